@@ -1,0 +1,14 @@
+import os
+
+import pytest
+
+# Tests run side by side, and the workflow's jobs use one thread too.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
+@pytest.fixture(scope="session")
+def mirror():
+    """The folder or URL of the public datasets."""
+    if not (location := os.environ.get("GRAPHCHORUS_MIRROR")):
+        pytest.skip("needs downloaded data: set GRAPHCHORUS_MIRROR to a copy of the datasets")
+    return location

@@ -1,0 +1,24 @@
+"""Small seeded networks for tests."""
+
+import numpy as np
+
+from graphchorus.data.network import Network
+
+
+def random_network(n_nodes=60, n_edges=200, seed=0, weighted=False, **fields):
+    """Exactly `n_edges` uniform edges; some nodes may be isolated."""
+    rng = np.random.default_rng(seed)
+    pairs = np.column_stack(np.triu_indices(n_nodes, 1))
+    if fields.get("directed"):
+        pairs = np.concatenate([pairs, pairs[:, ::-1]])
+    weights = rng.uniform(0.2, 5, n_edges) if weighted else None
+    return Network.from_pairs(n_nodes, rng.choice(pairs, n_edges, replace=False), weights, **fields)
+
+
+def community_network(n_nodes=240, n_classes=4, inside=0.15, across=0.005, seed=0, **fields):
+    """A network numbered along its planted communities, and each node's community."""
+    rng = np.random.default_rng(seed)
+    community = np.arange(n_nodes) * n_classes // n_nodes
+    u, v = np.triu_indices(n_nodes, 1)
+    linked = rng.random(len(u)) < np.where(community[u] == community[v], inside, across)
+    return Network.from_pairs(n_nodes, np.column_stack([u, v])[linked], **fields), community

@@ -1,0 +1,19 @@
+"""What planning knows about a dataset without loading it."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Sizes and kinds. They steer which jobs run and their resources, never a job's result."""
+
+    nodes: int
+    edges: int
+    max_degree: int
+    features: int = 0
+    classes: int = 0
+    labelled_nodes: int = 0
+    public_splits: int = 0
+    weighted: bool = False
+    directed: bool = False
+    bipartite: bool = False

@@ -1,0 +1,157 @@
+"""The roles that a method can play, and what it is handed in each.
+
+A method is a frozen class of parameters in a file of its own name. It imports heavy libraries
+inside its functions, so that planning can read the class without loading them.
+"""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+from pydantic import Field
+
+from graphchorus.arrays import Arrays, Floats, Pairs
+from graphchorus.settings import Settings
+
+if TYPE_CHECKING:
+    from graphchorus.data.facts import Facts
+    from graphchorus.data.labels import KnownLabels
+    from graphchorus.data.network import Network
+
+Entry: TypeAlias = str | dict[str, Any]
+"""A method as a config names it: `node2vec`, a variant's name, or `{method: node2vec, q: 4}`."""
+
+Head: TypeAlias = Literal[
+    "inner_product", "cosine", "logistic_hadamard", "logistic_average", "logistic_l1", "logistic_l2"
+]
+
+
+@dataclass(frozen=True)
+class Need:
+    """Another step, whose saved result this one reads."""
+
+    step: Step | Entry
+    role: type[Step] | None = None
+    """The role that it must play. An embedder plays the others through a head."""
+    on: Step | None = None
+    """A step whose result is the network to run it on, in place of the visible one."""
+
+
+def as_members(members: Sequence[Entry], role: type[Step]) -> dict[str, Need]:
+    """An ensemble's needs, which `Context.members` hands back in the same order."""
+    return {f"member_{k}": Need(member, role) for k, member in enumerate(members)}
+
+
+@dataclass(frozen=True)
+class Context:
+    """All that a step gets besides the visible network."""
+
+    rng: np.random.Generator
+    """The only source of randomness."""
+    inputs: Mapping[str, Arrays] = field(default_factory=dict)
+    """The results of its needs, under the names that it gave them."""
+    labels: KnownLabels | None = None
+    device: str = "cpu"
+    notes: dict[str, Any] = field(default_factory=dict)
+    """For the step to fill with what it chose and its training `curves`; saved as JSON."""
+
+    def members(self, array: str) -> list[Floats]:
+        count = sum(name.startswith("member_") for name in self.inputs)
+        return [self.inputs[f"member_{k}"][array] for k in range(count)]
+
+
+class Cost(NamedTuple):
+    """What a job asks the scheduler for."""
+
+    mem_mb: int
+    minutes: int
+
+    @classmethod
+    def for_size(cls, facts: Facts) -> Cost:
+        """Room for work that is linear in the graph."""
+        size = facts.nodes + facts.edges
+        return cls(1000 + size // 250 + facts.nodes * facts.features // 50_000, 10 + size // 10_000)
+
+
+class Step(Settings):
+    """One cached computation on a visible network.
+
+    A field marked `exclude=True` only says which other steps to use. It is left out of the
+    step's key, and holds its default while the step runs.
+    """
+
+    rule: ClassVar[str]
+    """The Snakemake rule that runs it."""
+    uses: ClassVar[frozenset[str]] = frozenset()
+    """Which of `weights`, `direction`, `features` and `labels` affect its result."""
+    seeded: ClassVar[bool] = True
+    """Whether it draws random numbers. If not, all seeds share its result."""
+    gpu: ClassVar[bool] = False
+    control: ClassVar[bool] = False
+    """Whether it is a yardstick that any real method should beat."""
+
+    @classmethod
+    def name(cls) -> str:
+        return cls.__module__.rpartition(".")[2]
+
+    def needs(self) -> dict[str, Need]:
+        return {}
+
+    def cost(self, facts: Facts) -> Cost:
+        return Cost.for_size(facts)
+
+    @abstractmethod
+    def run(self, network: Network, context: Context) -> Arrays: ...
+
+
+class Embedder(Step):
+    """Gives every node a vector. Through a head, it also classifies nodes and scores pairs."""
+
+    rule = "embed_nodes"
+
+    head: Head = Field("cosine", exclude=True)
+    """How two vectors score a link: directly, or by logistic regression on a pair operator."""
+
+    @abstractmethod
+    def embed(self, network: Network, context: Context) -> Floats:
+        """Nodes × dimensions. A node about which nothing is known gets zeros."""
+
+    def run(self, network: Network, context: Context) -> Arrays:
+        return {"vectors": self.embed(network, context).astype(np.float32, copy=False)}
+
+
+class Classifier(Step):
+    """Scores every node's classes from some known labels."""
+
+    rule = "classify_nodes"
+    uses = frozenset({"labels"})
+
+    @abstractmethod
+    def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
+        """Nodes × classes; each row sums to 1."""
+
+    def run(self, network: Network, context: Context) -> Arrays:
+        assert context.labels is not None
+        return {"scores": self.classify(network, context.labels, context).astype(np.float32)}
+
+
+class LinkScorer(Step):
+    """Scores pairs of nodes: the higher, the likelier a link. One that learns overrides `run`."""
+
+    rule = "fit_link_model"
+
+    def run(self, network: Network, context: Context) -> Arrays:
+        """Fit the model that `score` gets."""
+        return {}
+
+    @abstractmethod
+    def score(self, network: Network, model: Arrays, pairs: Pairs, context: Context) -> Floats:
+        """One score for each pair, which must not depend on the other pairs."""
+
+    @classmethod
+    def learns(cls) -> bool:
+        return cls.run is not LinkScorer.run

@@ -1,0 +1,34 @@
+"""Choosing among candidates on validation labels, without marking one's own work."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from graphchorus.arrays import Floats
+
+if TYPE_CHECKING:
+    from graphchorus.data.labels import Labelled
+
+FOLDS = 5
+
+
+def choose_on_validation(
+    candidates: Sequence[Floats], valid: Labelled, rng: np.random.Generator
+) -> tuple[int, Floats]:
+    """The index and the class scores of the most accurate candidate; the first wins ties.
+
+    A validation node's own row comes from the candidate that the other folds choose, so its
+    label has no part in its score.
+    """
+    rows = np.arange(len(valid))
+    right = np.array([valid.membership[rows, c[valid.nodes].argmax(axis=1)] for c in candidates])
+    winner = int(right.sum(axis=1).argmax())
+    scores = candidates[winner].copy()
+    folds = rng.permutation(rows) % FOLDS
+    for fold in range(FOLDS):
+        nodes = valid.nodes[folds == fold]
+        scores[nodes] = candidates[right[:, folds != fold].sum(axis=1).argmax()][nodes]
+    return winner, scores

@@ -1,0 +1,33 @@
+"""Finding methods by their files' names, so that no registry ties one method to another."""
+
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+
+from graphchorus.methods.base import Step
+
+ROLE_FOLDERS = ("embedders", "classifiers", "scorers", "combiners")
+
+
+@cache
+def method_modules() -> dict[str, str]:
+    """Each method's name and module. A file whose name starts with `_` is shared code."""
+    return {
+        path.stem: f"graphchorus.methods.{folder}.{path.stem}"
+        for folder in ROLE_FOLDERS
+        for path in sorted((Path(__file__).parent / folder).glob("[!_]*.py"))
+    }
+
+
+def method_class(name: str) -> type[Step]:
+    return step_class(method_modules()[name])
+
+
+def step_class(module: str) -> type[Step]:
+    """The one step that a module defines."""
+    (found,) = (
+        value
+        for value in vars(import_module(module)).values()
+        if isinstance(value, type) and issubclass(value, Step) and value.__module__ == module
+    )
+    return found

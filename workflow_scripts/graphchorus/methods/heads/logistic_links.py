@@ -1,0 +1,54 @@
+"""Scoring links by logistic regression on a pair of node vectors."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from graphchorus.arrays import Arrays, Floats, Pairs
+from graphchorus.methods.base import Context, LinkScorer
+from graphchorus.methods.vectors import in_batches
+
+if TYPE_CHECKING:
+    from graphchorus.data.network import Network
+
+OPERATORS: dict[str, Callable[[Floats, Floats], Floats]] = {
+    "hadamard": lambda a, b: a * b,
+    "average": lambda a, b: (a + b) / 2,
+    "l1": lambda a, b: np.abs(a - b),
+    "l2": lambda a, b: (a - b) ** 2,
+}
+MAX_TRAINING_EDGES = 100_000
+
+
+class LogisticLinks(LinkScorer):
+    """s(u, v) = w · (zᵤ ∘ zᵥ) + b, with the operators ∘ of Grover and Leskovec (2016).
+
+    It is fitted on the visible edges and as many non-edges of the visible graph.
+    """
+
+    operator: Literal["hadamard", "average", "l1", "l2"] = "hadamard"
+
+    def run(self, network: Network, context: Context) -> Arrays:
+        from sklearn.linear_model import LogisticRegression
+
+        from graphchorus.data.negatives import sample_non_edges
+
+        z = context.inputs["embedding"]["vectors"].astype(np.float64)
+        edges = context.rng.permutation(network.edges)[:MAX_TRAINING_EDGES]
+        non_edges = sample_non_edges(network, len(edges), context.rng)
+        if not len(non_edges):
+            return {"w": np.zeros(z.shape[1]), "b": np.zeros(())}
+        u, v = np.concatenate([edges, non_edges]).T
+        x = OPERATORS[self.operator](z[u], z[v])
+        # One scale for all columns makes the penalty mean the same for every embedder.
+        scale = x.std() or 1.0
+        fitted = LogisticRegression(max_iter=1000).fit(x / scale, np.arange(len(x)) < len(edges))
+        return {"w": fitted.coef_[0] / scale, "b": np.asarray(fitted.intercept_[0])}
+
+    def score(self, network: Network, model: Arrays, pairs: Pairs, context: Context) -> Floats:
+        z = context.inputs["embedding"]["vectors"].astype(np.float64)
+        join, w, b = OPERATORS[self.operator], model["w"], model["b"]
+        return in_batches(pairs, lambda u, v: (join(z[u], z[v]) * w).sum(axis=1) + b)

@@ -1,0 +1,21 @@
+"""Small operations on node vectors that several methods share."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from graphchorus.arrays import Floats, Ints, Pairs
+
+
+def unit_rows(vectors: Floats) -> Floats:
+    """Each row scaled to length 1; rows of zeros stay."""
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    return np.asarray(vectors / np.where(lengths > 0, lengths, 1))
+
+
+def in_batches(pairs: Pairs, score: Callable[[Ints, Ints], Floats], size: int = 4096) -> Floats:
+    """`score(first ends, second ends)` for all pairs, in bounded memory."""
+    scores = np.empty(len(pairs))
+    for start in range(0, len(pairs), size):
+        scores[start : start + size] = score(*pairs[start : start + size].T)
+    return scores
