@@ -1,38 +1,44 @@
-"""Drawing pairs of nodes that are not linked."""
+"""Drawing pairs of nodes that are not linked, with respect for direction and bipartite sides."""
 
 import numpy as np
 
-from graphchorus.arrays import Ints, Pairs
+from graphchorus.arrays import Bools, Ints, Pairs
 from graphchorus.data.network import Network
 
 
-def possible_ends(network: Network) -> tuple[Ints, Ints]:
+def possible_ends(network: Network, among: Bools | None = None) -> tuple[Ints, Ints]:
     """The nodes that can be a link's first end, and those that can be its second."""
-    nodes = np.arange(network.n_nodes)
+    nodes = np.arange(network.n_nodes) if among is None else np.flatnonzero(among)
     if network.sides is None:
         return nodes, nodes
-    return nodes[~network.sides], nodes[network.sides]
+    return nodes[~network.sides[nodes]], nodes[network.sides[nodes]]
 
 
-def count_non_edges(network: Network) -> int:
-    first, second = possible_ends(network)
+def count_non_edges(network: Network, among: Bools | None = None) -> int:
+    first, second = possible_ends(network, among)
+    edges = len(network.edges) if among is None else int(among[network.edges].all(axis=1).sum())
     if network.sides is not None:
-        return len(first) * len(second) - len(network.edges)
-    ordered = network.n_nodes * (network.n_nodes - 1)
-    return (ordered if network.directed else ordered // 2) - len(network.edges)
+        return len(first) * len(second) - edges
+    ordered = len(first) * (len(first) - 1)
+    return (ordered if network.directed else ordered // 2) - edges
 
 
-def sample_non_edges(network: Network, count: int, rng: np.random.Generator) -> Pairs:
+def are_non_edges(network: Network, pairs: Pairs) -> Bools:
+    return np.asarray((pairs[:, 0] != pairs[:, 1]) & ~network.has_edges(pairs))
+
+
+def sample_non_edges(
+    network: Network, count: int, rng: np.random.Generator, among: Bools | None = None
+) -> Pairs:
     """`count` distinct non-edges, drawn uniformly; all of them if there are no more."""
-    first, second = possible_ends(network)
-    available = count_non_edges(network)
+    first, second = possible_ends(network, among)
+    available = count_non_edges(network, among)
     count = min(count, available)
     codes: Ints = np.empty(0, np.int64)
     while len(codes) < count:
         # Rejections and repeats grow as the non-edges run out, so the batch grows with them.
         size = 2 * (count - len(codes)) * len(first) * len(second) // (available - len(codes))
         pairs = np.column_stack([rng.choice(first, size), rng.choice(second, size)])
-        pairs = pairs[(pairs[:, 0] != pairs[:, 1]) & ~network.has_edges(pairs)]
-        codes = np.concatenate([codes, network.encode(pairs)])
+        codes = np.concatenate([codes, network.encode(pairs[are_non_edges(network, pairs)])])
         codes = codes[np.sort(np.unique(codes, return_index=True)[1])]
     return network.decode(codes[:count])

@@ -58,6 +58,19 @@ class Network:
         kept = ~np.isin(self.encode(self.edges), self.encode(pairs))
         return replace(self, edges=self.edges[kept], weights=self.weights[kept])
 
+    def including(self, pairs: Ints) -> Self:
+        """The same nodes, with those of `pairs` that are not yet edges added at weight 1."""
+        added = self.only(pairs[~self.has_edges(pairs)])
+        edges = np.concatenate([self.edges, added.edges])
+        order = np.argsort(self.encode(edges))
+        weights = np.concatenate([self.weights, added.weights])
+        return replace(self, edges=edges[order], weights=weights[order])
+
+    def only(self, pairs: Ints) -> Self:
+        """The same nodes, with `pairs` as their edges, at weight 1."""
+        fields = {"directed": self.directed, "features": self.features, "sides": self.sides}
+        return self.from_pairs(self.n_nodes, pairs, **fields)
+
     @cached_property
     def adjacency(self) -> sparse.csr_array:
         """The weights as a symmetric matrix with sorted rows and int32 indices.

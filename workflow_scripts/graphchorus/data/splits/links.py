@@ -1,0 +1,186 @@
+"""Ways to hold links out, and the two views that each gives."""
+
+from abc import abstractmethod
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from graphchorus.arrays import Arrays, Bools, Pairs
+from graphchorus.data.graph import Graph
+from graphchorus.data.negatives import sample_non_edges
+from graphchorus.data.network import Network
+from graphchorus.errors import InputError
+from graphchorus.settings import Settings
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """What a method sees, and what it is asked about."""
+
+    visible: Network
+    positives: Pairs
+    negatives: Pairs
+    """Non-edges of the whole graph, shared by all methods."""
+    among: Bools
+    """The nodes that a question may involve."""
+    notes: dict[str, Any] = field(default_factory=dict)
+
+    def truth(self) -> Arrays:
+        return {"positives": self.positives, "negatives": self.negatives, "among": self.among}
+
+
+class LinkSplit(Settings):
+    """Gives the views `valid`, which sees training edges, and `test`, which sees both kinds."""
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        """The views that have something to ask."""
+        return ("valid", "test") if getattr(self, "valid", None) else ("test",)
+
+    @abstractmethod
+    def split(self, graph: Graph, rng: np.random.Generator) -> dict[str, View]: ...
+
+    @abstractmethod
+    def describe(self) -> str: ...
+
+
+class Shares(LinkSplit):
+    test: float = Field(0.1, gt=0, lt=1)
+    """The share held out for testing."""
+    valid: float = Field(0.05, ge=0, lt=1)
+    """The share held out for validation. With 0, each method is fitted once, not twice."""
+
+    @model_validator(mode="after")
+    def _leave_training_edges(self) -> Self:
+        if self.test + self.valid >= 1:
+            raise ValueError(f"test ({self.test}) and valid ({self.valid}) must add up to under 1.")
+        return self
+
+    def counts(self, total: int) -> tuple[int, int]:
+        """How many of `total` go to validation and to testing: at least one, unless none is asked."""
+        valid, test = (max(round(s * total), int(s > 0)) for s in (self.valid, self.test))
+        if valid + test >= total:
+            raise InputError(
+                f"The graph has {total} edges, too few to hold out {valid + test} and train on "
+                "the rest. Lower the split's `test` and `valid`, or bring more edges."
+            )
+        return valid, test
+
+
+class RandomLinks(Shares):
+    """Hold out distinct pairs uniformly."""
+
+    kind: Literal["random"] = "random"
+    connected: bool = False
+    """Keep a random spanning forest visible, so that no component falls apart."""
+
+    def split(self, graph: Graph, rng: np.random.Generator) -> dict[str, View]:
+        whole = graph.network
+        n_valid, n_test = self.counts(len(whole.edges))
+        spare = rng.permutation(whole.edges)
+        if self.connected:
+            spare = rng.permutation(spare[~_in_spanning_forest(spare, whole.n_nodes)])
+        notes = {}
+        if len(spare) < (asked := n_valid + n_test):
+            if len(spare) < len(self.parts):
+                raise InputError(
+                    "`connected: true` leaves no edge to hold out, because the graph is almost "
+                    "a tree. Set it to false."
+                )
+            n_valid = max(n_valid * len(spare) // asked, int(n_valid > 0))
+            n_test = len(spare) - n_valid
+            notes["warning"] = (
+                f"Only {len(spare)} of the {asked} edges asked for could be held out "
+                "while keeping every component connected."
+            )
+        test, valid = spare[:n_test], spare[n_test : n_test + n_valid]
+        negatives = _negatives(whole, n_test + n_valid, rng)
+        cut = max(len(negatives) * n_test // (n_test + n_valid), 1)
+        views = _nested_views(whole, valid, negatives[cut:], test, negatives[:cut])
+        return views | {"test": replace(views["test"], notes=notes)}
+
+    def describe(self) -> str:
+        kept = ", keeping each component connected" if self.connected else ""
+        return f"random split, {self.test:.0%} test and {self.valid:.0%} validation{kept}"
+
+
+class ListedLinks(LinkSplit):
+    """Hold out the pairs listed in two-column files; every other edge trains."""
+
+    kind: Literal["files"] = "files"
+    test: Path
+    """The test links."""
+    test_negatives: Path | None = None
+    """Pairs that are not linked. By default as many as there are test links are drawn."""
+    valid: Path | None = None
+    """The validation links. Without them there are only test scores."""
+    valid_negatives: Path | None = None
+    """As `test_negatives`, for validation."""
+
+    def split(self, graph: Graph, rng: np.random.Generator) -> dict[str, View]:
+        from graphchorus.data.reading.lists import read_pairs
+
+        network = graph.network
+        listed = {
+            key: network.decode(np.unique(network.encode(read_pairs(path, graph))))
+            for key, path in self
+            if isinstance(path, Path)
+        }
+        listed = {key: pairs[pairs[:, 0] != pairs[:, 1]] for key, pairs in listed.items()}
+        if empty := [key for key, pairs in listed.items() if not len(pairs)]:
+            raise InputError(f"split.{empty[0]}: {getattr(self, empty[0])} lists no pair.")
+        test, valid = listed["test"], listed.get("valid", network.edges[:0])
+        whole = network.including(np.concatenate([test, valid]))
+        self._refuse_shared(graph, "valid", valid, network.only(test), "is also a test link")
+        negatives = {}
+        for key, positives in (("test_negatives", test), ("valid_negatives", valid)):
+            negatives[key] = (
+                listed[key] if key in listed else _negatives(whole, len(positives), rng)
+            )
+            self._refuse_shared(graph, key, negatives[key], whole, "is a link")
+        return _nested_views(
+            whole, valid, negatives["valid_negatives"], test, negatives["test_negatives"]
+        )
+
+    def _refuse_shared(
+        self, graph: Graph, key: str, pairs: Pairs, links: Network, fault: str
+    ) -> None:
+        for u, v in pairs[links.has_edges(pairs)]:
+            raise InputError(
+                f"split.{key}: the pair {graph.ids[u]!r}, {graph.ids[v]!r} in {getattr(self, key)} "
+                f"{fault}. Remove it from one of the files."
+            )
+
+    def describe(self) -> str:
+        return "links held out as listed in files"
+
+
+def _nested_views(
+    whole: Network, valid: Pairs, valid_negatives: Pairs, test: Pairs, test_negatives: Pairs
+) -> dict[str, View]:
+    everyone = np.ones(whole.n_nodes, bool)
+    seen_at_test = whole.without(test)
+    return {
+        "valid": View(seen_at_test.without(valid), valid, valid_negatives, everyone),
+        "test": View(seen_at_test, test, test_negatives, everyone),
+    }
+
+
+def _negatives(whole: Network, count: int, rng: np.random.Generator) -> Pairs:
+    negatives = sample_non_edges(whole, count, rng)
+    if len(negatives) < min(count, 2):
+        raise InputError("Nearly every pair of nodes is linked, so there are no links to predict.")
+    return negatives
+
+
+def _in_spanning_forest(edges: Pairs, n_nodes: int) -> Bools:
+    """Which edges Kruskal's algorithm takes, trying them in the order given."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import minimum_spanning_tree
+
+    positions = np.arange(1, len(edges) + 1)
+    order = csr_array((positions, tuple(edges.astype(np.int32).T)), shape=(n_nodes, n_nodes))
+    return np.isin(positions, minimum_spanning_tree(order).data)

@@ -1,0 +1,164 @@
+"""Ways to divide the labelled nodes among training, validation and testing."""
+
+from abc import abstractmethod
+from pathlib import Path
+from typing import Literal, NamedTuple, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from graphchorus.arrays import Bools, Ints
+from graphchorus.data.graph import TEST, TRAIN, VALID, Graph
+from graphchorus.data.labels import KnownLabels, Labelled
+from graphchorus.errors import InputError
+from graphchorus.seeding import generator
+from graphchorus.settings import Settings
+
+
+class Division(NamedTuple):
+    train: Ints
+    valid: Ints
+    test: Ints
+
+
+class SplitLabels(NamedTuple):
+    known: KnownLabels
+    test: Labelled
+    """Its first columns are those of `known`; the classes that only test nodes have follow."""
+    columns: Ints
+    """Each column's class number in the graph."""
+
+
+class NodeSplit(Settings):
+    @abstractmethod
+    def divide(self, graph: Graph, labels: Bools, seed: int) -> Division:
+        """Three disjoint sets of rows of `labels`."""
+
+    @abstractmethod
+    def describe(self) -> str: ...
+
+    def split(self, graph: Graph, labels: Bools, seed: int) -> SplitLabels:
+        labelled = labels.any(axis=1)
+        train, valid, test = (np.sort(n[labelled[n]]) for n in self.divide(graph, labels, seed))
+        for part, nodes in (("training", train), ("testing", test)):
+            if not len(nodes):
+                raise InputError(
+                    f"The split ({self.describe()}) leaves none of the {labelled.sum()} labelled "
+                    f"nodes for {part}. Change its sizes."
+                )
+        # A class that only test nodes have must not show, even as an empty column.
+        seen = labels[np.concatenate([train, valid])].any(axis=0)
+        columns = np.argsort(~seen, kind="stable")
+        known = KnownLabels(*(Labelled(nodes, labels[nodes][:, seen]) for nodes in (train, valid)))
+        return SplitLabels(known, Labelled(test, labels[test][:, columns]), columns)
+
+
+class PublicNodes(NodeSplit):
+    """The dataset's published split. Where it has several, the seeds take them in turn."""
+
+    kind: Literal["public"] = "public"
+
+    def divide(self, graph: Graph, labels: Bools, seed: int) -> Division:
+        assert graph.public_splits is not None
+        parts = graph.public_splits[seed % len(graph.public_splits)]
+        return Division(*(np.flatnonzero(parts == part) for part in (TRAIN, VALID, TEST)))
+
+    def describe(self) -> str:
+        return "public split"
+
+
+class PerClassNodes(NodeSplit):
+    """A fixed number of training nodes from each class, as in Yang et al. (2016)."""
+
+    kind: Literal["per_class"] = "per_class"
+    train: int = Field(20, gt=0)
+    """Training nodes for each class. A small class gives half of its nodes at most."""
+    valid: int = Field(500, ge=0)
+    """Validation nodes in all: a third of those left at most."""
+    test: int = Field(1000, gt=0)
+    """Test nodes in all, or as many as are left."""
+
+    def divide(self, graph: Graph, labels: Bools, seed: int) -> Division:
+        shuffled = generator(seed, "split").permutation(np.flatnonzero(labels.any(axis=1)))
+        membership = labels[shuffled]
+        quotas = np.clip(membership.sum(axis=0) // 2, 1, self.train)
+        chosen = (membership & (membership.cumsum(axis=0) <= quotas)).any(axis=1)
+        # The nodes passed over early belong to the largest classes, so shuffle again.
+        rest = generator(seed, "split the rest").permutation(shuffled[~chosen])
+        n_valid = min(self.valid, len(rest) // 3)
+        return Division(shuffled[chosen], rest[:n_valid], rest[n_valid : n_valid + self.test])
+
+    def describe(self) -> str:
+        return f"{self.train} training labels a class"
+
+
+class FractionNodes(NodeSplit):
+    """Shares of the labelled nodes, stratified by class where each node has just one."""
+
+    kind: Literal["fraction"] = "fraction"
+    train: float = Field(0.6, gt=0, lt=1)
+    """The share that trains."""
+    valid: float | None = Field(None, ge=0, lt=1)
+    """The share that validates. By default half of the rest, and 0.2 at most."""
+    test: float | None = Field(None, gt=0, lt=1)
+    """The share that tests. By default all that is left."""
+
+    @model_validator(mode="after")
+    def _fit_into_the_whole(self) -> Self:
+        valid, test = self._shares()
+        if test < 1e-9 or valid < -1e-9 or self.train + valid + test > 1 + 1e-9:
+            raise ValueError("train, valid and test must add up to at most 1, with some to test.")
+        return self
+
+    def _shares(self) -> tuple[float, float]:
+        rest = 1 - self.train
+        valid = self.valid
+        if valid is None:
+            valid = min(0.2, rest / 2 if self.test is None else rest - self.test)
+        return valid, rest - valid if self.test is None else self.test
+
+    def divide(self, graph: Graph, labels: Bools, seed: int) -> Division:
+        rng = generator(seed, "split")
+        nodes = rng.permutation(np.flatnonzero(labels.any(axis=1)))
+        if (membership := labels[nodes]).sum() == len(nodes):
+            # Spread each class evenly over [0, 1), its first node at 0 so that it always trains.
+            classes = membership.argmax(axis=1)
+            rank = membership.cumsum(axis=0)[membership] - 1
+            place = (rank + rng.random(labels.shape[1])[classes]) / membership.sum(axis=0)[classes]
+            nodes = nodes[np.argsort(place * (rank > 0), kind="stable")]
+        cuts = np.round(np.cumsum([self.train, *self._shares()]) * len(nodes)).astype(int)
+        return Division(*np.split(nodes, np.maximum(cuts, 1))[:3])
+
+    def describe(self) -> str:
+        valid, test = self._shares()
+        return f"{self.train:.0%} training, {valid:.0%} validation and {test:.0%} test labels"
+
+
+class ListedNodes(NodeSplit):
+    """The nodes listed in one-column files."""
+
+    kind: Literal["files"] = "files"
+    train: Path | None = None
+    """The training nodes. By default, every labelled node that is not listed elsewhere."""
+    valid: Path | None = None
+    """The validation nodes, if any."""
+    test: Path
+    """The test nodes."""
+
+    def divide(self, graph: Graph, labels: Bools, seed: int) -> Division:
+        from graphchorus.data.reading.lists import read_nodes
+
+        train, valid, test = (
+            np.unique(read_nodes(path, graph)) if path else np.empty(0, np.int64)
+            for path in (self.train, self.valid, self.test)
+        )
+        listed = np.bincount(np.concatenate([train, valid, test]), minlength=len(labels))
+        if listed.max() > 1:
+            raise InputError(
+                f"split: node {graph.ids[listed.argmax()]!r} is listed in two of the files. "
+                "Keep it in one."
+            )
+        return Division(train if self.train else np.flatnonzero(listed == 0), valid, test)
+
+    def describe(self) -> str:
+        return "nodes divided as listed in files"
