@@ -1,0 +1,32 @@
+"""Several embeddings side by side."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from pydantic import Field
+
+from graphchorus.arrays import Floats
+from graphchorus.methods.base import Context, Embedder, Entry, Need, as_members
+
+if TYPE_CHECKING:
+    from graphchorus.data.network import Network
+
+PAPER_MEMBERS = ("deepwalk", "node2vec", "line")
+
+
+class Concat(Embedder):
+    """X = [Z₁ ‖ Z₂ ‖ …], the members' vectors joined as they are (Chang and Wang, 2022)."""
+
+    rule = "concatenate_embeddings"
+    seeded = False
+
+    members: tuple[Entry, ...] = Field(PAPER_MEMBERS, exclude=True, min_length=1)
+    """The embedders to join, in order."""
+
+    def needs(self) -> dict[str, Need]:
+        return as_members(self.members, Embedder)
+
+    def embed(self, network: Network, context: Context) -> Floats:
+        return np.hstack(context.members("vectors"))
