@@ -1,0 +1,53 @@
+"""LINE's trainer (Tang et al., 2015): negative sampling on arcs drawn by weight."""
+
+import numpy as np
+
+from graphchorus.arrays import Floats, Ints
+from graphchorus.kernels.alias import AliasTable, draw
+from graphchorus.kernels.jit import kernel
+from graphchorus.kernels.negative_sampling import (
+    Workspace,
+    ascend,
+    decayed,
+    draw_targets,
+    prefetch_row,
+)
+from graphchorus.kernels.streams import Stream
+
+BATCH = 256
+"""Samples are drawn this many at a time, so that their rows can be fetched ahead."""
+LOOKAHEAD = 2
+
+
+@kernel()
+def train_on_arcs(
+    inputs: Floats,
+    outputs: Floats,
+    arcs: Ints,
+    by_weight: AliasTable,
+    noise: AliasTable,
+    samples: int,
+    rate: float,
+    work: Workspace,
+    stream: Stream,
+) -> None:
+    """Draw `samples` rows (source, target) of `arcs`, and take one step on each, in place.
+
+    For first-order proximity, pass one table as both `inputs` and `outputs`.
+    """
+    sources = np.empty(BATCH, np.int32)
+    targets = np.empty((BATCH, work.gradients.shape[1]), np.int32)
+    rates = np.empty(1, np.float32)
+    for done in range(0, samples, BATCH):
+        size = min(BATCH, samples - done)
+        for k in range(size):
+            arc = draw(by_weight, stream)
+            sources[k] = arcs[arc, 0]
+            draw_targets(targets[k], arcs[arc, 1], noise, stream)
+        rates[0] = decayed(rate, done / samples)
+        for k in range(size):
+            if k + LOOKAHEAD < size:
+                prefetch_row(inputs, sources[k + LOOKAHEAD])
+                for target in targets[k + LOOKAHEAD]:
+                    prefetch_row(outputs, target)
+            ascend(inputs, outputs, sources[k : k + 1], rates, targets[k], work)

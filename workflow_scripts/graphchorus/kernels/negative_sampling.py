@@ -1,0 +1,130 @@
+"""The gradient step of negative sampling (Mikolov et al., 2013), which skip-gram and LINE share.
+
+A source s, with input vector uₛ, learns to tell its true target t from noise n₁ … nₖ by their
+output vectors: it raises log σ(uₛ·vₜ) + Σₖ log σ(−uₛ·vₙₖ). Tables come from `blocks.zero_table`.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from graphchorus.arrays import Floats, Ints
+from graphchorus.kernels.alias import AliasTable, alias_table, draw
+from graphchorus.kernels.blocks import (
+    BLOCK,
+    FLOATS_PER_CACHE_LINE,
+    load,
+    multiply_add,
+    prefetch,
+    repeated,
+    store,
+    total,
+    zero_table,
+)
+from graphchorus.kernels.jit import kernel
+from graphchorus.kernels.streams import Stream
+
+NOISE_POWER = 0.75
+FINAL_RATE_SHARE = 0.004
+"""The rate falls linearly to this share of itself: from 0.025 to 0.0001, as in gensim."""
+
+_SIGMOID_LIMIT, _SIGMOID_STEPS_PER_UNIT = np.float32(8), np.float32(64)
+_SIGMOID = (1 / (1 + np.exp(-(np.arange(-512, 513) + 0.5) / 64))).astype(np.float32)
+
+
+class Workspace(NamedTuple):
+    """Room for one step, so that no step allocates."""
+
+    gradients: Floats
+    """Sources × targets."""
+    old_outputs: Floats
+    """The targets' vectors before the step."""
+
+
+def workspace(max_sources: int, negatives: int, dimensions: int) -> Workspace:
+    gradients = np.empty((max_sources, 1 + negatives), np.float32)
+    return Workspace(gradients, zero_table(1 + negatives, dimensions))
+
+
+def random_table(rows: int, dimensions: int, rng: np.random.Generator) -> Floats:
+    """Starting vectors, uniform within ±1/dimensions. No step moves the padding from zero."""
+    table = zero_table(rows, dimensions)
+    table[:, :dimensions] = (2 * rng.random((rows, dimensions), np.float32) - 1) / dimensions
+    return table
+
+
+def noise_table(frequencies: Floats | Ints) -> AliasTable:
+    """The distribution of negatives: frequency^¾."""
+    return alias_table(frequencies**NOISE_POWER)
+
+
+@kernel(forceinline=True)
+def decayed(rate: float, progress: float) -> float:
+    """The learning rate once the share `progress` of training is done."""
+    return rate * (1 - (1 - FINAL_RATE_SHARE) * progress)
+
+
+@kernel(forceinline=True)
+def draw_targets(targets: Ints, true_target: int, noise: AliasTable, stream: Stream) -> None:
+    """Fill `targets` with the true one, and then noise."""
+    targets[0] = true_target
+    for k in range(1, len(targets)):
+        targets[k] = draw(noise, stream)
+
+
+@kernel(forceinline=True)
+def prefetch_row(table: Floats, row: int) -> None:
+    """Ask for a row ahead of its use. On a large graph, waiting for memory is the main cost."""
+    for column in range(0, table.shape[1], FLOATS_PER_CACHE_LINE):
+        prefetch(table, row, column)
+
+
+@kernel(forceinline=True)
+def ascend(
+    inputs: Floats,
+    outputs: Floats,
+    sources: Ints,
+    rates: Floats,
+    targets: Ints,
+    work: Workspace,
+) -> None:
+    """One step in which every source, at its own rate, predicts `targets[0]` against the rest.
+
+    All gradients are taken before any vector moves. Noise that hits the true target is ignored.
+    """
+    gradients, old_outputs = work
+    columns = range(0, inputs.shape[1], BLOCK)
+    for t in range(len(targets)):
+        for column in columns:
+            store(old_outputs, t, column, load(outputs, targets[t], column))
+
+    for s in range(len(sources)):
+        for t in range(len(targets)):
+            products = repeated(0)
+            for column in columns:
+                source = load(inputs, sources[s], column)
+                products = multiply_add(source, load(old_outputs, t, column), products)
+            error = np.float32(t == 0) - sigmoid(total(products))
+            gradients[s, t] = rates[s] * error * np.float32(t == 0 or targets[t] != targets[0])
+
+    for column in columns:
+        for t in range(len(targets)):
+            moved = load(outputs, targets[t], column)
+            for s in range(len(sources)):
+                source = load(inputs, sources[s], column)
+                moved = multiply_add(repeated(gradients[s, t]), source, moved)
+            store(outputs, targets[t], column, moved)
+        for s in range(len(sources)):
+            moved = load(inputs, sources[s], column)
+            for t in range(len(targets)):
+                moved = multiply_add(repeated(gradients[s, t]), load(old_outputs, t, column), moved)
+            store(inputs, sources[s], column, moved)
+
+
+@kernel(forceinline=True)
+def sigmoid(x: np.float32) -> np.float32:
+    """σ(x) to within 0.002, from a table."""
+    # Written so that a NaN also lands inside the table.
+    x = x if x > -_SIGMOID_LIMIT else -_SIGMOID_LIMIT
+    x = x if x < _SIGMOID_LIMIT else _SIGMOID_LIMIT
+    return np.float32(_SIGMOID[np.uint32((x + _SIGMOID_LIMIT) * _SIGMOID_STEPS_PER_UNIT)])

@@ -1,0 +1,117 @@
+"""What the embedders that read random walks as sentences have in common."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+from pydantic import Field
+
+from graphchorus.arrays import Floats
+from graphchorus.methods.base import Context, Embedder
+from graphchorus.methods.embedders._corpus import Corpus, Walker
+
+if TYPE_CHECKING:
+    from graphchorus.data.network import Network
+
+GENSIM_LONGEST_SENTENCE = 10_000
+
+
+class SkipGram(Embedder):
+    """Skip-gram (Mikolov et al., 2013) on random walks. A subclass says how to walk."""
+
+    uses = frozenset({"weights"})
+
+    dimensions: int = Field(128, gt=0)
+    """The length of each node's vector."""
+    walks: int = Field(10, gt=0)
+    """Walks that start from each node."""
+    length: int = Field(80, ge=2, le=GENSIM_LONGEST_SENTENCE)
+    """Nodes in each walk."""
+    window: int = Field(10, gt=0)
+    """The most steps between two nodes of a walk that count as a pair."""
+    negatives: int = Field(5, gt=0)
+    """Noise nodes that each pair is told apart from."""
+    epochs: int = Field(1, gt=0)
+    """Passes over the walks."""
+    rate: float = Field(0.025, gt=0, le=1)
+    """The first learning rate, which falls linearly to almost zero."""
+    engine: Literal["numba", "gensim"] = "numba"
+    """What trains the vectors: our fast kernel, or gensim's Word2Vec."""
+    hierarchical_softmax: bool = False
+    """Use a Huffman tree in place of negatives. gensim trains this, whatever the engine."""
+
+    @abstractmethod
+    def walker(self, network: Network, context: Context) -> Walker: ...
+
+    def embed(self, network: Network, context: Context) -> Floats:
+        vectors = np.zeros((network.n_nodes, self.dimensions), np.float32)
+        if len(linked := np.flatnonzero(network.degrees)):
+            walker, seed = self.walker(network, context), int(context.rng.integers(2**63))
+            corpus = Corpus(walker, network.n_nodes, linked, self.walks, self.length, seed)
+            by_gensim = self.engine == "gensim" or self.hierarchical_softmax
+            train = self._train_by_gensim if by_gensim else self._train_by_kernel
+            vectors[linked] = train(corpus, context.rng)
+        return vectors
+
+    def _train_by_kernel(self, corpus: Corpus, rng: np.random.Generator) -> Floats:
+        """The vectors of the corpus's starts."""
+        from graphchorus.kernels.blocks import zero_table
+        from graphchorus.kernels.negative_sampling import (
+            decayed,
+            noise_table,
+            random_table,
+            workspace,
+        )
+        from graphchorus.kernels.skipgram import train_on_walks
+        from graphchorus.kernels.streams import new_stream
+
+        inputs = random_table(corpus.n_nodes, self.dimensions, rng)
+        outputs = zero_table(corpus.n_nodes, self.dimensions)
+        noise, stream = noise_table(corpus.visits()), new_stream(rng)
+        work = workspace(2 * self.window, self.negatives, self.dimensions)
+        done = 0
+        for _ in range(self.epochs):
+            for walks in corpus.chunks():
+                progress = (done + np.arange(len(walks))) / (self.epochs * len(corpus))
+                rates = decayed(self.rate, progress)
+                train_on_walks(inputs, outputs, walks, self.window, noise, rates, work, stream)
+                done += len(walks)
+        return inputs[corpus.starts, : self.dimensions]
+
+    def _train_by_gensim(self, corpus: Corpus, rng: np.random.Generator) -> Floats:
+        """The vectors of the corpus's starts."""
+        from gensim.models import Word2Vec
+
+        model = Word2Vec(
+            sg=1,
+            vector_size=self.dimensions,
+            window=self.window,
+            hs=int(self.hierarchical_softmax),
+            negative=0 if self.hierarchical_softmax else self.negatives,
+            alpha=self.rate,
+            min_alpha=self.rate * 0.004,
+            sample=0,
+            min_count=1,
+            workers=1,
+            seed=int(rng.integers(2**31)),
+        )
+        # The Huffman tree breaks ties by vocabulary order, which must not follow the numbering.
+        visits = corpus.visits()
+        nodes = rng.permutation(np.flatnonzero(visits))
+        model.build_vocab_from_freq(dict(zip(nodes.tolist(), visits[nodes].tolist(), strict=True)))
+        model.train(_Sentences(corpus), total_examples=len(corpus), epochs=self.epochs)
+        return np.asarray(model.wv[corpus.starts.tolist()])
+
+
+class _Sentences:
+    """The corpus as gensim reads it: lists of nodes, afresh in each epoch."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus = corpus
+
+    def __iter__(self) -> Iterator[list[int]]:
+        for walks in self.corpus.chunks():
+            yield from (walk[walk >= 0].tolist() for walk in walks)

@@ -1,0 +1,27 @@
+"""DeepWalk: skip-gram on plain random walks."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from graphchorus.methods.base import Context
+from graphchorus.methods.embedders._corpus import Walker
+from graphchorus.methods.embedders._skipgram import SkipGram
+
+if TYPE_CHECKING:
+    from graphchorus.data.network import Network
+
+
+class DeepWalk(SkipGram):
+    """DeepWalk (Perozzi et al., 2014): nodes that meet on random walks get similar vectors.
+
+    A walk goes from v to x in proportion to w(v, x), whatever the edge's direction. The paper
+    ignores weights and uses `hierarchical_softmax`; the defaults here are node2vec's.
+    """
+
+    def walker(self, network: Network, context: Context) -> Walker:
+        from graphchorus.kernels.walks import first_order_walks, transitions
+
+        a = network.adjacency
+        return partial(first_order_walks, transitions(a.indptr, a.indices, a.data))

@@ -1,0 +1,73 @@
+"""LINE: vectors that predict a node's own edges."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+from pydantic import Field
+
+from graphchorus.arrays import Floats
+from graphchorus.methods.base import Context, Embedder
+from graphchorus.methods.vectors import unit_rows
+
+if TYPE_CHECKING:
+    from graphchorus.data.network import Network
+
+
+class Line(Embedder):
+    """LINE (Tang et al., 2015): raise log σ(uᵢ·vⱼ) + Σₖ log σ(−uᵢ·vₙₖ) on edges drawn by weight.
+
+    In the first order v is u, so linked nodes become alike. In the second, v is a table of its
+    own, so nodes with the same neighbours do. Negatives are drawn by weighted degree^¾, and each
+    order's vectors are scaled to length 1. Unlike the paper, this ignores direction and does not
+    link nodes of low degree to their neighbours' neighbours.
+    """
+
+    uses = frozenset({"weights"})
+
+    dimensions: int = Field(128, ge=2)
+    """The length of each node's vector; `both` gives each order half."""
+    order: Literal[1, 2, "both"] = "both"
+    """Which proximity to keep: links (1), shared neighbours (2), or both side by side."""
+    negatives: int = Field(5, gt=0)
+    """Noise nodes that each edge is told apart from."""
+    epochs: int = Field(100, gt=0)
+    """How often an edge of mean weight is drawn in each direction, for each order."""
+    rate: float = Field(0.025, gt=0, le=1)
+    """The first learning rate, which falls linearly to almost zero."""
+
+    def embed(self, network: Network, context: Context) -> Floats:
+        if not len(network.edges):
+            return np.zeros((network.n_nodes, self.dimensions), np.float32)
+        half = self.dimensions // 2
+        both = self.order == "both"
+        widths = (
+            {1: self.dimensions - half, 2: half} if both else {int(self.order): self.dimensions}
+        )
+        parts = [self._train(network, order, width, context.rng) for order, width in widths.items()]
+        vectors = np.hstack([unit_rows(part) for part in parts])
+        vectors[network.degrees == 0] = 0
+        return vectors
+
+    def _train(self, network: Network, order: int, width: int, rng: np.random.Generator) -> Floats:
+        from graphchorus.kernels.alias import alias_table
+        from graphchorus.kernels.blocks import zero_table
+        from graphchorus.kernels.edge_sampling import train_on_arcs
+        from graphchorus.kernels.negative_sampling import noise_table, random_table, workspace
+        from graphchorus.kernels.streams import new_stream
+
+        a = network.adjacency.tocoo()
+        inputs = random_table(network.n_nodes, width, rng)
+        train_on_arcs(
+            inputs=inputs,
+            outputs=inputs if order == 1 else zero_table(network.n_nodes, width),
+            arcs=np.column_stack(a.coords).astype(np.int32),
+            by_weight=alias_table(a.data),
+            noise=noise_table(a.sum(axis=1)),
+            samples=self.epochs * a.nnz,
+            rate=self.rate,
+            work=workspace(1, self.negatives, width),
+            stream=new_stream(rng),
+        )
+        return inputs[:, :width]

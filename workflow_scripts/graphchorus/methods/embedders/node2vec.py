@@ -1,0 +1,39 @@
+"""node2vec: skip-gram on walks that remember their last step."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from pydantic import Field
+
+from graphchorus.methods.base import Context
+from graphchorus.methods.embedders._corpus import Walker
+from graphchorus.methods.embedders._skipgram import SkipGram
+
+if TYPE_CHECKING:
+    from graphchorus.data.network import Network
+
+
+class Node2vec(SkipGram):
+    """node2vec (Grover and Leskovec, 2016): DeepWalk with walks that can stay close or roam.
+
+    Having come from t to v, a walk goes on to x in proportion to w(v, x) times 1/p if x is t, 1 if
+    x is a neighbour of t, and 1/q otherwise. Direction is ignored. p = q = 1 gives DeepWalk's walks.
+    """
+
+    p: float = Field(1.0, gt=0)
+    """The return parameter: below 1, a walk tends to step straight back."""
+    q: float = Field(1.0, gt=0)
+    """The in-out parameter: above 1, a walk stays close to where it was; below 1, it roams."""
+
+    def walker(self, network: Network, context: Context) -> Walker:
+        from graphchorus.kernels.biased_walks import bias_for, running_weights, second_order_walks
+        from graphchorus.kernels.walks import first_order_walks, transitions
+
+        a = network.adjacency
+        graph = transitions(a.indptr, a.indices, a.data)
+        if self.p == self.q == 1:
+            return partial(first_order_walks, graph)
+        running = running_weights(graph, a.data)
+        return partial(second_order_walks, graph, running, bias_for(self.p, self.q))
