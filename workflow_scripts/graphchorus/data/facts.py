@@ -14,6 +14,8 @@ class Facts:
     classes: int = 0
     labelled_nodes: int = 0
     public_splits: int = 0
+    multi_label: bool = False
+    """Some node has several classes."""
     weighted: bool = False
     directed: bool = False
     bipartite: bool = False

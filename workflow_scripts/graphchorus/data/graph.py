@@ -36,6 +36,7 @@ class Graph:
             classes=len(self.classes),
             labelled_nodes=0 if self.labels is None else int(self.labels.any(axis=1).sum()),
             public_splits=0 if self.public_splits is None else len(self.public_splits),
+            multi_label=self.labels is not None and bool((self.labels.sum(axis=1) > 1).any()),
             weighted=bool(np.any(network.weights != 1)),
             directed=network.directed,
             bipartite=network.sides is not None,

@@ -1,0 +1,20 @@
+"""Built-in datasets for the library. The workflow downloads and reads them in rules of its own."""
+
+from importlib import import_module
+
+from platformdirs import user_cache_path
+
+from graphchorus.data.builtin.catalogue import catalogue
+from graphchorus.data.builtin.download import download
+from graphchorus.data.graph import Graph
+from graphchorus.errors import InputError, suggest
+
+
+def read_builtin(name: str) -> Graph:
+    """The built-in dataset `name`. Its files are downloaded once, into the user's cache folder."""
+    if name not in catalogue():
+        raise InputError(f"There is no built-in dataset {name!r}. {suggest(name, catalogue())}")
+    builtin = catalogue()[name]
+    files = [download(file, user_cache_path("graphchorus")) for file in builtin.files]
+    graph: Graph = import_module(f"{__package__}.{builtin.format}").read(files)
+    return graph
