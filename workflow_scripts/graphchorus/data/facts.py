@@ -19,3 +19,5 @@ class Facts:
     weighted: bool = False
     directed: bool = False
     bipartite: bool = False
+    timed: bool = False
+    edge_classes: int = 0
