@@ -1,0 +1,87 @@
+"""From a network's raw features, or the lack of them, to what a model is fed."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from graphchorus.arrays import Bools, Floats, Ints
+from graphchorus.data.network import Network
+
+SPARSE_SHARE = 0.25
+"""A matrix or a column is sparse when no more of it than this is non-zero."""
+
+
+class Features(NamedTuple):
+    """A model's input."""
+
+    matrix: sparse.csr_array | Floats
+    """Nodes × features, float32; a NumPy array unless it is sparse."""
+    description: str
+    """Where it came from and how it was scaled, in words for the user."""
+
+
+def prepare_features(network: Network) -> Features:
+    """Row-normalise a bag of words, and standardise any other table. No label is involved."""
+    x = raw_features(network)
+    if network.features is None:
+        x, description = normalise_rows(x), "none given: each node and its neighbours stand in"
+    elif is_bag_of_words(x):
+        x, description = normalise_rows(x), "a bag of words, row-normalised"
+    else:
+        x, description = standardise_columns(x), "a numeric table, standardised"
+    x = x.astype(np.float32)
+    return Features(x if _is_sparse(x) else x.toarray(), description)
+
+
+def raw_features(network: Network) -> sparse.csr_array:
+    """A float64 copy without stored zeros. Where there are none, the unweighted A + I stands in."""
+    x = network.features
+    if x is None:
+        x = (network.adjacency > 0) + sparse.eye_array(network.n_nodes, format="csr")
+    x = x.astype(np.float64)
+    x.eliminate_zeros()
+    return x
+
+
+def is_bag_of_words(x: sparse.csr_array) -> bool:
+    """Whether adding up a row makes sense: it is binary, or sparse amounts on one scale."""
+    if _binary_columns(x).all():
+        return True
+    # Row-normalising would erase the amount in a row with a single entry.
+    if x.data.min() < 0 or not _is_sparse(x) or x.nnz < 2 * x.shape[0]:
+        return False
+    filled = _filled(x)
+    # A rare word's mean count says little about the scale.
+    common = filled >= min(0.01 * x.shape[0], filled.max())
+    scales = x.sum(axis=0)[common] / filled[common]
+    return bool(scales.max() <= 10 * np.median(scales))
+
+
+def normalise_rows(x: sparse.csr_array) -> sparse.csr_array:
+    """Each row scaled to sum to 1; rows of zeros stay."""
+    sums = x.sum(axis=1)
+    return sparse.diags_array(1 / np.where(sums > 0, sums, 1)) @ x
+
+
+def standardise_columns(x: sparse.csr_array) -> sparse.csr_array:
+    """Give the non-binary columns variance 1, and mean 0 unless that would fill a sparse one."""
+    n_nodes, filled, numeric = x.shape[0], _filled(x), ~_binary_columns(x)
+    mean = x.sum(axis=0) / n_nodes
+    stored_squares = np.bincount(x.indices, (x.data - mean[x.indices]) ** 2, x.shape[1])
+    deviation = np.sqrt((stored_squares + (n_nodes - filled) * mean**2) / n_nodes)
+    shift = np.where(numeric & (filled > SPARSE_SHARE * n_nodes), mean, 0)
+    centred = x - sparse.csr_array(np.ones((n_nodes, 1))) @ sparse.csr_array(shift[None])
+    return centred @ sparse.diags_array(1 / np.where(numeric & (deviation > 0), deviation, 1))
+
+
+def _is_sparse(x: sparse.csr_array) -> bool:
+    return bool(x.nnz <= SPARSE_SHARE * x.shape[0] * x.shape[1])
+
+
+def _filled(x: sparse.csr_array) -> Ints:
+    return np.bincount(x.indices, minlength=x.shape[1])
+
+
+def _binary_columns(x: sparse.csr_array) -> Bools:
+    return np.asarray(np.bincount(x.indices[x.data != 1], minlength=x.shape[1]) == 0)

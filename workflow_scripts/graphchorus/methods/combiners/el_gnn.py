@@ -1,0 +1,80 @@
+"""Classifying a node by a vote among several classifiers' verdicts on it and its neighbours."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+from pydantic import Field
+
+from graphchorus.arrays import Floats, Pairs
+from graphchorus.methods.base import Classifier, Context, Entry, Need, as_members
+from graphchorus.methods.choosing import choose_on_validation
+from graphchorus.methods.preparations.feature_graph import FeatureGraph, Similarity
+
+if TYPE_CHECKING:
+    from graphchorus.data.labels import KnownLabels
+    from graphchorus.data.network import Network
+
+
+class ELGNN(Classifier):
+    """EL-GNN (Zhang et al., 2022): the tally is (I + A + F) V.
+
+    V counts the members that predict each class for each node. A joins neighbours in the graph,
+    whatever their weight or direction, and F those in the feature graph; one that is both counts
+    twice. The scores are shares of the vote.
+
+    Our reading: a node's own votes count once, and its members' mean probability breaks ties.
+    """
+
+    rule = "vote"
+
+    members: tuple[Entry, ...] = Field(("gcn", "gat", "appnp", "sgc"), exclude=True, min_length=1)
+    """The classifiers that vote."""
+    votes: Literal["both", "structure", "features"] = "both"
+    """Whose neighbours vote: the graph's, the feature graph's, or both."""
+    similarity: Similarity = Field("auto", exclude=True)
+    """`auto` is `shared_words` for a bag of words, and `minkowski` for any other table."""
+    threshold: float | None = Field(None, ge=0, exclude=True)
+    """Join nodes above this similarity, or below this distance. By default validation chooses."""
+    p: float = Field(2, ge=1, exclude=True)
+    """The order of the Minkowski distance."""
+
+    def needs(self) -> dict[str, Need]:
+        needs = as_members(self.members, Classifier)
+        if self.votes != "structure":
+            alike = FeatureGraph(similarity=self.similarity, threshold=self.threshold, p=self.p)
+            needs["feature_graph"] = Need(alike)
+        return needs
+
+    def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
+        probabilities = np.array(context.members("scores"), np.float64)
+        own = np.sum([np.eye(labels.n_classes)[p.argmax(axis=1)] for p in probabilities], axis=0)
+        # Worth half a vote at most, the mean probability can break a tie but never undo a lead.
+        tally = own + probabilities.mean(axis=0) / 2
+        if self.votes != "features":
+            tally += neighbours_votes(network.edges, own)
+        if self.votes == "structure":
+            return _shares(tally)
+
+        graphs = context.inputs["feature_graph"]
+        candidates = [
+            _shares(tally + neighbours_votes(graphs["pairs"][:size], own))
+            for size in graphs["sizes"]
+        ]
+        winner, scores = choose_on_validation(candidates, labels.valid, context.rng)
+        context.notes["threshold"] = float(graphs["thresholds"][winner])
+        context.notes["mean_feature_degree"] = float(2 * graphs["sizes"][winner] / network.n_nodes)
+        return scores
+
+
+def neighbours_votes(pairs: Pairs, votes: Floats) -> Floats:
+    """Each node's sum of `votes` over the nodes that it is paired with, each taken once."""
+    from scipy import sparse
+
+    one_way = sparse.csr_array((np.ones(len(pairs), bool), tuple(pairs.T)), (len(votes),) * 2)
+    return np.asarray((one_way + one_way.T) @ votes)
+
+
+def _shares(tally: Floats) -> Floats:
+    return np.asarray(tally / tally.sum(axis=1, keepdims=True))

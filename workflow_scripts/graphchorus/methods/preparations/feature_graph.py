@@ -1,0 +1,79 @@
+"""Joining the nodes whose features are alike."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal, TypeAlias
+
+import numpy as np
+from pydantic import Field
+
+from graphchorus.arrays import Arrays
+from graphchorus.errors import InputError
+from graphchorus.methods.base import Context, Cost, Step
+
+if TYPE_CHECKING:
+    from graphchorus.data.facts import Facts
+    from graphchorus.data.network import Network
+
+Similarity: TypeAlias = Literal["auto", "shared_words", "jaccard", "minkowski"]
+
+MEAN_DEGREES = np.array([0, 1, 2, 4, 8, 16, 32])
+"""Each candidate threshold is the loosest that keeps the mean degree within one of these."""
+MAX_PAIRS = 5_000_000
+"""The most pairs that a given threshold may join, unless a candidate could join more."""
+
+
+class FeatureGraph(Step):
+    """The feature graph of Zhang et al. (2022): two nodes join if they pass a threshold.
+
+    The result holds nested graphs, the sparsest first: `thresholds[k]` joins the first `sizes[k]`
+    of `pairs`. Equally similar pairs are joined all or none, so node order plays no part.
+    """
+
+    rule = "build_feature_graph"
+    uses = frozenset({"features"})
+    seeded = False
+
+    similarity: Similarity = "auto"
+    """`auto` is `shared_words` for a bag of words, and `minkowski` for any other table."""
+    threshold: float | None = Field(None, ge=0)
+    """Join pairs above this similarity, or below this distance. By default, offer several."""
+    p: float = Field(2, ge=1)
+    """The order of the Minkowski distance."""
+
+    def cost(self, facts: Facts) -> Cost:
+        linear = Cost.for_size(facts)
+        return Cost(linear.mem_mb + facts.nodes // 500, linear.minutes + facts.nodes**2 // 10**8)
+
+    def run(self, network: Network, context: Context) -> Arrays:
+        from graphchorus.data.features import is_bag_of_words, raw_features, standardise_columns
+        from graphchorus.methods.preparations import _closeness as closeness
+
+        x, similarity = raw_features(network), self.similarity
+        if similarity == "auto":
+            similarity = "shared_words" if is_bag_of_words(x) else "minkowski"
+        context.notes["similarity"] = similarity
+        if similarity == "minkowski":
+            sign, floor, tiles = -1, -np.inf, closeness.minkowski(standardise_columns(x), self.p)
+        else:
+            measure = closeness.jaccard if similarity == "jaccard" else closeness.shared_words
+            sign, floor, tiles = 1, 0.0, measure(x)
+
+        budgets = MEAN_DEGREES * network.n_nodes // 2
+        if self.threshold is None:
+            found = closeness.closest_pairs(tiles, floor, limit=budgets[-1])
+            levels = np.append(found.closeness, found.floor)
+            floors = np.unique(levels[np.minimum(budgets, len(found.pairs))])[::-1]
+            floors = floors[np.isfinite(floors)]
+        else:
+            limit = max(MAX_PAIRS, budgets[-1])
+            floors = np.array([sign * self.threshold], np.float64)
+            found = closeness.closest_pairs(tiles, floors[0], limit)
+            if found.floor > floors[0]:
+                raise InputError(
+                    f"threshold: {self.threshold:g} would join more than {limit:,} pairs of nodes "
+                    f"by {similarity}. Go {'above' if sign > 0 else 'below'} {abs(found.floor):g}, "
+                    "or leave it out to have it chosen on the validation labels."
+                )
+        sizes = np.searchsorted(-found.closeness, -floors)
+        return {"pairs": found.pairs, "thresholds": sign * floors, "sizes": sizes}

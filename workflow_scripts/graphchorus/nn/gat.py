@@ -1,0 +1,58 @@
+"""The graph attention network of Veličković et al. (2018)."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import elu, leaky_relu
+
+from graphchorus.nn.layers import Dropout, glorot
+from graphchorus.nn.sparse import Matrix, SparseMatrix
+
+
+class GraphAttention(nn.Module):
+    """h′ᵢ = Σⱼ αᵢⱼ zⱼ + b, with z = h W and αᵢⱼ = softmaxⱼ LeakyReLU(a · zᵢ + a′ · zⱼ).
+
+    j runs over the entries of row i of `adjacency`, whose values play no part. The heads'
+    outputs stand side by side.
+    """
+
+    def __init__(self, n_in: int, width: int, heads: int, dropout: float) -> None:
+        super().__init__()
+        self.weight = glorot(n_in, heads * width)
+        self.own_attention = glorot(heads, width)
+        self.neighbour_attention = glorot(heads, width)
+        self.bias = nn.Parameter(torch.zeros(heads * width))
+        self.dropout = Dropout(dropout)
+
+    def forward(self, h: Matrix, adjacency: SparseMatrix) -> Tensor:
+        z = (h @ self.weight).unflatten(1, self.own_attention.shape)  # type: ignore[no-untyped-call]
+        z = z.transpose(0, 1).contiguous()  # heads × nodes × width
+        alpha = self.dropout(self._attention(z, adjacency))  # heads × entries
+        heads = [adjacency.with_values(a) @ z_head for a, z_head in zip(alpha, z, strict=True)]
+        return torch.cat(heads, dim=1) + self.bias
+
+    def _attention(self, z: Tensor, adjacency: SparseMatrix) -> Tensor:
+        i, j = (ends.long().expand(len(z), -1) for ends in (adjacency.rows, adjacency.columns))
+        own = (z * self.own_attention[:, None]).sum(dim=2)
+        neighbour = (z * self.neighbour_attention[:, None]).sum(dim=2)
+        logits = leaky_relu(own.gather(1, i) + neighbour.gather(1, j), 0.2)
+        # Taking away each row's peak leaves the softmax as it is, and keeps exp finite.
+        peaks = torch.full_like(own, -torch.inf).scatter_reduce(1, i, logits.detach(), "amax")
+        weights = (logits - peaks.gather(1, i)).exp()
+        return weights / torch.zeros_like(own).scatter_add(1, i, weights).gather(1, i)
+
+
+class GATModel(nn.Module):
+    """A layer of several heads, an ELU, and a layer of one head."""
+
+    def __init__(
+        self, n_features: int, n_classes: int, width: int, heads: int, dropout: float
+    ) -> None:
+        super().__init__()
+        self.first = GraphAttention(n_features, width, heads, dropout)
+        self.second = GraphAttention(heads * width, n_classes, 1, dropout)
+        self.dropout = Dropout(dropout)
+
+    def forward(self, x: Matrix, adjacency: SparseMatrix) -> Tensor:
+        h = elu(self.first(self.dropout(x), adjacency))
+        logits: Tensor = self.second(self.dropout(h), adjacency)
+        return logits

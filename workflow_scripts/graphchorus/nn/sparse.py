@@ -1,0 +1,98 @@
+"""A sparse matrix that multiplies dense ones quickly, forwards and backwards."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+import torch
+from scipy import sparse
+from torch import Tensor
+from torch.nn.functional import embedding_bag
+
+from graphchorus.arrays import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class SparseMatrix:
+    """A CSR matrix that knows its transpose, which torch would sort anew in each backward pass.
+
+    Entry k is `values[k]` at (`rows[k]`, `columns[k]`).
+    """
+
+    values: Tensor
+    rows: Tensor
+    columns: Tensor
+    row_starts: Tensor
+    by_column: Tensor
+    """The entries' numbers, column after column."""
+    rows_by_column: Tensor
+    column_starts: Tensor
+
+    @classmethod
+    def from_scipy(cls, matrix: sparse.csr_array, device: str = "cpu") -> Self:
+        def indices(array: Ints) -> Tensor:
+            return torch.tensor(array, dtype=torch.int32, device=device)
+
+        entries = np.arange(matrix.nnz)
+        transpose = sparse.csr_array((entries, matrix.indices, matrix.indptr), matrix.shape).tocsc()
+        return cls(
+            values=torch.tensor(matrix.data, dtype=torch.float32, device=device),
+            rows=indices(matrix.tocoo().row),
+            columns=indices(matrix.indices),
+            row_starts=indices(matrix.indptr),
+            by_column=indices(transpose.data),
+            rows_by_column=indices(transpose.indices),
+            column_starts=indices(transpose.indptr),
+        )
+
+    def with_values(self, values: Tensor) -> Self:
+        """Other values in the same places. Gradients reach them."""
+        return replace(self, values=values)
+
+    def __matmul__(self, dense: Tensor) -> Tensor:
+        product: Tensor = _Product.apply(self, self.values, dense)  # type: ignore[no-untyped-call]
+        return product
+
+
+Matrix: TypeAlias = SparseMatrix | Tensor
+
+
+def to_torch(matrix: sparse.csr_array | Floats, device: str = "cpu") -> Matrix:
+    """The same matrix in float32, sparse if it was."""
+    if isinstance(matrix, np.ndarray):
+        return torch.tensor(matrix, dtype=torch.float32, device=device)
+    return SparseMatrix.from_scipy(matrix, device)
+
+
+class _Product(torch.autograd.Function):
+    """Y = S H, so that ∂H = Sᵀ ∂Y and ∂Sᵢⱼ = ∂Yᵢ · Hⱼ."""
+
+    @staticmethod
+    def forward(ctx: Any, s: SparseMatrix, values: Tensor, h: Tensor) -> Tensor:
+        ctx.s = s
+        ctx.save_for_backward(values, h if values.requires_grad else None)
+        return _multiply(s.row_starts, s.columns, values, h)
+
+    @staticmethod
+    def backward(ctx: Any, dy: Tensor) -> tuple[None, Tensor | None, Tensor | None]:
+        s, (values, h) = ctx.s, ctx.saved_tensors
+        dvalues = dh = None
+        if ctx.needs_input_grad[1]:
+            dvalues = (dy.index_select(0, s.rows) * h.index_select(0, s.columns)).sum(dim=1)
+        if ctx.needs_input_grad[2]:
+            transposed = values.index_select(0, s.by_column)
+            dh = _multiply(s.column_starts, s.rows_by_column, transposed, dy)
+        return None, dvalues, dh
+
+
+def _multiply(starts: Tensor, columns: Tensor, values: Tensor, dense: Tensor) -> Tensor:
+    # A bag of embeddings is a CSR product, up to three times as fast as that of torch.sparse.
+    # Detached, contiguous arguments take its fast path.
+    return embedding_bag(
+        columns,
+        dense.detach().contiguous(),
+        starts,
+        mode="sum",
+        per_sample_weights=values.detach().contiguous(),
+        include_last_offset=True,
+    )
