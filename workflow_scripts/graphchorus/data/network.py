@@ -68,8 +68,9 @@ class Network:
 
     def only(self, pairs: Ints) -> Self:
         """The same nodes, with `pairs` as their edges, at weight 1."""
-        fields = {"directed": self.directed, "features": self.features, "sides": self.sides}
-        return self.from_pairs(self.n_nodes, pairs, **fields)
+        return self.from_pairs(
+            self.n_nodes, pairs, directed=self.directed, features=self.features, sides=self.sides
+        )
 
     @cached_property
     def adjacency(self) -> sparse.csr_array:

@@ -27,6 +27,16 @@ class Recipe:
     on: "Recipe | None" = None
 
     @property
+    def method(self) -> "Recipe":
+        """The recipe of the method that the user named: under a head, the embedder's."""
+        is_head = isinstance(self.step, LogisticLabels | LogisticLinks | Similarity)
+        return self.inputs["embedding"] if is_head else self
+
+    @property
+    def name(self) -> str:
+        return self.method.step.name()
+
+    @property
     def uses(self) -> frozenset[str]:
         """What any of its steps uses."""
         parts = [*self.inputs.values(), *filter(None, [self.on])]

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from graphchorus.arrays import Arrays, Floats, Pairs
 from graphchorus.data.labels import KnownLabels
 from graphchorus.data.network import Network
+from graphchorus.errors import InputError
 from graphchorus.methods.base import Context, LinkScorer, Step
 from graphchorus.seeding import generator
 
@@ -23,6 +25,17 @@ def context_for(
     """Hand a step its own random stream, and labels only if it declares that it uses them."""
     rng = generator(seed if step.seeded else 0, step.name())
     return Context(rng, inputs, labels if "labels" in step.uses else None, device)
+
+
+def finite(step: Step, arrays: Arrays) -> Arrays:
+    """Refuse a diverged result, which would otherwise be cached and ranked like any other."""
+    for name, array in arrays.items():
+        if not np.isfinite(array).all():
+            raise InputError(
+                f"{step.name()} diverged: its {name} are not all finite numbers. "
+                "Lower its learning rate, or rescale extreme weights and features."
+            )
+    return arrays
 
 
 class Runner:
@@ -39,7 +52,7 @@ class Runner:
             runner = self._runner_for(recipe)
             context = runner._context(recipe)
             with threadpool_limits(1):
-                self._results[key] = recipe.step.run(runner.network, context)
+                self._results[key] = finite(recipe.step, recipe.step.run(runner.network, context))
         return self._results[key]
 
     def score(self, recipe: Recipe, pairs: Pairs) -> Floats:

@@ -1,9 +1,9 @@
 """Ways to hold links out, and the two views that each gives."""
 
 from abc import abstractmethod
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -26,10 +26,19 @@ class View:
     """Non-edges of the whole graph, shared by all methods."""
     among: Bools
     """The nodes that a question may involve."""
-    notes: dict[str, Any] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    """Where the split departs from what was asked, for the summary."""
 
-    def truth(self) -> Arrays:
-        return {"positives": self.positives, "negatives": self.negatives, "among": self.among}
+    def truth(self, part: str) -> Arrays:
+        return {f"{part}_{name}": getattr(self, name) for name in _TRUTH}
+
+    @classmethod
+    def from_truth(cls, visible: Network, truth: Arrays, part: str) -> Self:
+        positives, negatives, among = (truth[f"{part}_{name}"] for name in _TRUTH)
+        return cls(visible, positives, negatives, among)
+
+
+_TRUTH = ("positives", "negatives", "among")
 
 
 class LinkSplit(Settings):
@@ -60,7 +69,7 @@ class Shares(LinkSplit):
         return self
 
     def counts(self, total: int) -> tuple[int, int]:
-        """How many of `total` go to validation and to testing: at least one, unless none is asked."""
+        """How many go to validation and to testing: at least one, unless none is asked for."""
         valid, test = (max(round(s * total), int(s > 0)) for s in (self.valid, self.test))
         if valid + test >= total:
             raise InputError(
@@ -83,7 +92,7 @@ class RandomLinks(Shares):
         spare = rng.permutation(whole.edges)
         if self.connected:
             spare = rng.permutation(spare[~_in_spanning_forest(spare, whole.n_nodes)])
-        notes = {}
+        notes = []
         if len(spare) < (asked := n_valid + n_test):
             if len(spare) < len(self.parts):
                 raise InputError(
@@ -92,7 +101,7 @@ class RandomLinks(Shares):
                 )
             n_valid = max(n_valid * len(spare) // asked, int(n_valid > 0))
             n_test = len(spare) - n_valid
-            notes["warning"] = (
+            notes.append(
                 f"Only {len(spare)} of the {asked} edges asked for could be held out "
                 "while keeping every component connected."
             )
@@ -100,7 +109,7 @@ class RandomLinks(Shares):
         negatives = _negatives(whole, n_test + n_valid, rng)
         cut = max(len(negatives) * n_test // (n_test + n_valid), 1)
         views = _nested_views(whole, valid, negatives[cut:], test, negatives[:cut])
-        return views | {"test": replace(views["test"], notes=notes)}
+        return views | {"test": replace(views["test"], notes=tuple(notes))}
 
     def describe(self) -> str:
         kept = ", keeping each component connected" if self.connected else ""

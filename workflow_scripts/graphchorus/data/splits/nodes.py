@@ -38,7 +38,7 @@ class NodeSplit(Settings):
     def describe(self) -> str: ...
 
     def split(self, graph: Graph, labels: Bools, seed: int) -> SplitLabels:
-        labelled = labels.any(axis=1)
+        labelled = labels.sum(axis=1) > 0
         train, valid, test = (np.sort(n[labelled[n]]) for n in self.divide(graph, labels, seed))
         for part, nodes in (("training", train), ("testing", test)):
             if not len(nodes):
@@ -118,14 +118,7 @@ class FractionNodes(NodeSplit):
         return valid, rest - valid if self.test is None else self.test
 
     def divide(self, graph: Graph, labels: Bools, seed: int) -> Division:
-        rng = generator(seed, "split")
-        nodes = rng.permutation(np.flatnonzero(labels.any(axis=1)))
-        if (membership := labels[nodes]).sum() == len(nodes):
-            # Spread each class evenly over [0, 1), its first node at 0 so that it always trains.
-            classes = membership.argmax(axis=1)
-            rank = membership.cumsum(axis=0)[membership] - 1
-            place = (rank + rng.random(labels.shape[1])[classes]) / membership.sum(axis=0)[classes]
-            nodes = nodes[np.argsort(place * (rank > 0), kind="stable")]
+        nodes = _stratified_order(labels, seed)
         cuts = np.round(np.cumsum([self.train, *self._shares()]) * len(nodes)).astype(int)
         return Division(*np.split(nodes, np.maximum(cuts, 1))[:3])
 
@@ -162,3 +155,23 @@ class ListedNodes(NodeSplit):
 
     def describe(self) -> str:
         return "nodes divided as listed in files"
+
+
+def all_known(labels: Bools, seed: int) -> KnownLabels:
+    """Every known label, for a fit that nothing tests: a fifth validates and the rest train."""
+    nodes = _stratified_order(labels, seed)
+    cut = max(len(nodes) - len(nodes) // 5, labels.shape[1])
+    return KnownLabels(*(Labelled(part, labels[part]) for part in np.split(nodes, [cut])))
+
+
+def _stratified_order(labels: Bools, seed: int) -> Ints:
+    """The labelled nodes, shuffled so that every stretch holds the classes in proportion."""
+    rng = generator(seed, "split")
+    nodes = rng.permutation(np.flatnonzero(labels.any(axis=1)))
+    if (membership := labels[nodes]).sum() > len(nodes):
+        return nodes
+    # Spread each class evenly over [0, 1), with its first node at 0 so that it always trains.
+    classes = membership.nonzero()[1]
+    rank = membership.cumsum(axis=0)[membership] - 1
+    place = (rank + rng.random(size=len(membership.T))[classes]) / membership.sum(axis=0)[classes]
+    return nodes[np.argsort(place * (rank > 0), kind="stable")]

@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: run test lint bench install docs
+
+run: $(INSTALLED)
+	$(BIN)/snakemake --cores all --scheduler greedy
+
+test: $(INSTALLED)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadscope
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/snakefmt --check Snakefile rules
+	$(BIN)/snakemake --lint
+
+bench: $(INSTALLED)
+	$(BIN)/python -m tests.benchmarks $(ONLY)
+
+docs: $(INSTALLED)
+	$(BIN)/python -m tests.reference
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml envs/requirements.txt
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --requirement envs/requirements.txt --editable '.[dev]'
+	touch $@

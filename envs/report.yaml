@@ -1,0 +1,11 @@
+# For the rules that write tables and figures.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.11
+  - matplotlib-base=3
+  - numpy=2
+  - pandas>=2.2
+  - pyarrow>=17
+  - pydantic=2
+  - scipy=1

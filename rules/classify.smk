@@ -1,0 +1,27 @@
+# Classes for nodes.
+
+
+rule classify_nodes:
+    """Score every node's classes with one method on one split."""
+    input:
+        inputs,
+    output:
+        result=in_folder("classify_nodes", "result.npz"),
+        notes=in_folder("classify_nodes", "notes.json"),
+    log:
+        in_folder("classify_nodes", "job.log"),
+    benchmark:
+        in_folder("classify_nodes", "benchmark.tsv")
+    conda:
+        "../envs/learn.yaml"
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
+        gpu=gpus,
+    params:
+        job=job,
+    message:
+        "{params.job.title}"
+    shell:
+        RUN_STAGE

@@ -1,0 +1,79 @@
+# The study's plan, and how a rule looks its job up in it.
+#
+# A job's folder is results/<rule>/<name>-<key>. The key covers all that the result depends on, so
+# reruns follow from paths alone and need nothing that Snakemake remembers.
+
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from graphchorus.errors import InputError
+from graphchorus.study import console, devices
+from graphchorus.study.jobs import RESULTS
+from graphchorus.study.loading import study_values
+from graphchorus.study.plan import Plan
+
+
+@contextmanager
+def plain_errors():
+    """Stop with the message alone, where Snakemake would add a traceback."""
+    try:
+        yield
+    except InputError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(1)
+
+
+STARTED = time.time()
+with plain_errors():
+    PLAN = Plan(study_values(config, workflow.overwrite_configfiles))
+
+RUN_STAGE = "{params.job.command} {resources.gpu} {output[0]:q} {input:q} > {log:q} 2>&1"
+
+
+wildcard_constraints:
+    name=r"\w+",
+    key="[0-9a-f]{16}",
+
+
+def in_folder(rule, file):
+    return f"{RESULTS}/{rule}/{{name}}-{{key}}/{file}"
+
+
+def job(wildcards):
+    return PLAN.jobs[wildcards.key]
+
+
+def inputs(wildcards):
+    return paths(job(wildcards))
+
+
+def paths(job):
+    return [str(artifact) for artifact in job.inputs.values()]
+
+
+def memory(wildcards, attempt):
+    return job(wildcards).cost.mem_mb * attempt
+
+
+def minutes(wildcards, attempt):
+    return job(wildcards).cost.minutes * attempt
+
+
+def gpus(wildcards):
+    return int(job(wildcards).gpu and devices.wants_gpu(PLAN.config.device))
+
+
+onstart:
+    if workflow.local_exec:
+        with plain_errors():
+            devices.require_device(PLAN.config.device)
+
+
+onsuccess:
+    print(console.headline(Path(PLAN.report_folder)), flush=True)
+
+
+onerror:
+    print(console.failures(PLAN.jobs.values(), STARTED), file=sys.stderr)

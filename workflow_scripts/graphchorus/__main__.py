@@ -1,0 +1,3 @@
+from graphchorus.cli import main
+
+main()

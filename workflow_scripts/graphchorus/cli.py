@@ -1,0 +1,122 @@
+"""The `graphchorus` command."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from graphchorus.data.reading.source import FileSource
+from graphchorus.errors import InputError
+from graphchorus.study.loading import config_for_files, read_config, workflow_folder
+
+SNAKEMAKE_DEFAULTS = ("--cores", "all", "--scheduler", "greedy", "--rerun-incomplete")
+SWITCHES = ("directed", "bipartite")
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    parser = _parser()
+    # The study may only come first: elsewhere it could be the value of a Snakemake option.
+    if arguments[:1] == ["run"] and (len(arguments) == 1 or arguments[1].startswith("-")):
+        arguments.insert(1, "")
+    options, others = parser.parse_known_args(arguments)
+    if others and options.command != "run":
+        parser.error(f"unrecognised arguments: {' '.join(others)}")
+    try:
+        match options.command:
+            case "run":
+                run(options.study, _dataset_entry(options), others)
+            case "inspect":
+                inspect({"edges": options.edges} | _dataset_entry(options))
+            case "methods":
+                from graphchorus.study.reference import describe_methods
+
+                print(describe_methods(options.names))
+            case "clean":
+                from graphchorus.study.cleaning import clean
+
+                print(clean(Path.cwd()))
+    except InputError as error:
+        sys.exit(f"Error: {error}")
+
+
+def run(study: str, entry: dict[str, Any], snakemake_options: Sequence[str]) -> None:
+    """Become Snakemake, running the default study, a config, or a config made for one graph."""
+    command = [sys.executable, "-P", "-m", "snakemake", "-s", str(workflow_folder() / "Snakefile")]
+    if study and not study.lower().endswith((".yaml", ".yml")):
+        study = str(config_for_files({"edges": study} | entry))
+        print(f"The settings are in {study}: edit it, then `graphchorus run {study}`.", flush=True)
+    elif entry:
+        raise InputError(f"--{next(iter(entry))} goes after an edge file: graphchorus run a.csv")
+    if study:
+        read_config(Path(study))
+        command += ["--configfile", study]
+    elif misplaced := _misplaced_study(snakemake_options):
+        raise InputError(f"Put the study first: graphchorus run {misplaced} [options]")
+    os.execv(sys.executable, [*command, *SNAKEMAKE_DEFAULTS, *snakemake_options])
+
+
+def _misplaced_study(options: Sequence[str]) -> str | None:
+    # Snakemake would take it for a target that exists, and say that there is nothing to do.
+    for before, option in zip(["", *options], options, strict=False):
+        named = before.endswith(("file", "files", "profile", "report"))
+        if Path(option).is_file() and not named and not option.startswith("reports"):
+            return option
+    return None
+
+
+def inspect(entry: dict[str, Any]) -> None:
+    from graphchorus.data.reading.reader import read_files
+    from graphchorus.data.reading.receipt import describe
+
+    print("\n".join(describe(read_files(FileSource.parse(entry)).receipt)))
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="graphchorus", description="Train, combine and compare graph learners."
+    )
+    parser.add_argument("--version", action="version", version=metadata.version("graphchorus"))
+    commands = parser.add_subparsers(dest="command", required=True)
+    run = commands.add_parser(
+        "run",
+        help="run a study",
+        usage="graphchorus run [study.yaml | edges.csv [dataset options]] [Snakemake options]",
+        allow_abbrev=False,
+    )
+    run.add_argument("study", help="a config or a graph's file; by default, the default study")
+    inspect = commands.add_parser("inspect", help="show how a graph's files are read")
+    inspect.add_argument("edges", help="the edge list or graph file")
+    for command in (run, inspect):
+        _add_dataset_options(command)
+    methods = commands.add_parser("methods", help="list the methods and their parameters")
+    methods.add_argument("names", nargs="*", help="only these")
+    commands.add_parser("clean", help="delete the cached results that no report here stands on")
+    return parser
+
+
+def _add_dataset_options(parser: argparse.ArgumentParser) -> None:
+    """One option for each key of a dataset entry."""
+    group = parser.add_argument_group("dataset options")
+    for key, field in FileSource.model_fields.items():
+        option, text = f"--{key.replace('_', '-')}", (field.description or "").replace("%", "%%")
+        if key in SWITCHES:
+            group.add_argument(option, action=argparse.BooleanOptionalAction, help=text)
+        elif key != "edges":
+            several = "tuple" in str(field.annotation)
+            group.add_argument(option, nargs="+" if several else None, type=_value, help=text)
+
+
+def _value(text: str) -> str | int | bool:
+    """An option's value as a config would hold it: `2` is a position, and `false` a refusal."""
+    if text.isdecimal() and str(int(text)) == text:
+        return int(text)
+    return {"true": True, "false": False}.get(text, text)
+
+
+def _dataset_entry(options: argparse.Namespace) -> dict[str, Any]:
+    given = {key: getattr(options, key, None) for key in FileSource.model_fields}
+    return {key: value for key, value in given.items() if value is not None}

@@ -1,0 +1,18 @@
+"""The splits by the `kind` that a config gives them. The first of each is the default."""
+
+from graphchorus.data.splits.links import LinkSplit, ListedLinks, RandomLinks
+from graphchorus.data.splits.nodes import (
+    FractionNodes,
+    ListedNodes,
+    NodeSplit,
+    PerClassNodes,
+    PublicNodes,
+)
+
+LINK_SPLITS: dict[str, type[LinkSplit]] = {"random": RandomLinks, "files": ListedLinks}
+NODE_SPLITS: dict[str, type[NodeSplit]] = {
+    "fraction": FractionNodes,
+    "per_class": PerClassNodes,
+    "public": PublicNodes,
+    "files": ListedNodes,
+}

@@ -1,0 +1,84 @@
+"""The methods from Python, without the workflow. The same seed gives the same result in both."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from graphchorus.data.builtin.loading import read_builtin
+from graphchorus.data.graph import Graph
+from graphchorus.data.reading.reader import read_files
+from graphchorus.data.sources import BuiltinSource, parse_source
+from graphchorus.data.splits.nodes import all_known
+from graphchorus.errors import InputError
+from graphchorus.evaluation.labels import class_ranks
+from graphchorus.methods.base import Classifier, Embedder, LinkScorer, Step
+from graphchorus.methods.recipes import Recipe, Roster
+from graphchorus.methods.running import Runner
+from graphchorus.seeding import generator
+
+__all__ = ["Graph", "InputError", "classify", "embed", "read_graph", "score_pairs"]
+
+
+def read_graph(**dataset_entry: Any) -> Graph:
+    """Read a dataset entry of a config, such as `builtin="cora"` or `edges="links.csv"`."""
+    source = parse_source(dataset_entry)
+    return read_builtin(source.builtin) if isinstance(source, BuiltinSource) else read_files(source)
+
+
+def embed(
+    graph: Graph, method: str = "node2vec", seed: int = 0, device: str = "cpu", **parameters: Any
+) -> pd.DataFrame:
+    """Every node's vector, indexed by id."""
+    recipe = _recipe(method, Embedder, parameters)
+    vectors = Runner(graph.network, seed, device=device).run(recipe)["vectors"]
+    return pd.DataFrame(vectors, pd.Index(graph.ids, name="id")).add_prefix("z")
+
+
+def classify(
+    graph: Graph, method: str = "gcn", seed: int = 0, device: str = "cpu", **parameters: Any
+) -> pd.DataFrame:
+    """Every node's likeliest `label`, then its score for each class, indexed by id.
+
+    Four fifths of the known labels train, and the others decide when to stop.
+    """
+    if graph.labels is None or not graph.labels.any():
+        raise InputError("The graph has no labels to learn from. Read it with `nodes` and `label`.")
+    recipe = _recipe(method, Classifier, parameters)
+    known = all_known(graph.labels, seed)
+    scores = Runner(graph.network, seed, known, device).run(recipe)["scores"]
+    table = pd.DataFrame(scores, pd.Index(graph.ids, name="id"), graph.classes).add_prefix("score_")
+    best = class_ranks(scores, generator(seed, "ties")).argmin(axis=1)
+    table.insert(0, "label", np.array(graph.classes)[best])
+    return table
+
+
+def score_pairs(
+    graph: Graph,
+    pairs: Iterable[tuple[str, str]] | pd.DataFrame,
+    method: str = "resource_allocation",
+    seed: int = 0,
+    device: str = "cpu",
+    **parameters: Any,
+) -> pd.DataFrame:
+    """`source, target, score` for each pair of ids, in the order given; higher is likelier."""
+    rows = pairs.iloc[:, :2].to_numpy() if isinstance(pairs, pd.DataFrame) else list(pairs)
+    table = pd.DataFrame(rows, columns=["source", "target"]).astype(str)
+    numbers = np.column_stack([_numbers(graph, table[end], end == "target") for end in table])
+    recipe = _recipe(method, LinkScorer, parameters)
+    return table.assign(score=Runner(graph.network, seed, device=device).score(recipe, numbers))
+
+
+def _recipe(method: str, role: type[Step], parameters: dict[str, Any]) -> Recipe:
+    return Roster().recipe({"method": method, **parameters}, role, str(method))
+
+
+def _numbers(graph: Graph, ids: Iterable[str], second_side: bool) -> np.ndarray:
+    sides = graph.network.sides
+    known = {id_: k for k, id_ in enumerate(graph.ids) if sides is None or sides[k] == second_side}
+    try:
+        return np.array([known[id_] for id_ in ids], np.int64)
+    except KeyError as error:
+        side = "" if sides is None else f" among its {'targets' if second_side else 'sources'}"
+        raise InputError(f"The graph has no node {error}{side}.") from None

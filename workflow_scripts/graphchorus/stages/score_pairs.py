@@ -1,0 +1,16 @@
+"""Score one set of pairs with a fitted link model."""
+
+from graphchorus.files import load_arrays, save_arrays
+from graphchorus.methods.base import LinkScorer
+from graphchorus.methods.running import finite
+from graphchorus.stages.run_step import load_step
+from graphchorus.stages.work import Work
+
+
+def run(work: Work) -> None:
+    scorer, network, context = load_step(work)
+    assert isinstance(scorer, LinkScorer)
+    model = load_arrays(work.inputs["model"]) if scorer.learns() else {}
+    pairs = load_arrays(work.inputs["pairs"])["pairs"]
+    scores = scorer.score(network, model, pairs, context)
+    save_arrays(work.output, finite(scorer, {"scores": scores}))

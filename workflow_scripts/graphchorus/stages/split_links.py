@@ -1,0 +1,23 @@
+"""Hold links out: save each view's visible network apart from the truth."""
+
+from dataclasses import replace
+
+from graphchorus.data.graph import Graph
+from graphchorus.data.splits.kinds import LINK_SPLITS
+from graphchorus.files import save_arrays, save_json
+from graphchorus.seeding import generator
+from graphchorus.stages.work import Work
+
+
+def run(work: Work) -> None:
+    values = work.settings["split"] | work.user_files()
+    graph = Graph.load(work.inputs["graph"].parent)
+    split = LINK_SPLITS[values["kind"]].parse(values)
+    views = split.split(graph, generator(work.settings["seed"], "split"))
+    whole = replace(views["test"].visible, features=None).including(views["test"].positives)
+    truth = dict(whole.to_arrays())
+    for part, view in views.items():
+        save_arrays(work.folder / f"{part}_network.npz", view.visible.to_arrays())
+        truth |= view.truth(part)
+    save_arrays(work.folder / "truth.npz", truth)
+    save_json(work.folder / "notes.json", [note for view in views.values() for note in view.notes])

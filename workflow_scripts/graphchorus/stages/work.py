@@ -1,0 +1,34 @@
+"""What a stage is handed."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from graphchorus.errors import InputError
+
+DONE = "done"
+"""The line with which a stage's log says that it finished."""
+
+
+@dataclass(frozen=True)
+class Work:
+    settings: dict[str, Any]
+    inputs: dict[str, Path]
+    files: dict[str, tuple[str, str]]
+    """The user's files, each with the SHA-256 that the job's key was made from."""
+    output: Path
+    """The rule's first output. The others lie beside it."""
+    device: str = "cpu"
+
+    @property
+    def folder(self) -> Path:
+        return self.output.parent
+
+    def user_files(self) -> dict[str, str]:
+        """The paths of the user's files, unless one no longer holds what the key says."""
+        for path, planned in self.files.values():
+            with Path(path).open("rb") as file:
+                if hashlib.file_digest(file, "sha256").hexdigest() != planned:
+                    raise InputError(f"{path} changed during the run. Start the run again.")
+        return {key: path for key, (path, _) in self.files.items()}

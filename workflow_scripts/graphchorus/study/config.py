@@ -1,0 +1,99 @@
+"""A study's config, as the user writes it."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, TypeAlias, TypeVar
+
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, field_validator
+
+from graphchorus.errors import InputError, suggest
+from graphchorus.methods.base import Head
+from graphchorus.settings import Settings
+
+Item = TypeVar("Item")
+Kind = TypeVar("Kind", bound=Settings)
+
+
+def _plain_name(name: str) -> str:
+    # Names become folders, and cells of a spreadsheet.
+    if not re.fullmatch(r"\w([\w .+-]{0,78}[\w+])?", name):
+        raise ValueError(
+            f"{name!r} cannot be a name. Start with a letter or digit, and use up to 80 of those, "
+            "spaces and _ . + -"
+        )
+    return name
+
+
+def _distinct(items: tuple[Item, ...]) -> tuple[Item, ...]:
+    if not items:
+        raise ValueError("the list is empty. List at least one, or leave the key out.")
+    return tuple(dict.fromkeys(items))
+
+
+Name: TypeAlias = Annotated[str, AfterValidator(_plain_name)]
+Several: TypeAlias = Annotated[
+    tuple[Item, ...],
+    BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
+    AfterValidator(_distinct),
+]
+Effort: TypeAlias = Literal["quick", "standard", "thorough"]
+
+
+class ExperimentConfig(Settings):
+    """Some methods compared on one task. What is left out follows `effort`."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    task: Literal["links", "nodes"]
+    """What to predict."""
+    datasets: Several[str] | None = None
+    """By default, every dataset that suits the task."""
+    methods: Several[str] | None = None
+    """Methods' or variants' names. An ensemble's members run without being listed."""
+    split: dict[str, Any] | None = None
+    """How data is held out: a `kind`, and that kind's keys."""
+    metrics: Several[str] | None = None
+    """What to measure. The first ranks the methods."""
+    seeds: Several[Annotated[int, Field(ge=0)]] | None = None
+    """How many seeds, counted from 0, or a list of them."""
+    head: Head | None = None
+    """How embedders score links here, unless they name their own `head`."""
+
+    @field_validator("seeds", mode="before")
+    @classmethod
+    def _count_from_zero(cls, seeds: object) -> object:
+        if seeds is None or isinstance(seeds, list | tuple):
+            return seeds
+        if type(seeds) is not int or not 0 < seeds <= 10_000:
+            raise ValueError(f"got {seeds!r}. Give a count from 1 to 10,000, or a list of seeds.")
+        return range(seeds)
+
+
+class StudyConfig(Settings):
+    """The datasets, methods and experiments of one study."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    name: Name = "study"
+    """Reports go to `reports/<name>/`. By default the config file's name."""
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    """Where neural methods train. `auto` takes a GPU if this machine has one."""
+    effort: Effort = "standard"
+    """Picks the default methods and number of seeds."""
+    datasets: dict[Name, dict[str, Any]] = Field(min_length=1)
+    """Each is `{builtin: cora}`, or `{edges: links.csv}` with further keys."""
+    methods: dict[Name, dict[str, Any]] = Field(default_factory=dict)
+    """Variants, such as `{method: node2vec, q: 4}`. A method's own name changes its defaults."""
+    experiments: dict[Name, ExperimentConfig] | None = Field(None, min_length=1)
+    """By default `links`, and `nodes` where there are labels."""
+    embeddings: bool = True
+    """Whether each listed embedder is also fitted on the whole graph and exported."""
+    predict: Literal[False] = False
+    """Reserved for the final refit."""
+
+
+def parse_kind(kinds: Mapping[str, type[Kind]], values: Mapping[str, Any], where: str) -> Kind:
+    """Validate `values` as the kind that they name, or else as the first."""
+    if (kind := str(values.get("kind", next(iter(kinds))))) not in kinds:
+        raise InputError(f"{where}.kind: unknown value {kind!r}. {suggest(kind, kinds)}")
+    return kinds[kind].parse(values, where)

@@ -1,0 +1,106 @@
+"""A job: one run of one rule, named by a key of everything that its result depends on."""
+
+import json
+import shlex
+import sys
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from graphchorus.errors import InputError
+from graphchorus.methods.base import Cost
+from graphchorus.settings import Settings
+from graphchorus.study.fingerprints import code_digest, digest, file_digest
+
+RESULTS = "results"
+LIGHT = Cost(mem_mb=1000, minutes=10)
+
+
+class Artifact(NamedTuple):
+    """One of a job's output files."""
+
+    job: "Job"
+    file: str
+
+    def __str__(self) -> str:
+        return f"{self.job.folder}/{self.file}"
+
+
+class UserFile(NamedTuple):
+    """A file of the user's. Its content and suffixes enter keys; where it lies does not."""
+
+    path: str
+    sha256: str
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    rule: str
+    stage: str
+    """The module in `stages/` that does the work."""
+    name: str
+    """The start of its folder's name. Never a user's alias, so that studies share equal work."""
+    subject: str
+    """What it works on, for the console alone."""
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    inputs: Mapping[str, Artifact] = field(default_factory=dict)
+    files: Mapping[str, UserFile] = field(default_factory=dict)
+    modules: tuple[str, ...] | None = ()
+    """The modules that the stage looks up by name; `None` if no code can change the result."""
+    cost: Cost = LIGHT
+    gpu: bool = False
+
+    def __truediv__(self, file: str) -> Artifact:
+        return Artifact(self, file)
+
+    @cached_property
+    def key(self) -> str:
+        stage = f"graphchorus.stages.{self.stage}"
+        code = None if self.modules is None else code_digest(stage, *self.modules)
+        parents = {name: str(artifact) for name, artifact in self.inputs.items()}
+        contents = {name: [f.sha256, Path(f.path).suffixes] for name, f in self.files.items()}
+        return digest([self.rule, self.name, self.settings, code, parents, contents])
+
+    @property
+    def folder(self) -> str:
+        return f"{RESULTS}/{self.rule}/{self.name}-{self.key}"
+
+    @property
+    def title(self) -> str:
+        return f"{self.rule.replace('_', ' ')}: {self.subject}"
+
+    @property
+    def command(self) -> str:
+        """The start of its shell command. The spec is piped, being too long for an argument."""
+        spec = {"settings": self.settings, "inputs": list(self.inputs), "files": self.files}
+        run = shlex.join([sys.executable, "-P", "-m", "graphchorus.stages", self.stage])
+        return f"printf %s {shlex.quote(json.dumps(spec))} | {run}"
+
+
+def with_ancestors(jobs: Iterable[Job]) -> dict[str, Job]:
+    """These jobs and all that they stand on, by key."""
+    found: dict[str, Job] = {}
+    pending = list(jobs)
+    while pending:
+        if (job := pending.pop()).key not in found:
+            found[job.key] = job
+            pending += [artifact.job for artifact in job.inputs.values()]
+    return found
+
+
+def detach_files(settings: Settings, where: str) -> tuple[dict[str, Any], dict[str, UserFile]]:
+    """Part `settings` into plain values and the user's files that they name."""
+    files = {}
+    for key, value in settings.model_dump().items():
+        if isinstance(value, Path):
+            try:
+                files[key] = UserFile(str(value), file_digest(value))
+            except OSError as error:
+                setting = f"{where}.{key}".lstrip(".")
+                raise InputError(
+                    f"{setting}: cannot read {str(value)!r}: {error.strerror}. "
+                    f"Check the path; a relative one starts at {Path.cwd()}."
+                ) from None
+    return settings.model_dump(mode="json", exclude=set(files)), files

@@ -1,0 +1,76 @@
+"""Choosing between the default study and the user's, and reading and writing config files."""
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import chain, count
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from graphchorus.data.reading.source import FileSource
+from graphchorus.errors import InputError
+from graphchorus.files import save_text
+from graphchorus.study.jobs import detach_files
+
+
+def workflow_folder() -> Path:
+    """Where the Snakefile and `config/` lie: inside a wheel's package, or atop a checkout."""
+    package = Path(__file__).parents[1]
+    return package / "workflow" if (package / "workflow").is_dir() else package.parents[1]
+
+
+def study_values(config: Mapping[str, Any], config_files: Sequence[Path]) -> dict[str, Any]:
+    """Snakemake's `config` as a whole study. Nothing of the default study enters the user's."""
+    if config_files:
+        return {"name": name_from(Path(config_files[0])), **config}
+    if "datasets" in config:
+        return dict(config)
+    return read_config(workflow_folder() / "config" / "config.yaml") | dict(config)
+
+
+def name_from(path: Path) -> str:
+    """A study's or a dataset's name, made from a file's."""
+    return "_".join(re.findall(r"[\w-]+", path.name.partition(".")[0]))[:60].strip("-") or "study"
+
+
+def read_config(path: Path) -> dict[str, Any]:
+    try:
+        values = yaml.load(path.read_bytes(), _RefusingRepeats)
+    except OSError as error:
+        raise InputError(f"Cannot read the config {path}: {error.strerror}.") from None
+    except yaml.YAMLError as error:
+        problem = " ".join(str(error).replace('in "<byte string>", ', "at ").split())
+        raise InputError(f"{path} is not valid YAML: {problem}") from None
+    if not isinstance(values, dict):
+        raise InputError(
+            f"{path} should hold settings, such as `datasets: {{a: {{edges: a.csv}}}}`"
+        )
+    return values
+
+
+def config_for_files(entry: Mapping[str, Any]) -> Path:
+    """Write the config of a study of one graph, without overwriting one that differs."""
+    source = FileSource.parse(dict(entry))
+    detach_files(source, "")
+    stem = name_from(source.edges)
+    for name in chain([stem], (f"{stem}-{number}" for number in count(2))):
+        values = {"name": name, "effort": "quick", "datasets": {stem: dict(entry)}}
+        text = yaml.safe_dump(values, sort_keys=False, allow_unicode=True)
+        if not (path := Path(f"{name}.yaml")).exists():
+            save_text(path, text)
+        if path.read_bytes() == text.encode():
+            break
+    return path
+
+
+class _RefusingRepeats(yaml.SafeLoader):
+    """YAML would silently keep only the last of two experiments with one name."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        keys = [key.value for key, _ in node.value]
+        for place, (key, _) in enumerate(node.value):
+            if key.value in keys[:place]:
+                line = key.start_mark.line + 1
+                raise yaml.YAMLError(f"line {line} repeats the key {key.value!r}. Keep one.")
+        return super().construct_mapping(node, deep)
