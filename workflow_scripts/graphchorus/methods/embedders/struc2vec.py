@@ -1,0 +1,48 @@
+"""struc2vec: skip-gram on walks among nodes that play similar roles."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from pydantic import Field
+
+from graphchorus.methods.base import Context
+from graphchorus.methods.embedders._corpus import Walker
+from graphchorus.methods.embedders._skipgram import SkipGram
+
+if TYPE_CHECKING:
+    from graphchorus.data.network import Network
+
+
+class Struc2vec(SkipGram):
+    """struc2vec (Ribeiro, Saverese and Figueiredo, 2017): close vectors for similar roles.
+
+    fₖ(u, v) = fₖ₋₁(u, v) + DTW of the sorted degrees of the nodes k hops from u and from v. Layer k
+    joins nodes of nearby degree with weight exp(−fₖ), however far apart they are in the graph.
+    By default the layers fold into the aggregated graph of Zhang, Zhao and Shi (2022). Our reading
+    of it is W ← (1 − λ) W + λ Pₖ from W = P₀, where Pₖ is layer k with rows that sum to 1 and λ is
+    the chance of going up from the layer below. Weights and direction are ignored.
+    """
+
+    uses = frozenset()
+
+    dimensions: int = Field(32, gt=0)
+    """The length of each node's vector."""
+    layers: int = Field(6, gt=0)
+    """Rings that are compared, counting the node itself as the first."""
+    multilayer: bool = False
+    """Walk up and down the layers, as the 2017 paper does, and not on the aggregated graph."""
+
+    def walker(self, network: Network, context: Context) -> Walker:
+        from graphchorus.kernels.multilayer_walks import multilayer_walks
+        from graphchorus.kernels.walks import first_order_walks
+        from graphchorus.methods.embedders._layers import Layers
+
+        layers = Layers.of(network, self.layers, context.rng)
+        if not self.multilayer:
+            return partial(first_order_walks, layers.transitions(layers.aggregated()))
+        steps = np.stack([layers.steps(k) for k in range(self.layers)])
+        climb = np.stack([layers.climb(k) for k in range(self.layers)])
+        return partial(multilayer_walks, layers.transitions(steps), climb, layers.depths)
