@@ -11,7 +11,7 @@ addresses:
   planetoid/: https://raw.githubusercontent.com/kimiyoung/planetoid/af6abf468a772cc055bec88c52e4d6f51b7c37e3/data/
   seal/: https://raw.githubusercontent.com/muhanzhang/SEAL/ca1f019a15fb0c21796042165b4e6bee73981dd3/Python/data/
   snap/: https://snap.stanford.edu/data/
-  # Copies of these two archives differ in their compression, and SNAP's own would fail the
+  # Copies of these two archives differ in their compression, so SNAP's own may fail the
   # checksums below. These addresses are pinned to the very bytes that were checked.
   snap/facebook.tar.gz: https://raw.githubusercontent.com/ejlly/INF442/3f9e4f6a5e825d7b30366f402ceb2927a993e8ca/facebook.tar.gz
   snap/facebook_combined.txt.gz: https://raw.githubusercontent.com/AllenDowney/ThinkComplexity2/72fc41cce7659c7d5d2027527f9623097b59dfcc/data/facebook_combined.txt.gz
@@ -36,7 +36,7 @@ datasets:
     facts:
       nodes: 1000
       edges: 3893
-      max_degree: 88
+      max_degree: 93
       features: 300
       classes: 5
       labelled_nodes: 1000

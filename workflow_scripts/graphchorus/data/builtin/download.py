@@ -27,18 +27,17 @@ def download(file: File, folder: Path) -> Path:
     target = folder / file.path
     mirror = os.environ.get(MIRROR)
     source = f"{mirror.rstrip('/')}/{file.path}" if mirror else file.url
-    remote = urlsplit(source).scheme in ("http", "https")
     store = pooch.Pooch(
         folder,
         base_url="",
         registry={file.path: f"sha256:{file.sha256}"},
         urls={file.path: source},
-        retry_if_failed=RETRIES if remote else 0,
+        retry_if_failed=RETRIES if _is_remote(source) else 0,
     )
     # Jobs download side by side, and pooch fails if another makes the folder as it does.
     target.parent.mkdir(parents=True, exist_ok=True)
     try:
-        store.fetch(file.path, downloader=_get if remote else _copy)
+        store.fetch(file.path, downloader=_transfer)
     except (OSError, ValueError) as error:
         remedy = (
             f"Check that {MIRROR} names a folder or URL with an intact {file.path}, or unset it."
@@ -49,22 +48,31 @@ def download(file: File, folder: Path) -> Path:
     return target
 
 
-def _get(url: str, target: str, store: pooch.Pooch) -> None:
-    # Pooch retries every error of requests, so those that will only repeat get another type.
+def _is_remote(source: str) -> bool:
+    return urlsplit(source).scheme in ("http", "https")
+
+
+def _transfer(source: str, temporary: str, store: pooch.Pooch) -> None:
+    # Pooch's temporary file is private. A new one follows the umask, as a shared project needs.
+    Path(temporary).unlink()
+    if _is_remote(source):
+        _request(source, temporary, store)
+    elif source.startswith("file://"):
+        shutil.copyfile(url2pathname(urlsplit(source).path), temporary)
+    else:
+        shutil.copyfile(Path(source).expanduser(), temporary)
+
+
+def _request(url: str, temporary: str, store: pooch.Pooch) -> None:
+    # Pooch retries every error of requests, so those not worth waiting for get another type.
     try:
-        pooch.HTTPDownloader(chunk_size=2**16, timeout=TIMEOUT)(url, target, store)
+        pooch.HTTPDownloader(chunk_size=2**16, timeout=TIMEOUT)(url, temporary, store)
     except requests.ConnectTimeout:
         raise TimeoutError from None
     except requests.HTTPError as error:
         if error.response is not None and error.response.status_code == HTTPStatus.NOT_FOUND:
             raise FileNotFoundError from None
         raise
-
-
-def _copy(source: str, target: str, store: pooch.Pooch) -> None:
-    if source.startswith("file://"):
-        source = url2pathname(urlsplit(source).path)
-    shutil.copyfile(Path(source).expanduser(), target)
 
 
 def _cause(error: OSError | ValueError) -> str:

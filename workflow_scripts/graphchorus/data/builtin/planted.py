@@ -17,14 +17,14 @@ PAPERS = 1000
 TOPIC_SHARES = (0.28, 0.23, 0.19, 0.16, 0.14)
 
 MEAN_CITATIONS = 4
-OWN_TOPIC_PREFERENCE = 14
+OWN_TOPIC_PREFERENCE = 6
 """How many times likelier a paper is to cite one on its own topic."""
 TRIANGLE_CHANCE = 0.6
 """How often a citation goes to a neighbour of a paper already cited."""
 
 WORDS_PER_TOPIC = 60
 WORDS_PER_PAPER = 16
-TOPICAL_CHANCE = 0.25
+TOPICAL_CHANCE = 0.28
 """How often a word comes from the paper's topic, and not from the whole vocabulary."""
 
 

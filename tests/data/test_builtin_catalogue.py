@@ -1,0 +1,92 @@
+import re
+import subprocess
+import sys
+
+import pytest
+
+from graphchorus.data.builtin.catalogue import catalogue
+from graphchorus.data.builtin.loading import read_builtin
+from graphchorus.errors import InputError
+
+# Nodes, edges, features and classes, counted from the sources without our readers.
+SIZES = {
+    "lesmis": (77, 254, 0, 0),
+    "cora": (2708, 5278, 1433, 7),
+    "citeseer": (3327, 4552, 3703, 6),
+    "pubmed": (19717, 44324, 500, 3),
+    "usair": (332, 2126, 0, 0),
+    "ns": (1589, 2742, 0, 0),
+    "pb": (1222, 16714, 0, 0),
+    "yeast": (2375, 11693, 0, 0),
+    "celegans": (297, 2148, 0, 0),
+    "power": (4941, 6594, 0, 0),
+    "router": (5022, 6258, 0, 0),
+    "ecoli": (1805, 14660, 0, 0),
+    "wiki_vote": (7115, 100762, 0, 0),
+    "gnutella05": (8846, 31839, 0, 0),
+    "enron": (36692, 183831, 0, 0),
+    "grqc": (5242, 14484, 0, 0),
+    "hepth": (9877, 25973, 0, 0),
+    "notredame": (325729, 1090108, 0, 0),
+    "facebook": (4039, 88234, 0, 193),
+    "dblp": (17716, 52867, 1639, 4),
+    "brazil_airports": (131, 1003, 0, 4),
+    "europe_airports": (399, 5993, 0, 4),
+    "usa_airports": (1190, 13599, 0, 4),
+    "blogcatalog": (10312, 333983, 0, 39),
+    "ppi": (3890, 37845, 0, 50),
+    "texas": (183, 279, 1703, 5),
+    "wisconsin": (251, 450, 1703, 5),
+    "actor": (7600, 26659, 932, 5),
+    "tolokers": (11758, 519000, 10, 2),
+}
+
+
+def names_where(condition):
+    return {name for name, builtin in catalogue().items() if condition(builtin)}
+
+
+def test_the_catalogue_gives_the_sizes_of_the_sources():
+    real = {name: builtin.facts for name, builtin in catalogue().items() if not builtin.synthetic}
+    sizes = {name: (f.nodes, f.edges, f.features, f.classes) for name, f in real.items()}
+    assert sizes == SIZES
+
+
+def test_the_catalogue_marks_each_special_kind():
+    assert names_where(lambda b: not b.files) == {"lesmis", "planted"}
+    assert names_where(lambda b: b.synthetic) == {"planted"}
+    assert names_where(lambda b: b.facts.weighted) == {"lesmis"}
+    assert names_where(lambda b: b.facts.multi_label) == {"facebook", "blogcatalog", "ppi"}
+    assert not names_where(lambda b: b.facts.directed or b.facts.bipartite)
+
+
+def test_every_dataset_is_described_and_credited():
+    assert not names_where(lambda b: not (b.about and b.credit and b.licence))
+    assert "synthetic" in catalogue()["planted"].about
+
+
+def test_every_file_has_a_checksum_and_an_address_that_cannot_move():
+    pinned = r"https://(raw\.githubusercontent\.com/[^/]+/[^/]+/[0-9a-f]{40}|snap\.stanford\.edu)/"
+    for file in (file for builtin in catalogue().values() for file in builtin.files):
+        assert re.fullmatch("[0-9a-f]{64}", file.sha256)
+        assert re.match(pinned, file.url)
+        assert file.url.endswith("/" + file.path.partition("/")[2])
+
+
+def test_the_longest_prefix_gives_the_address():
+    assert catalogue()["grqc"].files[0].url == "https://snap.stanford.edu/data/ca-GrQc.txt.gz"
+    assert not any("stanford" in file.url for file in catalogue()["facebook"].files)
+
+
+def test_reading_the_catalogue_imports_nothing_heavy():
+    script = (
+        "import sys; from graphchorus.data.builtin.catalogue import catalogue; catalogue();"
+        "print(*sys.modules)"
+    )
+    modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"numpy", "scipy", "pandas", "pooch", "networkx"} & set(modules)
+
+
+def test_a_misspelt_name_gets_the_nearest_one():
+    with pytest.raises(InputError, match="Did you mean 'citeseer'"):
+        read_builtin("CiteSeerX")
