@@ -51,11 +51,10 @@ def is_bag_of_words(x: sparse.csr_array) -> bool:
     # Row-normalising would erase the amount in a row with a single entry.
     if x.data.min() < 0 or not _is_sparse(x) or x.nnz < 2 * x.shape[0]:
         return False
+    # One column of ages among one-hot ones lifts the root mean square; a repeated word does not.
     filled = _filled(x)
-    # A rare word's mean count says little about the scale.
-    common = filled >= min(0.01 * x.shape[0], filled.max())
-    scales = x.sum(axis=0)[common] / filled[common]
-    return bool(scales.max() <= 10 * np.median(scales))
+    usual = np.median(x.sum(axis=0)[filled > 0] / filled[filled > 0])
+    return bool(np.sqrt(np.mean(x.data**2)) <= 5 * usual)
 
 
 def normalise_rows(x: sparse.csr_array) -> sparse.csr_array:

@@ -49,8 +49,8 @@ class GNN(Classifier):
 
         from graphchorus.data.features import prepare_features
         from graphchorus.methods.propagation import normalised_adjacency
-        from graphchorus.nn.targets import Targets
         from graphchorus.nn.sparse import to_torch
+        from graphchorus.nn.targets import Targets
         from graphchorus.nn.training import repeatable, train
 
         features, context.notes["features"] = prepare_features(network)

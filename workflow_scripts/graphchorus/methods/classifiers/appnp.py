@@ -29,7 +29,7 @@ class APPNP(GNN):
     """The share of each layer's inputs that is dropped in training."""
     edge_dropout: float = Field(0.5, ge=0, lt=1)
     """The share of Â's entries that each round drops in training."""
-    epochs: int = Field(1000, gt=0)
+    epochs: int = Field(500, gt=0)
     """The most passes over the training labels."""
     weight_decay: float = Field(5e-3, ge=0)
     """The strength of the L2 penalty."""

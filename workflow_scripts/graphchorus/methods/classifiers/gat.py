@@ -27,7 +27,7 @@ class GAT(GNN):
     """Hidden units per head."""
     dropout: float = Field(0.6, ge=0, lt=1)
     """The share of each layer's inputs and attention weights that is dropped in training."""
-    epochs: int = Field(1000, gt=0)
+    epochs: int = Field(500, gt=0)
     """The most passes over the training labels."""
     learning_rate: float = Field(0.005, gt=0)
     """Adam's step size."""

@@ -24,7 +24,7 @@ class SGC(GNN):
     """The most passes over the training labels."""
     learning_rate: float = Field(0.2, gt=0)
     """Adam's step size."""
-    weight_decay: float = Field(2e-5, ge=0)
+    weight_decay: float = Field(5e-5, ge=0)
     """The strength of the L2 penalty."""
 
     def model(self, n_features: int, n_classes: int) -> nn.Module:

@@ -25,6 +25,8 @@ class ELGNN(Classifier):
     twice. The scores are shares of the vote.
 
     Our reading: a node's own votes count once, and its members' mean probability breaks ties.
+    The paper fixes a threshold for each dataset. We choose one on the validation labels, from an
+    empty feature graph up to a mean degree of 32; without such labels it stays empty.
     """
 
     rule = "vote"

@@ -70,10 +70,10 @@ class FeatureGraph(Step):
             floors = np.array([sign * self.threshold], np.float64)
             found = closeness.closest_pairs(tiles, floors[0], limit)
             if found.floor > floors[0]:
+                bound = f"at least {found.floor}" if sign > 0 else f"at most {abs(found.floor)}"
                 raise InputError(
                     f"threshold: {self.threshold:g} would join more than {limit:,} pairs of nodes "
-                    f"by {similarity}. Go {'above' if sign > 0 else 'below'} {abs(found.floor):g}, "
-                    "or leave it out to have it chosen on the validation labels."
+                    f"by {similarity}. Use {bound}, or leave it out for validation to choose."
                 )
         sizes = np.searchsorted(-found.closeness, -floors)
         return {"pairs": found.pairs, "thresholds": sign * floors, "sizes": sizes}
