@@ -1,8 +1,9 @@
 """A whole dataset: its network, under the user's own ids, with its labels."""
 
 from dataclasses import dataclass, field
+from importlib import import_module
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 
 import numpy as np
 
@@ -11,6 +12,10 @@ from graphchorus.data.facts import Facts
 from graphchorus.data.network import Network
 from graphchorus.data.rows import Rows
 from graphchorus.files import load_arrays, load_json, save_arrays, save_json
+
+if TYPE_CHECKING:
+    import networkx as nx
+    from torch_geometric.data import Data
 
 UNUSED, TRAIN, VALID, TEST = range(4)
 """A node's part in a public split."""
@@ -31,6 +36,9 @@ class Graph:
     names: list[str] | None = None
     """Node k's display name, or its id where it has none."""
     feature_names: list[str] = field(default_factory=list)
+    """One for each column of `network.features`."""
+    feature_columns: list[str] = field(default_factory=list)
+    """The node table's columns that they were made from."""
     edge_classes: list[str] = field(default_factory=list)
     edge_labels: Bools | None = None
     """`network.edges` × edge classes; an unlabelled edge's row is all false."""
@@ -58,8 +66,34 @@ class Graph:
         )
 
     def summary(self) -> dict[str, Any]:
-        """The graph's sizes and kind."""
-        return vars(self.facts()) | {"total_weight": float(self.network.weights.sum())}
+        """The graph's sizes and kind. `features` counts a node table's columns, as typed."""
+        facts = self.facts()
+        return vars(facts) | {
+            "features": len(self.feature_columns) or facts.features,
+            "total_weight": float(self.network.weights.sum()),
+        }
+
+    def to_networkx(self) -> "nx.Graph":
+        """Nodes go by id, or by (side, id) if the sides of a bipartite graph share ids.
+
+        Nodes have `name`, `label`, `x` and `bipartite`, and edges `weight` and `label`, where the
+        graph has them. Several labels are joined by `;`.
+        """
+        return import_module(_INTERCHANGE).to_networkx(self)
+
+    @staticmethod
+    def from_networkx(graph: "nx.Graph", **keys: Any) -> "Graph":
+        """Read it like a graph file: `keys` are a dataset's, such as `label="club"`."""
+        return cast(Graph, import_module(_INTERCHANGE).from_networkx(graph, **keys))
+
+    def to_pyg(self) -> "Data":
+        """Node k is `ids[k]`, an undirected edge is listed both ways, and no label is −1."""
+        return import_module(_INTERCHANGE).to_pyg(self)
+
+    @staticmethod
+    def from_pyg(data: "Data", directed: bool | None = None) -> "Graph":
+        """Nodes keep their order. By default it is undirected if every edge has its mirror."""
+        return cast(Graph, import_module(_INTERCHANGE).from_pyg(data, directed))
 
     def save(self, folder: Path) -> None:
         """Write three files, of which methods open only `network.npz`."""
@@ -84,3 +118,5 @@ class Graph:
 
 
 _ANNOTATIONS = ("labels", "public_splits", "edge_labels")
+# Imported by name: cache keys hash a module's static imports, and must not depend on torch.
+_INTERCHANGE = "graphchorus.data.interchange"

@@ -6,19 +6,73 @@ import numpy as np
 
 from graphchorus.arrays import Ints, Pairs
 from graphchorus.data.graph import Graph
+from graphchorus.data.reading.edge_lists import choose_ends
+from graphchorus.data.reading.framing import read_rows, take_headings
+from graphchorus.data.reading.headings import expect, unlike_the_rest
+from graphchorus.data.reading.numbering import locate
+from graphchorus.data.reading.opening import read_bytes
+from graphchorus.data.reading.source import FileSource
+from graphchorus.data.reading.table import Table, simplify, to_cells
+from graphchorus.errors import InputError
 
 
-def read_pairs(path: Path, graph: Graph) -> Pairs:
-    """The file's pairs as node numbers, in its order."""
-    return _read(path, graph).reshape(-1, 2)
+def read_pairs(path: Path, graph: Graph, encoding: str = "utf-8") -> Pairs:
+    """The file's pairs as node numbers, in its order; if bipartite, the first side comes first."""
+    table = _read_list(path, graph, encoding, width=2)
+    if not len(table):
+        return np.empty((0, 2), np.int64)
+    if len(table.positions) < 2:
+        raise InputError(f"{path} has only one column, but a pair needs two ids on each line.")
+    # A list headed like the graph's own edges has its ends under the same headings.
+    own = [graph.receipt.get("edges", {}).get("columns", {}).get(k) for k in ("source", "target")]
+    start, end = own if set(own) <= set(table.headings.values()) else (None, None)
+    ends = choose_ends(table, FileSource(edges=path, source=start, target=end))
+    if graph.network.sides is None:
+        return np.column_stack([_find_nodes(table, k, graph) for k in ends])
+
+    if len(set(graph.ids)) < len(graph.ids) or graph.network.directed:
+        return np.column_stack([_find_nodes(table, k, graph, side) for side, k in enumerate(ends)])
+    pairs = np.column_stack([_find_nodes(table, k, graph) for k in ends])
+    sides = graph.network.sides[pairs]
+    table.refuse(
+        ends[1], sides[:, 0] == sides[:, 1], "is on the same side as the pair's other node."
+    )
+    return np.where(sides[:, :1], pairs[:, ::-1], pairs)
 
 
-def read_nodes(path: Path, graph: Graph) -> Ints:
-    """The file's nodes as node numbers, in its order."""
-    return _read(path, graph)
+def read_nodes(path: Path, graph: Graph, encoding: str = "utf-8") -> Ints:
+    """The file's nodes as node numbers, in its order. An id on both sides means the first."""
+    table = _read_list(path, graph, encoding, width=1)
+    if not len(table):
+        return np.empty(0, np.int64)
+    return _find_nodes(table, table.headed("id") or table.positions[0], graph)
 
 
-def _read(path: Path, graph: Graph) -> Pairs:
-    number = {node: k for k, node in enumerate(graph.ids)}
-    words = path.read_text().replace(",", " ").split()
-    return np.array([number[word] for word in words if word in number], np.int64)
+def _read_list(path: Path, graph: Graph, encoding: str, width: int) -> Table:
+    files = [graph.receipt.get(key, {}) for key in ("edges", "nodes")]
+    expected = expect(*(title for file in files for title in file.get("columns", {}).values()))
+    ids = set(graph.ids)
+
+    def has_headings(table: Table) -> bool:
+        # Unknown ids are not enough: a mistyped first row must be reported, not skipped.
+        ends, row = table.positions[:width], table.row(0)
+        if any(cell in ids for cell in row[:width]):
+            return False
+        return any(simplify(cell) in expected for cell in row) or unlike_the_rest(table, ends)
+
+    source = FileSource(edges=path, encoding=encoding)
+    table = read_rows(path, read_bytes(path), source, expected, one_column=width == 1)
+    return take_headings(table, has_headings, None, ids)
+
+
+def _find_nodes(table: Table, column: int, graph: Graph, side: int | None = None) -> Ints:
+    nodes = np.arange(len(graph.ids))
+    if side is not None:
+        nodes = nodes[graph.network.sides == side]
+    places = locate(table[column], to_cells(graph.ids).iloc[nodes])
+    where = "the graph" if side is None else f"the graph's {('first', 'second')[side]} side"
+    problem = f"is not a node of {where}."
+    if places[0] < 0 and not table.headings:
+        problem += " If that row holds headings, call them `id`, or `source` and `target`."
+    table.refuse(column, places < 0, problem)
+    return nodes[places]

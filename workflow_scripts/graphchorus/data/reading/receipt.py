@@ -1,9 +1,70 @@
 """The receipt of a reading, in words."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
+
+_MOST_LISTED = 12
 
 
 def describe(receipt: Mapping[str, Any]) -> list[str]:
     """Plain-text lines that say how the files were read; none for an empty receipt."""
-    return [f"{key}: {value}" for key, value in receipt.items()]
+    if not receipt:
+        return []
+    edges, graph = receipt["edges"], receipt["graph"]
+    fates = [f"{graph['edges']:,} became edges"]
+    if edges["merged"]:
+        rule = f" ({edges['merge']} of weights)" if edges["merge"] else ""
+        fates.append(f"{edges['merged']:,} merged with another row{rule}")
+    fates += [f"{count:,} dropped ({reason})" for reason, count in edges["dropped"].items()]
+    lines = [*_describe_file("Edges", edges), f"Rows: of {edges['rows']:,}, {', '.join(fates)}."]
+
+    if nodes := receipt.get("nodes"):
+        lines += _describe_file("Nodes", nodes)
+        for key, title in (
+            ("without_row", "Nodes with no row"),
+            ("without_edge", "Rows with no edge"),
+        ):
+            if count := nodes[key]["count"]:
+                examples = _join(map(repr, nodes[key]["examples"]))
+                lines.append(f"{title}: {count:,}, such as {examples}.")
+
+    kind = "directed" if graph["directed"] else "undirected"
+    if graph["sides"]:
+        kind += ", bipartite ({:,} and {:,} nodes)".format(*graph["sides"])
+    lines += [
+        f"Graph: {graph['nodes']:,} nodes, {graph['edges']:,} edges, {kind}.",
+        f"Components: {graph['components']:,}, the largest of {graph['largest_component']:,} "
+        f"nodes. Isolated nodes: {graph['isolated']:,}.",
+    ]
+    if "classes" in receipt:
+        sizes = _class_sizes(receipt["classes"])
+        lines.append(f"Classes: {sizes}. Unlabelled nodes: {receipt['unlabelled']:,}.")
+    if "edge_classes" in receipt:
+        lines.append(f"Edge classes: {_class_sizes(receipt['edge_classes'])}.")
+    return lines + [f"Note: {note}" for note in receipt["notes"]]
+
+
+def _describe_file(title: str, file: Mapping[str, Any]) -> list[str]:
+    headings = "" if file["headings"] else ", without headings"
+    lists = {
+        "Columns used": [f"{name!r} as {role}" for role, name in file["columns"].items()],
+        "Features": [f"{name!r} ({reading})" for name, reading in file["features"].items()],
+        "Columns ignored": [
+            f"{name!r} ({reason})" if reason else repr(name)
+            for name, reason in file["ignored"].items()
+        ],
+        "Lines skipped": [f"{count:,} {kind}" for kind, count in file["skipped"].items()],
+    }
+    opening = f"{title}: {file['file']}, {file['layout']}{headings}, {file['rows']:,} rows."
+    return [opening, *(f"{name}: {_join(items)}." for name, items in lists.items() if items)]
+
+
+def _class_sizes(sizes: Mapping[str, int]) -> str:
+    largest_first = sorted(sizes.items(), key=lambda item: -item[1])
+    return _join(f"{name!r} {size:,}" for name, size in largest_first)
+
+
+def _join(items: Iterable[str]) -> str:
+    listed = list(items)
+    more = len(listed) - _MOST_LISTED
+    return ", ".join(listed[:_MOST_LISTED]) + (f" and {more:,} more" if more > 0 else "")

@@ -57,8 +57,8 @@ class FileSource(Settings):
     """The column of display names; by default an unused one headed `name`."""
     features: tuple[Column, ...] | None = None
     """The feature columns; by default all but ids, names, labels and copies of the label."""
-    missing: tuple[str, ...] | None = None
-    """What marks a missing label or feature, beside a blank; by default `NA`, `null` and such."""
+    missing: tuple[str, ...] = ()
+    """What marks a missing label or feature, beside a blank, such as `unknown` or `-999`."""
     nodes_side: Literal["source", "target"] | None = None
     """Which side of a bipartite graph the node table describes, where the sides share ids."""
 
@@ -70,11 +70,13 @@ class FileSource(Settings):
     """Whether `nodes` has a row of headings; by default it has, unless that row is a node's."""
     skip_rows: int | None = Field(None, ge=0)
     """How many lines precede the table in `edges`; by default titles and comments are skipped."""
+    comments: bool | None = None
+    """Whether every line that starts with `#` or `%` is a comment, or none; needed if unclear."""
     sheet: int | str | None = None
     """The workbook's sheet of edges, by name or from 1; needed if several sheets hold data."""
     nodes_sheet: int | str | None = None
     """The sheet of `nodes`, likewise."""
-    separator: str | None = Field(None, min_length=1, max_length=1)
+    separator: str | None = Field(None, pattern=r"^[\t !#-~]$")
     """What separates the columns of `edges`; by default a tab, `;`, `,`, `|` or spaces."""
     decimal: Literal[".", ","] | None = None
     """The decimal mark; needed only where numbers such as 1,234 could be read either way."""
@@ -93,6 +95,18 @@ class FileSource(Settings):
             raise ValueError(
                 f"unknown encoding {encoding!r}. Usual ones are utf-8, cp1252 and utf-16."
             ) from None
+
+    @field_validator("source", "target", "weight", "time", "id", "label", "name", mode="before")
+    @classmethod
+    def _count_from_one(cls, column: object) -> object:
+        if column is True or (type(column) is int and column < 1):
+            raise ValueError(f"got {column}, but it should be a heading, or a position from 1.")
+        return column
+
+    @field_validator("separator", mode="before")
+    @classmethod
+    def _spell_out_tab(cls, separator: object) -> object:
+        return "\t" if separator in ("tab", r"\t") else separator
 
     @field_validator("features", "missing", mode="before")
     @classmethod

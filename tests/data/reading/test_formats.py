@@ -1,0 +1,191 @@
+import gzip
+import io
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.io import mmwrite
+
+from graphchorus.data.reading import opening
+from graphchorus.data.reading.reader import read_files
+from graphchorus.data.reading.source import FileSource
+from graphchorus.errors import InputError
+from tests.data.reading.named import features, labels, weights
+
+AWKWARD = ["007", "7", "NA", "1e5", "a b", "O'Neil", "x,y", "é;ü", "<b>&", "=A1", "東京", "a#1"]
+
+
+def random_graph(seed, directed, ids):
+    rng = np.random.default_rng(seed)
+    graph = nx.gnm_random_graph(len(ids), 25, seed=seed, directed=directed)
+    nx.set_edge_attributes(graph, {edge: rng.uniform(0.1, 9) for edge in graph.edges}, "weight")
+    return nx.relabel_nodes(graph, dict(enumerate(ids)))
+
+
+def frame(graph):
+    return nx.to_pandas_edgelist(graph)
+
+
+def write_matrix_market(graph, path):
+    mmwrite(path, nx.to_scipy_sparse_array(graph))
+
+
+WRITERS = {
+    "list.csv": lambda graph, path: frame(graph).to_csv(path),
+    "list.tsv.gz": lambda graph, path: frame(graph).to_csv(
+        path, sep="\t", header=False, index=False
+    ),
+    "european.csv": lambda graph, path: frame(graph).to_csv(path, sep=";", decimal=","),
+    "list.xlsx": lambda graph, path: frame(graph).replace("=A1", " =A1").to_excel(path, startrow=2),
+    "list.parquet": lambda graph, path: frame(graph).to_parquet(path),
+    "matrix.csv": lambda graph, path: nx.to_pandas_adjacency(graph).iloc[::-1].to_csv(path),
+    "matrix.parquet": lambda graph, path: nx.to_pandas_adjacency(graph).to_parquet(path),
+    "graph.mtx": write_matrix_market,
+    "graph.net": nx.write_pajek,
+    "graph.gml": nx.write_gml,
+    "graph.graphml": nx.write_graphml,
+    "graph.gexf": nx.write_gexf,
+}
+DECLARING_DIRECTION = ("graph.net", "graph.gml", "graph.graphml", "graph.gexf")
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("name", WRITERS)
+def test_a_random_graph_survives_every_format(tmp_path, name, seed):
+    directed = bool(seed % 2)
+    ids = [str(k + 1) for k in range(12)] if name == "graph.mtx" else AWKWARD
+    original = random_graph(seed, directed, ids)
+    WRITERS[name](original, tmp_path / name)
+    keys = {"directed": True} if directed and name not in DECLARING_DIRECTION else {}
+    graph = read_files(FileSource(edges=tmp_path / name, **keys))
+
+    ends = tuple if directed else frozenset
+    assert graph.network.directed == directed
+    assert {ends(pair): weight for pair, weight in weights(graph).items()} == pytest.approx(
+        {ends((u, v)): weight for u, v, weight in original.edges(data="weight")}, rel=1e-12
+    )
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_random_graph_survives_sif(read, seed):
+    original = random_graph(seed, True, AWKWARD)
+    lines = ["\t".join([u, "pp", *out] if out else [u]) for u, out in original.adjacency()]
+    graph = read("\n".join(lines), suffix=".sif", directed=True)
+    assert (set(graph.ids), set(weights(graph))) == (set(original), set(original.edges))
+
+
+def graphml(body, default="undirected"):
+    key = '<key id="w" for="edge" attr.name="weight" attr.type="double"><default>3</default></key>'
+    return f'<graphml>{key}<graph edgedefault="{default}">{body}</graph></graphml>'
+
+
+@pytest.mark.parametrize(
+    ("content", "keys", "expected"),
+    [
+        ("a b\na 0 2\nb 2 0\n", {"format": "matrix"}, {("a", "b"): 2}),
+        ("a,b,c\n0,2,0\n2,0,0\n0,0,0\n", {"format": "matrix"}, {("a", "b"): 2}),
+        ("gene;a;b\na;;0,5\nb;;\n", {}, {("a", "b"): 0.5}),
+        (",1,2\n1,0,4\n2,4,0\n", {}, {("1", "2"): 4}),
+        (",x,y,z\nu,1,0,0\nv,0,0,2\n", {"bipartite": True}, {("u", "x"): 1, ("v", "z"): 2}),
+        (
+            "*Vertices 3\n*Arcs\n1 2 5\n*Edgeslist\n2 3\n",
+            {},
+            {("1", "2"): 5, ("2", "3"): 1, ("3", "2"): 1},
+        ),
+        ("*vertices 3 1\n*edges\n3 1\n", {"bipartite": True}, {("1", "3"): 1}),
+        ("*Vertices 2\n1 a\n2 b\n*Matrix\n0 2\n0 0\n", {}, {("a", "b"): 2}),
+        (
+            "graph [ node [ id 1 ] node [ id 2 ] edge [ source 2 target 1 ] ]",
+            {"directed": True},
+            {("2", "1"): 1},
+        ),
+        (
+            graphml('<edge source="b" target="a"/><edge source="a" target="b"/>'),
+            {},
+            {("a", "b"): 3},
+        ),
+        (graphml('<edge id="e" source="a" target="b"/>' * 2), {}, {("a", "b"): 6}),
+        (
+            graphml(
+                '<edge source="a" target="b" directed="false"/><edge source="b" target="c"/>',
+                "directed",
+            ),
+            {},
+            {("a", "b"): 3, ("b", "a"): 3, ("b", "c"): 3},
+        ),
+        (
+            graphml('<node id="g"><graph><edge source="a" target="b"/></graph></node>'),
+            {},
+            {("a", "b"): 3},
+        ),
+    ],
+)
+def test_a_format_follows_its_own_layout(read, content, keys, expected):
+    assert weights(read(content, **keys)) == expected
+
+
+def test_a_workbook_with_several_sheets_needs_their_names(tmp_path):
+    path = tmp_path / "book.xlsx"
+    with pd.ExcelWriter(path) as book:
+        pd.DataFrame({"id": [1, 2], "team": ["x", "y"]}).to_excel(book, sheet_name="People")
+        pd.DataFrame({"from": [1.0], "to": [2.0]}).to_excel(book, sheet_name="Links")
+    with pytest.raises(InputError, match="`sheet` to one of 'People', 'Links'"):
+        read_files(FileSource(edges=path))
+    source = FileSource(edges=path, sheet="Links", nodes=path, nodes_sheet=1, label="team")
+    assert labels(read_files(source)) == {"1": ["x"], "2": ["y"]}
+
+
+def test_parquet_keeps_long_ids_and_spreads_vectors(read):
+    long = 2**60 + 1
+    edges = pd.DataFrame({"u": [1], "v": [long]}).to_parquet()
+    nodes = pd.DataFrame({"x": [[0.5, 1.0], [2.0, 3.0]]}, pd.Index([1, long], name="node"))
+    graph = read(edges, nodes.to_parquet())
+    assert graph.ids == ["1", str(long)]
+    assert features(graph) == {"x[0]": [0.5, 2], "x[1]": [1, 3]}
+
+
+def zipped(parts):
+    buffer = io.BytesIO()
+    with ZipFile(buffer, "w", ZIP_DEFLATED) as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+ENTITIES = '<!DOCTYPE g [<!ENTITY a "aaaa">]><graphml>&a;</graphml>'
+BANNER = "%%MatrixMarket matrix coordinate pattern general\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (gzip.compress(b"1" * 10**7), "unpacks to more than"),
+        (zipped({"[Content_Types].xml": " " * 10**7}), "unpacks to more than"),
+        (zipped({"[Content_Types].xml": ENTITIES}), "XML entities"),
+        (zipped({"edges.csv": "1,2"}), "Unpack it"),
+        (ENTITIES, "XML entities"),
+        (ENTITIES.encode("utf-16"), "XML entities"),
+        (BANNER + "4000000000 4000000000 1\n1 2\n", "declares 4,000,000,000 nodes"),
+        (BANNER + "9 9 4000000000\n1 2\n", "declares 4,000,000,000 entries"),
+        ("*Vertices 4000000000\n", "declares 4,000,000,000 nodes"),
+        (BANNER + "2 2 1\n1 3\n", "not valid Matrix Market"),
+        ("*Vertices 2\n*Edges\n1 3\n", "line 3"),
+        ("<graphml><graph>", "not valid GraphML"),
+        ("graph [ edge [ source 1 target 2 ] ]", "not valid GML"),
+        (b"PAR1 PAR1", "not valid Parquet"),
+    ],
+    ids=lambda value: value if len(value) < 32 else "",
+)
+def test_a_file_beyond_the_limits_or_its_format_is_refused(read, monkeypatch, content, message):
+    monkeypatch.setattr(opening, "ANY_RATIO_BELOW_BYTES", 10**6)
+    with pytest.raises(InputError, match=message):
+        read(content)
+
+
+def test_a_folder_or_a_missing_file_is_refused(tmp_path):
+    with pytest.raises(InputError, match="is a folder"):
+        read_files(FileSource(edges=tmp_path))
+    with pytest.raises(InputError, match="no such file"):
+        read_files(FileSource(edges=tmp_path / "absent.csv"))

@@ -1,0 +1,126 @@
+import pytest
+
+from graphchorus.data.reading.receipt import describe
+from graphchorus.errors import InputError
+from tests.data.reading.named import features, labels
+
+EDGES = "from,to\na,b\nb,c\nc,d\nd,e\ne,f\n"
+TEAMS = ["red", "red", "red", "blue", "blue", "blue"]
+
+
+def table(**columns):
+    rows = zip("abcdef", *columns.values(), strict=True)
+    return "".join(",".join(map(str, row)) + "\n" for row in [["id", *columns], *rows])
+
+
+def test_numbers_stay_raw_and_gaps_get_the_median_and_a_mark(read):
+    graph = read(EDGES, table(age=[10, "NA", 30, "", 80, "-999.0"]), missing=[-999])
+    assert features(graph) == {
+        "age": [10, 30, 30, 30, 80, 30],
+        "age is missing": [0, 1, 0, 1, 0, 1],
+    }
+    assert graph.network.features.dtype == "float32"
+    assert (graph.summary()["features"], graph.facts().features) == (1, 2)
+
+
+def test_categories_are_one_hot_and_identifiers_are_left_out(read):
+    nodes = table(site=["y", "x", "y", "", "x", "x"], email=[*"uvwxyz"], row_id=range(6))
+    assert features(read(EDGES, nodes)) == {
+        "site = x": [0, 1, 0, 0, 1, 1],
+        "site = y": [1, 0, 1, 0, 0, 0],
+    }
+
+
+def test_display_names_are_no_features(read):
+    graph = read(EDGES, table(Name=["Al", "Al", "Al", "Bo", "Bo", ""]))
+    assert graph.names == ["Al", "Al", "Al", "Bo", "Bo", "f"]
+    assert graph.network.features is None
+
+
+@pytest.mark.parametrize(
+    "copy",
+    [
+        TEAMS,
+        [team.upper() for team in TEAMS],
+        ["Red", "red", "RED", "blue", "Blue", ""],
+        [7, 7.0, 7, 9, 9, ""],
+        [1.5, 2.5, 3.5, "", "", ""],
+    ],
+)
+def test_a_copy_of_the_label_is_no_feature_unless_it_is_named(read, copy):
+    nodes = table(team=TEAMS, copy=copy, age=[1, 2, 1, 2, 1, 3])
+    graph = read(EDGES, nodes, label="team")
+    assert graph.feature_names == ["age"]
+    assert "Note: The column 'copy' repeats the label: it is left out." in describe(graph.receipt)
+    named = read(EDGES, nodes, label="team", features=["copy"])
+    assert named.feature_columns == ["copy"]
+    assert "repeats the label" in named.receipt["notes"][0]
+
+
+def test_a_column_headed_label_is_no_feature_even_when_unused(read):
+    assert read(EDGES, table(label=TEAMS)).network.features is None
+
+
+def test_a_rare_label_is_not_mistaken_for_a_column_of_zeros(read):
+    nodes = "id,fraud,alerts\n" + "".join(f"{k},{int(k < 2)},{int(k == 50)}\n" for k in range(99))
+    assert read("1,2\n", nodes, label="fraud").feature_names == ["alerts"]
+
+
+def test_labels_are_split_sorted_and_may_be_missing(read):
+    nodes = table(tags=["10; 9", "9", "?", "", "NA;9;", "10"])
+    graph = read(EDGES, nodes, label="tags", label_separator=";", missing="?")
+    assert graph.classes == ["9", "10", "NA"]
+    assert list(labels(graph).values()) == [["9", "10"], ["9"], [], [], ["9", "NA"], ["10"]]
+    assert "'NA' counts as a class" in graph.receipt["notes"][0]
+
+
+def test_unmatched_ids_stay_and_are_reported(read):
+    graph = read("from,to\na,b\n", "id,x\nz,5\nb,1\nb,1\n")
+    assert graph.ids == ["a", "b", "z"]
+    assert features(graph) == {"x": [3, 1, 5], "is not in the node table": [1, 0, 0]}
+    assert {
+        "Nodes with no row: 1, such as 'a'.",
+        "Rows with no edge: 1, such as 'z'.",
+        "Lines skipped: 1 repeated.",
+    } <= set(describe(graph.receipt))
+
+
+@pytest.mark.parametrize(
+    ("nodes", "keys"),
+    [
+        ("a,red\nb,blue\n", {"label": 2}),
+        ("Our staff\n\nwho;TEAM \nb;blue\na;red\n", {"label": "team"}),
+        (",who,team\n0,a,red\n1,b,blue\n", {"label": "team"}),
+        (",team\na,red\nb,blue\n", {"label": "team"}),
+        ("team,id\nred,a\nblue,b\n", {"label": "team"}),
+        ("team,who\nred,a\nblue,b\n", {"label": "team", "id": "who"}),
+    ],
+)
+def test_every_layout_of_a_node_table_gives_the_same_labels(read, nodes, keys):
+    assert labels(read("from,to\na,b\n", nodes, **keys)) == {"a": ["red"], "b": ["blue"]}
+
+
+def test_ids_on_both_sides_need_the_side_of_their_table(read):
+    edges, nodes = "1 1\n2 1\n", "id,genre\n1,jazz\n3,folk\n"
+    with pytest.raises(InputError, match="nodes_side"):
+        read(edges, nodes, label="genre", bipartite=True)
+    graph = read(edges, nodes, label="genre", bipartite=True, nodes_side="target")
+    assert graph.ids == ["1", "2", "1", "3"]
+    assert graph.labels.tolist() == [[0, 0], [0, 0], [0, 1], [1, 0]]
+
+
+@pytest.mark.parametrize(
+    ("nodes", "keys", "message"),
+    [
+        (None, {"label": "team"}, "label: got 'team'.*`nodes`"),
+        (table(team=TEAMS), {"label": "club"}, "label: .* no column 'club'.*'team'"),
+        (table(team=[""] * 6), {"label": "team"}, "holds no label"),
+        (table(team=TEAMS), {"label": 0}, "position from 1"),
+        (table(x=[1, 2, 3, 4, 5, 1e300]), {}, "line 7.*too large"),
+        ("id,team\na,red\n,blue\n", {}, "line 3: the blank in 'id'"),
+        ("id,team\n", {}, "no rows"),
+    ],
+)
+def test_an_unusable_node_table_is_refused(read, nodes, keys, message):
+    with pytest.raises(InputError, match=message):
+        read(EDGES, nodes, **keys)

@@ -1,0 +1,99 @@
+import subprocess
+import sys
+from dataclasses import replace
+
+import networkx as nx
+import numpy as np
+import pytest
+from numpy.testing import assert_equal
+
+from graphchorus.data.graph import TEST, TRAIN, UNUSED, VALID, Graph
+from graphchorus.errors import InputError
+
+
+def example(directed=False):
+    graph = nx.MultiDiGraph() if directed else nx.MultiGraph()
+    graph.add_node("a", team="red", age=3, name="Al")
+    graph.add_node("b", team="blue", age=0.5)
+    graph.add_node("alone", age=1)
+    graph.add_edge("b", "a", weight=2, day=1, kind="x")
+    graph.add_edge("b", "a", weight=3, day=2)
+    graph.add_edge("b", 7, day=3, kind="y")
+    return Graph.from_networkx(graph, label="team", time="day", edge_label="kind")
+
+
+def assert_same_network_and_labels(found, expected):
+    assert (found.ids, found.classes) == (expected.ids, expected.classes)
+    assert_equal(found.network.to_arrays(), expected.network.to_arrays())
+    assert_equal(found.labels, expected.labels)
+
+
+def test_networkx_attributes_are_read_like_columns():
+    graph = example()
+    assert graph.ids == ["7", "a", "alone", "b"]
+    assert graph.names == ["7", "Al", "alone", "b"]
+    assert graph.network.edges.tolist() == [[0, 3], [1, 3]]
+    assert graph.network.weights.tolist() == [1, 5]
+    assert graph.network.features.toarray().tolist() == [[1, 1], [3, 0], [1, 0], [0.5, 0]]
+
+
+def test_nodes_that_would_share_an_id_are_refused():
+    with pytest.raises(InputError, match="'1'"):
+        Graph.from_networkx(nx.Graph([(1, "1")]))
+
+
+def test_a_saved_graph_loads_unchanged_from_three_files(tmp_path):
+    graph = example()
+    graph.save(tmp_path)
+    loaded = Graph.load(tmp_path)
+    names = {path.name for path in tmp_path.iterdir()}
+    assert names == {"network.npz", "annotations.npz", "about.json"}
+    assert_same_network_and_labels(loaded, graph)
+    assert_equal(vars(loaded.rows), vars(graph.rows))
+    assert_equal(*(vars(replace(each, network=None, rows=None)) for each in (loaded, graph)))
+
+
+@pytest.mark.parametrize("directed", [False, True])
+def test_a_graph_survives_networkx(directed):
+    graph = example(directed)
+    back = Graph.from_networkx(graph.to_networkx(), label="label", edge_label="label")
+    assert_same_network_and_labels(back, graph)
+    assert_equal((back.names, back.edge_labels), (graph.names, graph.edge_labels))
+
+
+def test_bipartite_sides_survive_networkx():
+    original = nx.bipartite.random_graph(4, 5, 0.3, seed=0)
+    graph = Graph.from_networkx(original, bipartite=True)
+    assert graph.network.sides.tolist() == [False] * 4 + [True] * 5
+    assert nx.utils.edges_equal(nx.relabel_nodes(graph.to_networkx(), int).edges, original.edges)
+
+
+@pytest.mark.parametrize("directed", [False, True])
+def test_a_graph_survives_pyg(directed):
+    graph = replace(example(directed), public_splits=np.array([[UNUSED, TRAIN, TEST, VALID]]))
+    data = graph.to_pyg()
+    assert data.validate()
+    assert data.is_directed() == directed
+    assert data.y.tolist() == [-1, 1, -1, 0]
+    back = Graph.from_pyg(data)
+    assert_same_network_and_labels(back, graph)
+    assert_equal(back.public_splits, graph.public_splits)
+
+
+@pytest.mark.parametrize(("edges", "directed"), [([[0, 1], [1, 0]], False), ([[0], [1]], True)])
+def test_plain_pyg_data_is_directed_unless_mirrored(edges, directed):
+    import torch
+    from torch_geometric.data import Data
+
+    graph = Graph.from_pyg(Data(edge_index=torch.tensor(edges), num_nodes=3))
+    assert (graph.ids, graph.network.directed) == (["0", "1", "2"], directed)
+    assert graph.network.weights.tolist() == [1]
+
+
+@pytest.mark.parametrize(
+    ("module", "heavy"),
+    [("graph", "pandas"), ("reading.source", "numpy"), ("reading.receipt", "numpy")],
+)
+def test_light_modules_stay_light(module, heavy):
+    code = f"import sys, graphchorus.data.{module}; sys.exit({heavy!r} in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)

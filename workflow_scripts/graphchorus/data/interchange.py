@@ -1,0 +1,129 @@
+"""Graphs to and from NetworkX and PyTorch Geometric."""
+
+from typing import TYPE_CHECKING, Any
+
+import networkx as nx
+import numpy as np
+from scipy import sparse
+
+from graphchorus.data.graph import TEST, TRAIN, UNUSED, VALID, Graph
+from graphchorus.data.network import Network
+from graphchorus.data.reading.graph_files import list_networkx
+from graphchorus.data.reading.reader import assemble
+from graphchorus.data.reading.source import FileSource
+from graphchorus.errors import InputError
+
+if TYPE_CHECKING:
+    from torch_geometric.data import Data
+
+_MASKS = {"train_mask": TRAIN, "val_mask": VALID, "test_mask": TEST}
+
+
+def from_networkx(graph: nx.Graph, **keys: Any) -> Graph:
+    source = FileSource.parse({"edges": "the NetworkX graph", **keys})
+    if source.directed and not graph.is_directed():
+        graph = graph.to_directed()
+    return assemble(list_networkx(graph, source, "NetworkX"), source)
+
+
+def to_networkx(graph: Graph) -> nx.Graph:
+    network = graph.network
+    nodes: list[Any] = graph.ids
+    attributes: dict[str, Any] = {"name": graph.names}
+    if network.sides is not None:
+        attributes["bipartite"] = network.sides.astype(int).tolist()
+        if len(set(nodes)) < len(nodes):
+            nodes = list(zip(attributes["bipartite"], nodes, strict=True))
+    if graph.labels is not None:
+        attributes["label"] = [_join(graph.classes, row) for row in graph.labels]
+    if network.features is not None:
+        attributes["x"] = network.features.toarray()
+
+    result = nx.DiGraph() if network.directed else nx.Graph()
+    result.add_nodes_from(nodes)
+    for name, values in attributes.items():
+        for node, value in zip(nodes, values, strict=True) if values is not None else ():
+            if value is not None:
+                result.nodes[node][name] = value
+    pairs = [(nodes[u], nodes[v]) for u, v in network.edges.tolist()]
+    result.add_weighted_edges_from(
+        (*pair, weight) for pair, weight in zip(pairs, network.weights.tolist(), strict=True)
+    )
+    if graph.edge_labels is not None:
+        for pair, row in zip(pairs, graph.edge_labels, strict=True):
+            if row.any():
+                result.edges[pair]["label"] = _join(graph.edge_classes, row)
+    return result
+
+
+def to_pyg(graph: Graph) -> "Data":
+    import torch
+    from torch_geometric.data import Data
+
+    network = graph.network
+    edges, weights = network.edges, network.weights
+    if not network.directed:
+        edges, weights = np.vstack([edges, edges[:, ::-1]]), np.tile(weights, 2)
+    arrays: dict[str, Any] = {"edge_index": edges.T, "edge_weight": weights.astype(np.float32)}
+    if network.features is not None:
+        arrays["x"] = network.features.toarray()
+    if network.sides is not None:
+        arrays["sides"] = network.sides
+    if (labels := graph.labels) is not None:
+        single = np.where(labels.any(axis=1), labels.argmax(axis=1), -1)
+        arrays["y"] = labels.astype(np.float32) if labels.sum(axis=1).max() > 1 else single
+    if graph.public_splits is not None:
+        arrays |= {name: np.squeeze(part == graph.public_splits.T) for name, part in _MASKS.items()}
+    tensors = {name: torch.from_numpy(array.copy()) for name, array in arrays.items()}
+    about = {"ids": graph.ids, "classes": graph.classes, "directed": network.directed}
+    return Data(num_nodes=network.n_nodes, **tensors, **about)
+
+
+def from_pyg(data: "Data", directed: bool | None = None) -> Graph:
+    def array(name: str) -> Any:
+        tensor = getattr(data, name, None)
+        return None if tensor is None else tensor.detach().cpu().to_dense().numpy()
+
+    if getattr(data, "edge_index", None) is None:
+        raise InputError(
+            f"Got a {type(data).__name__} without `edge_index`. Pass a `Data` with it."
+        )
+    n, pairs, weights = data.num_nodes, array("edge_index").T, array("edge_weight")
+    if pairs.size == 0 or pairs.min() < 0 or pairs.max() >= n:
+        raise InputError(f"edge_index: it should hold some edges between nodes 0 and {n - 1}.")
+    if weights is not None and not np.all(np.isfinite(weights) & (weights > 0)):
+        raise InputError("edge_weight: every weight should be a positive, finite number.")
+    arcs = Network.from_pairs(n, pairs, weights, directed=True)
+    turned = Network.from_pairs(n, arcs.edges[:, ::-1], arcs.weights, directed=True)
+    mirrored = np.array_equal(arcs.edges, turned.edges) and np.allclose(
+        arcs.weights, turned.weights
+    )
+    if directed is None:
+        directed = bool(getattr(data, "directed", not mirrored))
+    kept = arcs.edges[:, 0] < arcs.edges[:, 1] if mirrored and not directed else slice(None)
+    x = array("x")
+    network = Network.from_pairs(
+        n,
+        arcs.edges[kept],
+        None if weights is None else arcs.weights[kept],
+        directed=directed,
+        features=None if x is None else sparse.csr_array(x.reshape(n, -1).astype(np.float32)),
+        sides=array("sides"),
+    )
+
+    classes, labels, splits = list(getattr(data, "classes", [])), None, None
+    if (y := array("y")) is not None and len(y) == n:
+        y = np.nan_to_num(y.reshape(n, -1), nan=-1)
+        if np.any(y % 1):
+            raise InputError("y: got fractions, but it should hold class numbers, or 0 and 1.")
+        labels = y > 0 if y.shape[1] > 1 else y == np.arange(max(len(classes), y.max() + 1))
+        classes = classes or [str(k) for k in range(labels.shape[1])]
+    if all(array(name) is not None for name in _MASKS):
+        masks = np.broadcast_arrays(*(array(name).reshape(n, -1).T > 0 for name in _MASKS))
+        splits = np.select(masks, list(_MASKS.values()), UNUSED)
+    ids = [str(node) for node in getattr(data, "ids", range(n))]
+    return Graph(ids, network, classes=classes, labels=labels, public_splits=splits)
+
+
+def _join(classes: list[str], row: Any) -> str | None:
+    return ";".join(classes[k] for k in np.flatnonzero(row)) or None

@@ -1,0 +1,51 @@
+"""From a column of labels to classes."""
+
+from collections import Counter
+
+import numpy as np
+
+from graphchorus.arrays import Bools, Ints
+from graphchorus.data.reading.numbering import number
+from graphchorus.data.reading.source import FileSource
+from graphchorus.data.reading.table import Cells, is_among, quote, to_cells
+from graphchorus.data.reading.vocabulary import MISSING_MARKS
+from graphchorus.errors import InputError
+
+MAX_LABEL_CELLS = 10**9
+
+
+def read_classes(
+    key: str, cells: Cells, owners: Ints, n_owners: int, source: FileSource
+) -> tuple[list[str], Bools]:
+    """The sorted classes, and owners × classes. A cell's owner is its node or its edge."""
+    labels = cells.set_axis(owners)
+    if source.label_separator is not None:
+        labels = labels[~is_among(labels, source.missing)]
+        labels = to_cells(labels.str.split(source.label_separator, regex=False).explode())
+    labels = labels[~is_among(labels, ["", *source.missing])]
+    if labels.empty:
+        raise InputError(f"{key}: the column {getattr(source, key)!r} holds no label.")
+    classes, (places,) = number([labels])
+    if n_owners * len(classes) > MAX_LABEL_CELLS:
+        raise InputError(
+            f"{key}: the column {getattr(source, key)!r} has {len(classes):,} different values, "
+            "too many to be classes. Name a column of categories."
+        )
+    membership = np.zeros((n_owners, len(classes)), bool)
+    membership[labels.index, places] = True
+    return classes.tolist(), membership
+
+
+def doubt_classes(classes: list[str]) -> list[str]:
+    """Notes on classes that may not be what the user meant."""
+    notes = []
+    if marks := [name for name in classes if name.lower() in MISSING_MARKS]:
+        notes.append(
+            f"{quote(marks)} counts as a class. If it means unknown, list it in `missing`."
+        )
+    spellings = Counter(name.casefold() for name in classes)
+    if twins := [name for name in classes if spellings[name.casefold()] > 1]:
+        notes.append(f"Classes that differ only in case are kept apart: {quote(twins, 4)}.")
+    if joined := [name for name in classes if ";" in name or "|" in name]:
+        notes.append(f"{quote(joined, 1)} is one class. For several, set `label_separator`.")
+    return notes

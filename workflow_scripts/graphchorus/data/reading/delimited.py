@@ -1,0 +1,155 @@
+"""From delimited text to cells: comment lines, the separator, and each row's line."""
+
+import csv
+import io
+import re
+import warnings
+from collections import Counter
+from collections.abc import Set
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from graphchorus.data.reading.source import FileSource
+from graphchorus.data.reading.table import TEXT, Table, simplify, to_bools
+from graphchorus.data.reading.vocabulary import COMMENT_MARKS
+from graphchorus.errors import InputError
+
+_SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
+_SAMPLE_LINES = 200
+
+
+def split_text(
+    path: Path, text: str, source: FileSource, expected: Set[str], one_column: bool = False
+) -> Table:
+    """Every row of the text, titles and headings included. `expected` holds likely headings."""
+    separator = source.separator
+    if declared := re.match(r'"?sep=(.)"?\n', text):  # Excel's way of naming the separator
+        separator, text = separator or declared[1], text[declared.end() - 1 :]
+    if source.skip_rows:
+        text = "\n" * source.skip_rows + "".join(text.split("\n", source.skip_rows)[1:][-1:])
+    if re.match(r"\S+ \S+ \{('weight': [^,}]+)?\}\n", text):  # NetworkX's way of writing weights
+        text = re.sub(r"\{'weight': ([^,}]+)\}", r"\1", text.replace(" {}", " 1"))
+
+    text, above, n_comments = _blank_comments(text, source.comments)
+    sample = [line for line in _first_lines(text) if line.strip()]
+    separator = separator or _choose_separator(path, sample, expected, one_column)
+    widths = Counter(map(len, _split(sample, separator))) or Counter([1])
+    cells = _parse(path, text, separator, max(widths))
+
+    if above and source.header is not False:
+        line, comment = max(above.items())
+        (row,) = _split([comment.lstrip("#% ")], separator)
+        as_wide = len(row) == widths.most_common(1)[0][0]
+        headed = any(
+            simplify(cell) in expected for cell in _split(sample[:1] or [""], separator)[0]
+        )
+        if as_wide and not headed and any(simplify(cell) in expected for cell in row):
+            cells.loc[line, list(range(1, len(row) + 1))] = row
+            n_comments -= 1
+    layout = f"text separated by {_SEPARATORS.get(separator, repr(separator))}"
+    skipped = {"comment": n_comments, "title": source.skip_rows or 0}
+    return Table(path, cells, layout, skipped=skipped, comments="\n".join(above.values()))
+
+
+def _blank_comments(text: str, comments: bool | None) -> tuple[str, dict[int, str], int]:
+    """The text with its comment lines emptied, those above the table by line, and their number."""
+    if comments is False or not any(mark in text for mark in COMMENT_MARKS):
+        return text, {}, 0
+    # "#ai" may be an id, and a line with an odd number of quotes may end a cell of several lines.
+    comment = r"[#%].*" if comments else r'[#%]+(?: [^"\n]*(?:"[^"\n]*"[^"\n]*)*)?'
+    above = {}
+    for number, line in enumerate(_first_lines(text), start=1):
+        if re.fullmatch(comment, line.lstrip(" ")):
+            above[number] = line.strip()
+        elif line.strip():
+            break
+    blanked, count = re.subn(rf"\n *{comment}(?![^\n])", "\n", "\n" + text)
+    return blanked[1:], above, count
+
+
+def _first_lines(text: str) -> list[str]:
+    return text[:2_000_000].split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
+
+
+def _split(lines: list[str], separator: str) -> list[list[str]]:
+    if separator == " ":
+        lines = [line.replace("\t", " ").strip() for line in lines]
+    rows = []
+    try:
+        for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
+            rows.append([cell.strip() for cell in row])
+    except csv.Error:  # A cell too long for `csv` ends the sample; pandas has no such limit.
+        pass
+    return rows
+
+
+def _choose_separator(path: Path, sample: list[str], expected: Set[str], one_column: bool) -> str:
+    """The separator that reveals expected headings, or else cuts most lines into equal parts."""
+
+    def merit(separator: str) -> tuple[bool, int]:
+        rows = [row for row in _split(sample, separator) if len(row) > 1]
+        if 2 * len(rows) < len(_split(sample, separator)) or not rows:
+            return False, 0
+        headed = any(simplify(cell) in expected for row in rows[:5] for cell in row)
+        return headed, max(Counter(map(len, rows)).values())
+
+    merits = {separator: merit(separator) for separator in _SEPARATORS}
+    by_spaces = merits.pop(" ")
+    best = max(merits.values())
+    if best == (False, 0):
+        return "\t" if one_column or (sample and simplify(sample[0]) in expected) else " "
+    tied = [separator for separator, found in merits.items() if found == best]
+    text = "\n".join(sample)
+    if tied[0] == "\t":
+        # KONECT's files mix tabs and spaces between their numbers.
+        return " " if by_spaces == best and re.fullmatch(r"(\d+ \d+\t.*\n?)+", text) else "\t"
+    if "," in tied and not re.search(r"(?<!\d),|,(?!\d)", text):  # These may be decimal commas.
+        if len(tied) > 1:
+            tied.remove(",")
+        elif by_spaces >= best and len(sample[-1].split()) > 2:
+            tied = [" "] if by_spaces > best else [",", " "]
+    if len(tied) > 1 and not best[0]:
+        raise InputError(
+            f"{path}: its columns could be separated by {_SEPARATORS[tied[0]]} or by "
+            f"{_SEPARATORS[tied[1]]}, as in {sample[-1][:80]!r}. "
+            f"Add a row of headings, or set `separator`, such as `separator: '{tied[0]}'`."
+        )
+    return tied[0]
+
+
+def _parse(path: Path, text: str, separator: str, width: int) -> pd.DataFrame:
+    try:
+        with warnings.catch_warnings(action="ignore", category=pd.errors.ParserWarning):
+            cells = pd.read_csv(
+                io.BytesIO(text.encode()),
+                sep=r"\s+" if separator == " " else separator,
+                # pandas lets some overlong rows pass cut short; a spare column catches them.
+                names=range(1, width + 2),
+                index_col=False,
+                dtype=TEXT,
+                na_filter=False,
+                skip_blank_lines=False,
+                skipinitialspace=True,
+            )
+    except pd.errors.ParserError as error:
+        if overlong := re.search(r"line (\d+), saw (\d+)", str(error)):
+            problem = f"line {overlong[1]}: {overlong[2]} cells, where earlier rows have {width}"
+        elif unclosed := re.search(r"starting at row (\d+)", str(error)):
+            problem = f"line {int(unclosed[1]) + 1}: a quote is opened and never closed"
+        else:
+            problem = str(error).strip()
+        raise InputError(f"{path}, {problem}. {QUOTING}") from None
+
+    cells.index = pd.RangeIndex(1, len(cells) + 1)
+    if '"' in text and len(cells) < text.count("\n") + (not text.endswith("\n")):
+        breaks = np.sum([cells[k].str.count("\n").to_numpy(int) for k in cells], axis=0)
+        cells.index = cells.index + np.cumsum(breaks) - breaks
+        for k in cells.columns if separator == "\t" else ():
+            swallowed = to_bools(cells[k].str.contains(r"\n.*\t"))
+            Table(path, cells, "").refuse(int(k), swallowed, f"runs into later rows. {QUOTING}")
+    return pd.DataFrame({k: cells[k].fillna("").str.strip() for k in cells})
+
+
+QUOTING = "A cell that holds the separator or a quote must be quoted, with its own quotes doubled."

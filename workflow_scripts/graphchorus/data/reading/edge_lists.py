@@ -1,0 +1,109 @@
+"""Tables of edges: which columns hold the ends and the weights."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from graphchorus.data.reading.framing import read_rows, take_headings
+from graphchorus.data.reading.headings import edges_have_headings, expect
+from graphchorus.data.reading.listing import Listing
+from graphchorus.data.reading.matrices import is_matrix, list_matrix
+from graphchorus.data.reading.source import FileSource
+from graphchorus.data.reading.table import Table, quote, simplify
+from graphchorus.data.reading.values import are_numbers
+from graphchorus.data.reading.vocabulary import END_HEADINGS, ROW_NUMBER_HEADINGS
+from graphchorus.errors import InputError
+
+
+def list_table(data: bytes, source: FileSource) -> Listing:
+    """An edge list or an adjacency matrix, from text, a workbook or Parquet."""
+    named = (source.source, source.target, source.weight, source.time, source.edge_label)
+    expected = expect(*named)
+    table = read_rows(source.edges, data, source, expected)
+    if not len(table):
+        raise InputError(f"{table.path} has no rows. It should list an edge on each line.")
+    if len(table.positions) < 2:
+        raise InputError(
+            f"{table.path} has only one column, starting {quote(table.row(0))}, but an "
+            "edge has two ends. If an unusual character separates them, set `separator`."
+        )
+    if source.format == "matrix" or (
+        source.format is None and not any(named[:2]) and is_matrix(table, source)
+    ):
+        return list_matrix(table, source)
+
+    def has_headings(table: Table) -> bool:
+        if source.header is not None:
+            return source.header
+        numbered = [k for end in named[:2] for k in table.positions if str(k) == str(end)]
+        ends = numbered if len(numbered) == 2 else table.positions[:2]
+        return edges_have_headings(table, expected, ends)
+
+    table = take_headings(table, has_headings, source.comments)
+    if not len(table) or len(table.positions) < 2:
+        raise InputError(f"{table.path} has no edge below its headings or comments.")
+    ends = choose_ends(table, source)
+    listing = Listing(table, ends, directed=bool(source.directed), notes=_hints(table, source))
+    return listing if source.weight is not None else _with_weight(listing, source)
+
+
+def choose_ends(table: Table, source: FileSource) -> tuple[int, int]:
+    start = None if source.source is None else table.find("source", source.source)
+    end = None if source.target is None else table.find("target", source.target)
+    if start and start == end:
+        raise InputError(f"source and target both name {table.title(start)!r}. They must differ.")
+    if start and end:
+        return start, end
+
+    remedy = "Set `source` and `target` to the columns of the two ends."
+    headed = [(start or table.headed(a), end or table.headed(b)) for a, b in END_HEADINGS]
+    pairs = [(a, b) for a, b in headed if a and b and a != b]
+    if len(pairs) > 1:
+        titles = quote([table.title(k) for pair in pairs for k in pair], most=4)
+        raise InputError(f"{table.path} has the columns {titles}. {remedy}")
+    if pairs:
+        return pairs[0]
+
+    free = [k for k in table.positions if k not in (start, end)]
+    if len(table.positions) > 2 and _numbers_the_rows(table, free[0]):
+        if table.headings[free[0]]:
+            raise InputError(f"{table.path}: {table.title(free[0])!r} counts the rows. {remedy}")
+        del free[0]
+    return start or free.pop(0), end or free.pop(0)
+
+
+def _numbers_the_rows(table: Table, column: int) -> bool:
+    heading = table.headings.get(column)
+    if heading is None or simplify(heading) not in ROW_NUMBER_HEADINGS:
+        return False
+    cells = table[column].iloc[:1000]
+    if not cells.str.fullmatch(r"\d{1,15}").all():
+        return False
+    return heading == "" or bool(np.all(np.diff(cells.to_numpy(np.int64)) == 1))
+
+
+def _with_weight(listing: Listing, source: FileSource) -> Listing:
+    table = listing.edges
+    others = {"time": source.time, "edge_label": source.edge_label}
+    taken = {*listing.ends, *(table.find(key, name) for key, name in others.items() if name)}
+    weight = table.headed("weight", "weight:float", "weight:double", "weight:int")
+    if not table.headings and len(table.positions) == 3:
+        # If most cells are numbers, the rest are mistakes to report.
+        third = table.positions[2]
+        weight = third if are_numbers(table[third].iloc[:1000]).mean() > 0.5 else None
+    if weight is None or weight in taken or (table[weight] == "").all():
+        return listing
+    return replace(listing, weight=weight)
+
+
+def _hints(table: Table, source: FileSource) -> list[str]:
+    """What the file says of itself in passing. Only the settings decide."""
+    kinds = [table[k].iloc[0] for k, word in table.headings.items() if word.lower() == "type"]
+    said = " ".join([table.comments, *kinds]).lower()
+    notes = []
+    if source.directed is None and re.search(r"\b(directed|asym)\b", said):
+        notes.append("The file calls itself directed: set `directed: true` to read it so.")
+    if not source.bipartite and re.search(r"\b(bipartite|bip)\b", said):
+        notes.append("The file calls itself bipartite: set `bipartite: true` to read it so.")
+    return notes

@@ -1,0 +1,72 @@
+"""Whether a table's first row holds headings or data."""
+
+import re
+from collections.abc import Set
+
+from graphchorus.data.reading.table import Table, is_among, quote, simplify
+from graphchorus.data.reading.values import are_numbers
+from graphchorus.data.reading.vocabulary import (
+    COMMENT_MARKS,
+    END_HEADINGS,
+    MISSING_MARKS,
+    USUAL_HEADINGS,
+)
+from graphchorus.errors import InputError
+
+_SAMPLE_ROWS = 1000
+
+
+def expect(*columns: object) -> set[str]:
+    """The usual headings, and those that these settings name."""
+    named = [column for column in columns if isinstance(column, str) and not column.isdecimal()]
+    return {*USUAL_HEADINGS, *map(simplify, named)}
+
+
+def edges_have_headings(table: Table, expected: Set[str], ends: list[int]) -> bool:
+    """Raises an `InputError` if nothing tells. `ends` are the columns that would hold ids."""
+    words = {simplify(cell) for cell in table.row(0)}
+    if words & (expected - USUAL_HEADINGS) or any(set(pair) <= words for pair in END_HEADINGS):
+        return True
+    first = [table[k].iloc[0] for k in ends]
+    if first[0] == "" and len(table.positions) > 2 and (table[ends[0]].iloc[1:] != "").all():
+        return True  # pandas and R leave a blank above their row numbers.
+    if all(re.fullmatch(r"[-+\d.]*", cell) for cell in first):
+        return False
+    same = is_among(table[ends[0]], first[:1]) & is_among(table[ends[-1]], first[-1:])
+    if any((is_among(table[k], first) & ~same).any() for k in ends):
+        return False
+    if words & expected or first[0].startswith(COMMENT_MARKS) or unlike_the_rest(table, ends):
+        return True
+    if any(re.search(r"\d", cell) for cell in table.row(0)):
+        return False
+    raise InputError(
+        f"{table.path}: its first row ({quote(first)}) could be headings or an edge. "
+        "Set `header: true` or `header: false`."
+    )
+
+
+def nodes_have_headings(table: Table, expected: Set[str], column: int, ids: Set[str]) -> bool:
+    """A node table has headings unless its first row reads as a node. `column` would hold ids."""
+    first = table[column].iloc[0]
+    if {simplify(cell) for cell in table.row(0)} & (expected - USUAL_HEADINGS):
+        return True
+    if first in ids:
+        return simplify(first) in expected and unlike_the_rest(table, [column])
+    return unlike_the_rest(table, [column]) or not re.search(r"\d", first)
+
+
+def unlike_the_rest(table: Table, ends: list[int]) -> bool:
+    """Whether the first row has words above numbers or codes, or a pair such as gene1, gene2."""
+    below = table.cells.iloc[1:_SAMPLE_ROWS]
+    for k in table.positions:
+        top, rest = table[k].iloc[0], below[k][below[k] != ""]
+        if len(rest) and top and top.lower() not in MISSING_MARKS:
+            if are_numbers(rest).all() and not are_numbers(table[k].iloc[:1]).all():
+                return True
+            if k in ends and rest.str.contains(r"\d").all() and not re.search(r"\d", top):
+                return True
+    pair = " ".join(simplify(table[k].iloc[0]) for k in ends)
+    numbered = re.fullmatch(r"(\D{3,})(?:1 \1[2]|a \1b)", pair)
+    return numbered is not None and not any(
+        simplify(cell).startswith(numbered[1]) for k in ends for cell in below[k]
+    )

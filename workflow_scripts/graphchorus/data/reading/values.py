@@ -1,0 +1,112 @@
+"""Numbers and dates, however they are spelled. A column that reads two ways is refused."""
+
+import warnings
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa  # type: ignore[import-untyped]
+
+from graphchorus.arrays import Bools, Floats
+from graphchorus.data.reading.table import Cells, Table, to_bools
+
+_NUMBER = r"[-+]?(\d+P?\d*|P\d+|[1-9]\d{0,2}(G\d{2,3})*G\d{3}(P\d*)?)([eE][-+]?\d+)?%?"
+_SPELLED_WITH = {
+    ".": _NUMBER.replace("P", r"\.").replace("G", "[, ]"),
+    ",": _NUMBER.replace("P", ",").replace("G", "[. ]"),
+}
+_DAY_AND_MONTH = r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4})\b"
+
+
+def are_numbers(cells: Cells) -> Bools:
+    return to_bools(_tidy(cells).str.fullmatch(f"(?:{'|'.join(_SPELLED_WITH.values())})"))
+
+
+def read_numbers(table: Table, column: int, decimal: str | None) -> Floats:
+    """The column's numbers, with NaN for any other cell."""
+    cells = table[column]
+    # Spreadsheets that write semicolons mean 1.234 as over a thousand; no other writer does.
+    point_is_usual = decimal == "." or (decimal is None and "semicolons" not in table.layout)
+    if point_is_usual:
+        try:
+            return _cast(cells)
+        except pa.ArrowInvalid:
+            pass
+    cells = _tidy(cells)
+    point, comma = (to_bools(cells.str.fullmatch(f"(?:{_SPELLED_WITH[mark]})")) for mark in ".,")
+    if decimal is None:
+        remedy = "Set `decimal: '.'` or `decimal: ','`."
+        if (point & ~comma).any():
+            table.refuse(column, comma & ~point, f"has a comma where others have a point. {remedy}")
+        elif not (comma & ~point).any():
+            unclear = point & to_bools(cells.str.contains("," if point_is_usual else "[.,]"))
+            table.refuse(column, unclear, f"could have decimals or thousands. {remedy}")
+        decimal = "," if (comma & ~point).any() else "."
+    plain = cells.str.replace("[ ,%]" if decimal == "." else "[ .%]", "", regex=True)
+    numbers = _cast(plain.str.replace(",", ".").where(point if decimal == "." else comma, ""))
+    return np.where(to_bools(cells.str.endswith("%")), numbers / 100, numbers)
+
+
+def read_times(table: Table, column: int, time_format: str | None, decimal: str | None) -> Floats:
+    """Numbers as they are, and dates as seconds since 1970, in UTC unless they name a zone."""
+    cells = table[column]
+    table.refuse(column, to_bools(cells == ""), "is no time. Fill it in, or remove the row.")
+    if time_format is not None:
+        try:
+            times = _seconds(cells, time_format)
+        except ValueError:
+            times = np.full(len(cells), np.nan)
+        table.refuse(column, np.isnan(times), f"does not fit `time_format: {time_format!r}`.")
+        return times
+    if are_numbers(cells.iloc[:100]).all():
+        times = read_numbers(table, column, decimal)
+    else:
+        cells = _put_year_first(table, column)
+        times = _seconds(cells, "ISO8601")
+        # Without a full year, a lenient parser would guess which number is the year.
+        in_words = np.isnan(times) & to_bools(cells.str.contains(r"\d{4}"))
+        times[in_words] = _seconds(cells[in_words], "mixed")
+    table.refuse(
+        column,
+        ~np.isfinite(times),
+        "is not a date or a number like the others. Set `time_format`, such as '%d/%m/%y'.",
+    )
+    return times
+
+
+def _tidy(cells: Cells) -> Cells:
+    """Without currency signs, with one kind of minus, and with spaces for marks of thousands."""
+    cells = cells.str.replace(r"[$€£¥₹]\s*|\s*[$€£¥₹]", "", regex=True).str.replace("−", "-")
+    cells = cells.str.replace("['’\u00a0\u2009\u202f]", " ", regex=True).str.replace(" %", "%")
+    return cells.str.strip().str.replace(r"^\((.*)\)$", r"-\1", regex=True)
+
+
+def _cast(cells: Cells) -> Floats:
+    return np.array(pa.array(cells.mask(cells == "")).cast(pa.float64()), np.float64)
+
+
+def _put_year_first(table: Table, column: int) -> Cells:
+    """Rewrite dates such as 13/08/2023, if some day past the twelfth shows their order."""
+    cells = table[column]
+    affected = to_bools(cells.str.match(_DAY_AND_MONTH.replace("(", "(?:")))
+    if not affected.any():
+        return cells
+    first, second = (
+        _cast(cells.where(affected, "").str.replace(f"{_DAY_AND_MONTH}.*", part, regex=True))
+        for part in (r"\1", r"\2")
+    )
+    day_first = bool((first > 12).any())
+    if day_first == (second > 12).any():
+        table.refuse(
+            column,
+            affected & (first != second),
+            "could have its day or its month first. "
+            "Set `time_format`, such as '%d/%m/%Y' or '%m/%d/%Y'.",
+        )
+    return cells.str.replace(_DAY_AND_MONTH, r"\3-\2-\1" if day_first else r"\3-\1-\2", regex=True)
+
+
+def _seconds(cells: Cells, time_format: str) -> Floats:
+    with warnings.catch_warnings(action="ignore"):  # What cannot be parsed is refused by line.
+        dates = pd.to_datetime(cells, format=time_format, errors="coerce", utc=True)
+    epoch = pd.Timestamp(0, unit="s", tz="UTC")
+    return np.array((dates - epoch).dt.total_seconds(), np.float64)
