@@ -15,6 +15,7 @@ dependencies:
   - pydantic=2
   - pytorch>=2.6
   - pyyaml=6
+  - requests=2
   - scikit-learn=1
   - scipy=1
   - threadpoolctl=3

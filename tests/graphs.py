@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from graphchorus.data.graph import Graph
 from graphchorus.data.network import Network
 
 
@@ -22,3 +23,15 @@ def community_network(n_nodes=240, n_classes=4, inside=0.15, across=0.005, seed=
     u, v = np.triu_indices(n_nodes, 1)
     linked = rng.random(len(u)) < np.where(community[u] == community[v], inside, across)
     return Network.from_pairs(n_nodes, np.column_stack([u, v])[linked], **fields), community
+
+
+def bipartite_network(n_first=20, n_second=30, n_edges=150, seed=0):
+    codes = np.random.default_rng(seed).choice(n_first * n_second, n_edges, replace=False)
+    pairs = np.column_stack([codes // n_second, n_first + codes % n_second])
+    n_nodes = n_first + n_second
+    return Network.from_pairs(n_nodes, pairs, sides=np.arange(n_nodes) >= n_first)
+
+
+def as_graph(network, **fields):
+    """The network under the ids n0, n1 and so on."""
+    return Graph([f"n{k}" for k in range(network.n_nodes)], network, **fields)

@@ -42,6 +42,11 @@ class KnownLabels:
     def n_classes(self) -> int:
         return int(self.train.membership.shape[1])
 
+    @property
+    def multi_label(self) -> bool:
+        """Whether a node can have several classes, so that each is a question of its own."""
+        return any(part.membership.sum() > len(part) for part in (self.train, self.valid))
+
     def to_arrays(self) -> Arrays:
         return {**self.train.to_arrays("train"), **self.valid.to_arrays("valid")}
 

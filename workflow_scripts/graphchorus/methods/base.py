@@ -124,6 +124,24 @@ class Embedder(Step):
         return {"vectors": self.embed(network, context).astype(np.float32, copy=False)}
 
 
+class EdgeEmbedder(Embedder):
+    """An embedder that also gives every edge a vector of its own."""
+
+    edges_from: Literal["own", "ends"] = Field("own", exclude=True)
+    """What describes an edge when edges are classified: its own vector, or its ends' mean."""
+
+    @abstractmethod
+    def embed_both(self, network: Network, context: Context) -> tuple[Floats, Floats]:
+        """Nodes × dimensions, and `network.edges` × dimensions."""
+
+    def embed(self, network: Network, context: Context) -> Floats:
+        return self.embed_both(network, context)[0]
+
+    def run(self, network: Network, context: Context) -> Arrays:
+        nodes, edges = (z.astype(np.float32) for z in self.embed_both(network, context))
+        return {"vectors": nodes, "edge_vectors": edges}
+
+
 class Classifier(Step):
     """Scores every node's classes from some known labels."""
 
@@ -132,7 +150,7 @@ class Classifier(Step):
 
     @abstractmethod
     def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
-        """Nodes × classes; each row sums to 1."""
+        """Nodes × classes. A row sums to 1, unless `labels.multi_label`."""
 
     def run(self, network: Network, context: Context) -> Arrays:
         assert context.labels is not None

@@ -12,11 +12,11 @@ def headline(report_folder: Path) -> str:
     places = {
         "summary.md": "these tables, with the data and the protocol",
         "metrics.csv": "every score of every seed",
-        "figures/": "a comparison for each experiment",
+        "figures/": "a comparison of the methods in each experiment",
         "*/embeddings/": "vectors by node id",
     }
     found = [
-        f"  {report_folder / place}  {meaning}"
+        f"  {report_folder}/{place:15}{meaning}"
         for place, meaning in places.items()
         if any(report_folder.glob(place.rstrip("/")))
     ]
@@ -24,7 +24,7 @@ def headline(report_folder: Path) -> str:
     if (summary := report_folder / "summary.md").exists():
         results = summary.read_text(encoding="utf-8").partition("\n## Results\n")[2]
         tables = results.partition("\n## ")[0]
-    return "\n".join([tables, "The files are in:", *found, ""])
+    return "\n".join([tables, "The files:", *found, ""])
 
 
 def failures(jobs: Iterable[Job], since: float) -> str:

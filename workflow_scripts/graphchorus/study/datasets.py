@@ -11,7 +11,7 @@ from graphchorus.data.sources import BuiltinSource, parse_source
 from graphchorus.errors import InputError
 from graphchorus.files import load_json, save_json
 from graphchorus.methods.base import Cost
-from graphchorus.study.jobs import Job, detach_files
+from graphchorus.study.jobs import Artifact, Job, detach_files
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,12 @@ class Dataset:
     job: Job
     """The job that imports it."""
     builtin: Builtin | None = None
+
+    @property
+    def graph(self) -> dict[str, Artifact]:
+        """The inputs of a job that loads the whole graph, ids and labels included."""
+        files = {"graph": "about.json", "annotations": "annotations.npz", "network": "network.npz"}
+        return {name: self.job / file for name, file in files.items()}
 
     @property
     def title(self) -> str:

@@ -59,7 +59,7 @@ def _export(dataset: Dataset, recipe: Recipe, seed: int) -> Job:
         "export_embedding",
         recipe.name,
         f"{recipe.name} of {dataset.name}",
-        inputs={"graph": dataset.job / "about.json", "embedding": whole.fit(recipe) / RESULT},
+        inputs=dataset.graph | {"embedding": whole.fit(recipe) / RESULT},
         cost=Cost.for_size(dataset.facts),
     )
 

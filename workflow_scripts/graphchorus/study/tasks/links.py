@@ -55,7 +55,7 @@ class LinkExperiment(Experiment):
             dataset.job.name,
             subject,
             {"split": settings, "seed": seed},
-            {"graph": dataset.job / "about.json"},
+            dataset.graph,
             files,
             cost=cost,
         )

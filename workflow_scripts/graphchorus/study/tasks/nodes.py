@@ -52,7 +52,7 @@ class NodeExperiment(Experiment):
             dataset.job.name,
             subject,
             {"split": settings, "seed": seed},
-            {"graph": dataset.job / "about.json"},
+            dataset.graph,
             files,
             cost=Cost.for_size(dataset.facts),
         )

@@ -1,0 +1,137 @@
+"""Through the whole workflow, no method's scores depend on what was held out."""
+
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from graphchorus.data.negatives import sample_non_edges
+from graphchorus.methods.base import Classifier, LinkScorer
+from tests.contract import trials
+from tests.graphs import community_network
+from tests.workflow.harness import Folder
+
+SCORERS, CLASSIFIERS = trials.methods_playing(LinkScorer), trials.methods_playing(Classifier)
+WORLDS = ("a", "b")
+
+# Each finds the imported graph that its visible one came from, and reads the truth there.
+LEAKY_SCORER = """
+from pathlib import Path
+from graphchorus.data.graph import Graph
+from graphchorus.methods.base import LinkScorer
+
+class Leaky(LinkScorer):
+    def score(self, network, model, pairs, context):
+        for about in Path("results").glob("import_graph/*/about.json"):
+            whole = Graph.load(about.parent).network
+            if whole.has_edges(pairs).sum() == 20:
+                return whole.degrees[pairs].sum(axis=1).astype(float)
+"""
+LEAKY_CLASSIFIER = """
+import sys
+from pathlib import Path
+from graphchorus.data.graph import Graph
+from graphchorus.methods.base import Classifier
+
+class Leaky(Classifier):
+    def classify(self, network, labels, context):
+        (path,) = (Path(argument) for argument in sys.argv if argument.endswith("network.npz"))
+        return Graph.load(path.parent).labels[:, : labels.n_classes]
+"""
+# Asks the plan where each method's scores are. It runs apart, to find the methods of its own code.
+LOCATE = """
+import sys, yaml
+from graphchorus.study.plan import Plan
+for experiment in Plan(yaml.safe_load(open("study.yaml"))).experiments:
+    for name, artifact in experiment.evaluation(experiment.datasets[0], 0).inputs.items():
+        pairs = artifact.job.inputs.get("pairs", "-")
+        print(experiment.name, name.rpartition("/")[2], artifact, pairs)
+"""
+
+
+def write_worlds(path):
+    """Two sets of files that differ only in the held-out links, or only in the test labels."""
+    rng = np.random.default_rng(0)
+    network, classes = community_network(80, 4, inside=0.3, across=0.02)
+    words = trials.with_words(network, classes).features.toarray().astype(int)
+    *held_out, probes = np.split(sample_non_edges(network, 100, rng), [20, 40])
+    _, valid, test = np.split(rng.permutation(80), [30, 50])
+
+    def write(name, **columns):
+        pd.DataFrame(columns).to_csv(path / f"{name}.csv", index=False)
+
+    for name, pairs in {"known": network.edges, "probes": probes}.items():
+        write(name, source=pairs[:, 0], target=pairs[:, 1])
+    write("valid", id=valid)
+    write("test", id=test)
+    for world, links in zip(WORLDS, held_out, strict=True):
+        edges = rng.permutation(np.vstack([network.edges, links]))
+        write(f"edges_{world}", source=edges[:, 0], target=edges[:, 1])
+        write(f"links_{world}", source=links[:, 0], target=links[:, 1])
+        features = {f"word{k}": column for k, column in enumerate(words.T)}
+        write(f"nodes_{world}", id=range(80), team=classes, **features)
+        # The second world's test nodes have other classes, one of them new and first in order.
+        classes = classes.copy()
+        classes[test] = rng.integers(-1, 4, len(test))
+    return probes
+
+
+def probe_scores(folder, scorers, classifiers):
+    """Each method's scores of the fixed pairs, or of all nodes, by task, world and method."""
+    probes = write_worlds(folder.path)
+    study = {"datasets": {}, "experiments": {}, "embeddings": False}
+    study["methods"] = trials.shortened(epochs=3, walks=2)
+    for world in WORLDS:
+        links = {"kind": "files", "test": f"links_{world}.csv", "test_negatives": "probes.csv"}
+        nodes = {"kind": "files", "valid": "valid.csv", "test": "test.csv"}
+        for task, methods, split, edges, table in (
+            ("links", scorers, links, f"edges_{world}.csv", "nodes_a.csv"),
+            ("nodes", classifiers, nodes, "known.csv", f"nodes_{world}.csv"),
+        ):
+            name = f"{task}_{world}"
+            study["datasets"][name] = {"edges": edges, "nodes": table, "label": "team"}
+            experiment = {"task": task, "datasets": name, "methods": methods, "split": split}
+            study["experiments"][name] = experiment | {"metrics": "auc", "seeds": 1}
+    folder.run(study, cores=2)
+
+    found = {}
+    for line in folder.execute(sys.executable, "-c", LOCATE).output.splitlines():
+        experiment, method, artifact, pairs = line.split()
+        if method in (*scorers, *classifiers):
+            scores = np.load(folder.path / artifact)["scores"]
+            if pairs != "-":
+                rows = {
+                    tuple(pair): k for k, pair in enumerate(np.load(folder.path / pairs)["pairs"])
+                }
+                scores = scores[[rows[tuple(pair)] for pair in probes]]
+            found[experiment, method] = scores
+    return found
+
+
+def same_in_both_worlds(scores, task, method):
+    return np.array_equal(*(scores[f"{task}_{world}", method] for world in WORLDS))
+
+
+@pytest.fixture(scope="module")
+def scores(tmp_path_factory):
+    return probe_scores(Folder(tmp_path_factory.mktemp("worlds")), SCORERS, CLASSIFIERS)
+
+
+@pytest.mark.parametrize("method", SCORERS)
+def test_replacing_the_held_out_links_leaves_the_probes_scores_identical(scores, method):
+    assert same_in_both_worlds(scores, "links", method)
+
+
+@pytest.mark.parametrize("method", CLASSIFIERS)
+def test_replacing_the_test_labels_leaves_all_scores_identical(scores, method):
+    assert same_in_both_worlds(scores, "nodes", method)
+
+
+def test_leaky_methods_are_caught(tmp_path):
+    folder = Folder(tmp_path).own_the_code()
+    (folder.package / "methods/scorers/leaky_links.py").write_text(LEAKY_SCORER)
+    (folder.package / "methods/classifiers/leaky_labels.py").write_text(LEAKY_CLASSIFIER)
+    scores = probe_scores(folder, ["leaky_links"], ["leaky_labels"])
+    assert not same_in_both_worlds(scores, "links", "leaky_links")
+    assert not same_in_both_worlds(scores, "nodes", "leaky_labels")

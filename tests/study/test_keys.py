@@ -1,0 +1,52 @@
+"""What an artifact's key depends on, and what it must not."""
+
+import pytest
+
+from graphchorus.methods.discovery import method_modules
+from graphchorus.study import fingerprints
+from graphchorus.study.plan import Plan
+
+
+def study(listed, task="links", **values):
+    experiments = {"e": {"task": task, "methods": listed, "seeds": 1}}
+    return Plan({"datasets": {"d": {"builtin": "planted"}}, "experiments": experiments} | values)
+
+
+def keys(plan, rule):
+    return {key for key, job in plan.jobs.items() if job.rule == rule}
+
+
+def test_the_head_and_the_device_are_no_part_of_an_embedding():
+    plain = study(["node2vec"])
+    other = study(["node2vec"], methods={"node2vec": {"head": "logistic_l1"}}, device="cuda")
+    assert keys(plain, "embed_nodes") == keys(other, "embed_nodes")
+    assert not keys(plain, "score_pairs") & keys(other, "score_pairs")
+
+
+def test_a_default_that_is_spelt_out_changes_no_key():
+    spelt_out = study(["node2vec"], methods={"node2vec": {"q": 1}})
+    assert spelt_out.jobs.keys() == study(["node2vec"]).jobs.keys()
+
+
+def test_a_librarys_version_enters_the_keys_of_its_users_alone(monkeypatch):
+    before = study(["gcn", "deepwalk"], task="nodes")
+    real = fingerprints._fingerprint
+    monkeypatch.setattr(fingerprints, "_fingerprint", lambda n: "new" if n == "torch" else real(n))
+    monkeypatch.setattr("graphchorus.study.jobs.code_digest", fingerprints.code_digest.__wrapped__)
+    after = study(["gcn", "deepwalk"], task="nodes")
+    fresh = [job for key, job in after.jobs.items() if key not in before.jobs]
+    assert [job.name for job in fresh if job.stage == "run_step"] == ["gcn"]
+
+
+@pytest.mark.parametrize("method", ["gcn", "node2vec", "line", "resource_allocation"])
+def test_a_plain_method_imports_no_other(method):
+    reached = fingerprints.imported_by(method_modules()[method], "graphchorus.stages.score_pairs")
+    assert reached & set(method_modules().values()) == {method_modules()[method]}
+
+
+@pytest.mark.parametrize("task", ["links", "nodes"])
+def test_only_drawing_pairs_and_evaluation_open_the_truth(task):
+    plan = study(None, task, effort="thorough")
+    secrets = {"truth.npz", "answers.npz", "annotations.npz"}
+    readers = {j.rule for j in plan.jobs.values() if secrets & {a.file for a in j.inputs.values()}}
+    assert readers - {"draw_pairs"} == {f"split_{task}", "evaluate", "export_embedding"}

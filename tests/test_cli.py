@@ -1,0 +1,48 @@
+from pathlib import Path
+
+import pytest
+import yaml
+
+from graphchorus.cli import main
+from graphchorus.methods.discovery import method_modules
+
+
+@pytest.fixture(autouse=True)
+def launched(tmp_path, monkeypatch):
+    """The Snakemake commands that would have replaced this process."""
+    commands = []
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("os.execv", lambda program, command: commands.append(command))
+    Path("links.csv").write_text("source,target\na,b\nb,c\nc,d\n")
+    Path("people.csv").write_text("id,team\na,x\nb,y\n")
+    return commands
+
+
+def test_an_edge_file_gets_a_config_and_other_options_go_to_snakemake(launched):
+    main(["run", "links.csv", "--nodes", "people.csv", "--label", "team", "--cores", "1", "-n"])
+    entry = yaml.safe_load(Path("links.yaml").read_text())["datasets"]["links"]
+    assert entry == {"edges": "links.csv", "nodes": "people.csv", "label": "team"}
+    assert "links.yaml" in launched[0]
+    assert launched[0][-3:] == ["--cores", "1", "-n"]
+
+
+def test_an_edited_config_is_never_overwritten(launched):
+    Path("links.yaml").write_text("mine")
+    main(["run", "links.csv"])
+    main(["run", "links.csv"])
+    assert Path("links.yaml").read_text() == "mine"
+    assert sorted(path.name for path in Path().glob("*.yaml")) == ["links-2.yaml", "links.yaml"]
+
+
+def test_without_a_study_the_value_of_an_option_is_not_taken_for_one(launched):
+    main(["run", "--cores", "2"])
+    assert "--configfile" not in launched[0]
+    with pytest.raises(SystemExit, match="Put the study first"):
+        main(["run", "-n", "links.csv"])
+
+
+def test_methods_lists_every_method_with_its_parameters(capsys):
+    main(["methods"])
+    listing = capsys.readouterr().out
+    assert all(f"## {name}\n" in listing for name in method_modules())
+    assert "`window: 10`" in listing

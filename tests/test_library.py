@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+
+import graphchorus
+
+
+@pytest.fixture(scope="module")
+def lesmis():
+    return graphchorus.read_graph(builtin="lesmis")
+
+
+def test_an_embedding_is_indexed_by_id_and_follows_its_parameters(lesmis):
+    vectors = graphchorus.embed(lesmis, "node2vec", seed=0, dimensions=10, q=2)
+    assert (vectors.index.tolist(), vectors.shape) == (lesmis.ids, (77, 10))
+    assert vectors.equals(graphchorus.embed(lesmis, "node2vec", seed=0, dimensions=10, q=2))
+    assert not vectors.equals(graphchorus.embed(lesmis, "node2vec", seed=1, dimensions=10, q=2))
+
+
+def test_members_can_be_configured_in_place(lesmis):
+    members = [{"method": "deepwalk", "dimensions": 4}, {"method": "line", "dimensions": 6}]
+    assert graphchorus.embed(lesmis, "concat", members=members).shape == (77, 10)
+
+
+def test_pairs_are_scored_by_name_in_the_order_given(lesmis):
+    pairs = [("Napoleon", "Valjean"), ("Napoleon", "Cosette")]
+    table = graphchorus.score_pairs(lesmis, pairs, "common_neighbours")
+    assert table.to_numpy().tolist() == [["Napoleon", "Valjean", 1], ["Napoleon", "Cosette", 0]]
+
+
+def test_nodes_are_classified_by_name():
+    graph = graphchorus.read_graph(builtin="planted")
+    table = graphchorus.classify(graph, "sgc")
+    assert list(table) == ["label", *(f"score_{name}" for name in graph.classes)]
+    assert (table["label"] == np.array(graph.classes)[graph.labels.argmax(axis=1)]).mean() > 0.8
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda g: graphchorus.embed(g, "gcn"), "gcn cannot embed nodes"),
+        (lambda g: graphchorus.embed(g, dimension=3), "Did you mean 'dimensions'"),
+        (lambda g: graphchorus.classify(g), "no labels"),
+        (lambda g: graphchorus.score_pairs(g, [("Valjean", "Batman")]), "no node 'Batman'"),
+        (lambda g: graphchorus.read_graph(edges="absent.csv"), "absent.csv"),
+    ],
+)
+def test_a_bad_call_raises_an_input_error(lesmis, call, message):
+    with pytest.raises(graphchorus.InputError, match=message):
+        call(lesmis)

@@ -1,0 +1,106 @@
+"""Running the real workflow in a folder of its own."""
+
+import os
+import shutil
+import subprocess
+import sys
+from contextlib import chdir
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+from graphchorus.report.comparison import read_metrics
+from graphchorus.study.plan import Plan
+
+CHECKOUT = Path(__file__).parents[2]
+LEARNING_RULES = {
+    "embed_nodes",
+    "concatenate_embeddings",
+    "stack_embeddings",
+    "classify_nodes",
+    "fit_link_model",
+}
+
+
+@dataclass
+class Run:
+    status: int
+    output: str
+    jobs: list[tuple[str, str]]
+    """The rule and the name of each job that ran."""
+
+    @property
+    def rules(self):
+        return {rule for rule, _ in self.jobs}
+
+    @property
+    def learners(self):
+        return {name for rule, name in self.jobs if rule in LEARNING_RULES}
+
+
+class Folder:
+    def __init__(self, path):
+        self.path = path
+        self.environment = dict(os.environ)
+        path.mkdir(exist_ok=True)
+
+    def own_the_code(self):
+        """Run from a copy of the package, which a test may edit."""
+        self.package = self.path / "code" / "graphchorus"
+        shutil.copytree(CHECKOUT / "workflow_scripts" / "graphchorus", self.package)
+        self.environment["PYTHONPATH"] = str(self.package.parent)
+        self.environment["NUMBA_CACHE_DIR"] = str(self.path / "compiled")
+        return self
+
+    def edit(self, file, old, new):
+        source = (self.package / file).read_text()
+        assert old in source
+        (self.package / file).write_text(source.replace(old, new, 1))
+
+    def copy(self, path):
+        shutil.copytree(self.path, path, dirs_exist_ok=True)
+        return Folder(path)
+
+    def run(self, study, *options, cores=1, check=True):
+        """`snakemake --configfile study.yaml`, or the default study if `study` is None."""
+        if study is not None:
+            (self.path / "study.yaml").write_text(yaml.safe_dump(study, sort_keys=False))
+            options = (*options, "--configfile", "study.yaml")
+        snakemake = [sys.executable, "-m", "snakemake", "-s", CHECKOUT / "Snakefile"]
+        defaults = [f"--cores={cores}", "--scheduler=greedy"]
+        return self.execute(*snakemake, *defaults, *options, check=check)
+
+    def command(self, *arguments, check=True):
+        return self.execute(sys.executable, "-m", "graphchorus", *arguments, check=check)
+
+    def execute(self, *command, check=True):
+        before = self._logs()
+        done = subprocess.run(
+            command,
+            cwd=self.path,
+            env=self.environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+        assert not (check and done.returncode), done.stdout[-4000:]
+        folders = sorted(log.parent for log, _ in self._logs() - before)
+        jobs = [(folder.parent.name, folder.name.rpartition("-")[0]) for folder in folders]
+        return Run(done.returncode, done.stdout, jobs)
+
+    def plan(self, study):
+        with chdir(self.path):
+            return Plan(study)
+
+    def report(self, name="study"):
+        """Every file of a report, by its place there."""
+        folder = self.path / "reports" / name
+        files = (path for path in folder.rglob("*") if path.is_file())
+        return {str(path.relative_to(folder)): path.read_bytes() for path in files}
+
+    def metrics(self, name="study"):
+        return read_metrics(self.path / "reports" / name / "metrics.csv")
+
+    def _logs(self):
+        return {(log, log.stat().st_mtime_ns) for log in self.path.glob("results/*/*/job.log")}

@@ -1,0 +1,41 @@
+"""What runs again after an edit to the code."""
+
+import numpy as np
+import pytest
+
+from tests.workflow.harness import Folder
+from tests.workflow.test_reruns import STUDY
+
+
+@pytest.fixture(scope="module")
+def editable(tmp_path_factory):
+    folder = Folder(tmp_path_factory.mktemp("edits")).own_the_code()
+    folder.run(STUDY)
+    return folder
+
+
+def newest_vectors(folder, method):
+    results = folder.path.glob(f"results/embed_nodes/{method}-*/result.npz")
+    return np.load(max(results, key=lambda path: path.stat().st_mtime_ns))["vectors"]
+
+
+def test_editing_comments_and_docstrings_reruns_nothing(editable):
+    editable.edit("methods/embedders/node2vec.py", "\nclass ", "\n# A remark.\nclass ")
+    editable.edit("methods/embedders/node2vec.py", "Grover and Leskovec", "Grover & Leskovec")
+    editable.edit("data/network.py", "\n@dataclass", "\n# A remark.\n@dataclass")
+    assert editable.run(STUDY).jobs == []
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        ("methods/embedders/node2vec.py", "bias_for(self.p, self.q)", "bias_for(self.q, self.p)"),
+        ("kernels/walks.py", "graph.table, start, stop,", "graph.table, start, start + 1,"),
+    ],
+    ids=["a method", "a kernel that a kernel in another file calls"],
+)
+def test_editing_code_reruns_its_users_alone_and_changes_their_output(editable, file, old, new):
+    before = newest_vectors(editable, "node2vec")
+    editable.edit(file, old, new)
+    assert editable.run(STUDY).learners == {"node2vec", "concat"}
+    assert not np.array_equal(newest_vectors(editable, "node2vec"), before)
