@@ -1,0 +1,15 @@
+import numpy as np
+
+from graphchorus.arrays import Arrays, Floats, Pairs
+from graphchorus.data.network import Network
+from graphchorus.methods.base import Context, LinkScorer
+from graphchorus.methods.scorers._neighbours import sum_over_shared
+
+
+class AdamicAdar(LinkScorer):
+    """The index of Adamic and Adar (2003): s(u, v) = Σ 1 / log deg z over shared neighbours z."""
+
+    seeded = False
+
+    def score(self, network: Network, model: Arrays, pairs: Pairs, context: Context) -> Floats:
+        return sum_over_shared(network, pairs, 1 / np.log(network.degrees.clip(min=2)))

@@ -1,0 +1,17 @@
+import numpy as np
+
+from graphchorus.arrays import Arrays, Floats, Pairs
+from graphchorus.data.network import Network
+from graphchorus.methods.base import Context, LinkScorer
+from graphchorus.methods.scorers._neighbours import sum_over_shared
+
+
+class Jaccard(LinkScorer):
+    """The Jaccard index (1901): s(u, v) = |N(u) ∩ N(v)| / |N(u) ∪ N(v)|, or 0 without any."""
+
+    seeded = False
+
+    def score(self, network: Network, model: Arrays, pairs: Pairs, context: Context) -> Floats:
+        shared = sum_over_shared(network, pairs, np.ones(network.n_nodes))
+        either = network.degrees[pairs].sum(axis=1) - shared
+        return np.asarray(shared / either.clip(min=1))

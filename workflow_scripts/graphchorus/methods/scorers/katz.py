@@ -1,0 +1,49 @@
+import numpy as np
+from pydantic import Field
+from scipy import sparse
+
+from graphchorus.arrays import Arrays, Floats, Pairs
+from graphchorus.data.network import Network
+from graphchorus.errors import InputError
+from graphchorus.methods.base import Context, LinkScorer
+from graphchorus.methods.scorers._columns import rounded
+from graphchorus.methods.scorers._walk_sums import arcs, walk_sums
+
+SLOWEST_DECAY = 0.99
+"""The largest ratio of one term to the last. The solver's time grows as 1 / (1 − ratio)."""
+
+
+class Katz(LinkScorer):
+    """The Katz index (Katz, 1953): s(u, v) = Σ βˡ × the number of walks of l ≥ 1 steps from u to v.
+
+    Walks follow direction, and ignore weights. A pair that no walk joins scores exactly 0.
+    """
+
+    uses = frozenset({"direction"})
+    seeded = False
+
+    beta: float = Field(0.001, gt=0, lt=1)
+    """What each step multiplies a walk's worth by; under 1 / the graph's largest eigenvalue."""
+
+    def score(self, network: Network, model: Arrays, pairs: Pairs, context: Context) -> Floats:
+        a = arcs(network).astype(bool).astype(np.float64)
+        if self.beta * (growth := _growth_of_walks(a)) > SLOWEST_DECAY:
+            raise InputError(
+                f"katz: beta is {self.beta:g}, but this graph has about {growth:.3g} times more "
+                "walks with each step, so their sum converges too slowly or not at all. "
+                f"Set beta to {0.9 / growth:.2g} or less."
+            )
+        u, v = (pairs := network.decode(network.encode(pairs))).T
+        return rounded(walk_sums(self.beta * a, pairs) - (u == v))
+
+
+def _growth_of_walks(a: sparse.csr_array, steps: int = 200) -> float:
+    """‖Aᵏ‖^(1/k), which bounds the largest eigenvalue from above and tends to it (Gelfand)."""
+    walks, growth = np.ones(a.shape[0]), 1.0
+    for _ in range(steps):
+        walks = a @ walks
+        if not (most := walks.max()):
+            return 0.0
+        walks /= most
+        growth *= most ** (1 / steps)
+    return growth

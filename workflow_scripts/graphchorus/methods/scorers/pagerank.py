@@ -1,0 +1,38 @@
+import numpy as np
+from pydantic import Field
+from scipy import sparse
+
+from graphchorus.arrays import Arrays, Floats, Pairs
+from graphchorus.data.network import Network
+from graphchorus.methods.base import Context, LinkScorer
+from graphchorus.methods.scorers._columns import rounded
+from graphchorus.methods.scorers._walk_sums import arcs, solve, walk_sums
+
+
+class Pagerank(LinkScorer):
+    """Rooted PageRank (Liben-Nowell and Kleinberg, 2007): s(u, v) = πᵤ(v) + πᵥ(u).
+
+    πᵤ(v) is the share of its time that a walk spends at v, if it follows edges in proportion to
+    their weights and now and then restarts from u, as it also does at a dead end. On a directed
+    network the walk follows direction, and s(u, v) = πᵤ(v).
+    """
+
+    uses = frozenset({"weights", "direction"})
+    seeded = False
+
+    damping: float = Field(0.85, gt=0, le=0.99)
+    """The chance that the walk takes another step, and does not restart."""
+
+    def score(self, network: Network, model: Arrays, pairs: Pairs, context: Context) -> Floats:
+        a = arcs(network)
+        strengths = a.sum(axis=1)
+        strengths[strengths == 0] = 1
+        onwards = (sparse.diags_array(self.damping / strengths) @ a).tocsr()
+        visits_per_restart = solve(onwards, np.ones((network.n_nodes, 1)))[:, 0]
+
+        u, v = (pairs := network.decode(network.encode(pairs))).T
+        scores = walk_sums(onwards, pairs) / visits_per_restart[u]
+        if not network.directed:
+            # The walk is reversible, so πᵥ(u) needs no solve of its own.
+            scores += scores * strengths[u] / strengths[v]
+        return rounded(scores)

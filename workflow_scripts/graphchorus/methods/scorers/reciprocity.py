@@ -1,0 +1,16 @@
+import numpy as np
+
+from graphchorus.arrays import Arrays, Floats, Pairs
+from graphchorus.data.network import Network
+from graphchorus.methods.base import Context, LinkScorer
+
+
+class Reciprocity(LinkScorer):
+    """The control for directed graphs: s(u, v) = 1 if the edge v → u is visible, and else 0."""
+
+    uses = frozenset({"direction"})
+    seeded = False
+    control = True
+
+    def score(self, network: Network, model: Arrays, pairs: Pairs, context: Context) -> Floats:
+        return network.has_edges(pairs[:, ::-1]).astype(np.float64)
