@@ -44,7 +44,7 @@ def train_on_arcs(
             arc = draw(by_weight, stream)
             sources[k] = arcs[arc, 0]
             draw_targets(targets[k], arcs[arc, 1], noise, stream)
-        rates[0] = decayed(rate, done / samples)
+        rates[0] = decayed(rate, (done + size / 2) / samples)
         for k in range(size):
             if k + LOOKAHEAD < size:
                 prefetch_row(inputs, sources[k + LOOKAHEAD])

@@ -28,8 +28,12 @@ NOISE_POWER = 0.75
 FINAL_RATE_SHARE = 0.004
 """The rate falls linearly to this share of itself: from 0.025 to 0.0001, as in gensim."""
 
-_SIGMOID_LIMIT, _SIGMOID_STEPS_PER_UNIT = np.float32(8), np.float32(64)
-_SIGMOID = (1 / (1 + np.exp(-(np.arange(-512, 513) + 0.5) / 64))).astype(np.float32)
+_USUAL_SHAPE = (6, 128)
+"""Targets and floats in a row, at the default settings."""
+
+_REACH, _CELLS_PER_UNIT = np.float32(8), np.float32(64)
+_MIDPOINTS = (np.arange(2 * _REACH * _CELLS_PER_UNIT + 1) + 0.5) / _CELLS_PER_UNIT - _REACH
+_SIGMOID = (1 / (1 + np.exp(-_MIDPOINTS))).astype(np.float32)
 
 
 class Workspace(NamedTuple):
@@ -92,23 +96,45 @@ def ascend(
 
     All gradients are taken before any vector moves. Noise that hits the true target is ignored.
     """
-    gradients, old_outputs = work
-    columns = range(0, inputs.shape[1], BLOCK)
-    for t in range(len(targets)):
+    shape = len(targets), inputs.shape[1]
+    if shape == _USUAL_SHAPE:
+        # The same step, but with constant bounds the compiler unrolls its loops.
+        _ascend(inputs, outputs, sources, rates, targets, work, _USUAL_SHAPE)
+    else:
+        _ascend(inputs, outputs, sources, rates, targets, work, shape)
+
+
+@kernel(forceinline=True)
+def _ascend(
+    inputs: Floats,
+    outputs: Floats,
+    sources: Ints,
+    rates: Floats,
+    targets: Ints,
+    work: Workspace,
+    shape: tuple[int, int],
+) -> None:
+    (gradients, old_outputs), (n_targets, width) = work, shape
+    columns = range(0, width, BLOCK)
+    for t in range(n_targets):
         for column in columns:
             store(old_outputs, t, column, load(outputs, targets[t], column))
 
+    # Inner products first, and then their gradients in place: two simple loops are faster than one.
     for s in range(len(sources)):
-        for t in range(len(targets)):
+        for t in range(n_targets):
             products = repeated(0)
             for column in columns:
                 source = load(inputs, sources[s], column)
                 products = multiply_add(source, load(old_outputs, t, column), products)
-            error = np.float32(t == 0) - sigmoid(total(products))
-            gradients[s, t] = rates[s] * error * np.float32(t == 0 or targets[t] != targets[0])
+            gradients[s, t] = total(products)
+    for t in range(n_targets):
+        label, counted = np.float32(t == 0), np.float32(t == 0 or targets[t] != targets[0])
+        for s in range(len(sources)):
+            gradients[s, t] = counted * rates[s] * (label - sigmoid(gradients[s, t]))
 
     for column in columns:
-        for t in range(len(targets)):
+        for t in range(n_targets):
             moved = load(outputs, targets[t], column)
             for s in range(len(sources)):
                 source = load(inputs, sources[s], column)
@@ -116,7 +142,7 @@ def ascend(
             store(outputs, targets[t], column, moved)
         for s in range(len(sources)):
             moved = load(inputs, sources[s], column)
-            for t in range(len(targets)):
+            for t in range(n_targets):
                 moved = multiply_add(repeated(gradients[s, t]), load(old_outputs, t, column), moved)
             store(inputs, sources[s], column, moved)
 
@@ -125,6 +151,6 @@ def ascend(
 def sigmoid(x: np.float32) -> np.float32:
     """σ(x) to within 0.002, from a table."""
     # Written so that a NaN also lands inside the table.
-    x = x if x > -_SIGMOID_LIMIT else -_SIGMOID_LIMIT
-    x = x if x < _SIGMOID_LIMIT else _SIGMOID_LIMIT
-    return np.float32(_SIGMOID[np.uint32((x + _SIGMOID_LIMIT) * _SIGMOID_STEPS_PER_UNIT)])
+    x = x if x > -_REACH else -_REACH
+    x = x if x < _REACH else _REACH
+    return np.float32(_SIGMOID[np.uint32((x + _REACH) * _CELLS_PER_UNIT)])

@@ -71,12 +71,12 @@ class SkipGram(Embedder):
         inputs = random_table(corpus.n_nodes, self.dimensions, rng)
         outputs = zero_table(corpus.n_nodes, self.dimensions)
         noise, stream = noise_table(corpus.visits()), new_stream(rng)
-        work = workspace(2 * self.window, self.negatives, self.dimensions)
-        done = 0
+        work = workspace(corpus.length, self.negatives, self.dimensions)
+        done, total = 0, self.epochs * len(corpus)
         for _ in range(self.epochs):
             for walks in corpus.chunks():
-                progress = (done + np.arange(len(walks))) / (self.epochs * len(corpus))
-                rates = decayed(self.rate, progress)
+                first, last = (decayed(self.rate, k / total) for k in (done, done + len(walks)))
+                rates = np.linspace(first, last, len(walks), endpoint=False)
                 train_on_walks(inputs, outputs, walks, self.window, noise, rates, work, stream)
                 done += len(walks)
         return inputs[corpus.starts, : self.dimensions]
@@ -85,6 +85,8 @@ class SkipGram(Embedder):
         """The vectors of the corpus's starts."""
         from gensim.models import Word2Vec
 
+        from graphchorus.kernels.negative_sampling import FINAL_RATE_SHARE
+
         model = Word2Vec(
             sg=1,
             vector_size=self.dimensions,
@@ -92,26 +94,28 @@ class SkipGram(Embedder):
             hs=int(self.hierarchical_softmax),
             negative=0 if self.hierarchical_softmax else self.negatives,
             alpha=self.rate,
-            min_alpha=self.rate * 0.004,
+            min_alpha=self.rate * FINAL_RATE_SHARE,
             sample=0,
             min_count=1,
             workers=1,
             seed=int(rng.integers(2**31)),
         )
+        sentences, visits = _Sentences(corpus), corpus.visits()
         # The Huffman tree breaks ties by vocabulary order, which must not follow the numbering.
-        visits = corpus.visits()
         nodes = rng.permutation(np.flatnonzero(visits))
-        model.build_vocab_from_freq(dict(zip(nodes.tolist(), visits[nodes].tolist(), strict=True)))
-        model.train(_Sentences(corpus), total_examples=len(corpus), epochs=self.epochs)
-        return np.asarray(model.wv[corpus.starts.tolist()])
+        model.build_vocab_from_freq({sentences.words[node]: int(visits[node]) for node in nodes})
+        model.train(sentences, total_examples=len(corpus), epochs=self.epochs)
+        return np.asarray(model.wv[sentences.words[corpus.starts]])
 
 
 class _Sentences:
-    """The corpus as gensim reads it: lists of nodes, afresh in each epoch."""
+    """The corpus as gensim reads it: lists of words, afresh in each epoch."""
 
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
+        # gensim mistakes an integer word for a position in its vocabulary, so words are text.
+        self.words = np.array([str(node) for node in range(corpus.n_nodes)], object)
 
-    def __iter__(self) -> Iterator[list[int]]:
+    def __iter__(self) -> Iterator[list[str]]:
         for walks in self.corpus.chunks():
-            yield from (walk[walk >= 0].tolist() for walk in walks)
+            yield from (self.words[walk[walk >= 0]].tolist() for walk in walks)

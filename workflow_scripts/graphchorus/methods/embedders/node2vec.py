@@ -19,7 +19,7 @@ class Node2vec(SkipGram):
     """node2vec (Grover and Leskovec, 2016): DeepWalk with walks that can stay close or roam.
 
     Having come from t to v, a walk goes on to x in proportion to w(v, x) times 1/p if x is t, 1 if
-    x is a neighbour of t, and 1/q otherwise. Direction is ignored. p = q = 1 gives DeepWalk's walks.
+    x is a neighbour of t, and 1/q otherwise. Direction is ignored. With p = q = 1 it is DeepWalk.
     """
 
     p: float = Field(1.0, gt=0)
