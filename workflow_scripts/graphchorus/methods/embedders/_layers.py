@@ -22,10 +22,10 @@ class Layers:
     """Layers × nodes × places: fₖ, which is infinite where undefined and at unused places."""
 
     @classmethod
-    def of(cls, network: Network, count: int, rng: np.random.Generator) -> Self:
-        """Compare each linked node with the ⌈log₂ n⌉ on either side of it in degree order."""
+    def of(cls, network: Network, count: int, breadth: int, rng: np.random.Generator) -> Self:
+        """Compare each linked node with `breadth` × ⌈log₂ n⌉ on either side in degree order."""
         order = degree_order(network, rng)
-        reach = int(np.ceil(np.log2(len(order))))
+        reach = min(breadth * int(np.ceil(np.log2(len(order)))), len(order) - 1)
         a = network.adjacency
         backwards = structural_distances(a.indptr, a.indices, order, reach, count)
 

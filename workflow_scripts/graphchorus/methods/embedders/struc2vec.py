@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import Field
 
-from graphchorus.methods.base import Context
+from graphchorus.methods.base import Context, Cost, Head
 from graphchorus.methods.embedders._corpus import Walker
 from graphchorus.methods.embedders._skipgram import SkipGram
 
 if TYPE_CHECKING:
+    from graphchorus.data.facts import Facts
     from graphchorus.data.network import Network
 
 
@@ -24,23 +25,37 @@ class Struc2vec(SkipGram):
     By default the layers fold into the aggregated graph of Zhang, Zhao and Shi (2022). Our reading
     of it is W ← (1 − λ) W + λ Pₖ from W = P₀, where Pₖ is layer k with rows that sum to 1 and λ is
     the chance of going up from the layer below. Weights and direction are ignored.
+
+    Two defaults depart from the papers, which have `breadth: 1` and `hierarchical_softmax: true`.
+    On validation labels, comparing more nodes was more accurate, and negatives were as accurate.
     """
 
     uses = frozenset()
 
+    head: Head = Field("logistic_average", exclude=True)
+    """How two vectors score a link. It is learnt, since similar roles need not be linked."""
     dimensions: int = Field(32, gt=0)
     """The length of each node's vector."""
     layers: int = Field(6, gt=0)
     """Rings that are compared, counting the node itself as the first."""
+    breadth: int = Field(4, gt=0)
+    """Each node is compared with this × log₂ n others on either side of it in degree order."""
     multilayer: bool = False
     """Walk up and down the layers, as the 2017 paper does, and not on the aggregated graph."""
+
+    def cost(self, facts: Facts) -> Cost:
+        comparisons = int(facts.nodes * self.breadth * np.log2(facts.nodes + 1) * self.layers)
+        # A search from every node, then warping, whose table grows with the distinct degrees.
+        operations = (facts.nodes + comparisons // 10) * facts.edges
+        linear = super().cost(facts)
+        return Cost(linear.mem_mb + comparisons // 10_000, linear.minutes + operations // 10**10)
 
     def walker(self, network: Network, context: Context) -> Walker:
         from graphchorus.kernels.multilayer_walks import multilayer_walks
         from graphchorus.kernels.walks import first_order_walks
         from graphchorus.methods.embedders._layers import Layers
 
-        layers = Layers.of(network, self.layers, context.rng)
+        layers = Layers.of(network, self.layers, self.breadth, context.rng)
         if not self.multilayer:
             return partial(first_order_walks, layers.transitions(layers.aggregated()))
         steps = np.stack([layers.steps(k) for k in range(self.layers)])
