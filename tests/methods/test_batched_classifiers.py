@@ -1,0 +1,123 @@
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy import sparse
+
+from graphchorus.data.labels import KnownLabels, Labelled
+from graphchorus.data.network import Network
+from graphchorus.methods.base import Context
+from graphchorus.methods.classifiers.graph_mlp import GraphMLP
+from graphchorus.methods.classifiers.sage import Sage
+from graphchorus.methods.classifiers.sage_degree import SageDegree
+from tests.graphs import community_network
+
+NETWORK, COMMUNITY = community_network()
+NODES = np.arange(NETWORK.n_nodes)
+TRAIN, VALID, UNSEEN = NODES[::8], NODES[1::8], NODES[NODES % 8 > 1]
+MEMBERSHIP = np.eye(4, dtype=bool)[COMMUNITY]
+
+METHODS = {
+    "mean": Sage(),
+    "max": Sage(aggregate="max"),
+    "degree": SageDegree(),
+    "graph_mlp": GraphMLP(width=32, learning_rate=0.01),
+}
+every_method = pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+def classify(
+    method, network=NETWORK, valid=VALID, membership=MEMBERSHIP, seed=0, device="cpu", **settings
+):
+    labels = KnownLabels(*(Labelled(nodes, membership[nodes]) for nodes in (TRAIN, valid)))
+    context = Context(np.random.default_rng(seed), labels=labels, device=device)
+    method = method.model_copy(update={"epochs": 25} | settings)
+    return method.run(network, context)["scores"], context.notes
+
+
+def accuracy(scores):
+    return np.mean(scores[UNSEEN].argmax(axis=1) == COMMUNITY[UNSEEN])
+
+
+@every_method
+def test_communities_are_found_without_features_or_validation_labels(method):
+    scores, notes = classify(method, valid=VALID[:0], patience=1)
+    assert accuracy(scores) > 0.85
+    assert_allclose(scores.sum(axis=1), 1, rtol=1e-5)
+    assert {name: len(curve) for name, curve in notes["curves"].items()} == {"train_loss": 25}
+
+
+@every_method
+def test_isolated_nodes_are_classified_by_their_own_features(method):
+    table = np.repeat(MEMBERSHIP, 8, axis=1) + np.random.default_rng(0).normal(0, 0.2, (240, 32))
+    network = replace(NETWORK.without(NETWORK.edges), features=sparse.csr_array(table, dtype="f4"))
+    assert accuracy(classify(method, network)[0]) > 0.9
+
+
+@every_method
+def test_the_seed_alone_decides_the_scores(method):
+    first, again, other = (classify(method, seed=seed, epochs=2)[0] for seed in (0, 0, 1))
+    assert first.tobytes() == again.tobytes() != other.tobytes()
+
+
+@every_method
+def test_weights_matter_just_where_the_method_says_so(method):
+    weighted = replace(NETWORK, weights=np.linspace(0.1, 9, len(NETWORK.edges)))
+    plain, changed = (classify(method, network, epochs=2)[0] for network in (NETWORK, weighted))
+    assert np.any(plain != changed) == ("weights" in method.uses)
+
+
+@every_method
+def test_validation_labels_are_never_fitted(method):
+    wrong = np.where(np.isin(NODES, VALID)[:, None], MEMBERSHIP[::-1], MEMBERSHIP)
+    honest, misled = (classify(method, membership=m, epochs=3)[1] for m in (MEMBERSHIP, wrong))
+    assert honest["curves"]["train_loss"] == misled["curves"]["train_loss"]
+    assert honest["curves"]["valid_loss"] != misled["curves"]["valid_loss"]
+
+
+def test_a_cap_of_one_is_the_mean_aggregator():
+    mean, one, none = (
+        classify(method, epochs=2, samples=(4, 3))[0]
+        for method in (Sage(), SageDegree(cap=1), SageDegree(cap=0))
+    )
+    assert_array_equal(one, mean)
+    assert not np.allclose(none, mean)
+
+
+@pytest.mark.parametrize(("cap", "weights"), [(0, [3, 2, 2, 1]), (2, [2, 2, 2, 1])])
+def test_a_neighbour_weighs_its_capped_degree(cap, weights):
+    network = Network.from_pairs(4, [[0, 1], [0, 2], [0, 3], [1, 2]])
+    assert SageDegree(cap=cap).importance(network).tolist() == weights
+
+
+@every_method
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
+def test_communities_are_found_on_a_gpu(method):
+    assert accuracy(classify(method, device="cuda")[0]) > 0.85
+
+
+def test_they_vote_in_el_gnn_silently_and_without_the_slow_imports():
+    script = """
+import sys
+import numpy as np
+from graphchorus.data.labels import KnownLabels, Labelled
+from graphchorus.data.network import Network
+from graphchorus.methods.recipes import Roster
+from graphchorus.methods.running import Runner
+
+members = ["sage", "sage_degree", "graph_mlp", {"method": "sage", "aggregate": "max"}]
+roster = Roster({name: {"epochs": 20} for name in members[:3]})
+recipe = roster.recipe({"method": "el_gnn", "members": members}, None, "method")
+assert "torch" not in sys.modules
+triangles = Network.from_pairs(6, [[0, 1], [1, 2], [0, 2], [3, 4], [4, 5], [3, 5]])
+ends = Labelled(np.array([0, 5]), np.eye(2, dtype=bool))
+print(Runner(triangles, 0, KnownLabels(ends, ends)).run(recipe)["scores"].argmax(axis=1))
+print({"torch._dynamo", "torch_geometric", "sympy", "numba"} & set(sys.modules))
+"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (result.stdout, result.stderr) == ("[0 0 0 1 1 1]\nset()\n", "")

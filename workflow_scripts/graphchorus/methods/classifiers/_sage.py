@@ -1,0 +1,92 @@
+"""What the GraphSAGE models share: their parameters, and their training in sampled batches."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+from pydantic import Field, PositiveInt
+
+from graphchorus.arrays import Floats
+from graphchorus.methods.base import Classifier, Context
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+    from graphchorus.data.labels import KnownLabels
+    from graphchorus.data.network import Network
+    from graphchorus.nn.sage import Batch
+
+
+class SampledGNN(Classifier):
+    """Two layers h′ᵢ = W₁ hᵢ + W₂ pool{hⱼ : j sampled from i's neighbours}, then a dense one.
+
+    A ReLU follows the first, and both rescale their states to unit length.
+    The epoch with the least validation loss is kept; without validation labels, the last.
+    Validation keeps one sample throughout, so that epochs differ only in their parameters.
+    """
+
+    uses = frozenset({"features", "labels"})
+    gpu = True
+
+    samples: tuple[PositiveInt | None, PositiveInt | None] = (25, 10)
+    """The most neighbours sampled at the first hop and the second, S₁ and S₂; null takes all."""
+    batch_size: int = Field(20, gt=0)
+    """Training nodes in each step."""
+    width: int = Field(128, gt=0)
+    """Hidden units per layer."""
+    dropout: float = Field(0.8, ge=0, lt=1)
+    """The share of each GraphSAGE layer's inputs that is dropped in training."""
+    epochs: int = Field(100, gt=0)
+    """The most passes over the training labels."""
+    patience: int = Field(20, gt=0)
+    """Stop after this many epochs without a better validation loss."""
+    learning_rate: float = Field(0.002, gt=0)
+    """Adam's step size."""
+    weight_decay: float = Field(0.01, ge=0)
+    """The strength of the L2 penalty."""
+
+    def importance(self, network: Network) -> Floats:
+        """Each node's weight when it is averaged with other neighbours."""
+        return np.ones(network.n_nodes)
+
+    def pools_by_maximum(self) -> bool:
+        return False
+
+    def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
+        import torch
+
+        from graphchorus.data.features import prepare_features
+        from graphchorus.nn.batches import batch_targets, shuffled_batches
+        from graphchorus.nn.sage import SageModel, Sampler
+        from graphchorus.nn.training import repeatable, train
+
+        features, context.notes["features"] = prepare_features(network)
+        rng, device = context.rng, context.device
+        pooling = self.importance(network), self.pools_by_maximum()
+        sampler = Sampler(network.adjacency, features, self.samples, *pooling, device)
+
+        def batch_losses() -> Iterator[Tensor]:
+            for batch in shuffled_batches(labels.train, self.batch_size, rng):
+                yield batch_targets(batch, device).loss(model(sampler.draw(batch.nodes, rng)))
+
+        def logits(batches: Callable[[], Iterable[Batch]]) -> Tensor:
+            return torch.cat([model(batch) for batch in batches()])
+
+        with repeatable(rng, device):
+            model = SageModel(features.shape[1], labels.n_classes, self.width, self.dropout)
+            held_out = batch_targets(labels.valid, device)
+            valid = sampler.replay(labels.valid.nodes, rng)
+            context.notes["curves"] = train(
+                model.to(device),
+                batch_losses,
+                (lambda: held_out.errors(logits(valid))) if len(labels.valid) else None,
+                epochs=self.epochs,
+                patience=self.patience,
+                learning_rate=self.learning_rate,
+                weight_decay=self.weight_decay,
+            )
+            with torch.no_grad():
+                everyone = sampler.replay(np.arange(network.n_nodes), rng)
+                return torch.softmax(logits(everyone), dim=1).cpu().numpy()

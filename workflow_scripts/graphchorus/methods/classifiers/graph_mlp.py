@@ -1,0 +1,103 @@
+"""Classifying nodes from their features alone, having learned that neighbours are alike."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+from pydantic import Field
+
+from graphchorus.arrays import Floats, Ints
+from graphchorus.methods.base import Classifier, Context
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+    from graphchorus.data.labels import KnownLabels
+    from graphchorus.data.network import Network
+
+
+class GraphMLP(Classifier):
+    """Graph-MLP (Hu et al., 2021): a perceptron fitted by cross-entropy plus α × a contrast.
+
+    Within a batch, the contrast draws the states of nodes i and j together in proportion to
+    (Âʳ)ᵢⱼ, and pushes all others apart. The edges play no part in prediction.
+
+    Our reading: a node with no r-hop neighbour in its batch is left out of the contrast, where
+    its term would be infinite. Departure: training nodes take half of a batch at most, so that
+    many labels make several batches.
+    """
+
+    uses = frozenset({"features", "labels", "weights"})
+    gpu = True
+
+    contrast: float = Field(10, ge=0)
+    """The weight α of the neighbour-contrastive loss."""
+    order: int = Field(2, gt=0)
+    """The power r of Â that says how close two nodes are."""
+    temperature: float = Field(1, ge=0.05)
+    """The τ that divides cosine similarities."""
+    batch_size: int = Field(2000, ge=2)
+    """Nodes in each step, labelled or not. Time and memory grow with its square."""
+    width: int = Field(256, gt=0)
+    """Hidden units per layer."""
+    dropout: float = Field(0.6, ge=0, lt=1)
+    """The share of the first layer's outputs that is dropped in training."""
+    epochs: int = Field(400, gt=0)
+    """The most passes over the training labels."""
+    patience: int = Field(100, gt=0)
+    """Stop after this many epochs without a better validation accuracy."""
+    learning_rate: float = Field(0.001, gt=0)
+    """Adam's step size."""
+    weight_decay: float = Field(5e-3, ge=0)
+    """The strength of the L2 penalty."""
+
+    def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
+        import torch
+
+        from graphchorus.data.features import prepare_features
+        from graphchorus.methods.propagation import normalised_adjacency
+        from graphchorus.nn.batches import batch_targets, chunks, shuffled_batches
+        from graphchorus.nn.graph_mlp import (
+            GraphMLPModel,
+            fill_batch,
+            neighbour_contrast,
+            power_among,
+        )
+        from graphchorus.nn.sparse import to_torch
+        from graphchorus.nn.training import repeatable, train
+
+        features, context.notes["features"] = prepare_features(network)
+        adjacency, rng, device = normalised_adjacency(network), context.rng, context.device
+
+        def batch_losses() -> Iterator[Tensor]:
+            for labelled in shuffled_batches(labels.train, self.batch_size // 2, rng):
+                nodes = fill_batch(labelled.nodes, self.batch_size, network.n_nodes, rng)
+                z = model.embed(to_torch(features[nodes], device))
+                closeness = power_among(adjacency, nodes, self.order)
+                contrast = neighbour_contrast(z, closeness, self.temperature)
+                fit = batch_targets(labelled, device).loss(model.dense(z))
+                yield fit + self.contrast * contrast
+
+        def logits(nodes: Ints) -> Tensor:
+            return torch.cat([model(to_torch(features[part], device)) for part in chunks(nodes)])
+
+        def validate() -> dict[str, float]:
+            errors = batch_targets(labels.valid, device).errors(logits(labels.valid.nodes))
+            # The error rate decides, as for the authors: it still falls long after the loss turns.
+            return {"valid_error": errors["valid_error"]} | errors
+
+        with repeatable(rng, device):
+            model = GraphMLPModel(features.shape[1], labels.n_classes, self.width, self.dropout)
+            context.notes["curves"] = train(
+                model.to(device),
+                batch_losses,
+                validate if len(labels.valid) else None,
+                epochs=self.epochs,
+                patience=self.patience,
+                learning_rate=self.learning_rate,
+                weight_decay=self.weight_decay,
+            )
+            with torch.no_grad():
+                return torch.softmax(logits(np.arange(network.n_nodes)), dim=1).cpu().numpy()

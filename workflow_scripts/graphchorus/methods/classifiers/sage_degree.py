@@ -1,0 +1,28 @@
+"""Classifying nodes by GraphSAGE, listening more to the better-connected neighbours."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from pydantic import Field
+
+from graphchorus.arrays import Floats
+from graphchorus.methods.classifiers._sage import SampledGNN
+
+if TYPE_CHECKING:
+    from graphchorus.data.network import Network
+
+
+class SageDegree(SampledGNN):
+    """GraphSage-Degree (Zou et al., 2022): neighbours pool as Σⱼ wⱼ hⱼ, with wⱼ ∝ min(degreeⱼ, D).
+
+    Our reading: the weights sum to 1 over the sampled neighbours, so D = 1 gives their mean.
+    The paper picks D for each dataset from 0 to 10; the default is the middle of that range.
+    """
+
+    cap: int = Field(5, ge=0)
+    """The greatest degree that counts, the paper's D; 0 means no cap."""
+
+    def importance(self, network: Network) -> Floats:
+        return np.minimum(network.degrees, self.cap or np.inf).astype(np.float64)

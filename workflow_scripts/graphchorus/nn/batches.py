@@ -1,0 +1,27 @@
+"""Taking nodes a few at a time, for models that never hold the whole graph."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from graphchorus.arrays import Ints
+from graphchorus.data.labels import Labelled
+from graphchorus.nn.targets import Targets
+
+SCORING_BATCH = 512
+"""Nodes scored at once. Without gradients, a larger batch changes only speed and memory."""
+
+
+def chunks(nodes: Ints, size: int = SCORING_BATCH) -> list[Ints]:
+    return np.split(nodes, range(size, len(nodes), size))
+
+
+def shuffled_batches(labelled: Labelled, size: int, rng: np.random.Generator) -> Iterator[Labelled]:
+    """One epoch: every labelled node once."""
+    for rows in chunks(rng.permutation(len(labelled)), size):
+        yield Labelled(labelled.nodes[rows], labelled.membership[rows])
+
+
+def batch_targets(batch: Labelled, device: str) -> Targets:
+    """For logits whose first rows are those of the batch's nodes, in order."""
+    return Targets(Labelled(np.arange(len(batch)), batch.membership), device)
