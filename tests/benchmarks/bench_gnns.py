@@ -49,14 +49,14 @@ class StockAPPNP(nn.Module):
         super().__init__()
         self.first = nn.Linear(n_features, 64, bias=False)
         self.second = nn.Linear(64, n_classes, bias=False)
-        self.spread = APPNP(K=10, alpha=0.1, dropout=0.5, cached=True)
+        self.spread = APPNP(K=10, alpha=0.1, cached=True)
 
     def forward(self, x, edge_index):
         x = self.first(dropout(x, 0.5, self.training)).relu()
         return self.spread(self.second(dropout(x, 0.5, self.training)), edge_index)
 
     def optimiser(self):
-        first = {"params": self.first.parameters(), "weight_decay": 5e-3}
+        first = {"params": self.first.parameters(), "weight_decay": 5e-4}
         return torch.optim.Adam([first, {"params": self.second.parameters()}], lr=0.01)
 
 
@@ -75,6 +75,8 @@ class StockGAT(nn.Module):
 
 
 STOCK = {"gcn": StockGCN, "appnp": StockAPPNP, "gat": StockGAT}
+# PyG's APPNP compounds edge dropout from round to round, unlike ours, so neither side uses it.
+SETTINGS = {"appnp": {"edge_dropout": 0}}
 LEAST_SPEED_UP = {"gcn": 10, "appnp": 6, "gat": 3}
 
 
@@ -109,7 +111,8 @@ def run_stock(name, network, labels, seed, epochs):
 
 
 def run_ours(name, network, labels, seed, epochs):
-    recipe = Roster().recipe({"method": name, "epochs": epochs, "patience": epochs}, Classifier, "")
+    method = {"method": name, "epochs": epochs, "patience": epochs, **SETTINGS.get(name, {})}
+    recipe = Roster().recipe(method, Classifier, "method")
     started = time.process_time()
     scores = Runner(network, seed, labels).run(recipe)["scores"]
     right = scores[labels.valid.nodes].argmax(axis=1) == labels.valid.classes

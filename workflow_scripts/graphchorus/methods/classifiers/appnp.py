@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 class APPNP(GNN):
     """APPNP (Gasteiger et al., 2019): H = ReLU(X W₀) W₁, then Z ← (1 − α) Â Z + α H from Z = H.
 
-    The penalty is on W₀ alone.
+    The penalty is on W₀ alone. Departure: its default is GCN's, a tenth of the paper's, which
+    underfits on most graphs that we validated on.
     """
 
     width: int = Field(64, gt=0)
@@ -31,8 +32,6 @@ class APPNP(GNN):
     """The share of Â's entries that each round drops in training."""
     epochs: int = Field(500, gt=0)
     """The most passes over the training labels."""
-    weight_decay: float = Field(5e-3, ge=0)
-    """The strength of the L2 penalty."""
 
     def model(self, n_features: int, n_classes: int) -> nn.Module:
         from graphchorus.nn.appnp import APPNPModel, PersonalisedPageRank

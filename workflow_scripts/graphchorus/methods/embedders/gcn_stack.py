@@ -30,8 +30,8 @@ class GCNStack(Embedder):
     −log σ(zᵢ·zⱼ) − (1/K) Σₖ log σ(−zᵢ·zₙₖ), with noise nodes drawn by weighted degree^¾.
 
     Our reading: the paper prints the noise term as +log σ(zᵢ·zₙ), which ruins the ranking. The
-    scaling of X and the short, slow training are ours: more of it fits the visible edges better
-    and ranks the hidden ones worse.
+    scaling of X and the short, slow training are ours: at a usual rate, such as 0.01, hidden
+    edges rank far worse.
     """
 
     rule = "stack_embeddings"
