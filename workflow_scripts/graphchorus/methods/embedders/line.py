@@ -32,7 +32,7 @@ class Line(Embedder):
     """Which proximity to keep: links (1), shared neighbours (2), or both side by side."""
     negatives: int = Field(5, gt=0)
     """Noise nodes that each edge is told apart from."""
-    epochs: int = Field(100, gt=0)
+    epochs: int = Field(200, gt=0)
     """How often an edge of mean weight is drawn in each direction, for each order."""
     rate: float = Field(0.025, gt=0, le=1)
     """The first learning rate, which falls linearly to almost zero."""

@@ -1,0 +1,136 @@
+"""The shared step, and the two trainers against their objectives' exact gradients."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy.special import expit
+
+from graphchorus.kernels.alias import alias_table
+from graphchorus.kernels.blocks import zero_table
+from graphchorus.kernels.edge_sampling import train_on_arcs
+from graphchorus.kernels.negative_sampling import (
+    FINAL_RATE_SHARE,
+    ascend,
+    noise_table,
+    sigmoid,
+    workspace,
+)
+from graphchorus.kernels.skipgram import train_on_walks
+from graphchorus.kernels.streams import new_stream
+from tests.graphs import random_network
+
+N_NODES = 8
+FREQUENCIES = np.arange(1, N_NODES + 1) ** 2
+
+shapes = pytest.mark.parametrize(
+    ("dimensions", "negatives"), [(1, 1), (7, 2), (64, 5), (65, 3), (128, 5), (200, 13)]
+)
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+def tables(dimensions, rng):
+    """Input and output vectors whose inner products are about ±1."""
+    for _ in range(2):
+        table = zero_table(N_NODES, dimensions)
+        table[:, :dimensions] = rng.normal(0, dimensions**-0.25, (N_NODES, dimensions))
+        yield table
+
+
+def gradients(u, v, pairs, noise):
+    """Of Σ pairs[s, t] log σ(uₛ·vₜ) + noise[s, t] log σ(−uₛ·vₜ), by u and by v."""
+    errors = pairs * expit(-u @ v.T) - noise * expit(u @ v.T)
+    return errors @ v, errors.T @ u
+
+
+def expected_noise(pairs, negatives):
+    """How often each source meets each negative, leaving out draws of its true target."""
+    chances = FREQUENCIES**0.75 / np.sum(FREQUENCIES**0.75)
+    return negatives * (pairs.sum(axis=1, keepdims=True) - pairs) * chances
+
+
+def assert_close(found, expected, share):
+    assert np.linalg.norm(found - expected) < share * np.linalg.norm(expected)
+
+
+def test_a_table_is_aligned_and_padded_to_whole_blocks():
+    table = zero_table(3, 65)
+    assert table.shape == (3, 128)
+    assert table.ctypes.data % 64 == 0
+
+
+def test_the_sigmoid_is_close_everywhere_and_survives_nan():
+    x = np.float32([-np.inf, *np.linspace(-12, 12, 5001), np.inf])
+    assert_allclose([sigmoid(value) for value in x], expit(x), atol=0.002)
+    assert 0 <= sigmoid(np.float32("nan")) <= 1
+
+
+@shapes
+def test_a_step_is_the_gradient_of_the_objective(dimensions, negatives, rng):
+    inputs, outputs = tables(dimensions, rng)
+    u, v = inputs.copy(), outputs.copy()
+    sources, rates = np.int32([4, 0, 6]), np.float32([0.1, 0.3, 0.2])
+    targets = rng.integers(N_NODES, size=1 + negatives, dtype=np.int32)
+    pairs, noise = np.zeros((2, N_NODES, N_NODES))
+    pairs[sources, targets[0]] = rates
+    noise[sources] = np.outer(rates, np.bincount(targets[targets != targets[0]], minlength=N_NODES))
+
+    ascend(inputs, outputs, sources, rates, targets, workspace(3, negatives, dimensions))
+
+    by_u, by_v = gradients(u, v, pairs, noise)
+    assert_close(inputs - u, by_u, 0.01)
+    assert_close(outputs - v, by_v, 0.01)
+    assert not inputs[:, dimensions:].any()
+
+
+@shapes
+@pytest.mark.parametrize("window", [1, 4, 30])
+def test_skip_gram_follows_the_expected_gradient_of_word2vec(dimensions, negatives, window, rng):
+    inputs, outputs = tables(dimensions, rng)
+    u, v = inputs.copy(), outputs.copy()
+    walk = [0, 1, 0, 2, 3, 2, 2, 4, 5, 6, 7, 1, 0, 1, 5, 3, 3, 6, 0, 7, 4, 2, 1, 5]
+    pairs = np.zeros((N_NODES, N_NODES))
+    for i, j in np.ndindex(len(walk), len(walk)):
+        if 0 < abs(i - j) <= window:
+            pairs[walk[j], walk[i]] += 1 - (abs(i - j) - 1) / window
+    walks = np.tile(np.int32([*walk, -1, -1]), (2000, 1))
+    work = workspace(walks.shape[1], negatives, dimensions)
+    noise, stream = noise_table(FREQUENCIES), new_stream(rng)
+
+    # Starting afresh often keeps the steps small, yet large enough for float32 to record them.
+    moved = np.zeros((2, *u.shape))
+    rates = np.full(10, 1e-4 / (window + negatives))
+    for batch in np.split(walks, 200):
+        inputs[:], outputs[:] = u, v
+        train_on_walks(inputs, outputs, batch, window, noise, rates, work, stream)
+        moved += inputs - u, outputs - v
+
+    expected = np.array(gradients(u, v, pairs, expected_noise(pairs, negatives)))
+    assert_close(moved / rates[0] / len(walks), expected, 0.03)
+
+
+@shapes
+@pytest.mark.parametrize("order", [1, 2])
+def test_edge_sampling_follows_the_expected_gradient_of_line(dimensions, negatives, order, rng):
+    inputs, outputs = tables(dimensions, rng)
+    outputs = inputs if order == 1 else outputs
+    u, v = inputs.copy(), outputs.copy()
+    a = random_network(N_NODES, 14, weighted=True).adjacency.tocoo()
+    arcs, samples, rate = np.column_stack(a.coords), 100_000, 2e-5 / negatives
+    noise, work = noise_table(FREQUENCIES), workspace(1, negatives, dimensions)
+    by_weight, stream = alias_table(a.data), new_stream(rng)
+
+    moved = np.zeros((2, *u.shape))
+    for _ in range(samples // 1000):
+        inputs[:], outputs[:] = u, v
+        train_on_arcs(inputs, outputs, arcs, by_weight, noise, 1000, rate, work, stream)
+        moved += inputs - u, outputs - v
+
+    pairs = a.toarray() / a.sum()
+    by_u, by_v = gradients(u, v, pairs, expected_noise(pairs, negatives))
+    expected = np.array([by_u + by_v] * 2 if order == 1 else [by_u, by_v])
+    mean_rate = rate * (1 + FINAL_RATE_SHARE) / 2
+    assert_close(moved / mean_rate / samples, expected, 0.04)

@@ -1,0 +1,28 @@
+"""Running an embedder, and reading its vectors."""
+
+import numpy as np
+from scipy.stats import mannwhitneyu
+
+from graphchorus.methods.base import Embedder
+from graphchorus.methods.recipes import Roster
+from graphchorus.methods.running import Runner
+from graphchorus.methods.vectors import unit_rows
+
+
+def embed(network, method, seed=0, **settings):
+    recipe = Roster().recipe({"method": method, **settings}, Embedder, "method")
+    return Runner(network, seed).run(recipe)["vectors"]
+
+
+def cosines(vectors):
+    """One for each pair of nodes, in the order of `np.triu_indices`."""
+    z = unit_rows(vectors)
+    return (z @ z.T)[np.triu_indices(len(z), 1)]
+
+
+def separation(vectors, groups):
+    """The chance that a pair within a group is more alike than a pair across groups."""
+    u, v = np.triu_indices(len(vectors), 1)
+    alike, together = cosines(vectors), groups[u] == groups[v]
+    wins = mannwhitneyu(alike[together], alike[~together]).statistic
+    return wins / together.sum() / (~together).sum()
