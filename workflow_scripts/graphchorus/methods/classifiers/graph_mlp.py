@@ -25,8 +25,8 @@ class GraphMLP(Classifier):
     (Âʳ)ᵢⱼ, and pushes all others apart. The edges play no part in prediction.
 
     Our reading: a node with no r-hop neighbour in its batch is left out of the contrast, where
-    its term would be infinite. Departure: training nodes take half of a batch at most, so that
-    many labels make several batches.
+    its term would be infinite. Departures: a batch is half the authors' size, and training nodes
+    take half of it at most, so that many labels make several batches.
     """
 
     uses = frozenset({"features", "labels", "weights"})
@@ -36,9 +36,9 @@ class GraphMLP(Classifier):
     """The weight α of the neighbour-contrastive loss."""
     order: int = Field(2, gt=0)
     """The power r of Â that says how close two nodes are."""
-    temperature: float = Field(1, ge=0.05)
+    temperature: float = Field(0.5, ge=0.05)
     """The τ that divides cosine similarities."""
-    batch_size: int = Field(2000, ge=2)
+    batch_size: int = Field(1000, ge=2)
     """Nodes in each step, labelled or not. Time and memory grow with its square."""
     width: int = Field(256, gt=0)
     """Hidden units per layer."""
