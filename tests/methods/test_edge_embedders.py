@@ -1,0 +1,127 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from numpy.testing import assert_allclose, assert_array_equal
+from torch.nn.functional import logsigmoid
+
+from graphchorus.data.network import Network
+from graphchorus.kernels.alias import alias_table
+from graphchorus.kernels.streams import new_stream
+from graphchorus.methods.base import Embedder
+from graphchorus.methods.embedders._line_graph import incidence, line_graph_walker
+from graphchorus.methods.embedders.deepwalk import DeepWalk
+from graphchorus.methods.embedders.dpbcne import DPBCNE
+from graphchorus.methods.recipes import Roster
+from graphchorus.methods.running import Runner
+from graphchorus.methods.vectors import unit_rows
+from tests.graphs import community_network, random_network
+from tests.methods.embedding import separation
+
+both_methods = pytest.mark.parametrize("method", ["dpbcne", "line_graph_deepwalk"])
+
+
+def embed_both(network, method, **settings):
+    recipe = Roster().recipe({"method": method, **settings}, Embedder, "method")
+    arrays = Runner(network, 0).run(recipe)
+    return arrays["vectors"], arrays["edge_vectors"]
+
+
+def random_perspectives(method, network, rng):
+    """Nodes and edges with random tables, whose noise is always their last member."""
+    edges_at = incidence(network)
+    for walker, incident in (
+        (DeepWalk().walker(network, None), edges_at),
+        (line_graph_walker(network), edges_at.T.tocsr()),
+    ):
+        own = method.perspective(walker, incident, 1, rng)
+        for table in (own.inputs, own.outputs):
+            table[:, : method.dimensions] = rng.normal(0, 0.4, (len(table), method.dimensions))
+        yield replace(own, noise=alias_table(np.eye(len(own.inputs))[-1]))
+
+
+@pytest.mark.parametrize("walked", ["nodes", "edges"])
+def test_a_coupled_update_is_the_gradient_of_the_objective(walked):
+    rng, alpha, negatives, rate = np.random.default_rng(0), 0.3, 2, 1e-3
+    method = DPBCNE(dimensions=8, alpha=alpha, negatives=negatives, window=1)
+    # A path 0 - 1 - 2 - 3, and apart from it the noise: node 5, and edge 3.
+    network = Network.from_pairs(6, [(0, 1), (1, 2), (2, 3), (4, 5)])
+    nodes, edges = random_perspectives(method, network, rng)
+    own, other = (nodes, edges) if walked == "nodes" else (edges, nodes)
+    tables = own.inputs, own.outputs, other.inputs, other.outputs
+    before = [torch.tensor(table, dtype=torch.float64, requires_grad=True) for table in tables]
+    inputs, own_outputs, _, other_outputs = before
+
+    def ell(source, outputs, target):
+        logits = outputs @ inputs[source]
+        return logsigmoid(logits[target]) + negatives * logsigmoid(-logits[-1])
+
+    def gradient(y_of_0, y_of_1):
+        walk_terms = ell(0, own_outputs, 1) + ell(1, own_outputs, 0)
+        coupling = ell(0, other_outputs, y_of_0) + ell(1, other_outputs, y_of_1)
+        objective = alpha * walk_terms + (1 - alpha) * coupling
+        return torch.cat(torch.autograd.grad(objective, before, materialize_grads=True)).numpy()
+
+    method.learn(np.int32([[0, 1]]), own, other, rate, new_stream(rng))
+    step = (np.vstack(tables) - torch.cat(before).detach().numpy()) / rate
+    first, second = (own.incident[[x]].indices for x in (0, 1))
+    errors = [np.abs(step - gradient(y, z)).max() for y in first for z in second]
+    assert np.abs(step).max() > 0.3
+    assert sum(error < 0.005 for error in errors) == 1  # That of the y which were drawn.
+
+
+def share_with_both_ends_first(network, **settings):
+    """The share of edges that are more like each of their ends than like 100 other nodes."""
+    nodes, edges = embed_both(network, "dpbcne", **settings)
+    alike, rng = unit_rows(edges) @ unit_rows(nodes).T, np.random.default_rng(0)
+    everyone = np.arange(network.n_nodes)
+    others = [rng.choice(np.delete(everyone, ends), 100, replace=False) for ends in network.edges]
+    own, rivals = (np.take_along_axis(alike, np.array(n), 1) for n in (network.edges, others))
+    return np.mean(own.min(axis=1) > rivals.max(axis=1))
+
+
+def test_an_edges_own_ends_outrank_100_random_nodes_only_with_coupling():
+    network, _ = community_network(600, 6, inside=0.04, across=0.002)
+    assert share_with_both_ends_first(network) >= 0.9
+    assert share_with_both_ends_first(network, alpha=1) < 0.1
+
+
+@both_methods
+def test_nodes_and_edges_gather_by_community(method):
+    network, community = community_network(120, 4, inside=0.25, across=0.005)
+    nodes, edges = embed_both(network, method)
+    u, v = community[network.edges].T
+    assert separation(nodes, community) > 0.95
+    assert separation(edges[u == v], u[u == v]) > 0.95
+
+
+@both_methods
+def test_an_isolated_node_gets_zeros_and_a_lone_edge_a_trained_vector(method):
+    network = Network.from_pairs(33, np.vstack([random_network(30, 90).edges, [30, 31]]))
+    nodes, edges = embed_both(network, method, dimensions=20)
+    assert (nodes.shape, edges.shape) == ((33, 20), (91, 20))
+    assert_array_equal(nodes.any(axis=1), network.degrees > 0)
+    assert np.linalg.norm(edges[-1]) > 1  # It starts at about 0.13.
+
+
+@both_methods
+def test_a_graph_without_edges_gets_zeros(method):
+    nodes, edges = embed_both(Network.from_pairs(3, []), method, dimensions=4)
+    assert_array_equal(nodes, np.zeros((3, 4)))
+    assert edges.shape == (0, 4)
+
+
+@both_methods
+def test_weights_change_nothing(method):
+    weighted = random_network(20, 50, weighted=True)
+    found = [embed_both(each, method) for each in (weighted, weighted.only(weighted.edges))]
+    assert_array_equal(*map(np.vstack, found))
+
+
+@pytest.mark.parametrize("directed", [False, True])
+def test_line_graph_deepwalk_gives_a_node_the_mean_of_its_edges(directed):
+    network = random_network(12, 50, directed=directed)
+    nodes, edges = embed_both(network, "line_graph_deepwalk")
+    means = [edges[(network.edges == node).any(axis=1)].mean(axis=0) for node in range(12)]
+    assert_allclose(nodes, means, atol=1e-6)

@@ -1,0 +1,48 @@
+"""DNGR: a denoising autoencoder of where a random surfer goes."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from pydantic import Field
+
+from graphchorus.arrays import Ints
+from graphchorus.methods.embedders._autoencoder import Objective, RowAutoencoder
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+    from graphchorus.data.network import Network
+    from graphchorus.nn.autoencoder import Autoencoder
+
+
+class DNGR(RowAutoencoder):
+    """DNGR (Cao, Lu and Xu, 2016): node i costs ‖x̂ᵢ − xᵢ‖², with x̂ᵢ rebuilt from a damaged xᵢ.
+
+    xᵢ is its row of the PPMI of random surfing, which follows weights and ignores direction. The
+    paper trains sigmoid layers one after another; ours are tanh, and train together.
+    """
+
+    uses = frozenset({"weights"})
+
+    steps: int = Field(10, gt=0)
+    """Steps that the surfer takes."""
+    alpha: float = Field(0.98, gt=0, le=1)
+    """The chance that the surfer goes on at each step, rather than back to the start."""
+    noise: float = Field(0.2, ge=0, lt=1)
+    """The share of a row's entries that are set to zero in training."""
+
+    def objective(self, network: Network, model: Autoencoder, device: str) -> Objective:
+        from torch.nn.functional import mse_loss
+
+        from graphchorus.nn.layers import Dropout
+        from graphchorus.nn.surfing import SurfingPPMI
+
+        ppmi = SurfingPPMI(network.adjacency, self.steps, self.alpha, device)
+        damage = Dropout(self.noise)
+
+        def loss(batch: Ints) -> Tensor:
+            x = ppmi.rows(batch)
+            return mse_loss(model.decode(model.encode(damage(x))), x, reduction="sum") / len(batch)
+
+        return Objective(ppmi.rows, loss)

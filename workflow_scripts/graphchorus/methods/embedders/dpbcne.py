@@ -1,0 +1,136 @@
+"""DPBCNE: vectors for nodes and for edges, trained together in one space."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from operator import itemgetter
+from typing import TYPE_CHECKING
+
+import numpy as np
+from pydantic import Field
+
+from graphchorus.arrays import Floats, Ints
+from graphchorus.methods.base import Context, EdgeEmbedder
+from graphchorus.methods.embedders._corpus import Corpus, Walker
+from graphchorus.methods.embedders._line_graph import incidence, line_graph_walker
+
+if TYPE_CHECKING:
+    from scipy import sparse
+
+    from graphchorus.data.network import Network
+    from graphchorus.kernels.alias import AliasTable
+    from graphchorus.kernels.streams import Stream
+
+WALKS_PER_TURN = 128
+"""The perspectives take short turns, so that each learns from the other's current vectors."""
+
+
+@dataclass(frozen=True, eq=False)
+class Perspective:
+    """The nodes or the edges: their walks, their two tables and their noise distribution."""
+
+    corpus: Corpus
+    incident: sparse.csr_array
+    """For each of them, those of the other kind that it touches."""
+    inputs: Floats
+    outputs: Floats
+    noise: AliasTable
+
+
+class DPBCNE(EdgeEmbedder):
+    """DPBCNE (Ni, Zhang and Bu, 2021): skip-gram on a graph and on its line graph, coupled.
+
+    With ℓ(s, t) = log σ(uₛ·vₜ) + Σₖ log σ(−uₛ·vₙₖ), and noise of the same kind as t, each position
+    x of a walk raises α Σ ℓ(c, x) + (1 − α) mean ℓ(x, y). The sum is over the c in x's window; the
+    mean is over a node's edges y, or an edge's two ends. Weights and direction are ignored.
+
+    Our reading: the form of this objective, α, and estimating the mean from one y at each position.
+    The paper takes 10 walks from each edge too, and up to 200 passes at rate 0.01.
+    """
+
+    dimensions: int = Field(128, gt=0)
+    """The length of each node's and each edge's vector."""
+    alpha: float = Field(0.5, gt=0, le=1)
+    """The weight of the walks against the coupling. At 1, nodes and edges are trained apart."""
+    walks: int = Field(10, gt=0)
+    """Walks that start from each node."""
+    edge_walks: int = Field(2, gt=0)
+    """Walks on the line graph that start from each edge."""
+    length: int = Field(40, ge=2)
+    """Nodes or edges in each walk."""
+    window: int = Field(5, gt=0)
+    """The most steps between two positions of a walk that count as a pair."""
+    negatives: int = Field(5, gt=0)
+    """Noise nodes or edges that each pair is told apart from."""
+    epochs: int = Field(1, gt=0)
+    """Passes over the walks."""
+    rate: float = Field(0.1, gt=0, le=1)
+    """The first learning rate, which `alpha` shares out and which falls to almost zero."""
+
+    def embed_both(self, network: Network, context: Context) -> tuple[Floats, Floats]:
+        if not len(network.edges):
+            return np.zeros((network.n_nodes, self.dimensions)), np.zeros((0, self.dimensions))
+
+        from graphchorus.kernels.negative_sampling import decayed
+        from graphchorus.kernels.streams import new_stream
+        from graphchorus.kernels.walks import first_order_walks, transitions
+
+        rng, a, edges_at = context.rng, network.adjacency, incidence(network)
+        node_walker = partial(first_order_walks, transitions(a.indptr, a.indices, np.ones(a.nnz)))
+        nodes = self.perspective(node_walker, edges_at, self.walks, rng)
+        edges = self.perspective(
+            line_graph_walker(network), edges_at.T.tocsr(), self.edge_walks, rng
+        )
+        stream = new_stream(rng)
+        turns = heapq.merge(self._turns(nodes), self._turns(edges), key=itemgetter(0))
+        for progress, own, walks in turns:
+            other = edges if own is nodes else nodes
+            self.learn(walks, own, other, decayed(self.rate, progress), stream)
+        nodes.inputs[network.degrees == 0] = 0
+        return nodes.inputs[:, : self.dimensions], edges.inputs[:, : self.dimensions]
+
+    def perspective(
+        self, walker: Walker, incident: sparse.csr_array, walks: int, rng: np.random.Generator
+    ) -> Perspective:
+        from graphchorus.kernels.blocks import zero_table
+        from graphchorus.kernels.negative_sampling import noise_table, random_table
+
+        count, starts = incident.shape[0], np.flatnonzero(np.diff(incident.indptr))
+        corpus = Corpus(walker, count, starts, walks, self.length, int(rng.integers(2**63)))
+        tables = random_table(count, self.dimensions, rng), zero_table(count, self.dimensions)
+        return Perspective(corpus, incident, *tables, noise_table(corpus.visits()))
+
+    def learn(
+        self, walks: Ints, own: Perspective, other: Perspective, rate: float, stream: Stream
+    ) -> None:
+        """Ascend the objective, in place, at every position of some of `own`'s walks."""
+        from graphchorus.kernels.incidence import train_on_incidences
+        from graphchorus.kernels.negative_sampling import workspace
+        from graphchorus.kernels.skipgram import train_on_walks
+
+        work = workspace(self.length, self.negatives, self.dimensions)
+        rates = np.full(len(walks), self.alpha * rate)
+        train_on_walks(own.inputs, own.outputs, walks, self.window, own.noise, rates, work, stream)
+        train_on_incidences(
+            inputs=own.inputs,
+            outputs=other.outputs,
+            sources=walks.ravel(),
+            indptr=own.incident.indptr,
+            indices=own.incident.indices,
+            noise=other.noise,
+            rate=(1 - self.alpha) * rate,
+            work=work,
+            stream=stream,
+        )
+
+    def _turns(self, own: Perspective) -> Iterator[tuple[float, Perspective, Ints]]:
+        """A few walks at a time, each with the share of its training done before them."""
+        done, total = 0, self.epochs * len(own.corpus)
+        for _ in range(self.epochs):
+            for chunk in own.corpus.chunks():
+                for walks in np.split(chunk, range(WALKS_PER_TURN, len(chunk), WALKS_PER_TURN)):
+                    yield done / total, own, walks
+                    done += len(walks)

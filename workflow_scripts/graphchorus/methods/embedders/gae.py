@@ -1,0 +1,86 @@
+"""The graph autoencoder: a GCN whose vectors' inner products rebuild the edges."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+from pydantic import Field
+
+from graphchorus.arrays import Floats
+from graphchorus.methods.base import Context, Cost, Embedder, Head
+
+if TYPE_CHECKING:
+    from torch import Tensor
+
+    from graphchorus.data.facts import Facts
+    from graphchorus.data.network import Network
+
+
+class GAE(Embedder):
+    """GAE (Kipf and Welling, 2016): Z = Â · ReLU(Â X W₀) · W₁, and σ(zᵢ·zⱼ) is a link's chance.
+
+    The paper's loss covers all pairs, with edges and the rest weighted equally. Here each edge
+    (i, j) of a batch costs −log σ(zᵢ·zⱼ) − log σ(−zₖ·zₗ) for a uniform pair (k, l), so that no
+    matrix of all pairs is formed. The layers have biases, and without features X is A + I, not I.
+    """
+
+    uses = frozenset({"features", "weights"})
+    gpu = True
+
+    head: Head = Field("inner_product", exclude=True)
+    """How two vectors score a link: directly, or by logistic regression on a pair operator."""
+    dimensions: int = Field(128, gt=0)
+    """The length of each node's vector."""
+    width: int = Field(256, gt=0)
+    """Hidden units."""
+    features: bool = True
+    """Whether to use the nodes' features, if there are any."""
+    epochs: int = Field(50, gt=0)
+    """Passes over the edges."""
+    batch_size: int = Field(32_768, gt=0)
+    """Edges in each step. Every step encodes the whole graph."""
+    learning_rate: float = Field(0.01, gt=0)
+    """Adam's step size."""
+
+    def cost(self, facts: Facts) -> Cost:
+        linear = Cost.for_size(facts)
+        return linear._replace(mem_mb=linear.mem_mb + facts.nodes * self.width // 20_000)
+
+    def embed(self, network: Network, context: Context) -> Floats:
+        if not len(network.edges):
+            return np.zeros((network.n_nodes, self.dimensions), np.float32)
+
+        import torch
+
+        from graphchorus.data.features import prepare_features
+        from graphchorus.methods.propagation import normalised_adjacency
+        from graphchorus.nn.gae import reconstruction_loss
+        from graphchorus.nn.gcn import GCNModel
+        from graphchorus.nn.sparse import to_torch
+        from graphchorus.nn.training import repeatable, train
+
+        rng, device = context.rng, context.device
+        network = network if self.features else replace(network, features=None)
+        x, context.notes["features"] = prepare_features(network)
+
+        def losses() -> Iterator[Tensor]:
+            count = -(-len(network.edges) // self.batch_size)
+            for edges in np.array_split(rng.permutation(network.edges), count):
+                noise = rng.integers(network.n_nodes, size=edges.shape)
+                pairs = (torch.tensor(each, device=device) for each in (edges, noise))
+                yield reconstruction_loss(model(*inputs), *pairs)
+
+        with repeatable(rng, device):
+            inputs = to_torch(x, device), to_torch(normalised_adjacency(network), device)
+            model = GCNModel(x.shape[1], self.dimensions, self.width, dropout=0).to(device)
+            context.notes["curves"] = train(
+                model, losses, epochs=self.epochs, learning_rate=self.learning_rate
+            )
+            with torch.no_grad():
+                vectors = np.asarray(model(*inputs).cpu().numpy())
+        if network.features is None:
+            vectors[network.degrees == 0] = 0
+        return vectors

@@ -1,0 +1,50 @@
+"""DeepWalk on the line graph: edge vectors without DPBCNE's coupling."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from pydantic import Field
+
+from graphchorus.arrays import Floats
+from graphchorus.methods.base import Context, EdgeEmbedder
+from graphchorus.methods.embedders._corpus import Corpus, Walker
+from graphchorus.methods.embedders._line_graph import incidence, line_graph_walker
+from graphchorus.methods.embedders._skipgram import GENSIM_LONGEST_SENTENCE, SkipGram
+
+if TYPE_CHECKING:
+    from graphchorus.data.network import Network
+
+
+class LineGraphDeepWalk(EdgeEmbedder, SkipGram):
+    """DeepWalk (Link) of Ni et al. (2021): edges that meet on walks get similar vectors.
+
+    A walk goes uniformly to another edge at either end, whatever its weight or direction. The
+    paper gives no node vectors; ours are the mean of a node's edges'.
+    """
+
+    uses = frozenset()
+
+    walks: int = Field(5, gt=0)
+    """Walks that start from each edge."""
+    length: int = Field(40, ge=2, le=GENSIM_LONGEST_SENTENCE)
+    """Edges in each walk."""
+    window: int = Field(5, gt=0)
+    """The most steps between two edges of a walk that count as a pair."""
+    rate: float = Field(0.05, gt=0, le=1)
+    """The first learning rate, which falls linearly to almost zero."""
+
+    def walker(self, network: Network, context: Context) -> Walker:
+        return line_graph_walker(network)
+
+    def embed_both(self, network: Network, context: Context) -> tuple[Floats, Floats]:
+        edges: Floats = np.zeros((0, self.dimensions), np.float32)
+        if count := len(network.edges):
+            walker, seed = self.walker(network, context), int(context.rng.integers(2**63))
+            corpus = Corpus(walker, count, np.arange(count), self.walks, self.length, seed)
+            by_gensim = self.engine == "gensim" or self.hierarchical_softmax
+            train = self._train_by_gensim if by_gensim else self._train_by_kernel
+            edges = train(corpus, context.rng)
+        edges_at = incidence(network)
+        return edges_at @ edges / np.maximum(edges_at.sum(axis=1), 1)[:, None], edges
