@@ -1,0 +1,40 @@
+"""Negative injection: passing the training non-links off as edges."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from pydantic import Field
+
+from graphchorus.arrays import Arrays
+from graphchorus.methods.base import Context, Need, Step
+from graphchorus.methods.preparations.training_pairs import TrainingPairs
+
+if TYPE_CHECKING:
+    from graphchorus.data.network import Network
+
+
+class InjectedNetwork(Step):
+    """The visible graph plus the training non-links (Zhang and Chen, 2018).
+
+    An embedding of the visible graph remembers its edges, so a model can read the training labels
+    from it and learn nothing about unseen links. Here every training pair is an edge. An injected
+    edge takes the weight of a random visible one, so that weights do not give it away either.
+    """
+
+    rule = "inject_negatives"
+    uses = frozenset({"weights"})
+
+    pairs: TrainingPairs = Field(default_factory=TrainingPairs, exclude=True)
+    """The pairs whose non-links are injected."""
+
+    def needs(self) -> dict[str, Need]:
+        return {"pairs": Need(self.pairs)}
+
+    def run(self, network: Network, context: Context) -> Arrays:
+        training = context.inputs["pairs"]
+        injected = network.including(training["pairs"][~training["linked"]])
+        weights, added = injected.weights.copy(), ~network.has_edges(injected.edges)
+        weights[added] = context.rng.choice(network.weights, added.sum())
+        return replace(injected, weights=weights).to_arrays()

@@ -1,0 +1,47 @@
+"""Drawing the links and non-links that a model of pairs learns from."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from pydantic import Field
+
+from graphchorus.arrays import Arrays
+from graphchorus.methods.base import Context, Step
+
+if TYPE_CHECKING:
+    from graphchorus.data.network import Network
+
+FEWEST_STOPPING_PAIRS = 5
+"""Of each kind. Fewer would stop training by chance, so then none are carved out."""
+
+
+class TrainingPairs(Step):
+    """Visible edges and as many non-edges of the visible graph, whatever their direction.
+
+    The result holds the `pairs`, which of them are `linked`, and which are kept for `stopping`
+    early. The non-edges are drawn blindly: a held-out link may be among them.
+    """
+
+    rule = "draw_training_pairs"
+
+    max_links: int = Field(10_000, gt=0)
+    """The most edges to draw."""
+    stopping_share: float = Field(0.1, ge=0, le=0.5)
+    """The share of the edges and of the non-edges that decides when to stop."""
+
+    def run(self, network: Network, context: Context) -> Arrays:
+        from graphchorus.data.negatives import sample_non_edges
+
+        undirected = network.from_pairs(network.n_nodes, network.edges, sides=network.sides)
+        edges = context.rng.permutation(undirected.edges)[: self.max_links]
+        non_edges = sample_non_edges(undirected, len(edges), context.rng)
+        carved = round(self.stopping_share * len(non_edges))
+        if carved < FEWEST_STOPPING_PAIRS:
+            carved = 0
+        return {
+            "pairs": np.concatenate([edges, non_edges]),
+            "linked": np.repeat([True, False], [len(edges), len(non_edges)]),
+            "stopping": np.concatenate([np.arange(len(p)) < carved for p in (edges, non_edges)]),
+        }

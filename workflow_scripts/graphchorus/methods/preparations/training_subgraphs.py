@@ -1,0 +1,79 @@
+"""Extracting the training pairs' subgraphs, once for all the models that read them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from pydantic import Field
+
+from graphchorus.arrays import Arrays, Ints
+from graphchorus.methods.base import Context, Cost, Need, Step
+from graphchorus.methods.preparations.training_pairs import TrainingPairs
+
+if TYPE_CHECKING:
+    from graphchorus.data.facts import Facts
+    from graphchorus.data.network import Network
+
+CROWDED_DEGREE = 32
+"""If the ends of an edge have more neighbours than this on average, one hop fills a subgraph."""
+DEGREE_BUDGET = 2000
+"""By default, a subgraph has no more nodes than this over the mean degree."""
+SMALLEST_CAP, LARGEST_CAP = 40, 100
+"""The range of that default."""
+NODE_LIMIT = 10_000
+"""The most that can be asked for. Nodes are numbered in 16 bits within a subgraph."""
+
+
+class TrainingSubgraphs(Step):
+    """Each training pair's enclosing subgraph, without the pair's own edge.
+
+    The result holds the arrays of `Subgraphs`, and the `reach` that other pairs must be given too.
+    """
+
+    rule = "extract_subgraphs"
+
+    pairs: TrainingPairs = Field(default_factory=TrainingPairs, exclude=True)
+    """The pairs to enclose."""
+    hops: int | None = Field(None, gt=0)
+    """How far a subgraph reaches. By default 2, or 1 on a crowded graph."""
+    max_nodes: int | None = Field(None, gt=2, le=NODE_LIMIT)
+    """The most nodes in a subgraph. By default, the denser the graph, the fewer."""
+
+    def needs(self) -> dict[str, Need]:
+        return {"pairs": Need(self.pairs)}
+
+    def cost(self, facts: Facts) -> Cost:
+        # A buffer that grows is briefly held twice.
+        linear = Cost.for_size(facts)
+        return Cost(linear.mem_mb + 2 * self.megabytes(facts), linear.minutes)
+
+    def count(self, facts: Facts) -> int:
+        """The most subgraphs that there can be."""
+        return 2 * min(self.pairs.max_links, facts.edges)
+
+    def megabytes(self, facts: Facts) -> int:
+        """An upper bound on the size of the result."""
+        nodes = min(self.max_nodes or LARGEST_CAP, facts.nodes)
+        entries = min(nodes * min(nodes, facts.max_degree), 2 * facts.edges)
+        return self.count(facts) * (16 * nodes + 2 * entries) // 10**6
+
+    def run(self, network: Network, context: Context) -> Arrays:
+        from graphchorus.kernels.subgraphs import Reach, enclosing_subgraphs
+
+        hops = self.hops or _usual_hops(network.degrees)
+        cap = self.max_nodes or _usual_cap(network.degrees)
+        reach = Reach(hops, cap, cap, seed=int(context.rng.integers(2**62)))
+        a, pairs = network.adjacency, context.inputs["pairs"]["pairs"]
+        subgraphs = enclosing_subgraphs(a.indptr, a.indices, pairs, reach)
+        context.notes.update(hops=hops, max_nodes=cap)
+        return {**subgraphs._asdict(), "reach": np.array(reach)}
+
+
+def _usual_hops(degrees: Ints) -> int:
+    return 1 if (degrees**2).sum() > CROWDED_DEGREE * degrees.sum() else 2
+
+
+def _usual_cap(degrees: Ints) -> int:
+    affordable = DEGREE_BUDGET * np.count_nonzero(degrees) // max(degrees.sum(), 1)
+    return int(np.clip(affordable, SMALLEST_CAP, LARGEST_CAP))

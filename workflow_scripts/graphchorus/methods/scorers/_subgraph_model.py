@@ -1,0 +1,162 @@
+"""The one model behind seal, aseal, dnsl and adnsl, which only set its switches."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from pydantic import Field
+
+from graphchorus.arrays import Arrays, Floats, Ints, Pairs
+from graphchorus.methods.base import Context, Cost, Embedder, Entry, LinkScorer, Need
+from graphchorus.methods.preparations.injected_network import InjectedNetwork
+from graphchorus.methods.preparations.training_pairs import TrainingPairs
+from graphchorus.methods.preparations.training_subgraphs import NODE_LIMIT, TrainingSubgraphs
+from graphchorus.methods.vectors import in_batches, unit_rows
+
+if TYPE_CHECKING:
+    import torch
+
+    from graphchorus.data.facts import Facts
+    from graphchorus.data.network import Network
+    from graphchorus.nn.dgcnn import PairModel
+    from graphchorus.nn.subgraph_batch import Batcher
+
+MAX_LABELS = 100
+"""Larger labels mark nodes so far from the pair that they count as one."""
+
+
+class SubgraphModel(LinkScorer):
+    """A DGCNN on the subgraph that encloses a pair, and optionally a global branch beside it.
+
+    The score is a logit. Subgraphs ignore weights and direction. A field that only chooses an
+    earlier step is not part of the fit, which sees that step among its inputs or does not.
+    """
+
+    uses = frozenset({"features"})
+    gpu = True
+
+    attention: bool = False
+    """Whether each graph convolution is followed by attention without parameters."""
+    global_branch: bool = Field(False, exclude=True)
+    """Whether the pair's `global_embedder` vectors join its subgraph's description."""
+    local_vectors: bool = Field(False, exclude=True)
+    """Whether each node of a subgraph carries its `local_embedder` vector."""
+    attributes: bool = True
+    """Whether each node of a subgraph carries its features, if the graph has any."""
+    injection: bool = Field(True, exclude=True)
+    """Whether the local embedder sees the training non-links as edges."""
+    global_injection: bool = Field(True, exclude=True)
+    """Whether the global embedder does too. In the paper it does not."""
+    local_embedder: Entry = Field("node2vec", exclude=True)
+    """What gives the local vectors."""
+    global_embedder: Entry = Field("struc2vec", exclude=True)
+    """What gives the global branch its vectors."""
+    hops: int | None = Field(None, gt=0, exclude=True)
+    """How far a subgraph reaches. By default 2, or 1 if an edge's ends average over 32 links."""
+    max_nodes: int | None = Field(None, gt=2, le=NODE_LIMIT, exclude=True)
+    """The most nodes in a subgraph. By default 2,000 over the mean degree, from 40 to 100."""
+    max_links: int = Field(10_000, gt=0, exclude=True)
+    """The most visible links to learn from, with as many non-links."""
+    pool_quantile: float = Field(0.6, gt=0, le=1)
+    """The share of the training subgraphs that sort-pooling keeps whole."""
+    dropout: float = Field(0.5, ge=0, lt=1)
+    """The share of the last hidden layer that is dropped in training."""
+    epochs: int = Field(50, gt=0)
+    """The most passes over the training pairs."""
+    patience: int = Field(3, gt=0)
+    """Stop after this many epochs without a lower loss on a tenth of the pairs, kept apart."""
+    batch_size: int = Field(64, gt=0)
+    """Pairs in each step."""
+    learning_rate: float = Field(0.005, gt=0)
+    """Adam's step size."""
+
+    def needs(self) -> dict[str, Need]:
+        subgraphs = self._subgraphs()
+        injected = InjectedNetwork(pairs=subgraphs.pairs)
+        needs = {"pairs": Need(subgraphs.pairs), "subgraphs": Need(subgraphs)}
+        if self.local_vectors:
+            on = injected if self.injection else None
+            needs["local"] = Need(self.local_embedder, Embedder, on)
+        if self.global_branch:
+            on = injected if self.global_injection else None
+            needs["global"] = Need(self.global_embedder, Embedder, on)
+        return needs
+
+    def cost(self, facts: Facts) -> Cost:
+        linear, subgraphs = Cost.for_size(facts), self._subgraphs()
+        minutes = self.epochs * subgraphs.count(facts) // 20_000
+        return Cost(linear.mem_mb + subgraphs.megabytes(facts), linear.minutes + minutes)
+
+    def run(self, network: Network, context: Context) -> Arrays:
+        import torch
+
+        from graphchorus.kernels.subgraphs import Subgraphs
+        from graphchorus.nn.dgcnn import FEWEST_ROWS
+        from graphchorus.nn.pair_training import state_arrays, train_on_pairs
+        from graphchorus.nn.training import repeatable
+
+        extracted = context.inputs["subgraphs"]
+        subgraphs = Subgraphs(*(extracted[name] for name in Subgraphs._fields))
+        sizes = np.diff(subgraphs.starts)
+        k = max(int(np.quantile(sizes, self.pool_quantile)) if len(sizes) else 0, FEWEST_ROWS)
+        n_labels = min(int(subgraphs.labels.max(initial=1)) + 1, MAX_LABELS)
+        batcher = self._batcher(network, context, torch.float32)
+        with repeatable(context.rng, context.device):
+            model = self._model(batcher, n_labels, k).to(context.device)
+            context.notes["curves"] = train_on_pairs(
+                model,
+                partial(batcher, subgraphs),
+                context.inputs["pairs"],
+                context.rng,
+                epochs=self.epochs,
+                patience=self.patience,
+                batch_size=self.batch_size,
+                learning_rate=self.learning_rate,
+            )
+        context.notes["k"] = k
+        return {**state_arrays(model), "n_labels": np.array(n_labels), "k": np.array(k)}
+
+    def score(self, network: Network, model: Arrays, pairs: Pairs, context: Context) -> Floats:
+        import torch
+
+        from graphchorus.kernels.subgraphs import Reach, enclosing_subgraphs
+        from graphchorus.nn.pair_training import logits, restored
+        from graphchorus.nn.training import repeatable
+
+        a, reach = network.adjacency, Reach(*context.inputs["subgraphs"]["reach"].tolist())
+        batcher = self._batcher(network, context, torch.float64)
+
+        def score_batch(u: Ints, v: Ints) -> Floats:
+            subgraphs = enclosing_subgraphs(a.indptr, a.indices, np.column_stack([u, v]), reach)
+            return logits(fitted, batcher(subgraphs, np.arange(len(u))))
+
+        with repeatable(context.rng, context.device):
+            blank = self._model(batcher, int(model["n_labels"]), int(model["k"]))
+            fitted = restored(blank, model, context.device)
+            return in_batches(pairs, score_batch, self.batch_size)
+
+    def _subgraphs(self) -> TrainingSubgraphs:
+        pairs = TrainingPairs(max_links=self.max_links)
+        return TrainingSubgraphs(pairs=pairs, hops=self.hops, max_nodes=self.max_nodes)
+
+    def _batcher(self, network: Network, context: Context, dtype: torch.dtype) -> Batcher:
+        from graphchorus.data.features import prepare_features
+        from graphchorus.nn.subgraph_batch import Batcher
+
+        local, roles = (
+            unit_rows(context.inputs[name]["vectors"]) if name in context.inputs else None
+            for name in ("local", "global")
+        )
+        features = [] if local is None else [local]
+        if self.attributes and network.features is not None:
+            features.append(prepare_features(network).matrix)
+        return Batcher(features, roles, context.device, dtype)
+
+    def _model(self, batcher: Batcher, n_labels: int, k: int) -> PairModel:
+        from graphchorus.nn.dgcnn import DGCNN, PairModel
+
+        local = DGCNN(n_labels, [table.shape[1] for table in batcher.features], k, self.attention)
+        role_width = None if batcher.roles is None else batcher.roles.shape[1]
+        return PairModel(local, role_width, self.dropout)
