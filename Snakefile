@@ -11,6 +11,7 @@ include: "rules/classify.smk"
 include: "rules/link.smk"
 include: "rules/ensemble.smk"
 include: "rules/evaluate.smk"
+include: "rules/predict.smk"
 include: "rules/report.smk"
 
 
@@ -19,6 +20,7 @@ rule all:
     input:
         PLAN.summary.files,
         PLAN.embeddings.files,
+        PLAN.predictions.files,
 
 
 rule summary:
@@ -29,3 +31,8 @@ rule summary:
 rule embeddings:
     input:
         PLAN.embeddings.files,
+
+
+rule predictions:
+    input:
+        PLAN.predictions.files,

@@ -9,10 +9,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from graphchorus.errors import InputError
+from graphchorus.files import load_json
 from graphchorus.study import console, devices
 from graphchorus.study.jobs import RESULTS
 from graphchorus.study.loading import study_values
 from graphchorus.study.plan import Plan
+from graphchorus.study.predictions import table_files
 
 
 @contextmanager
@@ -53,6 +55,18 @@ def paths(job):
     return [str(artifact) for artifact in job.inputs.values()]
 
 
+def inputs_of_winner(wildcards):
+    """A job's inputs, and those of the method that `choose_method` picks for it."""
+    choosing = job(wildcards).inputs["choice"].job
+    choice = checkpoints.choose_method.get(name=choosing.name, key=choosing.key).output[0]
+    winners = job(wildcards).alternatives[load_json(Path(choice))["winner"]]
+    return [*inputs(wildcards), *map(str, winners.values())]
+
+
+def tables_of(rule):
+    return [in_folder(rule, file) for file in (*table_files(rule), "notes.json")]
+
+
 def memory(wildcards, attempt):
     return job(wildcards).cost.mem_mb * attempt
 
@@ -69,6 +83,7 @@ onstart:
     if workflow.local_exec:
         with plain_errors():
             devices.require_device(PLAN.config.device)
+    print(console.outline(PLAN), flush=True)
 
 
 onsuccess:

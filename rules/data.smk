@@ -82,17 +82,17 @@ rule split_links:
         RUN_STAGE
 
 
-rule split_nodes:
+rule split_labels:
     """Divide the labels into those that classifiers see and the test truth."""
     input:
         inputs,
     output:
-        known=in_folder("split_nodes", "known.npz"),
-        truth=in_folder("split_nodes", "truth.npz"),
+        known=in_folder("split_labels", "known.npz"),
+        truth=in_folder("split_labels", "truth.npz"),
     log:
-        in_folder("split_nodes", "job.log"),
+        in_folder("split_labels", "job.log"),
     benchmark:
-        in_folder("split_nodes", "benchmark.tsv")
+        in_folder("split_labels", "benchmark.tsv")
     conda:
         "../envs/learn.yaml"
     threads: 1
@@ -119,6 +119,31 @@ rule draw_pairs:
         in_folder("draw_pairs", "job.log"),
     benchmark:
         in_folder("draw_pairs", "benchmark.tsv")
+    conda:
+        "../envs/learn.yaml"
+    threads: 1
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
+        gpu=0,
+    params:
+        job=job,
+    message:
+        "{params.job.title}"
+    shell:
+        RUN_STAGE
+
+
+rule read_pairs:
+    """Read the pairs that the user wants scored."""
+    input:
+        inputs,
+    output:
+        pairs=in_folder("read_pairs", "pairs.npz"),
+    log:
+        in_folder("read_pairs", "job.log"),
+    benchmark:
+        in_folder("read_pairs", "benchmark.tsv")
     conda:
         "../envs/learn.yaml"
     threads: 1

@@ -127,3 +127,29 @@ rule publish_embeddings:
         "{params.job.title}"
     shell:
         RUN_STAGE
+
+
+rule publish_predictions:
+    """Put this study's predictions in its report folder."""
+    input:
+        paths(PLAN.predictions.job),
+    output:
+        PLAN.predictions.files,
+    log:
+        f"{PLAN.predictions.job.folder}/job.log",
+    benchmark:
+        f"{PLAN.predictions.job.folder}/benchmark.tsv"
+    localrule: True
+    conda:
+        "../envs/report.yaml"
+    threads: 1
+    resources:
+        mem_mb=200,
+        runtime=5,
+        gpu=0,
+    params:
+        job=PLAN.predictions.job,
+    message:
+        "{params.job.title}"
+    shell:
+        RUN_STAGE

@@ -80,7 +80,7 @@ def write_worlds(path):
 def probe_scores(folder, scorers, classifiers):
     """Each method's scores of the fixed pairs, or of all nodes, by task, world and method."""
     probes = write_worlds(folder.path)
-    study = {"datasets": {}, "experiments": {}, "embeddings": False}
+    study = {"datasets": {}, "experiments": {}, "embeddings": False, "predict": False}
     study["methods"] = trials.shortened(epochs=3, walks=2)
     for world in WORLDS:
         links = {"kind": "files", "test": f"links_{world}.csv", "test_negatives": "probes.csv"}

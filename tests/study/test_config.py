@@ -68,14 +68,15 @@ def test_by_default_links_are_predicted_everywhere_and_nodes_where_there_are_lab
 def test_more_effort_adds_methods_and_seeds():
     efforts = ("quick", "standard", "thorough")
     quick, standard, thorough = (Plan(DATASETS | {"effort": e}).experiments[0] for e in efforts)
-    assert set(quick.recipes) < set(standard.recipes) < set(thorough.recipes)
+    methods = [set(each.recipes(each.datasets[0])) for each in (quick, standard, thorough)]
+    assert methods[0] < methods[1] < methods[2]
     assert [len(each.seeds) for each in (quick, standard, thorough)] == [1, 3, 10]
 
 
 def test_a_variant_builds_on_the_studys_defaults_of_its_method():
     methods = {"node2vec": {"p": 2, "q": 2}, "far": {"method": "node2vec", "q": 0.5}}
     plan = Plan(DATASETS | {"methods": methods} | experiment(methods=["far"]))
-    step = plan.experiments[0].recipes["far"].method.step
+    step = plan.experiments[0].recipes(plan.datasets["lesmis"])["far"].method.step
     assert (step.p, step.q) == (2, 0.5)
 
 

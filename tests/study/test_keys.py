@@ -9,7 +9,10 @@ from graphchorus.study.plan import Plan
 
 def study(listed, task="links", **values):
     experiments = {"e": {"task": task, "methods": listed, "seeds": 1}}
-    return Plan({"datasets": {"d": {"builtin": "planted"}}, "experiments": experiments} | values)
+    return Plan(
+        {"datasets": {"d": {"builtin": "planted"}}, "experiments": experiments, "predict": False}
+        | values
+    )
 
 
 def keys(plan, rule):
@@ -49,4 +52,8 @@ def test_only_drawing_pairs_and_evaluation_open_the_truth(task):
     plan = study(None, task, effort="thorough")
     secrets = {"truth.npz", "answers.npz", "annotations.npz"}
     readers = {j.rule for j in plan.jobs.values() if secrets & {a.file for a in j.inputs.values()}}
-    assert readers - {"draw_pairs"} == {f"split_{task}", "evaluate", "export_embedding"}
+    assert readers - {"draw_pairs"} == {
+        "split_links" if task == "links" else "split_labels",
+        "evaluate",
+        "export_embedding",
+    }

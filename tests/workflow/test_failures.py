@@ -5,6 +5,7 @@ import socket
 import pytest
 
 USAIR = {
+    "predict": False,
     "datasets": {"usair": {"builtin": "usair"}},
     "experiments": {
         "links": {"task": "links", "methods": ["resource_allocation"], "metrics": "auc", "seeds": 1}

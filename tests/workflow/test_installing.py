@@ -9,6 +9,7 @@ from tests.workflow.harness import CHECKOUT
 PIP = (sys.executable, "-m", "pip", "--quiet")
 OFFLINE = ("--no-deps", "--no-build-isolation", "--no-index")
 STUDY = """
+predict: false
 datasets: {lesmis: {builtin: lesmis}}
 experiments: {links: {task: links, methods: [resource_allocation], metrics: [auc], seeds: 1}}
 """

@@ -13,6 +13,7 @@ from tests.workflow.harness import Folder
 EDGES = "my {data} $HOME's/links.csv"
 STUDY = {
     "name": "staff",
+    "predict": False,
     "datasets": {"staff": {"edges": EDGES, "nodes": "people.csv", "label": "team"}},
     "methods": {
         "gcn": {"epochs": 30},

@@ -21,6 +21,7 @@ STUDY = {
         }
     },
     "embeddings": False,
+    "predict": False,
 }
 SUMMARIES = {"summarise", "draw_figure", "publish_summary"}
 

@@ -4,9 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from graphchorus.library import Graph, InputError, classify, embed, read_graph, score_pairs
+    from graphchorus.library import (
+        Graph,
+        InputError,
+        classify,
+        embed,
+        embed_edges,
+        read_graph,
+        score_pairs,
+    )
 
-__all__ = ["Graph", "InputError", "classify", "embed", "read_graph", "score_pairs"]
+__all__ = ["Graph", "InputError", "classify", "embed", "embed_edges", "read_graph", "score_pairs"]
 
 
 def __getattr__(name: str) -> Any:

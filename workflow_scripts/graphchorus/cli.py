@@ -8,7 +8,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from graphchorus.data.reading.source import FileSource
+from graphchorus.data.sources import OwnSource
 from graphchorus.errors import InputError
 from graphchorus.study.loading import config_for_files, read_config, workflow_folder
 
@@ -72,7 +72,7 @@ def inspect(entry: dict[str, Any]) -> None:
     from graphchorus.data.reading.reader import read_files
     from graphchorus.data.reading.receipt import describe
 
-    print("\n".join(describe(read_files(FileSource.parse(entry)).receipt)))
+    print("\n".join(describe(read_files(OwnSource.parse(entry)).receipt)))
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -101,7 +101,7 @@ def _parser() -> argparse.ArgumentParser:
 def _add_dataset_options(parser: argparse.ArgumentParser) -> None:
     """One option for each key of a dataset entry."""
     group = parser.add_argument_group("dataset options")
-    for key, field in FileSource.model_fields.items():
+    for key, field in OwnSource.model_fields.items():
         option, text = f"--{key.replace('_', '-')}", (field.description or "").replace("%", "%%")
         if key in SWITCHES:
             group.add_argument(option, action=argparse.BooleanOptionalAction, help=text)
@@ -118,5 +118,5 @@ def _value(text: str) -> str | int | bool:
 
 
 def _dataset_entry(options: argparse.Namespace) -> dict[str, Any]:
-    given = {key: getattr(options, key, None) for key in FileSource.model_fields}
+    given = {key: getattr(options, key, None) for key in OwnSource.model_fields}
     return {key: value for key, value in given.items() if value is not None}

@@ -12,13 +12,15 @@ from graphchorus.data.reading.reader import read_files
 from graphchorus.data.sources import BuiltinSource, parse_source
 from graphchorus.data.splits.nodes import all_known
 from graphchorus.errors import InputError
-from graphchorus.evaluation.labels import class_ranks
+from graphchorus.evaluation.decisions import decide
 from graphchorus.methods.base import Classifier, Embedder, LinkScorer, Step
 from graphchorus.methods.recipes import Recipe, Roster
 from graphchorus.methods.running import Runner
+from graphchorus.report.labels import class_names
+from graphchorus.report.vectors import edge_table, node_table
 from graphchorus.seeding import generator
 
-__all__ = ["Graph", "InputError", "classify", "embed", "read_graph", "score_pairs"]
+__all__ = ["Graph", "InputError", "classify", "embed", "embed_edges", "read_graph", "score_pairs"]
 
 
 def read_graph(**dataset_entry: Any) -> Graph:
@@ -32,8 +34,16 @@ def embed(
 ) -> pd.DataFrame:
     """Every node's vector, indexed by id."""
     recipe = _recipe(method, Embedder, parameters)
-    vectors = Runner(graph.network, seed, device=device).run(recipe)["vectors"]
-    return pd.DataFrame(vectors, pd.Index(graph.ids, name="id")).add_prefix("z")
+    return node_table(graph, Runner(graph.network, seed, device=device).run(recipe)["vectors"])
+
+
+def embed_edges(
+    graph: Graph, method: str = "dpbcne", seed: int = 0, device: str = "cpu", **parameters: Any
+) -> pd.DataFrame:
+    """Every edge's vector, indexed by its ends' ids: its own, or else the mean of its ends'."""
+    result = Runner(graph.network, seed, device=device).run(_recipe(method, Embedder, parameters))
+    averaged = result["vectors"][graph.network.edges].mean(axis=1)
+    return edge_table(graph, result.get("edge_vectors", averaged))
 
 
 def classify(
@@ -49,8 +59,8 @@ def classify(
     known = all_known(graph.labels, seed)
     scores = Runner(graph.network, seed, known, device).run(recipe)["scores"]
     table = pd.DataFrame(scores, pd.Index(graph.ids, name="id"), graph.classes).add_prefix("score_")
-    best = class_ranks(scores, generator(seed, "ties")).argmin(axis=1)
-    table.insert(0, "label", np.array(graph.classes)[best])
+    chosen = decide(scores, known.multi_label, generator(seed, "ties"))
+    table.insert(0, "label", class_names(graph, chosen))
     return table
 
 

@@ -21,3 +21,11 @@ class Facts:
     bipartite: bool = False
     timed: bool = False
     edge_classes: int = 0
+    second_side: int = 0
+    """The nodes on a bipartite graph's second side."""
+
+    @property
+    def non_edges(self) -> int:
+        if self.bipartite:
+            return (self.nodes - self.second_side) * self.second_side - self.edges
+        return self.nodes * (self.nodes - 1) // (1 if self.directed else 2) - self.edges

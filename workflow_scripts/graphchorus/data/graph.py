@@ -63,6 +63,7 @@ class Graph:
             bipartite=network.sides is not None,
             timed=self.rows is not None,
             edge_classes=len(self.edge_classes),
+            second_side=0 if network.sides is None else int(network.sides.sum()),
         )
 
     def summary(self) -> dict[str, Any]:

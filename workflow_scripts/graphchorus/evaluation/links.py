@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.metrics import average_precision_score, roc_auc_score, roc_curve
 
 from graphchorus.arrays import Bools, Floats
+from graphchorus.evaluation.lists import precision_at
 from graphchorus.evaluation.names import cutoff, family
 
 FOLDS = 5
@@ -33,6 +34,8 @@ def link_metric(metric: str, part: str, scored: dict[str, Scored]) -> float:
             return float(np.mean(1 / ranks(own)))
         case "hits@K":
             return float(np.mean(ranks(own) <= cutoff(metric)))
+        case "precision@K":
+            return precision_at(cutoff(metric), *own.labelled())
         case "accuracy" if part == "valid":
             return out_of_fold_accuracy(*own.labelled())
         case "accuracy":

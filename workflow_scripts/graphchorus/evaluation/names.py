@@ -9,8 +9,16 @@ LINK_METRICS = {
     "mrr": "ranking",
     "hits@K": "ranking",
     "auc_degree_matched": "degree_matched",
+    "precision@K": "candidates",
 }
-LABEL_METRICS = ("accuracy", "micro_f1", "macro_f1", "auc")
+LABEL_METRICS = (
+    "accuracy",
+    "micro_f1",
+    "macro_f1",
+    "auc",
+    "micro_f1_given_counts",
+    "macro_f1_given_counts",
+)
 
 
 def family(metric: str) -> str:

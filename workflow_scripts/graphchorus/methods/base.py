@@ -157,6 +157,12 @@ class Classifier(Step):
         return {"scores": self.classify(network, context.labels, context).astype(np.float32)}
 
 
+class EdgeClassifier(Classifier):
+    """Scores every edge's classes. Its labels and its rows are those of `network.edges`."""
+
+    rule = "classify_edges"
+
+
 class LinkScorer(Step):
     """Scores pairs of nodes: the higher, the likelier a link. One that learns overrides `run`."""
 

@@ -5,8 +5,19 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from graphchorus.errors import InputError, suggest
-from graphchorus.methods.base import Classifier, Embedder, Entry, Head, LinkScorer, Need, Step
+from graphchorus.methods.base import (
+    Classifier,
+    EdgeClassifier,
+    EdgeEmbedder,
+    Embedder,
+    Entry,
+    Head,
+    LinkScorer,
+    Need,
+    Step,
+)
 from graphchorus.methods.discovery import method_class, method_modules
+from graphchorus.methods.heads.logistic_edges import LogisticEdges
 from graphchorus.methods.heads.logistic_labels import LogisticLabels
 from graphchorus.methods.heads.logistic_links import LogisticLinks
 from graphchorus.methods.heads.similarity import Similarity
@@ -14,6 +25,7 @@ from graphchorus.methods.heads.similarity import Similarity
 _ABILITIES: dict[type[Step], str] = {
     Embedder: "embed nodes",
     Classifier: "classify nodes",
+    EdgeClassifier: "classify edges",
     LinkScorer: "score links",
 }
 
@@ -29,7 +41,7 @@ class Recipe:
     @property
     def method(self) -> "Recipe":
         """The recipe of the method that the user named: under a head, the embedder's."""
-        is_head = isinstance(self.step, LogisticLabels | LogisticLinks | Similarity)
+        is_head = isinstance(self.step, LogisticEdges | LogisticLabels | LogisticLinks | Similarity)
         return self.inputs["embedding"] if is_head else self
 
     @property
@@ -100,6 +112,9 @@ class Roster:
     def _head(self, embedder: Embedder, role: type[Step]) -> Step:
         if role is Classifier:
             return LogisticLabels()
+        if role is EdgeClassifier:
+            has_own = isinstance(embedder, EdgeEmbedder) and embedder.edges_from == "own"
+            return LogisticEdges(own_vectors=has_own)
         own = "head" in embedder.model_fields_set
         head = embedder.head if own or self.head is None else self.head
         if head.startswith("logistic_"):

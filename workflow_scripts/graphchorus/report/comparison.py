@@ -27,6 +27,11 @@ class Comparison:
     methods: Sequence[str]
     controls: Sequence[str]
     caveats: Sequence[str]
+    on_seen_edges: bool
+
+    @property
+    def heading(self) -> str:
+        return self.experiment + " (measured on seen edges)" * self.on_seen_edges
 
     def values(self, metrics: pd.DataFrame, part: str) -> pd.DataFrame:
         """A row for each method and seed, and a column for each metric."""

@@ -1,7 +1,7 @@
 """summary.md: tables that read as well in a terminal as on a page."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -12,19 +12,36 @@ from graphchorus.report.comparison import Comparison
 FEW_TEST_CASES = 30
 
 READING_GUIDE = """\
-## How to read this
-
 - Scores are percentages: the mean over the seeds ± their standard deviation, on test data unless
   marked. `metrics.csv` has every value, and `figures/` draws them.
 - Methods stand in the order of their validation score. Nothing was chosen on test data.
 - A control uses chance or degree alone. A method that does not beat it has learned nothing more.
 - Within a seed, all methods get the same split and the same non-edges. For `mrr` and `hits@K`, a
   link is ranked among 100 non-edges that share one of its ends. Ties share the mean rank."""
+PREDICTION_GUIDE = """\
+- `backtest_precision` is the share of hidden links in the list down to that rank, when a random
+  tenth of the known links was hidden. It is no probability. It understates where many links are
+  truly missing, since those count as misses, and overstates where few are, or where the missing
+  ones are unlike the known.
+- `confidence` is calibrated on the known labels, so it holds for nodes that are like those."""
 
 
-def summary_page(name: str, comparisons: Sequence[str], datasets: Sequence[str]) -> str:
-    parts = [f"# {name}", "## Results", *comparisons, "## Data", *datasets, READING_GUIDE]
-    return "\n\n".join(parts) + "\n"
+def summary_page(
+    name: str,
+    comparisons: Sequence[str],
+    predictions: Mapping[str, Sequence[str]],
+    skipped: Sequence[str],
+    datasets: Sequence[str],
+) -> str:
+    sections = {
+        "Results": comparisons,
+        "Predictions": [f"### {title}\n\n{_list(notes)}" for title, notes in predictions.items()],
+        "Skipped": [_list(skipped)] if skipped else [],
+        "Data": datasets,
+        "How to read this": [READING_GUIDE + f"\n{PREDICTION_GUIDE}" * bool(predictions)],
+    }
+    parts = [f"## {title}\n\n" + "\n\n".join(body) for title, body in sections.items() if body]
+    return "\n\n".join([f"# {name}", *parts]) + "\n"
 
 
 def comparison_section(
@@ -44,11 +61,11 @@ def comparison_section(
         notes.append("The test set is too small to tell methods apart.")
     return "\n\n".join(
         [
-            f"### {comparison.experiment} on {comparison.title}",
+            f"### {comparison.heading} on {comparison.title}",
             f"{comparison.protocol}; {_count(tested, f'test {unit}')}; "
             f"{_count(len(splits), 'seed')}.",
             _table(["method", *columns], rows),
-            *(["\n".join(f"- {note}" for note in notes)] if notes else []),
+            *([_list(notes)] if notes else []),
         ]
     )
 
@@ -62,13 +79,17 @@ def dataset_section(dataset: Mapping[str, Any], receipt: Mapping[str, Any]) -> s
         if facts[name]
     ]
     lines = describe(receipt) or ["; ".join([*sizes, *kinds]).capitalize() + ".", dataset["about"]]
-    return f"### {dataset['title']}\n\n" + "\n".join(f"- {_inert(line)}" for line in lines)
+    return f"### {dataset['title']}\n\n{_list(map(_inert, lines))}"
 
 
 def _spread(values: "pd.Series[float]") -> str:
     if (values := 100 * values.dropna()).empty:
         return "undefined"
     return f"{values.mean():.1f}" + (f" ± {values.std():4.1f}" if len(values) > 1 else "")
+
+
+def _list(items: Iterable[str]) -> str:
+    return "\n".join(f"- {item}" for item in items)
 
 
 def _count(number: int, noun: str) -> str:

@@ -8,15 +8,13 @@ from graphchorus.stages.work import Work
 
 def run(work: Work) -> None:
     parts = work.settings["parts"]
-    rows, tested = [], 0
+    rows = []
     for method in work.settings["methods"]:
         for metric in work.settings["metrics"]:
             kind = LINK_METRICS[family(metric)]
             scored = {part: _scored(work, f"{part}/{kind}", method) for part in parts}
             rows += [(method, part, metric, link_metric(metric, part, scored)) for part in parts]
-            tested = max(tested, len(scored["test"].positives))
-    notes = load_json(work.inputs["notes"])
-    save_json(work.output, {"rows": rows, "tested": tested, "unit": "link", "notes": notes})
+    save_json(work.output, {"rows": rows, "unit": "link", **load_json(work.inputs["notes"])})
 
 
 def _scored(work: Work, pair_set: str, method: str) -> Scored:

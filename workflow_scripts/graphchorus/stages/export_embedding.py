@@ -1,17 +1,17 @@
 """Write an embedding under the user's own node ids."""
 
-import pandas as pd
-
 from graphchorus.data.graph import Graph
 from graphchorus.files import atomic, load_arrays
+from graphchorus.report.vectors import edge_table, node_table
 from graphchorus.stages.work import Work
 
 
 def run(work: Work) -> None:
-    graph = Graph.load(work.inputs["graph"].parent)
-    vectors = load_arrays(work.inputs["embedding"])["vectors"]
-    table = pd.DataFrame(vectors).add_prefix("z")
-    table.insert(0, "id", graph.ids)
-    table["no_evidence"] = (table.iloc[:, 1:] == 0).all(axis=1)
+    graph, result = Graph.load(work.inputs["graph"].parent), load_arrays(work.inputs["embedding"])
+    if work.settings["rows"] == "edges":
+        table = edge_table(graph, result["edge_vectors"])
+    else:
+        table = node_table(graph, result["vectors"])
     with atomic(work.output) as partial:
-        table.to_parquet(partial, index=False)
+        flagged = table.assign(no_evidence=(table == 0).all(axis=1))
+        flagged.reset_index().to_parquet(partial, index=False)

@@ -17,11 +17,7 @@ def run(work: Work) -> None:
 
 def load_step(work: Work) -> tuple[Step, Network, Context]:
     step = step_class(work.settings["module"]).parse(work.settings["parameters"])
-    needs = {
-        name.removeprefix("need/"): load_arrays(path)
-        for name, path in work.inputs.items()
-        if name.startswith("need/")
-    }
+    needs = {name: load_arrays(path) for name, path in work.inputs_under("need").items()}
     labels = None
     if "labels" in work.inputs:
         labels = KnownLabels.from_arrays(load_arrays(work.inputs["labels"]))

@@ -20,4 +20,5 @@ def run(work: Work) -> None:
         save_arrays(work.folder / f"{part}_network.npz", view.visible.to_arrays())
         truth |= view.truth(part)
     save_arrays(work.folder / "truth.npz", truth)
-    save_json(work.folder / "notes.json", [note for view in views.values() for note in view.notes])
+    notes = [note for view in views.values() for note in view.notes]
+    save_json(work.folder / "notes.json", {"tested": len(views["test"].positives), "notes": notes})

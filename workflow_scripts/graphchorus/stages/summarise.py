@@ -1,5 +1,7 @@
 """Gather every split's metrics into metrics.csv and summary.md."""
 
+from collections import defaultdict
+
 import pandas as pd
 
 from graphchorus.files import load_json, save_text
@@ -23,11 +25,19 @@ def run(work: Work) -> None:
             for method, *measurement in split["rows"]
         ]
         tables.append(pd.DataFrame(rows, columns=COLUMNS))
+        if comparison.on_seen_edges:
+            tables[-1]["note"] = "measured on seen edges"
         sections.append(comparison_section(comparison, tables[-1], list(splits.values())))
     datasets = [
         dataset_section(dataset, load_json(work.inputs[f"graph/{dataset['name']}"])["receipt"])
         for dataset in work.settings["datasets"]
     ]
+    titles = {dataset["name"]: dataset["title"] for dataset in work.settings["datasets"]}
+    predictions: dict[str, list[str]] = defaultdict(list)
+    for place, notes in work.inputs_under("predictions").items():
+        predictions[titles[place.partition("/")[0]]] += load_json(notes)
+    name, skipped = work.settings["name"], work.settings["skipped"]
+    page = summary_page(name, sections, predictions, skipped, datasets)
+    save_text(work.folder / "summary.md", page)
     metrics = pd.concat(tables).to_csv(index=False, lineterminator="\n")
     save_text(work.folder / "metrics.csv", metrics)
-    save_text(work.folder / "summary.md", summary_page(work.settings["name"], sections, datasets))

@@ -25,6 +25,11 @@ class Work:
     def folder(self) -> Path:
         return self.output.parent
 
+    def inputs_under(self, group: str) -> dict[str, Path]:
+        """The inputs named `group/...`, by the rest of their names."""
+        parted = ((*name.partition("/")[::2], path) for name, path in self.inputs.items())
+        return {rest: path for first, rest, path in parted if first == group and rest}
+
     def user_files(self) -> dict[str, str]:
         """The paths of the user's files, unless one no longer holds what the key says."""
         for path, planned in self.files.values():

@@ -44,7 +44,7 @@ class ExperimentConfig(Settings):
 
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
-    task: Literal["links", "nodes"]
+    task: Literal["links", "nodes", "edge_labels", "reconstruction"]
     """What to predict."""
     datasets: Several[str] | None = None
     """By default, every dataset that suits the task."""
@@ -58,6 +58,8 @@ class ExperimentConfig(Settings):
     """How many seeds, counted from 0, or a list of them."""
     head: Head | None = None
     """How embedders score links here, unless they name their own `head`."""
+    labels: Literal["ends", "column"] | None = None
+    """For `edge_labels`: the union of the ends' labels, or by default any `edge_label` column."""
 
     @field_validator("seeds", mode="before")
     @classmethod
@@ -67,6 +69,15 @@ class ExperimentConfig(Settings):
         if type(seeds) is not int or not 0 < seeds <= 10_000:
             raise ValueError(f"got {seeds!r}. Give a count from 1 to 10,000, or a list of seeds.")
         return range(seeds)
+
+
+class PredictConfig(Settings):
+    """How many missing links to list. Changing these retrains nothing."""
+
+    top: int = Field(100, gt=0)
+    """Links in `predicted_links.csv`."""
+    per_node: int = Field(3, gt=0)
+    """Links for each node in `links_by_node.csv`."""
 
 
 class StudyConfig(Settings):
@@ -88,8 +99,15 @@ class StudyConfig(Settings):
     """By default `links`, and `nodes` where there are labels."""
     embeddings: bool = True
     """Whether each listed embedder is also fitted on the whole graph and exported."""
-    predict: Literal[False] = False
-    """Reserved for the final refit."""
+    predict: PredictConfig | None = Field(default_factory=PredictConfig)
+    """What to predict by name; `false` skips the final refit."""
+    candidates: int = Field(50, gt=0)
+    """The most candidate links that a node proposes, for predictions and `precision@K`."""
+
+    @field_validator("predict", mode="before")
+    @classmethod
+    def _take_a_switch(cls, predict: object) -> object:
+        return ({} if predict else None) if isinstance(predict, bool) else predict
 
 
 def parse_kind(kinds: Mapping[str, type[Kind]], values: Mapping[str, Any], where: str) -> Kind:

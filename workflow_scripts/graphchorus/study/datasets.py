@@ -1,5 +1,6 @@
 """A study's datasets: their facts, and the jobs that bring them in."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -7,20 +8,29 @@ from typing import Any
 from graphchorus.data.builtin.catalogue import Builtin, catalogue
 from graphchorus.data.facts import Facts
 from graphchorus.data.reading.source import FileSource
-from graphchorus.data.sources import BuiltinSource, parse_source
+from graphchorus.data.sources import BuiltinSource, Requests, parse_source
 from graphchorus.errors import InputError
 from graphchorus.files import load_json, save_json
 from graphchorus.methods.base import Cost
-from graphchorus.study.jobs import Artifact, Job, detach_files
+from graphchorus.methods.preparations.candidates import Candidates
+from graphchorus.methods.recipes import Recipe
+from graphchorus.study.jobs import Artifact, Job, UserFile, detach_files, user_files
+from graphchorus.study.steps import Problem
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Dataset:
     name: str
     facts: Facts
     job: Job
     """The job that imports it."""
-    builtin: Builtin | None = None
+    builtin: Builtin | None
+    requests: Mapping[str, UserFile]
+    candidates_per_node: int
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} (synthetic)" if self.builtin and self.builtin.synthetic else self.name
 
     @property
     def graph(self) -> dict[str, Artifact]:
@@ -28,19 +38,35 @@ class Dataset:
         files = {"graph": "about.json", "annotations": "annotations.npz", "network": "network.npz"}
         return {name: self.job / file for name, file in files.items()}
 
-    @property
-    def title(self) -> str:
-        return f"{self.name} (synthetic)" if self.builtin and self.builtin.synthetic else self.name
+    def whole(self, seed: int) -> Problem:
+        """The final view, which sees every edge."""
+        return Problem(
+            f"all of {self.name}, seed {seed}", self.facts, seed, self.job / "network.npz"
+        )
+
+    def candidates(self, view: Problem) -> Artifact:
+        return view.result(Recipe(Candidates(per_node=self.candidates_per_node), {}))
+
+    def listed_pairs(self) -> Artifact | None:
+        if "pairs" not in self.requests:
+            return None
+        files = {"pairs": self.requests["pairs"]}
+        job = Job("read_pairs", "read_pairs", "pairs", self.name, {}, self.graph, files)
+        return job / "pairs.npz"
 
 
-def plan_dataset(name: str, entry: dict[str, Any]) -> Dataset:
-    source = parse_source(entry, f"datasets.{name}")
+def plan_dataset(name: str, entry: dict[str, Any], candidates_per_node: int) -> Dataset:
+    source = parse_source(entry, where := f"datasets.{name}")
+    requests = user_files({key: getattr(source, key) for key in Requests.model_fields}, where)
     if isinstance(source, BuiltinSource):
-        return _builtin(name, catalogue()[source.builtin])
-    return _from_files(name, source)
+        builtin = catalogue()[source.builtin]
+        job = _import_builtin(name, builtin)
+        return Dataset(name, builtin.facts, job, builtin, requests, candidates_per_node)
+    job = _import_files(name, source)
+    return Dataset(name, _facts(source, job, where), job, None, requests, candidates_per_node)
 
 
-def _builtin(name: str, builtin: Builtin) -> Dataset:
+def _import_builtin(name: str, builtin: Builtin) -> Job:
     download = Job(
         "download",
         "download",
@@ -49,7 +75,7 @@ def _builtin(name: str, builtin: Builtin) -> Dataset:
         {"builtin": builtin.name, "checksums": [file.sha256 for file in builtin.files]},
         modules=None,
     )
-    job = Job(
+    return Job(
         "import_graph",
         "import_builtin",
         builtin.name,
@@ -59,14 +85,16 @@ def _builtin(name: str, builtin: Builtin) -> Dataset:
         modules=(f"graphchorus.data.builtin.{builtin.format}",),
         cost=Cost.for_size(builtin.facts),
     )
-    return Dataset(name, builtin.facts, job, builtin)
 
 
-def _from_files(name: str, source: FileSource) -> Dataset:
+def _import_files(name: str, source: FileSource) -> Job:
     settings, files = detach_files(source, f"datasets.{name}")
     megabytes = sum(Path(file.path).stat().st_size for file in files.values()) // 2**20
     cost = Cost(mem_mb=1000 + 100 * megabytes, minutes=10 + megabytes // 10)
-    job = Job("import_graph", "import_files", "files", name, settings, files=files, cost=cost)
+    return Job("import_graph", "import_files", "files", name, settings, files=files, cost=cost)
+
+
+def _facts(source: FileSource, job: Job, where: str) -> Facts:
     # The job's key covers the files' content, so its folder can keep their facts between runs.
     if not (cached := Path(job.folder, "facts.json")).exists():
         from graphchorus.data.reading.reader import read_files
@@ -74,5 +102,5 @@ def _from_files(name: str, source: FileSource) -> Dataset:
         try:
             save_json(cached, asdict(read_files(source).facts()))
         except InputError as error:
-            raise InputError(f"datasets.{name}: {error}") from None
-    return Dataset(name, Facts(**load_json(cached)), job)
+            raise InputError(f"{where}: {error}") from None
+    return Facts(**load_json(cached))

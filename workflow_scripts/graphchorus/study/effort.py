@@ -1,24 +1,29 @@
 """The methods and seeds that an experiment gets when it names none."""
 
+from graphchorus.data.facts import Facts
 from graphchorus.study.config import Effort
 
 SEEDS: dict[Effort, int] = {"quick": 1, "standard": 3, "thorough": 10}
 
-_ADDED: dict[str, dict[Effort, tuple[str, ...]]] = {
-    "links": {
-        "quick": ("random", "preferential_attachment", "resource_allocation", "node2vec"),
-        "standard": ("common_neighbours", "deepwalk", "line", "gcn_stack"),
-        "thorough": ("concat", "smoothed_concat"),
-    },
-    "nodes": {
-        "quick": ("majority", "node2vec", "gcn"),
-        "standard": ("gat", "appnp", "sgc", "el_gnn"),
-        "thorough": ("deepwalk", "line", "concat", "gcn_stack"),
-    },
+# What quick, standard and thorough each add to the level below.
+_ADDED = {
+    "links": (
+        ("random", "preferential_attachment", "resource_allocation", "katz", "node2vec"),
+        ("common_neighbours", "adamic_adar", "deepwalk", "line", "gcn_stack"),
+        ("concat", "smoothed_concat"),
+    ),
+    "nodes": (
+        ("majority", "node2vec", "gcn"),
+        ("gat", "appnp", "sgc", "el_gnn"),
+        ("deepwalk", "line", "concat", "gcn_stack"),
+    ),
+    "edge_labels": (("deepwalk",), ("line", "node2vec"), ("gcn_stack",)),
+    "reconstruction": (("deepwalk",), ("line", "node2vec"), ("gcn_stack",)),
 }
 
 
-def default_methods(task: str, effort: Effort) -> tuple[str, ...]:
-    """Each level adds to the one below."""
-    levels = list(SEEDS)[: list(SEEDS).index(effort) + 1]
-    return tuple(method for level in levels for method in _ADDED[task][level])
+def default_methods(task: str, effort: Effort, facts: Facts) -> list[str]:
+    levels = _ADDED[task][: list(SEEDS).index(effort) + 1]
+    methods = [method for level in levels for method in level]
+    one_way_links = task == "links" and facts.directed and not facts.bipartite
+    return [*methods, "reciprocity"] if one_way_links else methods

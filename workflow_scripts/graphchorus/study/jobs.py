@@ -47,6 +47,8 @@ class Job:
     settings: Mapping[str, Any] = field(default_factory=dict)
     inputs: Mapping[str, Artifact] = field(default_factory=dict)
     files: Mapping[str, UserFile] = field(default_factory=dict)
+    alternatives: Mapping[str, Mapping[str, Artifact]] = field(default_factory=dict)
+    """Further inputs for each method that the input `choice` may name. Only the winner's run."""
     modules: tuple[str, ...] | None = ()
     """The modules that the stage looks up by name; `None` if no code can change the result."""
     cost: Cost = LIGHT
@@ -59,7 +61,8 @@ class Job:
     def key(self) -> str:
         stage = f"graphchorus.stages.{self.stage}"
         code = None if self.modules is None else code_digest(stage, *self.modules)
-        parents = {name: str(artifact) for name, artifact in self.inputs.items()}
+        groups = {"": self.inputs, **self.alternatives}
+        parents = {g: {name: str(a) for name, a in each.items()} for g, each in groups.items()}
         contents = {name: [f.sha256, Path(f.path).suffixes] for name, f in self.files.items()}
         return digest([self.rule, self.name, self.settings, code, parents, contents])
 
@@ -74,7 +77,8 @@ class Job:
     @property
     def command(self) -> str:
         """The start of its shell command. The spec is piped, being too long for an argument."""
-        spec = {"settings": self.settings, "inputs": list(self.inputs), "files": self.files}
+        names = [*self.inputs, *next(iter(self.alternatives.values()), ())]
+        spec = {"settings": self.settings, "inputs": names, "files": self.files}
         run = shlex.join([sys.executable, "-P", "-m", "graphchorus.stages", self.stage])
         return f"printf %s {shlex.quote(json.dumps(spec))} | {run}"
 
@@ -86,14 +90,21 @@ def with_ancestors(jobs: Iterable[Job]) -> dict[str, Job]:
     while pending:
         if (job := pending.pop()).key not in found:
             found[job.key] = job
-            pending += [artifact.job for artifact in job.inputs.values()]
+            for inputs in (job.inputs, *job.alternatives.values()):
+                pending += [artifact.job for artifact in inputs.values()]
     return found
 
 
 def detach_files(settings: Settings, where: str) -> tuple[dict[str, Any], dict[str, UserFile]]:
     """Part `settings` into plain values and the user's files that they name."""
+    files = user_files(settings.model_dump(), where)
+    return settings.model_dump(mode="json", exclude=set(files)), files
+
+
+def user_files(values: Mapping[str, object], where: str) -> dict[str, UserFile]:
+    """Those of the values that are paths, each with its content's digest."""
     files = {}
-    for key, value in settings.model_dump().items():
+    for key, value in values.items():
         if isinstance(value, Path):
             try:
                 files[key] = UserFile(str(value), file_digest(value))
@@ -103,4 +114,4 @@ def detach_files(settings: Settings, where: str) -> tuple[dict[str, Any], dict[s
                     f"{setting}: cannot read {str(value)!r}: {error.strerror}. "
                     f"Check the path; a relative one starts at {Path.cwd()}."
                 ) from None
-    return settings.model_dump(mode="json", exclude=set(files)), files
+    return files

@@ -8,10 +8,10 @@ from typing import Any
 
 import yaml
 
-from graphchorus.data.reading.source import FileSource
+from graphchorus.data.sources import OwnSource
 from graphchorus.errors import InputError
 from graphchorus.files import save_text
-from graphchorus.study.jobs import detach_files
+from graphchorus.study.jobs import user_files
 
 
 def workflow_folder() -> Path:
@@ -51,8 +51,8 @@ def read_config(path: Path) -> dict[str, Any]:
 
 def config_for_files(entry: Mapping[str, Any]) -> Path:
     """Write the config of a study of one graph, without overwriting one that differs."""
-    source = FileSource.parse(dict(entry))
-    detach_files(source, "")
+    source = OwnSource.parse(dict(entry))
+    user_files(dict(source), "")
     stem = name_from(source.edges)
     for name in chain([stem], (f"{stem}-{number}" for number in count(2))):
         values = {"name": name, "effort": "quick", "datasets": {stem: dict(entry)}}

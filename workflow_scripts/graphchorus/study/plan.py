@@ -6,15 +6,22 @@ from typing import Any
 
 from graphchorus.errors import InputError
 from graphchorus.methods.recipes import Roster
-from graphchorus.study.config import ExperimentConfig, StudyConfig
-from graphchorus.study.datasets import Dataset, plan_dataset
+from graphchorus.study.config import ExperimentConfig, PredictConfig, StudyConfig
+from graphchorus.study.datasets import plan_dataset
+from graphchorus.study.grids import Variants
 from graphchorus.study.jobs import Artifact, Job, with_ancestors
+from graphchorus.study.predictions import Predictions
 from graphchorus.study.reports import embedding_files, summary_files
 from graphchorus.study.tasks.base import Experiment
-from graphchorus.study.tasks.links import LinkExperiment
-from graphchorus.study.tasks.nodes import NodeExperiment
+from graphchorus.study.tasks.labels import EdgeExperiment, NodeExperiment
+from graphchorus.study.tasks.links import LinkExperiment, Reconstruction
 
-TASKS: dict[str, type[Experiment]] = {"links": LinkExperiment, "nodes": NodeExperiment}
+TASKS: dict[str, type[Experiment]] = {
+    "links": LinkExperiment,
+    "nodes": NodeExperiment,
+    "edge_labels": EdgeExperiment,
+    "reconstruction": Reconstruction,
+}
 
 
 @dataclass(frozen=True)
@@ -36,35 +43,45 @@ class Plan:
 
     def __init__(self, values: Mapping[str, Any]) -> None:
         self.config = config = StudyConfig.parse(values)
-        for variant in config.methods:
-            Roster(config.methods).recipe(variant, None, f"methods.{variant}")
-        self.datasets = {name: plan_dataset(name, entry) for name, entry in config.datasets.items()}
-        self.experiments = [
-            TASKS[experiment.task](name, experiment, config, self.datasets)
-            for name, experiment in (config.experiments or _every_task(self.datasets)).items()
-        ]
-        used = {d.name: d for experiment in self.experiments for d in experiment.datasets}
         self.report_folder = f"reports/{config.name}"
-        self.summary = self._publish(
-            "summary", summary_files(config.name, list(used.values()), self.experiments)
-        )
-        self.embeddings = self._publish(
-            "embeddings", embedding_files(self.experiments) if config.embeddings else {}
-        )
-        self.jobs = with_ancestors([self.summary.job, self.embeddings.job])
+        variants = Variants.expand(config.methods)
+        for variant in variants.settings:
+            Roster(variants.settings).recipe(variant, None, f"methods.{variant}")
+        self.datasets = {
+            name: plan_dataset(name, entry, config.candidates)
+            for name, entry in config.datasets.items()
+        }
+        self.experiments, self.skipped = self._experiments(variants)
+
+        predictions = Predictions(config.predict or PredictConfig())
+        for dataset in self.datasets.values() if config.predict else ():
+            predictions.add(dataset, self.experiments)
+        self.skipped += predictions.skipped
+        summary = summary_files(config.name, self.experiments, predictions.notes, self.skipped)
+        embeddings = embedding_files(self.experiments) if config.embeddings else {}
+
+        self.summary = self._publish("summary", summary)
+        self.embeddings = self._publish("embeddings", embeddings)
+        self.predictions = self._publish("predictions", predictions.files)
+        self.jobs = with_ancestors([self.summary.job, self.embeddings.job, self.predictions.job])
+
+    def _experiments(self, variants: Variants) -> tuple[list[Experiment], list[str]]:
+        """Those that suit some dataset, and the reason for all that is skipped."""
+        config = self.config
+        wanted = config.experiments or {
+            task: ExperimentConfig.parse({"task": task}) for task in ("links", "nodes")
+        }
+        experiments = [
+            TASKS[each.task](name, each, config.effort, variants, self.datasets)
+            for name, each in wanted.items()
+        ]
+        skipped = [reason for experiment in experiments for reason in experiment.skipped]
+        if not (possible := [experiment for experiment in experiments if experiment.datasets]):
+            raise InputError(f"There is nothing to learn. {' '.join(skipped)}")
+        return possible, skipped
 
     def _publish(self, section: str, files: Mapping[str, Artifact]) -> Publication:
         behind = with_ancestors(artifact.job for artifact in files.values())
         settings = {"artifacts": sorted(job.folder for job in behind.values())}
         job = Job(f"publish_{section}", "publish", section, self.report_folder, settings, files)
         return Publication(self.report_folder, job)
-
-
-def _every_task(datasets: Mapping[str, Dataset]) -> dict[str, ExperimentConfig]:
-    obstacles = {
-        task: [experiment.obstacle(dataset.facts) for dataset in datasets.values()]
-        for task, experiment in TASKS.items()
-    }
-    if possible := [task for task in TASKS if not all(obstacles[task])]:
-        return {task: ExperimentConfig.parse({"task": task}) for task in possible}
-    raise InputError(f"Nothing can be learned: {next(iter(datasets))!r} {obstacles['links'][0]}.")

@@ -4,20 +4,25 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from graphchorus.data.facts import Facts
-from graphchorus.methods.base import Cost, Embedder
+from graphchorus.methods.base import Cost, EdgeEmbedder, Embedder
 from graphchorus.methods.recipes import Recipe
 from graphchorus.study.datasets import Dataset
+from graphchorus.study.grids import value_label
 from graphchorus.study.jobs import Artifact, Job
-from graphchorus.study.steps import RESULT, Problem
 from graphchorus.study.tasks.base import Experiment
 
 
 def summary_files(
-    name: str, datasets: Sequence[Dataset], experiments: Sequence[Experiment]
+    name: str,
+    experiments: Sequence[Experiment],
+    predictions: Mapping[str, Artifact],
+    skipped: Sequence[str],
 ) -> dict[str, Artifact]:
     """The tables and figures, by their place in the report's folder."""
+    datasets = {d.name: d for experiment in experiments for d in experiment.datasets}
     comparisons = {e.name: [_comparison(e, d) for d in e.datasets] for e in experiments}
-    inputs = {f"graph/{dataset.name}": dataset.job / "about.json" for dataset in datasets}
+    inputs = {f"graph/{name}": dataset.job / "about.json" for name, dataset in datasets.items()}
+    inputs |= {f"predictions/{place}": notes for place, notes in predictions.items()}
     for experiment in experiments:
         for dataset in experiment.datasets:
             for seed in experiment.seeds:
@@ -25,43 +30,50 @@ def summary_files(
                 inputs[f"metrics/{experiment.name}/{dataset.name}/{seed}"] = measured
     settings = {
         "name": name,
-        "datasets": [_description(dataset) for dataset in datasets],
+        "datasets": [_description(dataset) for dataset in datasets.values()],
         "comparisons": [comparison for group in comparisons.values() for comparison in group],
+        "skipped": skipped,
     }
     summary = Job("summarise", "summarise", "summary", name, settings, inputs)
+
+    figures: dict[str, dict[str, Any]] = {}
+    for experiment in experiments:
+        figures[experiment.name] = drawn = {"comparisons": comparisons[experiment.name]}
+        for variant, sweep in _sweeps(experiment).items():
+            figures[f"{experiment.name}({variant})"] = drawn | {"sweep": sweep}
     files = {file: summary / file for file in ("metrics.csv", "summary.md")}
-    for experiment_name, group in comparisons.items():
+    for title, drawn in figures.items():
         metrics = {"metrics": summary / "metrics.csv"}
-        figure = Job(
-            "draw_figure", "draw_figure", "figure", experiment_name, {"comparisons": group}, metrics
-        )
-        files[f"figures/{experiment_name}.png"] = figure / "figure.png"
+        figure = Job("draw_figure", "draw_figure", "figure", title, drawn, metrics)
+        files[f"figures/{title}.png"] = figure / "figure.png"
     return files
 
 
 def embedding_files(experiments: Sequence[Experiment]) -> dict[str, Artifact]:
     """Each listed embedder, fitted on the whole graph with its first experiment's first seed."""
     files: dict[str, Artifact] = {}
-    for experiment in experiments:
+    for experiment in reversed(experiments):
         for dataset in experiment.datasets:
-            for method, recipe in experiment.recipes.items():
+            for name, recipe in experiment.recipes(dataset).items():
+                place, seed = f"{dataset.name}/embeddings/{name}", experiment.seeds[0]
                 if isinstance(recipe.method.step, Embedder):
-                    export = _export(dataset, recipe.method, experiment.seeds[0])
-                    place = f"{dataset.name}/embeddings/{method}.parquet"
-                    files.setdefault(place, export / "embedding.parquet")
+                    files[f"{place}.parquet"] = _export(dataset, recipe.method, seed, "nodes")
+                if isinstance(recipe.method.step, EdgeEmbedder):
+                    files[f"{place}.edges.parquet"] = _export(dataset, recipe.method, seed, "edges")
     return files
 
 
-def _export(dataset: Dataset, recipe: Recipe, seed: int) -> Job:
-    whole = Problem(f"all of {dataset.name}", dataset.facts, seed, dataset.job / "network.npz")
-    return Job(
+def _export(dataset: Dataset, recipe: Recipe, seed: int, rows: str) -> Artifact:
+    job = Job(
         "export_embedding",
         "export_embedding",
         recipe.name,
-        f"{recipe.name} of {dataset.name}",
-        inputs=dataset.graph | {"embedding": whole.fit(recipe) / RESULT},
+        f"{recipe.name} for the {rows} of {dataset.name}",
+        {"rows": rows},
+        dataset.graph | {"embedding": dataset.whole(seed).result(recipe)},
         cost=Cost.for_size(dataset.facts),
     )
+    return job / "embedding.parquet"
 
 
 def _description(dataset: Dataset) -> dict[str, Any]:
@@ -75,7 +87,7 @@ def _description(dataset: Dataset) -> dict[str, Any]:
 
 
 def _comparison(experiment: Experiment, dataset: Dataset) -> dict[str, Any]:
-    recipes = experiment.recipes
+    recipes = experiment.recipes(dataset)
     return {
         "experiment": experiment.name,
         "dataset": dataset.name,
@@ -86,6 +98,19 @@ def _comparison(experiment: Experiment, dataset: Dataset) -> dict[str, Any]:
         "methods": list(recipes),
         "controls": [name for name, recipe in recipes.items() if recipe.step.control],
         "caveats": _caveats(recipes, dataset.facts),
+        "on_seen_edges": experiment.on_seen_edges,
+    }
+
+
+def _sweeps(experiment: Experiment) -> dict[str, list[tuple[str, list[tuple[str, str]]]]]:
+    """For each listed variant with a grid, its points' names and parameters."""
+    listed = experiment.recipes(experiment.datasets[0])
+    return {
+        variant: [
+            (name, [(k, value_label(v)) for k, v in at.items()]) for name, at in points.items()
+        ]
+        for variant, points in experiment.variants.points.items()
+        if points.keys() <= listed.keys()
     }
 
 

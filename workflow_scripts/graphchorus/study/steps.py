@@ -8,8 +8,6 @@ from graphchorus.methods.base import LinkScorer, Step
 from graphchorus.methods.recipes import Recipe
 from graphchorus.study.jobs import Artifact, Job
 
-RESULT = "result.npz"
-
 
 @dataclass(frozen=True)
 class Problem:
@@ -21,25 +19,25 @@ class Problem:
     network: Artifact
     labels: Artifact | None = None
 
-    def fit(self, recipe: Recipe) -> Job:
+    def result(self, recipe: Recipe) -> Artifact:
         step = recipe.step
-        return self._job(step.rule, "run_step", recipe, {}, gpu=step.gpu)
+        return self._job(step.rule, "run_step", recipe, {}, gpu=step.gpu) / "result.npz"
 
-    def score(self, recipe: Recipe, pairs: Artifact) -> Job:
+    def scores(self, recipe: Recipe, pairs: Artifact) -> Artifact:
         assert isinstance(recipe.step, LinkScorer)
-        model = {"model": self.fit(recipe) / RESULT} if recipe.step.learns() else {}
-        return self._job("score_pairs", "score_pairs", recipe, {"pairs": pairs, **model}, gpu=False)
+        inputs = {"pairs": pairs} | ({"model": self.result(recipe)} if recipe.step.learns() else {})
+        return self._job("score_pairs", "score_pairs", recipe, inputs, gpu=False) / "scores.npz"
 
     def _job(
         self, rule: str, stage: str, recipe: Recipe, inputs: dict[str, Artifact], gpu: bool
     ) -> Job:
         step = recipe.step
-        problem = replace(self, network=self.fit(recipe.on) / RESULT) if recipe.on else self
+        problem = replace(self, network=self.result(recipe.on)) if recipe.on else self
         inputs = inputs | {"network": problem.network}
         if self.labels and "labels" in step.uses:
             inputs["labels"] = self.labels
         for name, part in recipe.inputs.items():
-            inputs[f"need/{name}"] = problem.fit(part) / RESULT
+            inputs[f"need/{name}"] = problem.result(part)
         return Job(
             rule,
             stage,

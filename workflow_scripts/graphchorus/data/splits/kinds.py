@@ -8,8 +8,13 @@ from graphchorus.data.splits.nodes import (
     PerClassNodes,
     PublicNodes,
 )
+from graphchorus.data.splits.time import LatestLinks
 
-LINK_SPLITS: dict[str, type[LinkSplit]] = {"random": RandomLinks, "files": ListedLinks}
+LINK_SPLITS: dict[str, type[LinkSplit]] = {
+    "random": RandomLinks,
+    "time": LatestLinks,
+    "files": ListedLinks,
+}
 NODE_SPLITS: dict[str, type[NodeSplit]] = {
     "fraction": FractionNodes,
     "per_class": PerClassNodes,

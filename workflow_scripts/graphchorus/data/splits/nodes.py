@@ -14,6 +14,8 @@ from graphchorus.errors import InputError
 from graphchorus.seeding import generator
 from graphchorus.settings import Settings
 
+FOLDS = 5
+
 
 class Division(NamedTuple):
     train: Ints
@@ -30,6 +32,10 @@ class SplitLabels(NamedTuple):
 
 
 class NodeSplit(Settings):
+    @property
+    def parts(self) -> tuple[str, ...]:
+        return ("valid", "test")
+
     @abstractmethod
     def divide(self, graph: Graph, labels: Bools, seed: int) -> Division:
         """Three disjoint sets of rows of `labels`."""
@@ -78,6 +84,10 @@ class PerClassNodes(NodeSplit):
     test: int = Field(1000, gt=0)
     """Test nodes in all, or as many as are left."""
 
+    @property
+    def parts(self) -> tuple[str, ...]:
+        return ("valid", "test") if self.valid else ("test",)
+
     def divide(self, graph: Graph, labels: Bools, seed: int) -> Division:
         shuffled = generator(seed, "split").permutation(np.flatnonzero(labels.any(axis=1)))
         membership = labels[shuffled]
@@ -110,6 +120,10 @@ class FractionNodes(NodeSplit):
             raise ValueError("train, valid and test must add up to at most 1, with some to test.")
         return self
 
+    @property
+    def parts(self) -> tuple[str, ...]:
+        return ("valid", "test") if self._shares()[0] > 1e-9 else ("test",)
+
     def _shares(self) -> tuple[float, float]:
         rest = 1 - self.train
         valid = self.valid
@@ -138,6 +152,10 @@ class ListedNodes(NodeSplit):
     test: Path
     """The test nodes."""
 
+    @property
+    def parts(self) -> tuple[str, ...]:
+        return ("valid", "test") if self.valid else ("test",)
+
     def divide(self, graph: Graph, labels: Bools, seed: int) -> Division:
         from graphchorus.data.reading.lists import read_nodes
 
@@ -155,6 +173,23 @@ class ListedNodes(NodeSplit):
 
     def describe(self) -> str:
         return "nodes divided as listed in files"
+
+
+class FoldOfNodes(NodeSplit):
+    """One of the folds on which labels are predicted: each labelled node is held out once."""
+
+    kind: Literal["fold"] = "fold"
+    fold: int
+
+    def divide(self, graph: Graph, labels: Bools, seed: int) -> Division:
+        nodes = _stratified_order(labels, seed)
+        held_out = np.arange(len(nodes)) % FOLDS == self.fold
+        rest = nodes[~held_out]
+        validates = np.arange(len(rest)) % 8 == 7
+        return Division(rest[~validates], rest[validates], nodes[held_out])
+
+    def describe(self) -> str:
+        return f"fold {self.fold + 1} of {FOLDS}"
 
 
 def all_known(labels: Bools, seed: int) -> KnownLabels:

@@ -36,6 +36,13 @@ def draw_questions(kind: str, whole: Network, view: View, rng: np.random.Generat
     return Questions(whole.decode(distinct[order]), answers)
 
 
+def mark_candidates(pairs: Pairs, view: View) -> Questions:
+    """Which of the proposed pairs are held-out links, and how many those are in all."""
+    hidden = view.visible.only(view.positives).has_edges(pairs)
+    answers = {"positives": np.flatnonzero(hidden), "negatives": np.flatnonzero(~hidden)}
+    return Questions(pairs, answers | {"hidden": hidden, "held_out": np.array(len(view.positives))})
+
+
 def balanced(whole: Network, view: View, rng: np.random.Generator) -> tuple[Pairs, Ints]:
     """The held-out links and the split's own non-edges."""
     return view.positives, view.negatives

@@ -1,42 +1,51 @@
 """Classifying nodes by logistic regression on their vectors."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 
-from graphchorus.arrays import Floats
+from graphchorus.arrays import Bools, Floats
+from graphchorus.data.labels import KnownLabels
+from graphchorus.data.network import Network
 from graphchorus.methods.base import Classifier, Context
 from graphchorus.methods.choosing import choose_on_validation
 from graphchorus.methods.vectors import unit_rows
-
-if TYPE_CHECKING:
-    from graphchorus.data.labels import KnownLabels, Labelled
-    from graphchorus.data.network import Network
 
 INVERSE_PENALTIES = (10.0, 1.0, 100.0)
 """The candidates for C. The first stands where there are no validation labels."""
 
 
 class LogisticLabels(Classifier):
-    """Multinomial logistic regression on unit vectors, its penalty chosen on validation labels."""
+    """Logistic regression on unit vectors."""
 
     def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
-        z = unit_rows(context.inputs["embedding"]["vectors"].astype(np.float64))
-        tried = INVERSE_PENALTIES if len(labels.valid) else INVERSE_PENALTIES[:1]
-        candidates = [_probabilities(z, labels.train, c) for c in tried]
-        winner, scores = choose_on_validation(candidates, labels.valid, context.rng)
-        context.notes["C"] = tried[winner]
-        return scores
+        return classify_vectors(context.inputs["embedding"]["vectors"], labels, context)
 
 
-def _probabilities(z: Floats, train: Labelled, inverse_penalty: float) -> Floats:
+def classify_vectors(vectors: Floats, labels: KnownLabels, context: Context) -> Floats:
+    """Multinomial regression, or one for each class where a row can have several.
+
+    The penalty is chosen on the validation labels.
+    """
+    z = unit_rows(vectors.astype(np.float64))
+    known, membership = z[labels.train.nodes], labels.train.membership
+
+    def scores_with(c: float) -> Floats:
+        if not labels.multi_label:
+            return _probabilities(z, known, membership, c)
+        each = (np.column_stack([~member, member]) for member in membership.T)
+        return np.column_stack([_probabilities(z, known, two, c)[:, 1] for two in each])
+
+    tried = INVERSE_PENALTIES if len(labels.valid) else INVERSE_PENALTIES[:1]
+    winner, scores = choose_on_validation([*map(scores_with, tried)], labels.valid, context.rng)
+    context.notes["C"] = tried[winner]
+    return scores
+
+
+def _probabilities(z: Floats, known: Floats, membership: Bools, inverse_penalty: float) -> Floats:
     from sklearn.linear_model import LogisticRegression
 
-    seen = train.membership.any(axis=0)
-    scores = np.tile(seen.astype(np.float64), (len(z), 1))
+    seen = membership.any(axis=0)
+    scores = np.tile(seen.astype(np.float32), (len(z), 1))
     if seen.sum() > 1:
         model = LogisticRegression(C=inverse_penalty, max_iter=1000)
-        scores[:, seen] = model.fit(z[train.nodes], train.classes).predict_proba(z)
+        scores[:, seen] = model.fit(known, membership.argmax(axis=1)).predict_proba(z)
     return scores

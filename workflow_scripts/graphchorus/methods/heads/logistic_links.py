@@ -26,8 +26,11 @@ MAX_TRAINING_EDGES = 100_000
 class LogisticLinks(LinkScorer):
     """s(u, v) = w · (zᵤ ∘ zᵥ) + b, with the operators ∘ of Grover and Leskovec (2016).
 
-    It is fitted on the visible edges and as many non-edges of the visible graph.
+    It is fitted on the visible edges and as many non-edges of the visible graph. On a directed
+    graph it also sees zᵤ − zᵥ, so that u → v and v → u can score differently.
     """
+
+    uses = frozenset({"direction"})
 
     operator: Literal["hadamard", "average", "l1", "l2"] = "hadamard"
 
@@ -39,10 +42,10 @@ class LogisticLinks(LinkScorer):
         z = context.inputs["embedding"]["vectors"].astype(np.float64)
         edges = context.rng.permutation(network.edges)[:MAX_TRAINING_EDGES]
         non_edges = sample_non_edges(network, len(edges), context.rng)
-        if not len(non_edges):
-            return {"w": np.zeros(z.shape[1]), "b": np.zeros(())}
         u, v = np.concatenate([edges, non_edges]).T
-        x = OPERATORS[self.operator](z[u], z[v])
+        x = self._describe(z[u], z[v], network.directed)
+        if not len(non_edges):
+            return {"w": np.zeros(x.shape[1]), "b": np.zeros(())}
         # One scale for all columns makes the penalty mean the same for every embedder.
         scale = x.std() or 1.0
         fitted = LogisticRegression(max_iter=1000).fit(x / scale, np.arange(len(x)) < len(edges))
@@ -50,5 +53,9 @@ class LogisticLinks(LinkScorer):
 
     def score(self, network: Network, model: Arrays, pairs: Pairs, context: Context) -> Floats:
         z = context.inputs["embedding"]["vectors"].astype(np.float64)
-        join, w, b = OPERATORS[self.operator], model["w"], model["b"]
-        return in_batches(pairs, lambda u, v: (join(z[u], z[v]) * w).sum(axis=1) + b)
+        w, b, directed = model["w"], model["b"], network.directed
+        return in_batches(pairs, lambda u, v: (self._describe(z[u], z[v], directed) * w).sum(1) + b)
+
+    def _describe(self, first: Floats, second: Floats, directed: bool) -> Floats:
+        joined = OPERATORS[self.operator](first, second)
+        return np.hstack([joined, first - second]) if directed else joined

@@ -8,10 +8,11 @@ from graphchorus.data.facts import Facts
 from graphchorus.errors import InputError, suggest
 from graphchorus.evaluation.names import family
 from graphchorus.methods.base import Step
-from graphchorus.methods.recipes import Roster
-from graphchorus.study.config import ExperimentConfig, StudyConfig
+from graphchorus.methods.recipes import Recipe, Roster
+from graphchorus.study.config import Effort, ExperimentConfig
 from graphchorus.study.datasets import Dataset
 from graphchorus.study.effort import SEEDS, default_methods
+from graphchorus.study.grids import Variants
 from graphchorus.study.jobs import Job
 
 
@@ -19,16 +20,19 @@ class Experiment(ABC):
     role: ClassVar[type[Step]]
     known_metrics: ClassVar[Collection[str]]
     default_metrics: ClassVar[tuple[str, ...]]
+    on_seen_edges: ClassVar[bool] = False
 
     def __init__(
         self,
         name: str,
         config: ExperimentConfig,
-        study: StudyConfig,
+        effort: Effort,
+        variants: Variants,
         datasets: Mapping[str, Dataset],
     ) -> None:
         self.name, self.config, self.where = name, config, f"experiments.{name}"
-        self.seeds = config.seeds or tuple(range(SEEDS[study.effort]))
+        self.effort, self.variants = effort, variants
+        self.seeds = config.seeds or tuple(range(SEEDS[effort]))
         self.metrics = config.metrics or self.default_metrics
         for metric in self.metrics:
             if family(metric) not in self.known_metrics or metric.endswith("@K"):
@@ -36,16 +40,14 @@ class Experiment(ABC):
                 raise InputError(
                     f"{self.where}.metrics: unknown metric {metric!r}. {suggest(metric, known)}"
                 )
-        roster = Roster(study.methods, config.head)
-        self.recipes = {
-            method: roster.recipe(method, self.role, f"{self.where}.methods")
-            for method in config.methods or default_methods(config.task, study.effort)
-        }
-        self.datasets = self._suitable(datasets)
+        self.datasets: list[Dataset] = []
+        self.skipped: list[str] = []
+        """Why each other dataset was left out."""
+        for wanted in config.datasets or datasets:
+            self._admit(wanted, datasets)
 
-    @staticmethod
     @abstractmethod
-    def obstacle(facts: Facts) -> str | None:
+    def obstacle(self, facts: Facts) -> str | None:
         """Why the task cannot be done on such a dataset, if it cannot."""
 
     @abstractmethod
@@ -56,16 +58,24 @@ class Experiment(ABC):
     def evaluation(self, dataset: Dataset, seed: int) -> Job:
         """The job that measures every method on one split."""
 
-    def _suitable(self, datasets: Mapping[str, Dataset]) -> list[Dataset]:
-        names = self.config.datasets
-        if names is None:
-            suited = [name for name, data in datasets.items() if not self.obstacle(data.facts)]
-            names = tuple(suited or datasets)
-        for name in names:
-            if name not in datasets:
-                raise InputError(
-                    f"{self.where}.datasets: unknown dataset {name!r}. {suggest(name, datasets)}"
-                )
-            if obstacle := self.obstacle(datasets[name].facts):
-                raise InputError(f"{self.where}: the dataset {name!r} {obstacle}.")
-        return [datasets[name] for name in names]
+    def recipes(self, dataset: Dataset) -> dict[str, Recipe]:
+        listed = self.config.methods or default_methods(
+            self.config.task, self.effort, dataset.facts
+        )
+        roster = Roster(self.variants.settings, self.config.head)
+        return {
+            method: roster.recipe(method, self.role, f"{self.where}.methods")
+            for method in self.variants.spelt_out(listed)
+        }
+
+    def _admit(self, name: str, datasets: Mapping[str, Dataset]) -> None:
+        if name not in datasets:
+            raise InputError(
+                f"{self.where}.datasets: unknown dataset {name!r}. {suggest(name, datasets)}"
+            )
+        if not (obstacle := self.obstacle(datasets[name].facts)):
+            self.datasets.append(datasets[name])
+        elif self.config.datasets:
+            raise InputError(f"{self.where}: the dataset {name!r} {obstacle}.")
+        else:
+            self.skipped.append(f"The experiment {self.name} skips {name!r}, which {obstacle}.")

@@ -1,35 +1,45 @@
 """Planning link prediction: split, draw pairs, fit and score in each view, evaluate."""
 
-from functools import cached_property
+from typing import ClassVar
 
 from graphchorus.data.facts import Facts
 from graphchorus.data.splits.kinds import LINK_SPLITS
 from graphchorus.data.splits.links import LinkSplit
 from graphchorus.data.splits.questions import RIVALS
+from graphchorus.data.splits.time import LatestLinks
 from graphchorus.errors import InputError
 from graphchorus.evaluation.names import LINK_METRICS, cutoff, family
-from graphchorus.methods.base import Cost, LinkScorer
+from graphchorus.methods.base import LinkScorer
 from graphchorus.study.config import parse_kind
 from graphchorus.study.datasets import Dataset
-from graphchorus.study.jobs import Artifact, Job, detach_files
-from graphchorus.study.steps import Problem
+from graphchorus.study.holdouts import LinkHoldout
+from graphchorus.study.jobs import Job
 from graphchorus.study.tasks.base import Experiment
 
 
 class LinkExperiment(Experiment):
     role = LinkScorer
-    known_metrics = LINK_METRICS
-    default_metrics = ("auc", "ap", "mrr", "hits@10")
+    known_metrics = tuple(LINK_METRICS)
+    default_metrics: ClassVar[tuple[str, ...]] = ("auc", "ap", "mrr", "hits@10")
 
-    @staticmethod
-    def obstacle(facts: Facts) -> str | None:
+    def obstacle(self, facts: Facts) -> str | None:
         if facts.edges < 3:
             return "has under 3 edges, too few to hold any out"
+        if facts.non_edges < 2:
+            return "links nearly every pair of nodes, and so leaves no link to predict"
         return None
 
-    @cached_property
-    def split(self) -> LinkSplit:
-        split = parse_kind(LINK_SPLITS, self.config.split or {}, f"{self.where}.split")
+    def protocol(self, dataset: Dataset) -> str:
+        return f"Link prediction; {self.split(dataset).describe()}"
+
+    def split(self, dataset: Dataset) -> LinkSplit:
+        values = {"kind": "time" if dataset.facts.timed else "random"} | (self.config.split or {})
+        split = parse_kind(LINK_SPLITS, values, f"{self.where}.split")
+        if isinstance(split, LatestLinks) and not dataset.facts.timed:
+            raise InputError(
+                f"{self.where}.split: the dataset {dataset.name!r} has no times. "
+                "Name its column of times with the key `time`."
+            )
         for metric in self.metrics:
             if metric == "accuracy" and "valid" not in split.parts:
                 raise InputError(
@@ -43,39 +53,29 @@ class LinkExperiment(Experiment):
                 )
         return split
 
-    def protocol(self, dataset: Dataset) -> str:
-        return f"Link prediction; {self.split.describe()}"
+    def holdout(self, dataset: Dataset, seed: int) -> LinkHoldout:
+        where = f"{self.where}.split"
+        return LinkHoldout(dataset, self.split(dataset), seed, where, hidden=not self.on_seen_edges)
 
     def evaluation(self, dataset: Dataset, seed: int) -> Job:
-        subject, cost = f"{dataset.name}, seed {seed}", Cost.for_size(dataset.facts)
-        settings, files = detach_files(self.split, f"{self.where}.split")
-        split = Job(
-            "split_links",
-            "split_links",
-            dataset.job.name,
-            subject,
-            {"split": settings, "seed": seed},
-            dataset.graph,
-            files,
-            cost=cost,
-        )
-        inputs: dict[str, Artifact] = {"notes": split / "notes.json"}
-        for part in self.split.parts:
-            visible = split / f"{part}_network.npz"
-            problem = Problem(f"{subject}, {part} view", dataset.facts, seed, visible)
+        holdout, recipes = self.holdout(dataset, seed), self.recipes(dataset)
+        inputs = {"notes": holdout.job / "notes.json"}
+        for part in holdout.split.parts:
             for kind in dict.fromkeys(LINK_METRICS[family(metric)] for metric in self.metrics):
-                questions = Job(
-                    "draw_pairs",
-                    "draw_pairs",
-                    kind,
-                    f"{kind} pairs of {problem.subject}",
-                    {"kind": kind, "part": part, "seed": seed},
-                    {"visible": visible, "truth": split / "truth.npz"},
-                    cost=cost,
-                )
-                inputs[f"{part}/{kind}"] = questions / "answers.npz"
-                for method, recipe in self.recipes.items():
-                    scoring = problem.score(recipe, questions / "pairs.npz")
-                    inputs[f"{part}/{kind}/{method}"] = scoring / "scores.npz"
-        settings = {"methods": [*self.recipes], "parts": self.split.parts, "metrics": self.metrics}
-        return Job("evaluate", "evaluate_links", "links", f"links of {subject}", settings, inputs)
+                pairs, inputs[f"{part}/{kind}"] = holdout.questions(kind, part)
+                for method, recipe in recipes.items():
+                    inputs[f"{part}/{kind}/{method}"] = holdout.problem(part).scores(recipe, pairs)
+        settings = {"methods": [*recipes], "parts": holdout.split.parts, "metrics": self.metrics}
+        subject = f"links of {holdout.job.subject}"
+        return Job("evaluate", "evaluate_links", "links", subject, settings, inputs)
+
+
+class Reconstruction(LinkExperiment):
+    """The same questions, put to methods that saw the answers: how much of the graph they keep."""
+
+    on_seen_edges = True
+    known_metrics = tuple(name for name, pairs in LINK_METRICS.items() if pairs != "candidates")
+    default_metrics = ("auc", "ap")
+
+    def protocol(self, dataset: Dataset) -> str:
+        return "Reconstruction, measured on edges that the methods saw: this is not prediction"

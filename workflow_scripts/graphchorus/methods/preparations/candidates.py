@@ -1,0 +1,49 @@
+"""The pairs worth scoring, out of all that are not linked."""
+
+import numpy as np
+from pydantic import Field
+
+from graphchorus.arrays import Arrays, Ints
+from graphchorus.data.negatives import are_non_edges, count_non_edges, sample_non_edges
+from graphchorus.data.network import Network
+from graphchorus.methods.base import Context, Step
+
+MAX_PAIRS = 3_000_000
+"""On a large graph the cap per node shrinks to stay near this, though never below 3."""
+FANOUT, FRONTIER = 256, 32
+
+
+class Candidates(Step):
+    """For each node, the non-neighbours that walks of two or three steps reach most often.
+
+    A graph small enough gives all non-edges between nodes that have a link. A directed one adds
+    the reverse of every one-way edge, and proposes each pair both ways.
+    """
+
+    rule = "propose_candidates"
+
+    per_node: int = Field(50, gt=0)
+    """The most candidates that one node proposes."""
+
+    def run(self, network: Network, context: Context) -> Arrays:
+        linked = network.degrees > 0
+        if (count := count_non_edges(network, linked)) <= self.per_node * linked.sum():
+            return {"pairs": sample_non_edges(network, count, context.rng, linked)}
+        pairs = self._nearby(network, context.rng)
+        if network.sides is not None:
+            pairs = np.where(network.sides[pairs[:, :1]], pairs[:, ::-1], pairs)
+        elif network.directed:
+            pairs = np.concatenate([pairs, pairs[:, ::-1], network.edges[:, ::-1]])
+        distinct = network.only(pairs).edges
+        return {"pairs": context.rng.permutation(distinct[are_non_edges(network, distinct)])}
+
+    def _nearby(self, network: Network, rng: np.random.Generator) -> Ints:
+        from graphchorus.kernels.candidates import nearest_unlinked
+
+        order = rng.permutation(network.n_nodes)
+        a = network.adjacency[order][:, order].sorted_indices()
+        side = np.zeros(len(order), bool) if network.sides is None else network.sides[order]
+        cap = min(self.per_node, max(MAX_PAIRS // network.n_nodes, 3))
+        indptr, indices = a.indptr.astype(np.int32), a.indices.astype(np.int32)
+        found = nearest_unlinked(indptr, indices, side, cap, FANOUT, FRONTIER)
+        return order[np.column_stack([(found >= 0).nonzero()[0], found[found >= 0]])]

@@ -1,0 +1,97 @@
+"""Predicted links by name, with their evidence."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from graphchorus.arrays import Floats, Ints, Pairs
+from graphchorus.data.graph import Graph
+from graphchorus.data.network import Network
+
+MOST_NAMED = 5
+
+
+class Ranking(NamedTuple):
+    """All candidates, best first."""
+
+    pairs: Pairs
+    scores: Floats
+    backtest_precision: Floats
+
+
+def top_links(graph: Graph, ranking: Ranking, wanted: Ints, top: int) -> pd.DataFrame:
+    """The best links that touch a wanted node, under their ranks among all candidates."""
+    rows = np.flatnonzero(np.isin(ranking.pairs, wanted).any(axis=1))[:top]
+    return _ranked(graph, ranking, rows, ranking.pairs[rows])
+
+
+def links_by_node(graph: Graph, ranking: Ranking, wanted: Ints, per_node: int) -> pd.DataFrame:
+    """Each wanted node's best links, with it as the source; one without any gets a blank row."""
+    rows, pairs = np.arange(len(ranking.pairs)), ranking.pairs
+    if not graph.network.directed or graph.network.sides is not None:
+        rows, pairs = rows.repeat(2), np.hstack([pairs, pairs[:, ::-1]]).reshape(-1, 2)
+    sources = pd.Series(pairs[:, 0])
+    kept = (sources.isin(wanted) & (sources.groupby(sources).cumcount() < per_node)).to_numpy()
+    found = _ranked(graph, ranking, rows[kept], pairs[kept]).set_axis(pairs[kept, 0])
+    table = found.join(pd.DataFrame(index=wanted), how="right", sort=True)
+    table["source"] = np.array(graph.ids, object)[table.index]
+    if graph.names:
+        table["source_name"] = np.array(graph.names, object)[table.index]
+    return table.astype({"rank": "Int64", "shared_count": "Int64"}).assign(
+        no_evidence=table["rank"].isna()
+    )
+
+
+def _ranked(graph: Graph, ranking: Ranking, rows: Ints, pairs: Pairs) -> pd.DataFrame:
+    precision = ranking.backtest_precision[rows].round(4)
+    table = described_pairs(graph, pairs, score=ranking.scores[rows], backtest_precision=precision)
+    table.insert(0, "rank", rows + 1)
+    return table
+
+
+def described_pairs(graph: Graph, pairs: Pairs, **columns: Any) -> pd.DataFrame:
+    """`source` and `target`, the given columns, and then what the graph says of each pair."""
+    network = graph.network
+    ids, names = np.array(graph.ids, object), np.array(graph.names or graph.ids, object)
+    table = pd.DataFrame({"source": ids[pairs[:, 0]], "target": ids[pairs[:, 1]], **columns})
+    if graph.names:
+        table[["source_name", "target_name"]] = names[pairs]
+    shared = [_shared(network, u, v) for u, v in pairs]
+    table["shared_count"] = np.array([len(nodes) for nodes in shared], np.int64)
+    table["shared_neighbours"] = _cells(names[nodes] for nodes in shared)
+    table["paths_of_three"] = _cells(
+        () if len(nodes) else (" – ".join(names[path]) for path in _paths(network, u, v))
+        for (u, v), nodes in zip(pairs, shared, strict=True)
+    )
+    if network.directed and network.sides is None:
+        table["reverse_link"] = network.has_edges(pairs[:, ::-1])
+    return table
+
+
+def _neighbours(network: Network, node: int) -> Ints:
+    a = network.adjacency
+    return np.asarray(a.indices[a.indptr[node] : a.indptr[node + 1]])
+
+
+def _shared(network: Network, u: int, v: int) -> Ints:
+    """The shared neighbours, those with the fewest links first, since they say the most."""
+    few, many = sorted((_neighbours(network, u), _neighbours(network, v)), key=len)
+    shared = few[many[np.searchsorted(many, few) % max(len(many), 1)] == few]
+    return np.asarray(shared[np.argsort(network.degrees[shared], kind="stable")])
+
+
+def _paths(network: Network, u: int, v: int) -> Iterator[list[int]]:
+    """The two inner nodes of each path u – a – b – v."""
+    for a in _neighbours(network, u):
+        yield from ([a, b] for b in _shared(network, a, v) if b != u and a != v)
+
+
+def _cells(lists: Iterable[Iterable[str]]) -> "pd.Series[str]":
+    def cell(items: Iterable[str]) -> str:
+        first = list(islice(items, MOST_NAMED + 1))
+        return " | ".join(first[:MOST_NAMED] + ["…"] * (len(first) > MOST_NAMED))
+
+    return pd.Series(map(cell, lists), dtype=str)

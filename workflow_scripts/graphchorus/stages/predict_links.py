@@ -1,0 +1,50 @@
+"""Write the likeliest missing links, overall and for each node."""
+
+from pathlib import Path
+
+import numpy as np
+
+from graphchorus.data.graph import Graph
+from graphchorus.data.reading.lists import read_nodes
+from graphchorus.evaluation.lists import backtest_precision, hits_by_rank
+from graphchorus.files import load_arrays, load_json, save_json
+from graphchorus.report.links import Ranking, links_by_node, top_links
+from graphchorus.report.tables import save_table
+from graphchorus.seeding import generator
+from graphchorus.stages.work import Work
+
+
+def run(work: Work) -> None:
+    graph = Graph.load(work.inputs["graph"].parent)
+    pairs = load_arrays(work.inputs["candidates"])["pairs"]
+    scores = load_arrays(work.inputs["scores"])["scores"]
+    answers = {k: load_arrays(path) for k, path in work.inputs_under("answers").items()}
+    backtests = [
+        hits_by_rank(answer["hidden"], load_arrays(work.inputs[f"scores/{k}"])["scores"])
+        for k, answer in answers.items()
+    ]
+    order = np.lexsort([generator(0, "ties").random(len(scores)), -scores])
+    ranking = Ranking(pairs[order], scores[order], backtest_precision(backtests, len(order)))
+
+    wanted = np.arange(len(graph.ids))
+    if path := work.user_files().get("only_nodes"):
+        wanted = np.unique(read_nodes(Path(path), graph))
+    top = top_links(graph, ranking, wanted, work.settings["top"])
+    by_node = links_by_node(graph, ranking, wanted, work.settings["per_node"])
+    save_table(work.folder / "predicted_links", top)
+    save_table(work.folder / "links_by_node", by_node)
+
+    choice = load_json(work.inputs["choice"])
+    recall = np.mean([answer["hidden"].sum() / answer["held_out"] for answer in answers.values()])
+    notes = [
+        f"`predicted_links.csv` lists {len(top):,} of {len(pairs):,} candidate links, scored by "
+        f"{choice['winner']}: {choice['reason']}.",
+        f"When a tenth of the known links was hidden, the candidates held {recall:.0%} of them"
+        + (
+            f", and {top['backtest_precision'].iloc[-1]:.0%} of the top {top['rank'].iloc[-1]:,} "
+            "were hidden links."
+            if len(top)
+            else "."
+        ),
+    ]
+    save_json(work.folder / "notes.json", notes)

@@ -1,0 +1,87 @@
+"""The jobs that hold data out, and the problems that they pose to methods."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from graphchorus.data.splits.links import LinkSplit
+from graphchorus.data.splits.nodes import NodeSplit
+from graphchorus.methods.base import Cost
+from graphchorus.settings import Settings
+from graphchorus.study.datasets import Dataset
+from graphchorus.study.jobs import Artifact, Job, detach_files
+from graphchorus.study.steps import Problem
+
+
+@dataclass(frozen=True)
+class LinkHoldout:
+    dataset: Dataset
+    split: LinkSplit
+    seed: int
+    where: str = ""
+    hidden: bool = True
+    """If not, methods see the whole graph, the links that they are asked about included."""
+
+    @cached_property
+    def job(self) -> Job:
+        return _split_job("split_links", self.dataset, self.split, self.seed, self.where)
+
+    def problem(self, part: str) -> Problem:
+        if not self.hidden:
+            return self.dataset.whole(self.seed)
+        subject = f"{self.job.subject}, {part} view"
+        return Problem(subject, self.dataset.facts, self.seed, self.job / f"{part}_network.npz")
+
+    def questions(self, kind: str, part: str) -> tuple[Artifact, Artifact]:
+        """A set of pairs to score, and its answers."""
+        problem = self.problem(part)
+        inputs = {"visible": problem.network, "truth": self.job / "truth.npz"}
+        if kind == "candidates":
+            inputs["candidates"] = self.dataset.candidates(problem)
+        job = Job(
+            "draw_pairs",
+            "draw_pairs",
+            kind,
+            f"{kind} of {problem.subject}",
+            {"kind": kind, "part": part, "seed": self.seed},
+            inputs,
+            cost=self.job.cost,
+        )
+        # Candidates go to the methods as proposed, by a step that never saw the truth.
+        return inputs.get("candidates", job / "pairs.npz"), job / "answers.npz"
+
+
+@dataclass(frozen=True)
+class LabelHoldout:
+    dataset: Dataset
+    split: NodeSplit
+    seed: int
+    where: str = ""
+    labels: str = "nodes"
+    """Which are divided: the `nodes`' labels, or the edges' from their `ends` or a `column`."""
+
+    @cached_property
+    def job(self) -> Job:
+        return _split_job(
+            "split_labels", self.dataset, self.split, self.seed, self.where, labels=self.labels
+        )
+
+    @property
+    def problem(self) -> Problem:
+        network, known = self.dataset.job / "network.npz", self.job / "known.npz"
+        return Problem(self.job.subject, self.dataset.facts, self.seed, network, known)
+
+
+def _split_job(
+    rule: str, dataset: Dataset, split: Settings, seed: int, where: str, **more: str
+) -> Job:
+    values, files = detach_files(split, where)
+    return Job(
+        rule,
+        rule,
+        dataset.job.name,
+        f"{dataset.name}, seed {seed}",
+        {"split": values, "seed": seed, **more},
+        dataset.graph,
+        files,
+        cost=Cost.for_size(dataset.facts),
+    )

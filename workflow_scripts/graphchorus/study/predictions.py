@@ -1,0 +1,156 @@
+"""Planning the answers: choose a method on validation data, refit it, and predict by name."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from graphchorus.data.splits.links import RandomLinks
+from graphchorus.data.splits.nodes import FOLDS, FoldOfNodes
+from graphchorus.methods.base import Cost
+from graphchorus.methods.recipes import Recipe
+from graphchorus.study.config import PredictConfig
+from graphchorus.study.datasets import Dataset
+from graphchorus.study.holdouts import LabelHoldout, LinkHoldout
+from graphchorus.study.jobs import Artifact, Job, UserFile
+from graphchorus.study.tasks.base import Experiment
+from graphchorus.study.tasks.labels import NodeExperiment
+from graphchorus.study.tasks.links import LinkExperiment
+
+BACKTESTS = 3
+"""The random tenths that are hidden in turn to measure how far a list can be trusted."""
+CHOOSING_SEEDS = 5
+TABLES = {
+    "predict_links": ("predicted_links", "links_by_node"),
+    "score_listed_pairs": ("scored_pairs",),
+    "predict_labels": ("predicted_labels", "disputed_labels"),
+}
+"""What each rule writes, as CSV and as Parquet."""
+
+
+@dataclass
+class Predictions:
+    """Each dataset's, by the first `links` and the first `nodes` experiment that it is in."""
+
+    config: PredictConfig
+    files: dict[str, Artifact] = field(default_factory=dict)
+    notes: dict[str, Artifact] = field(default_factory=dict)
+    """What the summary says of each."""
+    skipped: list[str] = field(default_factory=list)
+
+    def add(self, dataset: Dataset, experiments: Sequence[Experiment]) -> None:
+        first = {e.config.task: e for e in reversed(experiments) if dataset in e.datasets}
+        links, nodes = first.get("links"), first.get("nodes")
+        if isinstance(links, LinkExperiment) and self._can_choose(links, dataset):
+            self._add_links(links, dataset)
+        if isinstance(nodes, NodeExperiment) and self._can_choose(nodes, dataset):
+            self._add_labels(nodes, dataset)
+
+    def _can_choose(self, experiment: LinkExperiment | NodeExperiment, dataset: Dataset) -> bool:
+        if len(_contenders(experiment, dataset)) == 1 or "valid" in experiment.split(dataset).parts:
+            return True
+        self.skipped.append(
+            f"The experiment {experiment.name} predicts nothing for {dataset.name!r}: its split "
+            "has no validation part on which to choose a method."
+        )
+        return False
+
+    def _add_links(self, experiment: LinkExperiment, dataset: Dataset) -> None:
+        recipes = _contenders(experiment, dataset)
+        evidence = {}
+        for seed in experiment.seeds[:CHOOSING_SEEDS] if len(recipes) > 1 else ():
+            holdout = experiment.holdout(dataset, seed)
+            pairs, evidence[f"answers/{seed}"] = holdout.questions("candidates", "valid")
+            for name, recipe in recipes.items():
+                evidence[f"scores/{seed}/{name}"] = holdout.problem("valid").scores(recipe, pairs)
+        choice = _choice("links", dataset, recipes, evidence)
+
+        whole = dataset.whole(experiment.seeds[0])
+        inputs = {"candidates": dataset.candidates(whole)}
+        backtests = [LinkHoldout(dataset, RandomLinks(), seed) for seed in range(BACKTESTS)]
+        questions = [backtest.questions("candidates", "test") for backtest in backtests]
+        inputs |= {f"answers/{k}": answers for k, (_, answers) in enumerate(questions)}
+
+        def scores(recipe: Recipe) -> dict[str, Artifact]:
+            return {"scores": whole.scores(recipe, inputs["candidates"])} | {
+                f"scores/{k}": backtests[k].problem("test").scores(recipe, pairs)
+                for k, (pairs, _) in enumerate(questions)
+            }
+
+        settings = self.config.model_dump()
+        only = {key: file for key, file in dataset.requests.items() if key == "only_nodes"}
+        self._add("predict_links", dataset, choice, recipes, scores, inputs, settings, **only)
+        if listed := dataset.listed_pairs():
+            self._add(
+                "score_listed_pairs",
+                dataset,
+                choice,
+                recipes,
+                lambda recipe: {"scores": whole.scores(recipe, listed)},
+                {"pairs": listed},
+                {},
+            )
+
+    def _add_labels(self, experiment: NodeExperiment, dataset: Dataset) -> None:
+        recipes, seed = _contenders(experiment, dataset), experiment.seeds[0]
+        evidence = {
+            f"metrics/{each}": experiment.evaluation(dataset, each) / "metrics.json"
+            for each in (experiment.seeds if len(recipes) > 1 else ())
+        }
+        choice = _choice("labels", dataset, recipes, evidence, metric=experiment.metrics[0])
+        folds = [LabelHoldout(dataset, FoldOfNodes(fold=k), seed) for k in range(FOLDS)]
+        self._add(
+            "predict_labels",
+            dataset,
+            choice,
+            recipes,
+            lambda recipe: {f"scores/{k}": f.problem.result(recipe) for k, f in enumerate(folds)},
+            {f"truth/{k}": fold.job / "truth.npz" for k, fold in enumerate(folds)},
+            {"uses_features": {name: "features" in r.uses for name, r in recipes.items()}},
+        )
+
+    def _add(
+        self,
+        rule: str,
+        dataset: Dataset,
+        choice: Job,
+        recipes: Mapping[str, Recipe],
+        refit: Callable[[Recipe], dict[str, Artifact]],
+        inputs: Mapping[str, Artifact],
+        settings: Mapping[str, Any],
+        **files: UserFile,
+    ) -> None:
+        job = Job(
+            rule,
+            rule,
+            dataset.job.name,
+            dataset.name,
+            settings,
+            {**dataset.graph, "choice": choice / "choice.json", **inputs},
+            files,
+            alternatives={name: refit(recipe) for name, recipe in recipes.items()},
+            cost=Cost.for_size(dataset.facts),
+        )
+        self.notes[f"{dataset.name}/{rule}"] = job / "notes.json"
+        for file in table_files(rule):
+            self.files[f"{dataset.name}/{file}"] = job / file
+
+
+def table_files(rule: str) -> list[str]:
+    return [f"{table}.{suffix}" for table in TABLES[rule] for suffix in ("csv", "parquet")]
+
+
+def _contenders(experiment: Experiment, dataset: Dataset) -> dict[str, Recipe]:
+    """A control answers only where nothing else was listed."""
+    recipes = experiment.recipes(dataset)
+    return {name: recipe for name, recipe in recipes.items() if not recipe.step.control} or recipes
+
+
+def _choice(
+    what: str,
+    dataset: Dataset,
+    recipes: Mapping[str, Recipe],
+    evidence: Mapping[str, Artifact],
+    **settings: str,
+) -> Job:
+    subject, methods = f"{what} of {dataset.name}", {"methods": list(recipes)}
+    return Job("choose_method", "choose_method", what, subject, methods | settings, evidence)

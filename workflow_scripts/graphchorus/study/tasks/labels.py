@@ -1,0 +1,82 @@
+"""Planning the classification of nodes or of edges: split the labels, classify, evaluate."""
+
+from typing import ClassVar
+
+from graphchorus.data.facts import Facts
+from graphchorus.data.splits.kinds import NODE_SPLITS
+from graphchorus.data.splits.nodes import NodeSplit, PublicNodes
+from graphchorus.errors import InputError
+from graphchorus.evaluation.names import LABEL_METRICS
+from graphchorus.methods.base import Classifier, EdgeClassifier, Step
+from graphchorus.study.config import parse_kind
+from graphchorus.study.datasets import Dataset
+from graphchorus.study.holdouts import LabelHoldout
+from graphchorus.study.jobs import Job
+from graphchorus.study.tasks.base import Experiment
+
+
+class NodeExperiment(Experiment):
+    role: ClassVar[type[Step]] = Classifier
+    known_metrics = LABEL_METRICS
+    default_metrics = ("accuracy", "macro_f1")
+
+    def obstacle(self, facts: Facts) -> str | None:
+        if not facts.classes:
+            return "has no labels (the keys `nodes` and `label` bring them)"
+        if facts.classes < 2 or facts.labelled_nodes < facts.classes + 3:
+            return (
+                f"has {facts.labelled_nodes} labelled nodes in {facts.classes} classes, but needs "
+                "2 classes and 3 more labelled nodes than classes"
+            )
+        return None
+
+    def protocol(self, dataset: Dataset) -> str:
+        return f"Node classification; {self.split(dataset).describe()}"
+
+    def labels(self, facts: Facts) -> str:
+        return "nodes"
+
+    def split(self, dataset: Dataset) -> NodeSplit:
+        if self.config.split is None and dataset.facts.public_splits:
+            return PublicNodes()
+        split = parse_kind(NODE_SPLITS, self.config.split or {}, f"{self.where}.split")
+        if isinstance(split, PublicNodes) and not dataset.facts.public_splits:
+            raise InputError(
+                f"{self.where}.split: the dataset {dataset.name!r} has no public split. "
+                "Choose the kind per_class, fraction or files."
+            )
+        return split
+
+    def evaluation(self, dataset: Dataset, seed: int) -> Job:
+        recipes, labels = self.recipes(dataset), self.labels(dataset.facts)
+        holdout = LabelHoldout(dataset, self.split(dataset), seed, f"{self.where}.split", labels)
+        inputs = {"known": holdout.job / "known.npz", "truth": holdout.job / "truth.npz"}
+        for method, recipe in recipes.items():
+            inputs[f"scores/{method}"] = holdout.problem.result(recipe)
+        unit = "node" if labels == "nodes" else "edge"
+        settings = {"methods": [*recipes], "metrics": self.metrics, "seed": seed, "unit": unit}
+        subject = f"{unit} labels of {holdout.job.subject}"
+        return Job("evaluate", "evaluate_labels", "labels", subject, settings, inputs)
+
+
+class EdgeExperiment(NodeExperiment):
+    role = EdgeClassifier
+    default_metrics = ("micro_f1", "macro_f1")
+
+    def obstacle(self, facts: Facts) -> str | None:
+        if self.labels(facts) == "ends":
+            return super().obstacle(facts)
+        if facts.edge_classes < 2:
+            return "has under 2 classes of edges (the key `edge_label` names their column)"
+        return None
+
+    def protocol(self, dataset: Dataset) -> str:
+        origin = "their ends' labels" if self.labels(dataset.facts) == "ends" else "a column"
+        return f"Edge classification, labelled by {origin}; {self.split(dataset).describe()}"
+
+    def labels(self, facts: Facts) -> str:
+        return self.config.labels or ("column" if facts.edge_classes else "ends")
+
+    def split(self, dataset: Dataset) -> NodeSplit:
+        kinds = {kind: NODE_SPLITS[kind] for kind in ("fraction", "per_class")}
+        return parse_kind(kinds, self.config.split or {}, f"{self.where}.split")
