@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Self
 
+import numpy as np
+
 from graphchorus.arrays import Arrays, Bools, Ints
 
 
@@ -13,6 +15,8 @@ class Labelled:
     nodes: Ints
     membership: Bools
     """These nodes × classes."""
+    multi_label: bool = False
+    """Whether a node can have several classes, so that each is a question of its own."""
 
     def __len__(self) -> int:
         return len(self.nodes)
@@ -23,11 +27,12 @@ class Labelled:
         return self.membership.argmax(axis=1)  # type: ignore[no-any-return]
 
     def to_arrays(self, part: str) -> Arrays:
-        return {f"{part}_nodes": self.nodes, f"{part}_membership": self.membership}
+        return {f"{part}_{name}": np.asarray(value) for name, value in vars(self).items()}
 
     @classmethod
     def from_arrays(cls, arrays: Arrays, part: str) -> Self:
-        return cls(arrays[f"{part}_nodes"], arrays[f"{part}_membership"])
+        several = bool(arrays[f"{part}_multi_label"])
+        return cls(arrays[f"{part}_nodes"], arrays[f"{part}_membership"], several)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +49,12 @@ class KnownLabels:
 
     @property
     def multi_label(self) -> bool:
-        """Whether a node can have several classes, so that each is a question of its own."""
-        return any(part.membership.sum() > len(part) for part in (self.train, self.valid))
+        return self.train.multi_label
+
+    @classmethod
+    def of(cls, labels: Bools, train: Ints, valid: Ints) -> Self:
+        several = bool((labels[np.concatenate([train, valid])].sum(axis=1) > 1).any())
+        return cls(*(Labelled(nodes, labels[nodes], several) for nodes in (train, valid)))
 
     def to_arrays(self) -> Arrays:
         return {**self.train.to_arrays("train"), **self.valid.to_arrays("valid")}

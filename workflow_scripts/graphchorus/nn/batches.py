@@ -1,6 +1,7 @@
 """Taking nodes a few at a time, for models that never hold the whole graph."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,9 +20,9 @@ def chunks(nodes: Ints, size: int = SCORING_BATCH) -> list[Ints]:
 def shuffled_batches(labelled: Labelled, size: int, rng: np.random.Generator) -> Iterator[Labelled]:
     """One epoch: every labelled node once."""
     for rows in chunks(rng.permutation(len(labelled)), size):
-        yield Labelled(labelled.nodes[rows], labelled.membership[rows])
+        yield replace(labelled, nodes=labelled.nodes[rows], membership=labelled.membership[rows])
 
 
 def batch_targets(batch: Labelled, device: str) -> Targets:
     """For logits whose first rows are those of the batch's nodes, in order."""
-    return Targets(Labelled(np.arange(len(batch)), batch.membership), device)
+    return Targets(replace(batch, nodes=np.arange(len(batch))), device)

@@ -2,8 +2,9 @@
 
 import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
+from graphchorus.arrays import Floats
 from graphchorus.data.labels import Labelled
 
 
@@ -11,13 +12,24 @@ class Targets:
     """Some nodes' classes, on the model's device. The logits have a row for every node."""
 
     def __init__(self, labelled: Labelled, device: str) -> None:
+        self.multi_label = labelled.multi_label
         self.nodes = torch.tensor(labelled.nodes, dtype=torch.int64, device=device)
-        self.classes = torch.tensor(labelled.classes, device=device)
+        truth = labelled.membership if self.multi_label else labelled.classes
+        self.truth = torch.tensor(truth, device=device)
 
     def loss(self, logits: Tensor) -> Tensor:
-        return cross_entropy(logits.index_select(0, self.nodes), self.classes)
+        own = logits.index_select(0, self.nodes)
+        if self.multi_label:
+            # Summed over the classes, so that weight decay means the same as with one label.
+            return binary_cross_entropy_with_logits(own, self.truth.float()) * own.shape[1]
+        return cross_entropy(own, self.truth)
 
     def errors(self, logits: Tensor) -> dict[str, float]:
         """What `train` validates on: the loss decides, being steadier than the error rate."""
-        wrong = logits.index_select(0, self.nodes).argmax(dim=1) != self.classes
+        own = logits.index_select(0, self.nodes)
+        wrong = (own > 0 if self.multi_label else own.argmax(dim=1)) != self.truth
         return {"valid_loss": float(self.loss(logits)), "valid_error": float(wrong.double().mean())}
+
+
+def probabilities(logits: Tensor, multi_label: bool) -> Floats:
+    return (logits.sigmoid() if multi_label else logits.softmax(dim=1)).cpu().numpy()

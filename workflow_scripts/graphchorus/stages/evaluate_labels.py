@@ -9,8 +9,7 @@ from graphchorus.stages.work import Work
 
 def run(work: Work) -> None:
     valid = Labelled.from_arrays(load_arrays(work.inputs["known"]), "valid")
-    held_out = load_arrays(work.inputs["truth"])
-    test, several = Labelled.from_arrays(held_out, "test"), bool(held_out["multi_label"])
+    test = Labelled.from_arrays(load_arrays(work.inputs["truth"]), "test")
     parts = {"valid": valid, "test": test} if len(valid) else {"test": test}
     rows = []
     for method in work.settings["methods"]:
@@ -18,7 +17,8 @@ def run(work: Work) -> None:
         for metric in work.settings["metrics"]:
             for part, truth in parts.items():
                 ties = generator(work.settings["seed"], f"{part} ties")
-                value = label_metric(metric, truth.membership, scores[truth.nodes], ties, several)
+                own = scores[truth.nodes]
+                value = label_metric(metric, truth.membership, own, ties, test.multi_label)
                 rows.append((method, part, metric, value))
     save_json(
         work.output, {"rows": rows, "tested": len(test), "unit": work.settings["unit"], "notes": []}

@@ -17,8 +17,7 @@ def run(work: Work) -> None:
     split = NODE_SPLITS.get(values["kind"], FoldOfNodes).parse(values)
     known, test, columns = split.split(graph, labels, work.settings["seed"])
     save_arrays(work.folder / "known.npz", known.to_arrays())
-    truth = {"columns": columns, "multi_label": np.array(labels.sum(axis=1).max() > 1)}
-    save_arrays(work.folder / "truth.npz", {**test.to_arrays("test"), **truth})
+    save_arrays(work.folder / "truth.npz", {**test.to_arrays("test"), "columns": columns})
 
 
 def _labels(graph: Graph, which: str) -> Bools:

@@ -55,8 +55,8 @@ class NodeSplit(Settings):
         # A class that only test nodes have must not show, even as an empty column.
         seen = labels[np.concatenate([train, valid])].any(axis=0)
         columns = np.argsort(~seen, kind="stable")
-        known = KnownLabels(*(Labelled(nodes, labels[nodes][:, seen]) for nodes in (train, valid)))
-        return SplitLabels(known, Labelled(test, labels[test][:, columns]), columns)
+        truth = Labelled(test, labels[test][:, columns], bool(labels.sum() > labelled.sum()))
+        return SplitLabels(KnownLabels.of(labels[:, seen], train, valid), truth, columns)
 
 
 class PublicNodes(NodeSplit):
@@ -196,7 +196,7 @@ def all_known(labels: Bools, seed: int) -> KnownLabels:
     """Every known label, for a fit that nothing tests: a fifth validates and the rest train."""
     nodes = _stratified_order(labels, seed)
     cut = max(len(nodes) - len(nodes) // 5, labels.shape[1])
-    return KnownLabels(*(Labelled(part, labels[part]) for part in np.split(nodes, [cut])))
+    return KnownLabels.of(labels, nodes[:cut], nodes[cut:])
 
 
 def _stratified_order(labels: Bools, seed: int) -> Ints:

@@ -50,7 +50,7 @@ class GNN(Classifier):
         from graphchorus.data.features import prepare_features
         from graphchorus.methods.propagation import normalised_adjacency
         from graphchorus.nn.sparse import to_torch
-        from graphchorus.nn.targets import Targets
+        from graphchorus.nn.targets import Targets, probabilities
         from graphchorus.nn.training import repeatable, train
 
         features, context.notes["features"] = prepare_features(network)
@@ -70,4 +70,4 @@ class GNN(Classifier):
                 decayed=self.decayed(model),
             )
             with torch.no_grad():
-                return torch.softmax(model(*inputs), dim=1).cpu().numpy()
+                return probabilities(model(*inputs), labels.multi_label)

@@ -60,6 +60,7 @@ class SampledGNN(Classifier):
         from graphchorus.data.features import prepare_features
         from graphchorus.nn.batches import batch_targets, shuffled_batches
         from graphchorus.nn.sage import SageModel, Sampler
+        from graphchorus.nn.targets import probabilities
         from graphchorus.nn.training import repeatable, train
 
         features, context.notes["features"] = prepare_features(network)
@@ -89,4 +90,4 @@ class SampledGNN(Classifier):
             )
             with torch.no_grad():
                 everyone = sampler.replay(np.arange(network.n_nodes), rng)
-                return torch.softmax(logits(everyone), dim=1).cpu().numpy()
+                return probabilities(logits(everyone), labels.multi_label)

@@ -66,6 +66,7 @@ class GraphMLP(Classifier):
             power_among,
         )
         from graphchorus.nn.sparse import to_torch
+        from graphchorus.nn.targets import probabilities
         from graphchorus.nn.training import repeatable, train
 
         features, context.notes["features"] = prepare_features(network)
@@ -100,4 +101,4 @@ class GraphMLP(Classifier):
                 weight_decay=self.weight_decay,
             )
             with torch.no_grad():
-                return torch.softmax(logits(np.arange(network.n_nodes)), dim=1).cpu().numpy()
+                return probabilities(logits(np.arange(network.n_nodes)), labels.multi_label)

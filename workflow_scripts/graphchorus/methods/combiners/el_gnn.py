@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from graphchorus.arrays import Floats, Pairs
+from graphchorus.evaluation.decisions import decide
 from graphchorus.methods.base import Classifier, Context, Entry, Need, as_members
 from graphchorus.methods.choosing import choose_on_validation
 from graphchorus.methods.preparations.feature_graph import FeatureGraph, Similarity
@@ -51,9 +52,13 @@ class ELGNN(Classifier):
 
     def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
         probabilities = np.array(context.members("scores"), np.float64)
-        own = np.sum([np.eye(labels.n_classes)[p.argmax(axis=1)] for p in probabilities], axis=0)
+        ballots = [decide(p, labels.multi_label, context.rng) for p in probabilities]
+        own = np.sum(ballots, axis=0, dtype=np.float64)
         # Worth half a vote at most, the mean probability can break a tie but never undo a lead.
         tally = own + probabilities.mean(axis=0) / 2
+        # A last column counts the voters, who may each name several classes.
+        own = np.column_stack([own, np.full(len(own), len(ballots))])
+        tally = np.column_stack([tally, own[:, -1] + 1 / 2])
         if self.votes != "features":
             tally += neighbours_votes(network.edges, own)
         if self.votes == "structure":
@@ -79,4 +84,4 @@ def neighbours_votes(pairs: Pairs, votes: Floats) -> Floats:
 
 
 def _shares(tally: Floats) -> Floats:
-    return np.asarray(tally / tally.sum(axis=1, keepdims=True))
+    return np.asarray(tally[:, :-1] / tally[:, -1:])
