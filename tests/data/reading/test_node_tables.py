@@ -1,4 +1,7 @@
+import numpy as np
+import pandas as pd
 import pytest
+from numpy.testing import assert_array_equal
 
 from graphchorus.data.reading.receipt import describe
 from graphchorus.errors import InputError
@@ -124,3 +127,29 @@ def test_ids_on_both_sides_need_the_side_of_their_table(read):
 def test_an_unusable_node_table_is_refused(read, nodes, keys, message):
     with pytest.raises(InputError, match=message):
         read(EDGES, nodes, **keys)
+
+
+def test_a_spreadsheets_errors_and_total_are_not_data(read):
+    graph = read("from,to\na,b\n", "id,x\na,１．５\nb,#DIV/0!\nTotal,1.5\n")
+    assert features(graph) == {"x": [1.5, 1.5], "x is missing": [0, 1]}
+    assert graph.receipt["nodes"]["skipped"] == {"total": 1}
+
+
+@pytest.mark.parametrize("twin", ["ZOË B", "Zoe\u0308 B", "Zoë\u00a0B", "Ｚoë B", "Zoë B."])
+def test_lookalikes_stay_apart_and_are_noted(read, twin):
+    graph = read("from,to\nZoë B,b\n", f"id,team\n{twin},{twin}\nb,Zoë B\n", label="team")
+    assert (len(graph.ids), len(graph.classes)) == (3, 2)
+    assert [note.split(" that look alike")[0] for note in graph.receipt["notes"]] == [
+        "Ids",
+        "Classes",
+    ]
+
+
+def test_a_table_without_headings_may_end_in_gaps(read):
+    assert read(EDGES, "a,1,x\nb,2,\nc,3,y\n", label=3).summary()["labelled_nodes"] == 2
+
+
+def test_a_wide_table_gives_its_numbers_unchanged(read):
+    values = (np.random.default_rng(0).random((1100, 20)) < 0.1).astype(int)
+    nodes = pd.DataFrame(values).add_prefix("word").rename_axis("id").to_csv()
+    assert_array_equal(read("1,2\n", nodes).network.features.toarray(), values)

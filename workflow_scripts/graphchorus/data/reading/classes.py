@@ -1,11 +1,9 @@
 """From a column of labels to classes."""
 
-from collections import Counter
-
 import numpy as np
 
 from graphchorus.arrays import Bools, Ints
-from graphchorus.data.reading.numbering import number
+from graphchorus.data.reading.numbering import doubt_lookalikes, number
 from graphchorus.data.reading.source import FileSource
 from graphchorus.data.reading.table import Cells, is_among, quote, to_cells
 from graphchorus.data.reading.vocabulary import MISSING_MARKS
@@ -38,14 +36,11 @@ def read_classes(
 
 def doubt_classes(classes: list[str]) -> list[str]:
     """Notes on classes that may not be what the user meant."""
-    notes = []
+    notes = doubt_lookalikes("Classes", to_cells(classes))
     if marks := [name for name in classes if name.lower() in MISSING_MARKS]:
         notes.append(
             f"{quote(marks)} counts as a class. If it means unknown, list it in `missing`."
         )
-    spellings = Counter(name.casefold() for name in classes)
-    if twins := [name for name in classes if spellings[name.casefold()] > 1]:
-        notes.append(f"Classes that differ only in case are kept apart: {quote(twins, 4)}.")
     if joined := [name for name in classes if ";" in name or "|" in name]:
         notes.append(f"{quote(joined, 1)} is one class. For several, set `label_separator`.")
     return notes

@@ -16,6 +16,8 @@ from graphchorus.data.reading.table import TEXT, Table, simplify, to_bools
 from graphchorus.data.reading.vocabulary import COMMENT_MARKS
 from graphchorus.errors import InputError
 
+QUOTING = "A cell that holds the separator or a quote must be quoted, with its own quotes doubled."
+
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 _SAMPLE_LINES = 200
 
@@ -149,7 +151,4 @@ def _parse(path: Path, text: str, separator: str, width: int) -> pd.DataFrame:
         for k in cells.columns if separator == "\t" else ():
             swallowed = to_bools(cells[k].str.contains(r"\n.*\t"))
             Table(path, cells, "").refuse(int(k), swallowed, f"runs into later rows. {QUOTING}")
-    return pd.DataFrame({k: cells[k].fillna("").str.strip() for k in cells})
-
-
-QUOTING = "A cell that holds the separator or a quote must be quoted, with its own quotes doubled."
+    return pd.DataFrame({k: cells[k].str.strip() for k in cells})

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import sparse
 
 from graphchorus.arrays import Bools, Floats, Ints
-from graphchorus.data.reading.numbering import number
+from graphchorus.data.reading.numbering import doubt_lookalikes, number
 from graphchorus.data.reading.source import FileSource
 from graphchorus.data.reading.table import Cells, Table, is_among, quote, simplify, to_bools
 from graphchorus.data.reading.values import are_numbers, read_numbers
@@ -79,6 +79,7 @@ def read_features(
             values, (places,) = number([cells[given]])
             features.add_marks([f"{title} = {value}" for value in values], nodes[given], places)
             features.used[k] = f"{len(values):,} categories"
+            features.notes += doubt_lookalikes(f"Values of {title!r}", values)
         if numbers is None and (numeric := are_numbers(cells[given])).mean() > 0.5:
             words = quote(cells[given][~numeric].unique().tolist())
             features.notes.append(

@@ -8,13 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from graphchorus.arrays import Bools
 from graphchorus.data.reading.delimited import QUOTING, split_text
 from graphchorus.data.reading.opening import decode
 from graphchorus.data.reading.source import FileSource
 from graphchorus.data.reading.table import Table, is_among, simplify, to_bools
 from graphchorus.data.reading.typed import read_parquet, read_sheet
-from graphchorus.data.reading.vocabulary import COMMENT_MARKS, END_HEADINGS
+from graphchorus.data.reading.vocabulary import COMMENT_MARKS, name_both_ends
 from graphchorus.errors import InputError
 
 _TOP_ROWS = 30
@@ -36,7 +35,7 @@ def read_rows(
         raise InputError(f"{path} is an old or encrypted workbook. Save it as xlsx or CSV.")
     if data.startswith(b"PK\x03\x04"):
         table = read_sheet(path, data, getattr(source, sheet_key), sheet_key)
-        table = _skip(table, np.asarray(table.cells.index <= (source.skip_rows or 0)), "title")
+        table = table.without(np.asarray(table.cells.index <= (source.skip_rows or 0)), "title")
     else:
         text = decode(path, data, source.encoding)
         if re.match(r'\s*(\[\s*[\[{]|\{\s*"|<[?!]|<html)', text):
@@ -50,7 +49,7 @@ def read_rows(
     cells = table.cells.iloc[:, np.flatnonzero(filled.any(axis=0))]
     table = replace(table, cells=cells[~empty] if empty.any() else cells, skipped=skipped)
     if source.skip_rows is None and len(table.positions) > 1:
-        table = _skip(table, np.arange(len(table)) < _count_titles(table, expected), "title")
+        table = table.without(np.arange(len(table)) < _count_titles(table, expected), "title")
     return table
 
 
@@ -68,19 +67,12 @@ def take_headings(
         table = replace(table, cells=table.cells.iloc[1:], headings=headings)
         if len(headings) > 1:
             repeated = np.all([to_bools(table[k] == headings[k]) for k in list(headings)[:3]], 0)
-            table = _skip(table, repeated, "repeated heading")
+            table = table.without(repeated, "repeated heading")
     table = _skip_marked(table, comments, ids)
     kept = [k for k in table.positions if table.headings.get(k) or (table[k] != "").any()]
     table = replace(table, cells=table.cells[kept])
     _refuse_overlong_rows(table)
     return table
-
-
-def _skip(table: Table, rows: Bools, kind: str) -> Table:
-    if not rows.any():
-        return table
-    skipped = Counter(table.skipped) + Counter({kind: int(rows.sum())})
-    return replace(table, cells=table.cells[~rows], skipped=dict(skipped))
 
 
 def _count_titles(table: Table, expected: Set[str]) -> int:
@@ -93,7 +85,7 @@ def _count_titles(table: Table, expected: Set[str]) -> int:
 
     for k, row in enumerate(top):
         words = {simplify(cell) for cell in row}
-        headed = len(words & expected) > 1 or any(set(ends) <= words for ends in END_HEADINGS)
+        headed = len(words & expected) > 1 or name_both_ends(words)
         # In a graph of words, "from" and "to" are nodes; but then so are the cells above them.
         if headed and not (k and recurs([cell for above in top[:k] for cell in above[:1]], k)):
             return k
@@ -118,7 +110,7 @@ def _skip_marked(table: Table, comments: bool | None, ids: Set[str]) -> Table:
     if comments is False or not marked.any():
         return table
     if comments:
-        return _skip(table, marked, "comment")
+        return table.without(marked, "comment")
     if marked.all() or any(table[k].str.startswith(COMMENT_MARKS).any() for k in others[:2]):
         return table
     if any(cell in ids for cell in table[first][marked]):
@@ -130,7 +122,7 @@ def _skip_marked(table: Table, comments: bool | None, ids: Set[str]) -> Table:
         "could be an id or the start of a comment. Set `comments: true` to skip such lines, "
         "or `comments: false` to read them.",
     )
-    return _skip(table, alone, "comment")
+    return table.without(alone, "comment")
 
 
 def _refuse_overlong_rows(table: Table) -> None:
@@ -139,5 +131,7 @@ def _refuse_overlong_rows(table: Table) -> None:
         return
     last = table.positions[-1]
     filled = to_bools(table[last] != "")
-    if not table.headings.get(last) and (table.headings or not filled.all()):
+    # Without headings, a last column may have gaps; but spaces cannot mark an empty cell.
+    usual = filled.all() if "spaces" in table.layout else filled.mean() > 0.5
+    if not table.headings.get(last) and (table.headings or not usual):
         table.refuse(last, filled, f"makes its row longer than others. {QUOTING}")

@@ -7,9 +7,9 @@ from graphchorus.data.reading.table import Table, is_among, quote, simplify
 from graphchorus.data.reading.values import are_numbers
 from graphchorus.data.reading.vocabulary import (
     COMMENT_MARKS,
-    END_HEADINGS,
     MISSING_MARKS,
     USUAL_HEADINGS,
+    name_both_ends,
 )
 from graphchorus.errors import InputError
 
@@ -25,7 +25,7 @@ def expect(*columns: object) -> set[str]:
 def edges_have_headings(table: Table, expected: Set[str], ends: list[int]) -> bool:
     """Raises an `InputError` if nothing tells. `ends` are the columns that would hold ids."""
     words = {simplify(cell) for cell in table.row(0)}
-    if words & (expected - USUAL_HEADINGS) or any(set(pair) <= words for pair in END_HEADINGS):
+    if words & (expected - USUAL_HEADINGS) or name_both_ends(words):
         return True
     first = [table[k].iloc[0] for k in ends]
     if first[0] == "" and len(table.positions) > 2 and (table[ends[0]].iloc[1:] != "").all():

@@ -13,18 +13,26 @@ from graphchorus.arrays import Bools
 from graphchorus.data.reading.listing import Listing, declare
 from graphchorus.data.reading.opening import check_declared_nodes, parsing
 from graphchorus.data.reading.source import FileSource
-from graphchorus.data.reading.table import Cells, Table, is_among, quote, to_bools, to_cells
+from graphchorus.data.reading.table import (
+    Cells,
+    Table,
+    is_among,
+    quote,
+    simplify,
+    to_bools,
+    to_cells,
+)
 from graphchorus.data.reading.values import are_numbers, read_numbers
-from graphchorus.data.reading.vocabulary import MISSING_MARKS
+from graphchorus.data.reading.vocabulary import MISSING_MARKS, name_both_ends
 from graphchorus.errors import InputError
 
 
 def is_matrix(table: Table, source: FileSource) -> bool:
     """Whether the first row and the first column hold the same ids. A near miss is refused."""
     height, width = len(table) + bool(table.headings), len(table.positions)
-    if min(height, width) < 3:
+    corner, *across = top = _top_row(table)
+    if min(height, width) < 3 or name_both_ends(set(map(simplify, top))):
         return False
-    corner, *across = _top_row(table)
     inside = to_cells(table.cells.iloc[1:30, 1:30].to_numpy().ravel())
     if not (are_numbers(inside) | _is_empty(inside)).all():
         return False

@@ -1,6 +1,6 @@
 """The node table: its rows, and which node each one describes."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +12,7 @@ from graphchorus.data.reading.numbering import locate
 from graphchorus.data.reading.opening import read_bytes
 from graphchorus.data.reading.source import FileSource
 from graphchorus.data.reading.table import Cells, Table, quote, to_bools
+from graphchorus.data.reading.vocabulary import TOTAL_WORDS
 from graphchorus.errors import InputError
 
 
@@ -37,8 +38,7 @@ def read_node_table(path: Path, source: FileSource, known: Cells) -> NodeTable:
     def has_headings(table: Table) -> bool:
         if source.nodes_header is not None:
             return source.nodes_header
-        numbered = isinstance(source.id, int) and source.id in table.positions
-        column = table.find("id", source.id or 0) if numbered else table.positions[0]
+        column = next((k for k in table.positions if str(k) == str(source.id)), table.positions[0])
         return nodes_have_headings(table, expected, column, ids)
 
     table = read_rows(path, read_bytes(path), own, expected, sheet_key="nodes_sheet")
@@ -53,6 +53,8 @@ def read_node_table(path: Path, source: FileSource, known: Cells) -> NodeTable:
             f"{quote(table[column].iloc[:4].tolist())} and the other {quote(known[:4].tolist())}. "
             "Set `id` to the column that holds the same ids as the edges."
         )
+    if (last := table[column].iloc[-1]).lower() in TOTAL_WORDS and last not in ids:
+        table = table.without(np.arange(len(table)) == len(table) - 1, "total")
     return NodeTable(_without_repeats(table, column), column)
 
 
@@ -95,9 +97,7 @@ def _without_repeats(table: Table, column: int) -> Table:
     if not table[column].duplicated().any():
         return table
     compared = [k for k in table.positions if k == column or table.headings.get(k) != ""]
-    repeated = to_bools(table.cells[compared].duplicated())
-    skipped = table.skipped | {"repeated": int(repeated.sum())}
-    table = replace(table, cells=table.cells[~repeated], skipped=skipped)
+    table = table.without(to_bools(table.cells[compared].duplicated()), "repeated")
     table.refuse(
         column,
         to_bools(table[column].duplicated()),

@@ -8,7 +8,7 @@ import pyarrow as pa  # type: ignore[import-untyped]
 import pyarrow.compute as pc  # type: ignore[import-untyped]
 
 from graphchorus.arrays import Ints
-from graphchorus.data.reading.table import TEXT, Cells, to_bools
+from graphchorus.data.reading.table import TEXT, Cells, quote, to_bools
 
 
 def number(columns: Sequence[Cells]) -> tuple[Cells, list[Ints]]:
@@ -34,3 +34,13 @@ def number(columns: Sequence[Cells]) -> tuple[Cells, list[Ints]]:
 def locate(cells: Cells, ids: Cells) -> Ints:
     """Each cell's place among the distinct `ids`, or −1."""
     return np.array(pc.index_in(pa.array(cells), pa.array(ids)).fill_null(-1), np.int64)
+
+
+def doubt_lookalikes(what: str, texts: Cells) -> list[str]:
+    """A note if some of the distinct `texts` may be one thing typed in two ways."""
+    plain = pd.Series(pc.utf8_normalize(pa.array(texts), "NFKC"), dtype=TEXT).str.lower()
+    plain = plain.str.rstrip(".").str.replace(r"^0*(\d+?)(\.0+)?$", r"\1", regex=True)
+    if not (alike := plain.duplicated(keep=False)).any():
+        return []
+    twins = texts[to_bools(plain == plain[alike].iloc[0])].tolist()
+    return [f"{what} that look alike but are typed differently stay apart, as {quote(twins)} do."]

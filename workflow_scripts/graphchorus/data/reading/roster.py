@@ -9,7 +9,7 @@ from graphchorus.arrays import Bools, Ints, Pairs
 from graphchorus.data.reading.delimited import QUOTING
 from graphchorus.data.reading.listing import Listing
 from graphchorus.data.reading.node_tables import NodeTable, on_second_side, read_node_table
-from graphchorus.data.reading.numbering import number
+from graphchorus.data.reading.numbering import doubt_lookalikes, number
 from graphchorus.data.reading.source import FileSource
 from graphchorus.data.reading.table import Cells, is_among, quote, to_bools
 from graphchorus.data.reading.vocabulary import MISSING_MARKS
@@ -74,13 +74,7 @@ def call_roll(listing: Listing, source: FileSource) -> Roster:
 
 def _doubt_ids(ids: Cells) -> list[str]:
     """Notes on ids that may not be what the user meant."""
-    notes = []
+    notes = doubt_lookalikes("Ids", ids)
     if marks := ids[is_among(ids.str.lower(), MISSING_MARKS)].tolist():
         notes.append(f"These are read as ids, not as missing values: {quote(marks)}.")
-    plain = ids.str.lower().str.replace(r"^0*(\d+?)(\.0+)?$", r"\1", regex=True)
-    if (alike := plain.duplicated(keep=False)).any():
-        twins = ids[plain == plain[alike].iloc[0]].tolist()
-        notes.append(
-            f"Ids that differ only in case or zeros are kept apart, as {quote(twins)} are."
-        )
     return notes

@@ -103,6 +103,11 @@ class FileSource(Settings):
             raise ValueError(f"got {column}, but it should be a heading, or a position from 1.")
         return column
 
+    @field_validator("weight", mode="before")
+    @classmethod
+    def _read_false_from_a_command_line(cls, weight: object) -> object:
+        return False if weight == "false" else weight
+
     @field_validator("separator", mode="before")
     @classmethod
     def _spell_out_tab(cls, separator: object) -> object:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self, TypeAlias
 
@@ -81,6 +81,13 @@ class Table:
             return found
         titles = quote([self.title(position) for position in self.positions], most=40)
         raise InputError(f"{key}: {self.path} has no column {column!r}. Its columns are {titles}.")
+
+    def without(self, rows: Bools, kind: str) -> Self:
+        """The other rows, with these counted as skipped lines of this kind."""
+        if not rows.any():
+            return self
+        skipped = self.skipped | {kind: self.skipped.get(kind, 0) + int(rows.sum())}
+        return replace(self, cells=self.cells[~rows], skipped=skipped)
 
     def refuse(self, position: int, wrong: Bools, problem: str) -> None:
         """Raise an error about the column's first `wrong` cell, if there is one."""

@@ -36,8 +36,8 @@ def read_sheet(path: Path, data: bytes, sheet: int | str | None, key: str) -> Ta
         titles = [page.title for page in pages]
         if str(sheet) in titles:
             page = pages[titles.index(str(sheet))]
-        elif isinstance(sheet, int) and 1 <= sheet <= len(pages):
-            page = pages[sheet - 1]
+        elif sheet and str(sheet).isdecimal() and 1 <= int(sheet) <= len(pages):
+            page = pages[int(sheet) - 1]
         elif sheet is None and len(visible) <= 1:
             page = (visible or filled or pages)[0]
         else:

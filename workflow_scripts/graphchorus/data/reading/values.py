@@ -5,6 +5,7 @@ import warnings
 import numpy as np
 import pandas as pd
 import pyarrow as pa  # type: ignore[import-untyped]
+import pyarrow.compute as pc  # type: ignore[import-untyped]
 
 from graphchorus.arrays import Bools, Floats
 from graphchorus.data.reading.table import Cells, Table, to_bools
@@ -74,14 +75,18 @@ def read_times(table: Table, column: int, time_format: str | None, decimal: str 
 
 
 def _tidy(cells: Cells) -> Cells:
-    """Without currency signs, with one kind of minus, and with spaces for marks of thousands."""
+    """In ASCII digits and signs, without currency, and with spaces for marks of thousands."""
+    if cells.str.contains("[０-９]").any():
+        cells = cells.str.normalize("NFKC")
     cells = cells.str.replace(r"[$€£¥₹]\s*|\s*[$€£¥₹]", "", regex=True).str.replace("−", "-")
     cells = cells.str.replace("['’\u00a0\u2009\u202f]", " ", regex=True).str.replace(" %", "%")
     return cells.str.strip().str.replace(r"^\((.*)\)$", r"-\1", regex=True)
 
 
 def _cast(cells: Cells) -> Floats:
-    return np.array(pa.array(cells.mask(cells == "")).cast(pa.float64()), np.float64)
+    texts = pa.array(cells)
+    numbers = pc.if_else(pc.equal(texts, ""), None, texts).cast(pa.float64())
+    return np.asarray(numbers, np.float64).copy()  # Arrow's own memory is read-only.
 
 
 def _put_year_first(table: Table, column: int) -> Cells:

@@ -14,7 +14,14 @@ NAME_HEADINGS = ("name", "display_name", "full_name")
 
 MISSING_MARKS = frozenset(
     {"na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "none", "\\n", "-", "–", "—", "?", "."}
+    | {"#div/0!", "#name?", "#null!", "#num!", "#ref!", "#value!"}
 )
 """In lower case. They are missing values among numbers, but ids and labels like any other."""
 
 COMMENT_MARKS = ("#", "%")
+
+TOTAL_WORDS = ("total", "totals", "total:", "grand total", "sum")
+
+
+def name_both_ends(headings: set[str]) -> bool:
+    return any(set(ends) <= headings for ends in END_HEADINGS)

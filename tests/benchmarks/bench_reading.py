@@ -1,0 +1,79 @@
+"""How reading an edge list scales, against a bare pandas read with text ids.
+
+Run with `python -m tests.benchmarks.bench_reading [edges]`.
+"""
+
+import resource
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
+
+from graphchorus.data.reading.reader import read_files
+from graphchorus.data.reading.source import FileSource
+
+MAX_RATIO, MAX_GIGABYTES = 3, 4
+MAX_GROWTH = 2
+"""How much more an edge may cost in a file ten times as long."""
+
+
+def write_edges(path, n_edges):
+    """Random weighted edges with text ids, ten for each node."""
+    rng = np.random.default_rng(0)
+    ids = pa.array([f"user{k}" for k in range(n_edges // 10)])
+    source, target = (ids.take(rng.integers(len(ids), size=n_edges)) for _ in range(2))
+    weight = rng.integers(1, 1000, n_edges) / 10
+    table = pa.table({"source": source, "target": target, "weight": weight})
+    csv.write_csv(table, path, csv.WriteOptions(quoting_style="none"))
+
+
+def read_bare(path):
+    pd.read_csv(path, dtype={"source": str, "target": str})
+
+
+def read_graph(path):
+    read_files(FileSource(edges=path))
+
+
+def cost(function, *arguments):
+    start = time.process_time()
+    function(*arguments)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return time.process_time() - start, peak * (1 if sys.platform == "darwin" else 1024) / 1e9
+
+
+def measure(function, *arguments):
+    """CPU seconds and peak gigabytes, in a process of its own."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(cost, function, *arguments).result()
+
+
+def main(n_edges=10_000_000):
+    print("| Edges | pandas, CPU s | graphchorus, CPU s | Ratio | Peak memory, GB |")
+    print("|--:|--:|--:|--:|--:|")
+    per_edge = []
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "edges.csv"
+        for size in (n_edges // 10, n_edges):
+            measure(write_edges, path, size)
+            (bare, _), (seconds, peak) = measure(read_bare, path), measure(read_graph, path)
+            per_edge.append(seconds / size)
+            print(f"| {size:,} | {bare:.1f} | {seconds:.1f} | {seconds / bare:.1f} | {peak:.1f} |")
+    targets = {
+        f"within {MAX_RATIO}× of pandas": seconds <= MAX_RATIO * bare,
+        f"under {MAX_GIGABYTES} GB": peak < MAX_GIGABYTES,
+        "linear time": per_edge[1] <= MAX_GROWTH * per_edge[0],
+    }
+    if missed := [target for target, met in targets.items() if not met]:
+        sys.exit(f"Reading missed its target: {', '.join(missed)}.")
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
