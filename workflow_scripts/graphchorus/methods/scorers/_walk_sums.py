@@ -1,4 +1,4 @@
-"""Sums over all walks between two nodes: R = I + M + M² + … = (I − M)⁻¹."""
+"""Sums over all walks between two nodes: R = M + M² + … = (I − M)⁻¹ M."""
 
 from functools import partial
 
@@ -22,13 +22,13 @@ def walk_sums(m: sparse.csr_array, pairs: Pairs) -> Floats:
     """R[u, v] for each pair, from column v or from row u: whichever serves more pairs."""
     by_row = first_end_is_commoner(pairs)
     sums = np.empty(len(pairs))
-    sums[~by_row] = entries(partial(solve, m), m.shape[0], pairs[~by_row])
-    sums[by_row] = entries(partial(solve, m.T.tocsr()), m.shape[0], pairs[by_row, ::-1])
+    sums[~by_row] = entries(partial(walk_sums_times, m), m.shape[0], pairs[~by_row])
+    sums[by_row] = entries(partial(walk_sums_times, m.T.tocsr()), m.shape[0], pairs[by_row, ::-1])
     return sums
 
 
-def solve(m: sparse.csr_array, b: Floats) -> Floats:
-    """R B, for a matrix B of a few columns."""
+def walk_sums_times(m: sparse.csr_array, x: Floats) -> Floats:
+    """R X, for a matrix X of a few columns."""
     from graphchorus.kernels.gauss_seidel import solve_by_sweeps
 
-    return solve_by_sweeps(m.indptr, m.indices, m.data, b)
+    return solve_by_sweeps(m.indptr, m.indices, m.data, m @ x)

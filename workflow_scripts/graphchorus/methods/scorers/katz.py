@@ -33,8 +33,7 @@ class Katz(LinkScorer):
                 "walks with each step, so their sum converges too slowly or not at all. "
                 f"Set beta to {0.9 / growth:.2g} or less."
             )
-        u, v = (pairs := network.decode(network.encode(pairs))).T
-        return rounded(walk_sums(self.beta * a, pairs) - (u == v))
+        return rounded(walk_sums(self.beta * a, network.decode(network.encode(pairs))))
 
 
 def _growth_of_walks(a: sparse.csr_array, steps: int = 200) -> float:

@@ -6,7 +6,7 @@ from graphchorus.arrays import Arrays, Floats, Pairs
 from graphchorus.data.network import Network
 from graphchorus.methods.base import Context, LinkScorer
 from graphchorus.methods.scorers._columns import rounded
-from graphchorus.methods.scorers._walk_sums import arcs, solve, walk_sums
+from graphchorus.methods.scorers._walk_sums import arcs, walk_sums, walk_sums_times
 
 
 class Pagerank(LinkScorer):
@@ -28,10 +28,10 @@ class Pagerank(LinkScorer):
         strengths = a.sum(axis=1)
         strengths[strengths == 0] = 1
         onwards = (sparse.diags_array(self.damping / strengths) @ a).tocsr()
-        visits_per_restart = solve(onwards, np.ones((network.n_nodes, 1)))[:, 0]
+        visits_per_restart = 1 + walk_sums_times(onwards, np.ones((network.n_nodes, 1)))[:, 0]
 
         u, v = (pairs := network.decode(network.encode(pairs))).T
-        scores = walk_sums(onwards, pairs) / visits_per_restart[u]
+        scores = ((u == v) + walk_sums(onwards, pairs)) / visits_per_restart[u]
         if not network.directed:
             # The walk is reversible, so πᵥ(u) needs no solve of its own.
             scores += scores * strengths[u] / strengths[v]
