@@ -45,5 +45,4 @@ def test_a_small_graph_gives_every_non_edge_between_linked_nodes():
 
 def test_ties_around_a_hub_are_not_settled_by_node_number():
     star = Network.from_pairs(2001, np.column_stack([np.zeros(2000, int), np.arange(1, 2001)]))
-    favourites = [np.bincount(propose(star, seed=seed).ravel()).argmax() for seed in range(20)]
-    assert 600 < np.mean(favourites) < 1400
+    assert 900 < np.mean([propose(star, seed=seed).mean() for seed in range(20)]) < 1100

@@ -40,7 +40,8 @@ def test_majority_gives_the_training_shares_alone():
         Labelled(np.arange(4), np.eye(2, dtype=bool)[c]) for c in ([0, 1, 1, 1], [0, 0, 0, 0])
     )
     runner = Runner(NETWORK, 0, KnownLabels(train, valid))
-    assert (runner.run(Roster().recipe("majority", Classifier, ""))["scores"] == [0.25, 0.75]).all()
+    scores = runner.run(Roster().recipe("majority", Classifier, ""))["scores"]
+    assert_allclose(scores, np.tile([0.25, 0.75], (NETWORK.n_nodes, 1)), atol=1e-6)
 
 
 def head_scores(head, network, vectors, pairs):

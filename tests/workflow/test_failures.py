@@ -1,5 +1,6 @@
 """A failure gets a short message with its cause and remedy, and leaves nothing half written."""
 
+import re
 import socket
 
 import pytest
@@ -16,7 +17,7 @@ USAIR = {
 def assert_plain_failure(run, folder, *mentions):
     assert run.status != 0
     assert "Traceback" not in run.output
-    last_error = run.output.rpartition("Error")[2]
+    last_error = re.split("^Error", run.output, flags=re.M)[-1]
     assert all(mention in last_error for mention in mentions), run.output
     left = {path.name for path in folder.path.glob("results/**/*") if path.is_file()}
     assert left <= {"job.log"}

@@ -9,8 +9,10 @@ from graphchorus.methods.base import Classifier, Context
 class Majority(Classifier):
     """The chance control: every node gets the classes' shares of the training labels."""
 
-    seeded = False
     control = True
 
     def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
-        return np.tile(labels.train.membership.mean(axis=0), (network.n_nodes, 1))
+        shares = labels.train.membership.mean(axis=0)
+        # Among equally common classes, all nodes get the same one, drawn by chance.
+        nudge = 1e-6 * context.rng.permutation(len(shares)) / len(shares)
+        return np.tile(shares + nudge, (network.n_nodes, 1))
