@@ -15,7 +15,8 @@ orders = pytest.mark.parametrize("order", [1, 2, "both"])
 @orders
 def test_communities_are_found(order):
     network, community = community_network()
-    assert separation(embed(network, "line", order=order), community) > 0.9
+    # With longer training, so small a graph is learnt edge by edge.
+    assert separation(embed(network, "line", order=order, epochs=100), community) > 0.9
 
 
 @orders
