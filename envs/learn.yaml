@@ -8,7 +8,7 @@ dependencies:
   - numba=0.68
   - numpy=2
   - openpyxl=3
-  - pandas>=2.2
+  - pandas=3
   - platformdirs=4
   - pooch=1
   - pyarrow>=17

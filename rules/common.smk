@@ -31,6 +31,15 @@ STARTED = time.time()
 with plain_errors():
     PLAN = Plan(study_values(config, workflow.overwrite_configfiles))
 
+# Jobs on this machine take turns with its GPU; a cluster hands out its own.
+if "gpu" not in workflow.global_resources:
+    workflow.register_resource("gpu", 1)
+
+
+resource_scopes:
+    gpu="local",
+
+
 RUN_STAGE = "{params.job.command} {resources.gpu} {output[0]:q} {input:q} > {log:q} 2>&1"
 
 

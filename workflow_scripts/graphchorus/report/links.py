@@ -67,7 +67,7 @@ def described_pairs(graph: Graph, pairs: Pairs, **columns: Any) -> pd.DataFrame:
         for (u, v), nodes in zip(pairs, shared, strict=True)
     )
     if network.directed and network.sides is None:
-        table["reverse_link"] = network.has_edges(pairs[:, ::-1])
+        table["reverse_link"] = pd.array(network.has_edges(pairs[:, ::-1]), "boolean")
     return table
 
 

@@ -42,7 +42,7 @@ def _describe_field(key: str, field: FieldInfo) -> str:
     default = ""
     if field.is_required():
         default = " (required)"
-    elif field.default is not None:
+    elif field.default is not None and field.default_factory is None:
         default = f": {json.dumps(field.default)}".replace('"', "")
     choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
     among = f" One of {', '.join(map(str, choices))}." if len(choices) > 1 else ""

@@ -16,9 +16,9 @@ from graphchorus.data.reading.table import Table, simplify, to_cells
 from graphchorus.errors import InputError
 
 
-def read_pairs(path: Path, graph: Graph, encoding: str = "utf-8") -> Pairs:
+def read_pairs(path: Path, graph: Graph) -> Pairs:
     """The file's pairs as node numbers, in its order; if bipartite, the first side comes first."""
-    table = _read_list(path, graph, encoding, width=2)
+    table = _read_list(path, graph, width=2)
     if not len(table):
         return np.empty((0, 2), np.int64)
     if len(table.positions) < 2:
@@ -40,15 +40,15 @@ def read_pairs(path: Path, graph: Graph, encoding: str = "utf-8") -> Pairs:
     return np.where(sides[:, :1], pairs[:, ::-1], pairs)
 
 
-def read_nodes(path: Path, graph: Graph, encoding: str = "utf-8") -> Ints:
+def read_nodes(path: Path, graph: Graph) -> Ints:
     """The file's nodes as node numbers, in its order. An id on both sides means the first."""
-    table = _read_list(path, graph, encoding, width=1)
+    table = _read_list(path, graph, width=1)
     if not len(table):
         return np.empty(0, np.int64)
     return _find_nodes(table, table.headed("id") or table.positions[0], graph)
 
 
-def _read_list(path: Path, graph: Graph, encoding: str, width: int) -> Table:
+def _read_list(path: Path, graph: Graph, width: int) -> Table:
     files = [graph.receipt.get(key, {}) for key in ("edges", "nodes")]
     expected = expect(*(title for file in files for title in file.get("columns", {}).values()))
     ids = set(graph.ids)
@@ -60,7 +60,7 @@ def _read_list(path: Path, graph: Graph, encoding: str, width: int) -> Table:
             return False
         return any(simplify(cell) in expected for cell in row) or unlike_the_rest(table, ends)
 
-    source = FileSource(edges=path, encoding=encoding)
+    source = FileSource(edges=path, encoding=graph.receipt.get("encoding", "utf-8"))
     table = read_rows(path, read_bytes(path), source, expected, one_column=width == 1)
     return take_headings(table, has_headings, None, ids)
 

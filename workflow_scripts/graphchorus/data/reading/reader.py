@@ -65,6 +65,7 @@ def _connect(listing: Listing, roster: Roster, source: FileSource) -> Graph:
         "edges": account(table, roles, {}, {})
         | {"dropped": sifted.dropped, "merged": len(sifted.rows.pairs) - len(network.edges)}
         | {"merge": source.merge if "weight" in roles else None},
+        "encoding": source.encoding,
         "graph": survey(network),
         "notes": [*listing.notes, *roster.notes],
     }

@@ -1,0 +1,84 @@
+"""`make docs`: the reference pages, written from the types and the catalogue."""
+
+from inspect import getdoc
+from pathlib import Path
+
+from graphchorus.data.builtin.catalogue import catalogue
+from graphchorus.data.facts import Facts
+from graphchorus.data.sources import Requests
+from graphchorus.data.splits.kinds import LINK_SPLITS, NODE_SPLITS
+from graphchorus.study.config import ExperimentConfig, PredictConfig, StudyConfig
+from graphchorus.study.effort import SEEDS, default_methods
+from graphchorus.study.plan import TASKS
+from graphchorus.study.reference import describe_methods, describe_settings
+
+DOCS = Path(__file__).parents[1] / "docs"
+GENERATED = "<!-- Written by `make docs`. Edit the source, not this page. -->"
+
+
+def settings_page():
+    sections = {
+        "The study": StudyConfig,
+        "`predict`": PredictConfig,
+        "A dataset, beside the keys of [your data](your-data.md)": Requests,
+        "An experiment": ExperimentConfig,
+        **{f"Link split `{kind}`": split for kind, split in LINK_SPLITS.items()},
+        **{f"Label split `{kind}`": split for kind, split in NODE_SPLITS.items()},
+    }
+    parts = [
+        f"## {title}\n\n{getdoc(settings)}\n\n{describe_settings(settings)}".strip()
+        for title, settings in sections.items()
+    ]
+    metrics = [
+        f"| `{task}` | {', '.join(kind.default_metrics)} | {', '.join(kind.known_metrics)} |"
+        for task, kind in TASKS.items()
+    ]
+    efforts = [
+        f"| `{task}` | {effort} | {seeds} | {', '.join(default_methods(task, effort, Facts(0, 0, 0)))} |"
+        for task in TASKS
+        for effort, seeds in SEEDS.items()
+    ]
+    return [
+        "# Settings",
+        *parts,
+        "## Metrics",
+        "\n".join(["| Task | Default | All |", "|---|---|---|", *metrics]),
+        "## Effort",
+        "A directed graph's `links` also get the control `reciprocity`.",
+        "\n".join(["| Task | Effort | Seeds | Methods |", "|---|---|--:|---|", *efforts]),
+    ]
+
+
+def datasets_page():
+    rows = [
+        f"| `{d.name}` | {d.about} | {d.facts.nodes:,} | {d.facts.edges:,} | {d.facts.features:,} "
+        f"| {d.facts.classes} | {d.facts.public_splits} | {d.credit} | {d.licence} |"
+        for d in catalogue().values()
+    ]
+    head = (
+        "| Name | About | Nodes | Edges | Features | Classes | Public splits | Credit | Licence |"
+    )
+    return [
+        "# Built-in datasets",
+        "`lesmis` and `planted` are embedded. The others are downloaded on first use, checked "
+        "against their SHA-256, and read as undirected and unweighted, without self-loops or "
+        "repeats, so some edge counts are below those usually quoted.",
+        "`GRAPHCHORUS_MIRROR` names a folder or URL to use in place of the upstream addresses. It "
+        "holds the files under the paths in `data/builtin/catalogue.yaml`. Downloads are tested "
+        "against mirrors only, not against the upstream addresses.",
+        "\n".join([head, "|---|---|--:|--:|--:|--:|--:|---|---|", *rows]),
+    ]
+
+
+def pages():
+    parts = {
+        "settings.md": settings_page(),
+        "methods.md": ["# Methods", "`graphchorus methods` prints this page.", describe_methods()],
+        "datasets.md": datasets_page(),
+    }
+    return {name: "\n\n".join([GENERATED, *page]) + "\n" for name, page in parts.items()}
+
+
+if __name__ == "__main__":
+    for name, text in pages().items():
+        (DOCS / name).write_text(text, encoding="utf-8")
