@@ -44,7 +44,8 @@ def settings_page():
         "## Metrics",
         "\n".join(["| Task | Default | All |", "|---|---|---|", *metrics]),
         "## Effort",
-        "A directed graph's `links` also get the control `reciprocity`.",
+        "The `links` of a directed or bipartite graph always get `katz`, and of a directed one "
+        "the control `reciprocity`.",
         "\n".join(["| Task | Effort | Seeds | Methods |", "|---|---|--:|---|", *efforts]),
     ]
 

@@ -88,7 +88,7 @@ def test_a_class_of_one_among_four_hundred_runs():
 
 def test_fifteen_nodes_in_many_pieces_run():
     paths = [(3 * k, 3 * k + step) for k in range(5) for step in (1, 2)]
-    assert "too small" in run(files(paths, ["a", "b", "c"] * 5), effort="standard")
+    assert "too small" in run(files(paths, ["a", "b", "c"] * 5))
     assert len(table("predicted_labels")) == 15
 
 

@@ -10,7 +10,9 @@ from tests.workflow.harness import CHECKOUT
 RULES = {
     name: body
     for path in (CHECKOUT / "rules").glob("*.smk")
-    for name, body in re.findall(r"^rule (\w+):\n(.*?)(?=^\S|\Z)", path.read_text(), re.M | re.S)
+    for name, body in re.findall(
+        r"^(?:rule|checkpoint) (\w+):\n(.*?)(?=^\S|\Z)", path.read_text(), re.M | re.S
+    )
 }
 GCN = {
     "datasets": {"planted": {"builtin": "planted"}},
@@ -24,9 +26,14 @@ def test_every_rule_declares_its_resources(rule):
         assert declaration in RULES[rule]
 
 
-def test_the_default_study_shows_every_rule_but_downloading(folder):
+def test_the_default_study_shows_every_rule_that_its_data_allows(folder):
     counted = set(re.findall(r"^(\w+) +\d+$", folder.run(None, "--dry-run").output, re.M))
-    assert set(RULES) - counted == {"download"}
+    assert set(RULES) - counted == {
+        "download",
+        "classify_edges",
+        "read_pairs",
+        "score_listed_pairs",
+    }
 
 
 def test_the_users_study_has_nothing_of_the_default_one(folder):

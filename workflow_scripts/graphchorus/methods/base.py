@@ -87,7 +87,10 @@ class Step(Settings):
     rule: ClassVar[str]
     """The Snakemake rule that runs it."""
     uses: ClassVar[frozenset[str]] = frozenset()
-    """Which of `weights`, `direction`, `features` and `labels` affect its result."""
+    """Which of `weights`, `direction`, `labels` and `features` affect its result.
+
+    Missing `features` get a stand-in; a step that does without them uses `optional features`.
+    """
     seeded: ClassVar[bool] = True
     """Whether it draws random numbers. If not, all seeds share its result."""
     gpu: ClassVar[bool] = False

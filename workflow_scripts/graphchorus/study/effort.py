@@ -8,22 +8,24 @@ SEEDS: dict[Effort, int] = {"quick": 1, "standard": 3, "thorough": 10}
 # What quick, standard and thorough each add to the level below.
 _ADDED = {
     "links": (
-        ("random", "preferential_attachment", "resource_allocation", "katz", "node2vec"),
-        ("common_neighbours", "adamic_adar", "deepwalk", "line", "gcn_stack"),
-        ("concat", "smoothed_concat"),
+        ("random", "preferential_attachment", "resource_allocation", "node2vec"),
+        ("common_neighbours", "adamic_adar", "katz", "deepwalk", "line", "gcn_stack"),
+        ("concat", "smoothed_concat", "pagerank", "seal", "adnsl"),
     ),
     "nodes": (
         ("majority", "node2vec", "gcn"),
         ("gat", "appnp", "sgc", "el_gnn"),
-        ("deepwalk", "line", "concat", "gcn_stack"),
+        ("deepwalk", "line", "concat", "gcn_stack", "struc2vec", "sage_degree"),
     ),
-    "edge_labels": (("deepwalk",), ("line", "node2vec"), ("gcn_stack",)),
-    "reconstruction": (("deepwalk",), ("line", "node2vec"), ("gcn_stack",)),
+    "edge_labels": (("deepwalk",), ("line", "dpbcne"), ("line_graph_deepwalk", "gcn_stack")),
+    "reconstruction": (("deepwalk",), ("line", "dpbcne"), ("gcn_stack",)),
 }
 
 
 def default_methods(task: str, effort: Effort, facts: Facts) -> list[str]:
     levels = _ADDED[task][: list(SEEDS).index(effort) + 1]
     methods = [method for level in levels for method in level]
-    one_way_links = task == "links" and facts.directed and not facts.bipartite
-    return [*methods, "reciprocity"] if one_way_links else methods
+    if task == "links" and (facts.directed or facts.bipartite):
+        # Shared neighbours see no direction, and the two sides of a bipartite graph have none.
+        methods += ["katz"] if facts.bipartite else ["katz", "reciprocity"]
+    return list(dict.fromkeys(methods))

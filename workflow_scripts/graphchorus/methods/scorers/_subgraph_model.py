@@ -34,7 +34,7 @@ class SubgraphModel(LinkScorer):
     earlier step is not part of the fit, which sees that step among its inputs or does not.
     """
 
-    uses = frozenset({"features"})
+    uses = frozenset({"optional features"})
     gpu = True
 
     attention: bool = False
