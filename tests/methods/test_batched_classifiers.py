@@ -8,7 +8,7 @@ import torch
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
-from graphchorus.data.labels import KnownLabels, Labelled
+from graphchorus.data.labels import KnownLabels
 from graphchorus.data.network import Network
 from graphchorus.methods.base import Context
 from graphchorus.methods.classifiers.graph_mlp import GraphMLP
@@ -34,7 +34,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 def classify(
     method, network=NETWORK, valid=VALID, membership=MEMBERSHIP, seed=0, device="cpu", **settings
 ):
-    labels = KnownLabels(*(Labelled(nodes, membership[nodes]) for nodes in (TRAIN, valid)))
+    labels = KnownLabels.of(membership, TRAIN, valid)
     context = Context(np.random.default_rng(seed), labels=labels, device=device)
     method = method.model_copy(update={"epochs": 25} | settings)
     return method.run(network, context)["scores"], context.notes
@@ -57,6 +57,14 @@ def test_isolated_nodes_are_classified_by_their_own_features(method):
     table = np.repeat(MEMBERSHIP, 8, axis=1) + np.random.default_rng(0).normal(0, 0.2, (240, 32))
     network = replace(NETWORK.without(NETWORK.edges), features=sparse.csr_array(table, dtype="f4"))
     assert accuracy(classify(method, network)[0]) > 0.9
+
+
+@every_method
+def test_a_node_can_have_several_classes_though_its_batch_shows_just_one(method):
+    membership = np.column_stack([MEMBERSHIP, COMMUNITY == 0])
+    scores, _ = classify(method, membership=membership, batch_size=4)
+    assert np.mean((scores[UNSEEN] > 0.5) == membership[UNSEEN]) > 0.9
+    assert scores[UNSEEN][COMMUNITY[UNSEEN] == 0].sum(axis=1).mean() > 1.2
 
 
 @every_method
