@@ -61,6 +61,7 @@ rule split_links:
     output:
         valid=in_folder("split_links", "valid_network.npz"),
         test=in_folder("split_links", "test_network.npz"),
+        whole=in_folder("split_links", "whole_network.npz"),
         truth=in_folder("split_links", "truth.npz"),
         notes=in_folder("split_links", "notes.json"),
     log:
@@ -134,16 +135,16 @@ rule draw_pairs:
         RUN_STAGE
 
 
-rule read_pairs:
-    """Read the pairs that the user wants scored."""
+rule read_list:
+    """Read the pairs or the nodes that the user asks about."""
     input:
         inputs,
     output:
-        pairs=in_folder("read_pairs", "pairs.npz"),
+        listed=in_folder("read_list", "list.npz"),
     log:
-        in_folder("read_pairs", "job.log"),
+        in_folder("read_list", "job.log"),
     benchmark:
-        in_folder("read_pairs", "benchmark.tsv")
+        in_folder("read_list", "benchmark.tsv")
     conda:
         "../envs/learn.yaml"
     threads: 1

@@ -13,6 +13,7 @@ from graphchorus.study.plan import TASKS
 from graphchorus.study.reference import describe_methods, describe_settings
 
 DOCS = Path(__file__).parents[1] / "docs"
+PLAIN = Facts(nodes=0, edges=0, max_degree=0)
 GENERATED = "<!-- Written by `make docs`. Edit the source, not this page. -->"
 
 
@@ -34,7 +35,7 @@ def settings_page():
         for task, kind in TASKS.items()
     ]
     efforts = [
-        f"| `{task}` | {effort} | {seeds} | {', '.join(default_methods(task, effort, Facts(0, 0, 0)))} |"
+        f"| `{task}` | {effort} | {seeds} | {', '.join(default_methods(task, effort, PLAIN))} |"
         for task in TASKS
         for effort, seeds in SEEDS.items()
     ]
@@ -44,8 +45,8 @@ def settings_page():
         "## Metrics",
         "\n".join(["| Task | Default | All |", "|---|---|---|", *metrics]),
         "## Effort",
-        "The `links` of a directed or bipartite graph always get `katz`, and of a directed one "
-        "the control `reciprocity`.",
+        "For `links`, a directed graph also gets `katz` and the control `reciprocity`. A bipartite "
+        "one gets `katz` in place of the methods that count shared neighbours.",
         "\n".join(["| Task | Effort | Seeds | Methods |", "|---|---|--:|---|", *efforts]),
     ]
 

@@ -41,6 +41,10 @@ def test_nodes_are_classified_by_name():
         (lambda g: graphchorus.embed(g, dimension=3), "Did you mean 'dimensions'"),
         (lambda g: graphchorus.classify(g), "no labels"),
         (lambda g: graphchorus.score_pairs(g, [("Valjean", "Batman")]), "no node 'Batman'"),
+        (lambda g: graphchorus.score_pairs(g, [("Valjean", "Valjean")]), "with itself"),
+        (lambda g: graphchorus.score_pairs(g, [("a", "b", "c")]), "two ids in each"),
+        (lambda g: graphchorus.embed(g, seed=-1), "seed: got -1"),
+        (lambda g: graphchorus.embed(g, device="gpu"), "device: unknown value 'gpu'"),
         (lambda g: graphchorus.read_graph(edges="absent.csv"), "absent.csv"),
     ],
 )

@@ -1,10 +1,11 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from graphchorus.errors import InputError
-from graphchorus.study.loading import study_values
+from graphchorus.study.loading import name_from, study_values
 from graphchorus.study.plan import Plan
 
 DATASETS = {"datasets": {"lesmis": {"builtin": "lesmis"}, "planted": {"builtin": "planted"}}}
@@ -48,6 +49,11 @@ def variant(**keys):
         (experiment(split={"kind": "randm"}), "split.kind: unknown value 'randm'. Did you mean"),
         (experiment(split={"test": 0.9, "valid": 0.1}), "must add up to under 1"),
         (experiment(split={"valid": 0}, metrics=["accuracy"]), "threshold from validation"),
+        (experiment(labels="ends"), "experiments.e.labels: a links task has none"),
+        (
+            experiment("edge_labels", labels="column", methods=["deepwak"]),
+            "Did you mean 'deepwalk'",
+        ),
         (experiment("nodes", datasets=["lesmis"]), "'lesmis' has no labels"),
         (experiment("nodes", split={"kind": "public"}), "'planted' has no public split"),
         (experiment("nodes", split={"train": 0.8, "valid": 0.2}), "with some to test"),
@@ -100,3 +106,18 @@ heavy = {"torch", "numba", "gensim", "sklearn", "matplotlib", "pandas", "snakema
 print(*heavy & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == []
+
+
+@pytest.mark.parametrize(
+    ("file", "name"), [("lr_0.01.yaml", "lr_0.01"), ("a b.csv.gz", "a_b"), ("-.yaml", "study")]
+)
+def test_a_name_made_from_a_files_loses_only_its_suffixes(file, name):
+    assert name_from(Path(file)) == name
+
+
+def test_pairs_that_will_not_be_scored_are_mentioned():
+    datasets = {"lesmis": {"builtin": "lesmis", "pairs": __file__}}
+    assert (
+        "`pairs` of 'lesmis' has no effect"
+        in Plan({"datasets": datasets, "predict": False}).skipped[-1]
+    )

@@ -50,7 +50,7 @@ def test_a_plain_method_imports_no_other(method):
 @pytest.mark.parametrize("task", ["links", "nodes"])
 def test_only_drawing_pairs_and_evaluation_open_the_truth(task):
     plan = study(None, task, effort="thorough")
-    secrets = {"truth.npz", "answers.npz", "annotations.npz"}
+    secrets = {"truth.npz", "whole_network.npz", "answers.npz", "annotations.npz"}
     readers = {j.rule for j in plan.jobs.values() if secrets & {a.file for a in j.inputs.values()}}
     assert readers - {"draw_pairs"} == {
         "split_links" if task == "links" else "split_labels",

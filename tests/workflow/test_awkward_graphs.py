@@ -22,6 +22,7 @@ CASES = {
     for path in sorted(Path(__file__).parents[1].glob("inputs/*/expected.json"))
     if "expect" in (case := json.loads(path.read_bytes()))
 }
+CHEAP = {"experiments": {"e": {"task": "links", "methods": "resource_allocation"}}}
 
 
 @pytest.fixture(autouse=True)
@@ -56,6 +57,7 @@ def test_every_loadable_case_gives_new_links_between_its_own_nodes(entry):
     predicted = set(zip(links["source"], links["target"], strict=True))
     assert len(predicted) == len(links) > 0
     assert not predicted & known
+    assert links["score"].nunique() > 1
     assert set(table("links_by_node")["source"]) == set(ids)
     if (sides := graph.network.sides) is not None:
         assert set(links["source"]) <= set(ids[~sides])
@@ -75,8 +77,62 @@ def test_a_directed_graph_gets_its_control_and_says_who_ignored_direction():
         assert scores["score"].nunique() == 2
 
 
-def test_a_timed_graph_is_split_by_time():
-    assert "split by time" in run(CASES["bank_transfers"])
+def timed(edges):
+    pd.DataFrame(edges, columns=["source", "target"]).to_csv("edges.csv", index_label="day")
+    return {"edges": "edges.csv", "time": "day"}
+
+
+def test_a_timed_graph_holds_out_its_latest_links():
+    edges = np.random.default_rng(0).permutation(random_network(30, 200).edges)
+    assert "split by time" in run(timed(edges), **CHEAP, predict=False)
+    (truth,) = Path("results").glob("split_links/*/truth.npz")
+    assert sorted(np.load(truth)["test_positives"].tolist()) == sorted(edges[180:].tolist())
+
+
+def test_a_graph_that_only_grows_is_split_at_random_and_says_why():
+    citations = [(paper, paper - back) for paper in range(2, 60) for back in (1, 2)]
+    summary = run(timed(citations), **CHEAP)
+    assert "random split, 10% test and 5% validation (the latest rows bring no new" in summary
+
+
+def test_a_star_is_ranked_from_its_leaves():
+    assert "undefined" not in run(files([(0, leaf) for leaf in range(1, 15)]), **CHEAP)
+
+
+def test_separate_cliques_have_no_candidates_and_say_so():
+    cliques = [pair for k in range(60) for pair in combinations(range(4 * k, 4 * k + 4), 2)]
+    assert "No node asked about is within three steps" in run(files(cliques), **CHEAP)
+    assert table("links_by_node")["no_evidence"].tolist() == [True] * 240
+
+
+def test_links_listed_for_testing_are_not_predicted_as_missing():
+    edges = random_network(20, 100).edges
+    pd.DataFrame(edges[::5], columns=["source", "target"]).to_csv("test.csv", index=False)
+    split = {"kind": "files", "test": "test.csv"}
+    experiments = {"e": CHEAP["experiments"]["e"] | {"split": split}}
+    run(files(np.delete(edges, np.s_[::5], axis=0)), experiments=experiments)
+    assert len(table("predicted_links")) == 190 - 100
+
+
+def test_namesakes_on_the_two_sides_of_a_bipartite_graph_stay_apart():
+    rows = [(user, item) for user in range(20) for item in range(30) if user % 2 == item % 2]
+    entry = files(rows[::7] + rows[1::3], ["a", "b"] * 15, bipartite=True, nodes_side="target")
+    Path("test.csv").write_text("id\n" + "".join(f"{item}\n" for item in range(15, 25)))
+    nodes = {"task": "nodes", "methods": "deepwalk", "split": {"kind": "files", "test": "test.csv"}}
+    summary = run(entry, experiments={"links": {"task": "links"}, "nodes": nodes})
+    assert "10 test nodes" in summary
+    assert "resource_allocation" not in summary
+    labels = table("predicted_labels").set_index(["side", "id"])["label"]
+    assert (labels["target"].tolist(), set(labels["source"])) == (["a", "b"] * 15, {""})
+    assert table("links_by_node").groupby(["source_side", "source"]).ngroups == 50
+    assert not table("embeddings/deepwalk").duplicated(["id", "side"]).any()
+
+
+def test_a_renamed_file_keeps_its_cache_and_is_reported_under_its_new_name():
+    run(files(random_network(20, 50).edges), **CHEAP)
+    Path("edges.csv").rename("renamed.csv")
+    assert "Edges: renamed.csv" in run({"edges": "renamed.csv"}, **CHEAP)
+    assert len(list(Path("results/import_graph").iterdir())) == 1
 
 
 def test_a_class_of_one_among_four_hundred_runs():
@@ -84,6 +140,7 @@ def test_a_class_of_one_among_four_hundred_runs():
     labels = table("predicted_labels")
     assert (len(labels), set(labels["label"])) == (401, {"common"})
     assert labels["confidence"].mean() > 0.95
+    assert table("disputed_labels").empty
 
 
 def test_fifteen_nodes_in_many_pieces_run():

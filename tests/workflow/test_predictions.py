@@ -71,10 +71,12 @@ def test_the_list_holds_the_winners_best_new_links_with_their_evidence(staff):
 
 
 def test_the_plan_is_printed_first_and_the_choice_is_explained_last(staff):
-    start, _, rest = staff.first.output.partition("\nJob ")[2].partition("steps (100%) done")
-    assert "random, resource_allocation, local" in staff.first.output.removesuffix(rest)
-    assert "scored by resource_allocation: chosen by its validation precision" in rest
-    assert "local on all of" not in start
+    before_any_job = staff.first.output.partition("\nJob ")[0]
+    work, _, ending = staff.first.output.rpartition("steps (100%) done")
+    assert "random, resource_allocation, local" in before_any_job
+    assert "scored by resource_allocation: chosen by its validation precision" in ending
+    assert "resource_allocation on all of staff" in work
+    assert "score pairs: deepwalk on all of staff" not in work
 
 
 def test_backtest_precision_equals_a_plain_recomputation_and_never_rises(staff):

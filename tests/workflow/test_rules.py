@@ -31,7 +31,7 @@ def test_the_default_study_shows_every_rule_that_its_data_allows(folder):
     assert set(RULES) - counted == {
         "download",
         "classify_edges",
-        "read_pairs",
+        "read_list",
         "score_listed_pairs",
     }
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pydantic import Field
 
 from graphchorus.data.builtin.loading import read_builtin
 from graphchorus.data.graph import Graph
@@ -17,8 +18,10 @@ from graphchorus.methods.base import Classifier, Embedder, LinkScorer, Step
 from graphchorus.methods.recipes import Recipe, Roster
 from graphchorus.methods.running import Runner
 from graphchorus.report.labels import class_names
-from graphchorus.report.vectors import edge_table, node_table
+from graphchorus.report.vectors import edge_table, node_index, node_table
 from graphchorus.seeding import generator
+from graphchorus.settings import Settings
+from graphchorus.study.devices import Device, require_device, wants_gpu
 
 __all__ = ["Graph", "InputError", "classify", "embed", "embed_edges", "read_graph", "score_pairs"]
 
@@ -34,14 +37,14 @@ def embed(
 ) -> pd.DataFrame:
     """Every node's vector, indexed by id."""
     recipe = _recipe(method, Embedder, parameters)
-    return node_table(graph, Runner(graph.network, seed, device=device).run(recipe)["vectors"])
+    return node_table(graph, _runner(graph, seed, device).run(recipe)["vectors"])
 
 
 def embed_edges(
     graph: Graph, method: str = "dpbcne", seed: int = 0, device: str = "cpu", **parameters: Any
 ) -> pd.DataFrame:
     """Every edge's vector, indexed by its ends' ids: its own, or else the mean of its ends'."""
-    result = Runner(graph.network, seed, device=device).run(_recipe(method, Embedder, parameters))
+    result = _runner(graph, seed, device).run(_recipe(method, Embedder, parameters))
     averaged = result["vectors"][graph.network.edges].mean(axis=1)
     return edge_table(graph, result.get("edge_vectors", averaged))
 
@@ -56,9 +59,10 @@ def classify(
     if graph.labels is None or not graph.labels.any():
         raise InputError("The graph has no labels to learn from. Read it with `nodes` and `label`.")
     recipe = _recipe(method, Classifier, parameters)
-    known = all_known(graph.labels, seed)
-    scores = Runner(graph.network, seed, known, device).run(recipe)["scores"]
-    table = pd.DataFrame(scores, pd.Index(graph.ids, name="id"), graph.classes).add_prefix("score_")
+    runner = _runner(graph, seed, device)
+    runner.labels = known = all_known(graph.labels, seed)
+    scores = runner.run(recipe)["scores"]
+    table = pd.DataFrame(scores, node_index(graph), graph.classes).add_prefix("score_")
     chosen = decide(scores, known.multi_label, generator(seed, "ties"))
     table.insert(0, "label", class_names(graph, chosen))
     return table
@@ -74,10 +78,25 @@ def score_pairs(
 ) -> pd.DataFrame:
     """`source, target, score` for each pair of ids, in the order given; higher is likelier."""
     rows = pairs.iloc[:, :2].to_numpy() if isinstance(pairs, pd.DataFrame) else list(pairs)
+    if not len(rows) or any(isinstance(row, str) or len(row) != 2 for row in rows):
+        raise InputError("pairs: give at least one pair, and two ids in each.")
     table = pd.DataFrame(rows, columns=["source", "target"]).astype(str)
     numbers = np.column_stack([_numbers(graph, table[end], end == "target") for end in table])
+    if len(loops := table["source"][numbers[:, 0] == numbers[:, 1]]):
+        raise InputError(f"pairs: {loops.iloc[0]!r} is paired with itself. Remove that pair.")
     recipe = _recipe(method, LinkScorer, parameters)
-    return table.assign(score=Runner(graph.network, seed, device=device).score(recipe, numbers))
+    return table.assign(score=_runner(graph, seed, device).score(recipe, numbers))
+
+
+class _Options(Settings):
+    seed: int = Field(ge=0)
+    device: Device
+
+
+def _runner(graph: Graph, seed: int, device: str) -> Runner:
+    options = _Options.parse({"seed": seed, "device": device})
+    require_device(options.device)
+    return Runner(graph.network, options.seed, device="cuda" if wants_gpu(device) else "cpu")
 
 
 def _recipe(method: str, role: type[Step], parameters: dict[str, Any]) -> Recipe:

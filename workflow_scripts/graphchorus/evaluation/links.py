@@ -30,6 +30,8 @@ def link_metric(metric: str, part: str, scored: dict[str, Scored]) -> float:
             return float(roc_auc_score(*own.labelled()))
         case "ap":
             return float(average_precision_score(*own.labelled()))
+        case "mrr" | "hits@K" if not len(own.positives):
+            return np.nan
         case "mrr":
             return float(np.mean(1 / ranks(own)))
         case "hits@K":

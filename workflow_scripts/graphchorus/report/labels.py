@@ -6,9 +6,11 @@ import pandas as pd
 from graphchorus.arrays import Bools, Floats
 from graphchorus.data.graph import Graph
 from graphchorus.evaluation.decisions import decide
+from graphchorus.report.vectors import side_names
 from graphchorus.seeding import generator
 
 CONFIDENT = 0.9
+FEWEST_TO_DISPUTE = 5
 SEVERAL = " | "
 
 
@@ -30,7 +32,16 @@ def predicted_labels(graph: Graph, probabilities: Floats, uses_features: bool) -
     evidence = graph.network.degrees > 0
     if uses_features and graph.network.features is not None:
         evidence |= graph.network.features.count_nonzero(axis=1) > 0
-    contradicted = graph.labels.any(axis=1) & ~(chosen & graph.labels).any(axis=1)
+    if (sides := side_names(graph)) is not None:
+        table["side"] = sides
+        # Users have no genre: a side without any known label gets none.
+        blank = ~np.isin(sides, sides[graph.labels.any(axis=1)])
+        table["label"] = table["label"].mask(blank, "")
+        table["confidence"] = table["confidence"].mask(blank)
+        evidence &= ~blank
+    # Without its own label, the model knew too little of a rare class to speak against it.
+    common = (graph.labels & (graph.labels.sum(axis=0) >= FEWEST_TO_DISPUTE)).any(axis=1)
+    contradicted = common & ~(chosen & graph.labels).any(axis=1)
     disputed = contradicted & evidence & (confidence >= CONFIDENT)
     return table.assign(disputed=disputed, no_evidence=~evidence)
 

@@ -10,6 +10,7 @@ import pandas as pd
 from graphchorus.arrays import Floats, Ints, Pairs
 from graphchorus.data.graph import Graph
 from graphchorus.data.network import Network
+from graphchorus.report.vectors import side_names
 
 MOST_NAMED = 5
 
@@ -40,9 +41,10 @@ def links_by_node(graph: Graph, ranking: Ranking, wanted: Ints, per_node: int) -
     table["source"] = np.array(graph.ids, object)[table.index]
     if graph.names:
         table["source_name"] = np.array(graph.names, object)[table.index]
-    return table.astype({"rank": "Int64", "shared_count": "Int64"}).assign(
-        no_evidence=table["rank"].isna()
-    )
+    if (sides := side_names(graph)) is not None:
+        table["source_side"] = sides[table.index]
+    table["no_evidence"] = table["no_evidence"].fillna(True)
+    return table.astype({"rank": "Int64", "shared_count": "Int64", "no_evidence": bool})
 
 
 def _ranked(graph: Graph, ranking: Ranking, rows: Ints, pairs: Pairs) -> pd.DataFrame:
@@ -66,9 +68,11 @@ def described_pairs(graph: Graph, pairs: Pairs, **columns: Any) -> pd.DataFrame:
         () if len(nodes) else (" – ".join(names[path]) for path in _paths(network, u, v))
         for (u, v), nodes in zip(pairs, shared, strict=True)
     )
+    near = (table["shared_count"] > 0) | (table["paths_of_three"] != "")
+    near |= network.has_edges(pairs) | network.has_edges(pairs[:, ::-1])
     if network.directed and network.sides is None:
         table["reverse_link"] = pd.array(network.has_edges(pairs[:, ::-1]), "boolean")
-    return table
+    return table.assign(no_evidence=~near)
 
 
 def _neighbours(network: Network, node: int) -> Ints:

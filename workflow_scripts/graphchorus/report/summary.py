@@ -72,6 +72,8 @@ def comparison_section(
 
 def dataset_section(dataset: Mapping[str, Any], receipt: Mapping[str, Any]) -> str:
     facts = dataset["facts"]
+    # An import is shared by all files with its content, so only the study knows their names.
+    receipt = dict(receipt) | {k: receipt[k] | {"file": n} for k, n in dataset["files"].items()}
     kinds = [kind for kind in ("directed", "weighted", "bipartite") if facts[kind]]
     sizes = [
         f"{name}: {facts[name]:,}"

@@ -1,4 +1,4 @@
-"""Embeddings as tables, indexed by the user's ids."""
+"""Values of nodes and of edges as tables, indexed by the user's ids."""
 
 import numpy as np
 import pandas as pd
@@ -7,8 +7,22 @@ from graphchorus.arrays import Floats
 from graphchorus.data.graph import Graph
 
 
+def side_names(graph: Graph) -> np.ndarray | None:
+    """Each node's side, which tells apart the namesakes of a bipartite graph."""
+    sides = graph.network.sides
+    return None if sides is None else np.where(sides, "target", "source").astype(object)
+
+
+def node_index(graph: Graph) -> pd.Index:
+    """By `id`, and also by `side` where the sides of a bipartite graph share ids."""
+    index = pd.Index(graph.ids, name="id")
+    if index.is_unique or (sides := side_names(graph)) is None:
+        return index
+    return pd.MultiIndex.from_arrays([graph.ids, sides], names=["id", "side"])
+
+
 def node_table(graph: Graph, vectors: Floats) -> pd.DataFrame:
-    return pd.DataFrame(vectors, pd.Index(graph.ids, name="id")).add_prefix("z")
+    return pd.DataFrame(vectors, node_index(graph)).add_prefix("z")
 
 
 def edge_table(graph: Graph, vectors: Floats) -> pd.DataFrame:

@@ -16,6 +16,7 @@ def run(work: Work) -> None:
         pairs, answers = mark_candidates(load_arrays(work.inputs["candidates"])["pairs"], view)
     else:
         rng = generator(seed, f"{kind} {part} pairs")
-        pairs, answers = draw_questions(kind, Network.from_arrays(truth), view, rng)
+        whole = Network.from_arrays(load_arrays(work.inputs["whole"]))
+        pairs, answers = draw_questions(kind, whole, view, rng)
     save_arrays(work.folder / "pairs.npz", {"pairs": pairs})
     save_arrays(work.folder / "answers.npz", answers)

@@ -1,11 +1,11 @@
 """Write the likeliest missing links, overall and for each node."""
 
-from pathlib import Path
+from dataclasses import replace
 
 import numpy as np
 
 from graphchorus.data.graph import Graph
-from graphchorus.data.reading.lists import read_nodes
+from graphchorus.data.network import Network
 from graphchorus.evaluation.lists import backtest_precision, hits_by_rank
 from graphchorus.files import load_arrays, load_json, save_json
 from graphchorus.report.links import Ranking, links_by_node, top_links
@@ -15,7 +15,7 @@ from graphchorus.stages.work import Work
 
 
 def run(work: Work) -> None:
-    graph = Graph.load(work.inputs["graph"].parent)
+    graph = load_whole_graph(work)
     pairs = load_arrays(work.inputs["candidates"])["pairs"]
     scores = load_arrays(work.inputs["scores"])["scores"]
     answers = {k: load_arrays(path) for k, path in work.inputs_under("answers").items()}
@@ -27,8 +27,8 @@ def run(work: Work) -> None:
     ranking = Ranking(pairs[order], scores[order], backtest_precision(backtests, len(order)))
 
     wanted = np.arange(len(graph.ids))
-    if path := work.user_files().get("only_nodes"):
-        wanted = np.unique(read_nodes(Path(path), graph))
+    if "only_nodes" in work.inputs:
+        wanted = load_arrays(work.inputs["only_nodes"])["only_nodes"]
     top = top_links(graph, ranking, wanted, work.settings["top"])
     by_node = links_by_node(graph, ranking, wanted, work.settings["per_node"])
     save_table(work.folder / "predicted_links", top)
@@ -38,13 +38,20 @@ def run(work: Work) -> None:
     recall = np.mean([answer["hidden"].sum() / answer["held_out"] for answer in answers.values()])
     notes = [
         f"`predicted_links.csv` lists {len(top):,} of {len(pairs):,} candidate links, scored by "
-        f"{choice['winner']}: {choice['reason']}.",
-        f"When a tenth of the known links was hidden, the candidates held {recall:.0%} of them"
-        + (
-            f", and {top['backtest_precision'].iloc[-1]:.0%} of the top {top['rank'].iloc[-1]:,} "
-            "were hidden links."
-            if len(top)
-            else "."
-        ),
+        f"{choice['winner']}: {choice['reason']}."
     ]
+    if len(top):
+        notes.append(
+            f"When a tenth of the known links was hidden, the candidates held {recall:.0%} of "
+            f"them, and {top['backtest_precision'].iloc[-1]:.0%} of the top "
+            f"{top['rank'].iloc[-1]:,} were hidden links."
+        )
+    else:
+        notes.append("No node asked about is within three steps of one that it is not linked to.")
     save_json(work.folder / "notes.json", notes)
+
+
+def load_whole_graph(work: Work) -> Graph:
+    """The graph's ids and names, with every link that the final view sees."""
+    whole = Network.from_arrays(load_arrays(work.inputs["whole"]))
+    return replace(Graph.load(work.inputs["graph"].parent), network=whole)

@@ -1,14 +1,14 @@
 """Write the user's own pairs with their scores, in the order of the user's file."""
 
-from graphchorus.data.graph import Graph
 from graphchorus.files import load_arrays, load_json, save_json
 from graphchorus.report.links import described_pairs
 from graphchorus.report.tables import save_table
+from graphchorus.stages.predict_links import load_whole_graph
 from graphchorus.stages.work import Work
 
 
 def run(work: Work) -> None:
-    graph = Graph.load(work.inputs["graph"].parent)
+    graph = load_whole_graph(work)
     pairs = load_arrays(work.inputs["pairs"])["pairs"]
     scores = load_arrays(work.inputs["scores"])["scores"]
     table = described_pairs(graph, pairs, score=scores, known_link=graph.network.has_edges(pairs))

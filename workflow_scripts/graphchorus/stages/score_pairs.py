@@ -1,5 +1,7 @@
 """Score one set of pairs with a fitted link model."""
 
+import numpy as np
+
 from graphchorus.files import load_arrays, save_arrays
 from graphchorus.methods.base import LinkScorer
 from graphchorus.methods.running import finite
@@ -12,5 +14,5 @@ def run(work: Work) -> None:
     assert isinstance(scorer, LinkScorer)
     model = load_arrays(work.inputs["model"]) if scorer.learns() else {}
     pairs = load_arrays(work.inputs["pairs"])["pairs"]
-    scores = scorer.score(network, model, pairs, context)
+    scores = scorer.score(network, model, pairs, context) if len(pairs) else np.empty(0)
     save_arrays(work.output, finite(scorer, {"scores": scores}))

@@ -1,6 +1,6 @@
 """Hold links out: save each view's visible network apart from the truth."""
 
-from dataclasses import replace
+import numpy as np
 
 from graphchorus.data.graph import Graph
 from graphchorus.data.splits.kinds import LINK_SPLITS
@@ -14,11 +14,13 @@ def run(work: Work) -> None:
     graph = Graph.load(work.inputs["graph"].parent)
     split = LINK_SPLITS[values["kind"]].parse(values)
     views = split.split(graph, generator(work.settings["seed"], "split"))
-    whole = replace(views["test"].visible, features=None).including(views["test"].positives)
-    truth = dict(whole.to_arrays())
+    # Links listed in files need not be in the edge file too.
+    whole = graph.network.including(np.concatenate([view.positives for view in views.values()]))
+    truth: dict[str, np.ndarray] = {}
     for part, view in views.items():
         save_arrays(work.folder / f"{part}_network.npz", view.visible.to_arrays())
         truth |= view.truth(part)
+    save_arrays(work.folder / "whole_network.npz", whole.to_arrays())
     save_arrays(work.folder / "truth.npz", truth)
     notes = [note for view in views.values() for note in view.notes]
     save_json(work.folder / "notes.json", {"tested": len(views["test"].positives), "notes": notes})

@@ -1,17 +1,15 @@
 """A study's config, as the user writes it."""
 
 import re
-from collections.abc import Mapping
 from typing import Annotated, Any, Literal, TypeAlias, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, field_validator
 
-from graphchorus.errors import InputError, suggest
 from graphchorus.methods.base import Head
 from graphchorus.settings import Settings
+from graphchorus.study.devices import Device
 
 Item = TypeVar("Item")
-Kind = TypeVar("Kind", bound=Settings)
 
 
 def _plain_name(name: str) -> str:
@@ -87,7 +85,7 @@ class StudyConfig(Settings):
 
     name: Name = "study"
     """Reports go to `reports/<name>/`. By default the config file's name."""
-    device: Literal["auto", "cpu", "cuda"] = "auto"
+    device: Device = "auto"
     """Where neural methods train. `auto` takes a GPU if this machine has one."""
     effort: Effort = "standard"
     """Picks the default methods and number of seeds."""
@@ -108,10 +106,3 @@ class StudyConfig(Settings):
     @classmethod
     def _take_a_switch(cls, predict: object) -> object:
         return ({} if predict else None) if isinstance(predict, bool) else predict
-
-
-def parse_kind(kinds: Mapping[str, type[Kind]], values: Mapping[str, Any], where: str) -> Kind:
-    """Validate `values` as the kind that they name, or else as the first."""
-    if (kind := str(values.get("kind", next(iter(kinds))))) not in kinds:
-        raise InputError(f"{where}.kind: unknown value {kind!r}. {suggest(kind, kinds)}")
-    return kinds[kind].parse(values, where)

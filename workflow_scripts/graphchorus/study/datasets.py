@@ -9,11 +9,13 @@ from graphchorus.data.builtin.catalogue import Builtin, catalogue
 from graphchorus.data.facts import Facts
 from graphchorus.data.reading.source import FileSource
 from graphchorus.data.sources import BuiltinSource, Requests, parse_source
+from graphchorus.data.splits.time import LatestLinks, splits_by_time
 from graphchorus.errors import InputError
 from graphchorus.files import load_json, save_json
 from graphchorus.methods.base import Cost
 from graphchorus.methods.preparations.candidates import Candidates
 from graphchorus.methods.recipes import Recipe
+from graphchorus.study.fingerprints import code_digest
 from graphchorus.study.jobs import Artifact, Job, UserFile, detach_files, user_files
 from graphchorus.study.steps import Problem
 
@@ -27,6 +29,7 @@ class Dataset:
     builtin: Builtin | None
     requests: Mapping[str, UserFile]
     candidates_per_node: int
+    splits_by_time: bool = False
 
     @property
     def title(self) -> str:
@@ -47,12 +50,12 @@ class Dataset:
     def candidates(self, view: Problem) -> Artifact:
         return view.result(Recipe(Candidates(per_node=self.candidates_per_node), {}))
 
-    def listed_pairs(self) -> Artifact | None:
-        if "pairs" not in self.requests:
+    def listed(self, key: str) -> Artifact | None:
+        """The user's `pairs` or `only_nodes`, read early, so that a typo costs no training."""
+        if key not in self.requests:
             return None
-        files = {"pairs": self.requests["pairs"]}
-        job = Job("read_pairs", "read_pairs", "pairs", self.name, {}, self.graph, files)
-        return job / "pairs.npz"
+        files, subject = {key: self.requests[key]}, f"{key} of {self.name}"
+        return Job("read_list", "read_list", key, subject, {}, self.graph, files) / "list.npz"
 
 
 def plan_dataset(name: str, entry: dict[str, Any], candidates_per_node: int) -> Dataset:
@@ -63,7 +66,8 @@ def plan_dataset(name: str, entry: dict[str, Any], candidates_per_node: int) -> 
         job = _import_builtin(name, builtin)
         return Dataset(name, builtin.facts, job, builtin, requests, candidates_per_node)
     job = _import_files(name, source)
-    return Dataset(name, _facts(source, job, where), job, None, requests, candidates_per_node)
+    facts, by_time = _facts(source, job, where)
+    return Dataset(name, facts, job, None, requests, candidates_per_node, by_time)
 
 
 def _import_builtin(name: str, builtin: Builtin) -> Job:
@@ -94,13 +98,18 @@ def _import_files(name: str, source: FileSource) -> Job:
     return Job("import_graph", "import_files", "files", name, settings, files=files, cost=cost)
 
 
-def _facts(source: FileSource, job: Job, where: str) -> Facts:
+def _facts(source: FileSource, job: Job, where: str) -> tuple[Facts, bool]:
+    """The graph's facts, and whether it can be split by time."""
     # The job's key covers the files' content, so its folder can keep their facts between runs.
-    if not (cached := Path(job.folder, "facts.json")).exists():
+    if not (
+        cached := Path(job.folder, f"facts-{code_digest(LatestLinks.__module__)}.json")
+    ).exists():
         from graphchorus.data.reading.reader import read_files
 
         try:
-            save_json(cached, asdict(read_files(source).facts()))
+            graph = read_files(source)
         except InputError as error:
             raise InputError(f"{where}: {error}") from None
-    return Facts(**load_json(cached))
+        save_json(cached, [asdict(graph.facts()), splits_by_time(graph)])
+    facts, by_time = load_json(cached)
+    return Facts(**facts), by_time

@@ -4,8 +4,11 @@ import shutil
 import subprocess
 import sys
 from functools import cache
+from typing import Literal, TypeAlias
 
 from graphchorus.errors import InputError
+
+Device: TypeAlias = Literal["auto", "cpu", "cuda"]
 
 
 @cache

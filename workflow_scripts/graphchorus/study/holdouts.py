@@ -1,9 +1,9 @@
 """The jobs that hold data out, and the problems that they pose to methods."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from graphchorus.data.splits.links import LinkSplit
+from graphchorus.data.splits.links import LinkSplit, ListedLinks
 from graphchorus.data.splits.nodes import NodeSplit
 from graphchorus.methods.base import Cost
 from graphchorus.settings import Settings
@@ -27,9 +27,16 @@ class LinkHoldout:
 
     def problem(self, part: str) -> Problem:
         if not self.hidden:
-            return self.dataset.whole(self.seed)
+            return self.whole()
         subject = f"{self.job.subject}, {part} view"
         return Problem(subject, self.dataset.facts, self.seed, self.job / f"{part}_network.npz")
+
+    def whole(self) -> Problem:
+        """The final view. Links listed in files belong to it, even if the edge file lacks them."""
+        problem = self.dataset.whole(self.seed)
+        if isinstance(self.split, ListedLinks):
+            return replace(problem, network=self.job / "whole_network.npz")
+        return problem
 
     def questions(self, kind: str, part: str) -> tuple[Artifact, Artifact]:
         """A set of pairs to score, and its answers."""
@@ -37,6 +44,8 @@ class LinkHoldout:
         inputs = {"visible": problem.network, "truth": self.job / "truth.npz"}
         if kind == "candidates":
             inputs["candidates"] = self.dataset.candidates(problem)
+        else:
+            inputs["whole"] = self.job / "whole_network.npz"
         job = Job(
             "draw_pairs",
             "draw_pairs",

@@ -31,7 +31,8 @@ def study_values(config: Mapping[str, Any], config_files: Sequence[Path]) -> dic
 
 def name_from(path: Path) -> str:
     """A study's or a dataset's name, made from a file's."""
-    return "_".join(re.findall(r"[\w-]+", path.name.partition(".")[0]))[:60].strip("-") or "study"
+    stem = Path(re.sub(r"\.(gz|bz2|xz)$", "", path.name)).stem
+    return "_".join(re.findall(r"[\w.+-]+", stem))[:70].strip(".+-") or "study"
 
 
 def read_config(path: Path) -> dict[str, Any]:

@@ -12,11 +12,11 @@ from graphchorus.study.grids import Variants
 from graphchorus.study.jobs import Artifact, Job, with_ancestors
 from graphchorus.study.predictions import Predictions
 from graphchorus.study.reports import embedding_files, summary_files
-from graphchorus.study.tasks.base import Experiment
+from graphchorus.study.tasks.base import AnyExperiment
 from graphchorus.study.tasks.labels import EdgeExperiment, NodeExperiment
 from graphchorus.study.tasks.links import LinkExperiment, Reconstruction
 
-TASKS: dict[str, type[Experiment]] = {
+TASKS: dict[str, type[AnyExperiment]] = {
     "links": LinkExperiment,
     "nodes": NodeExperiment,
     "edge_labels": EdgeExperiment,
@@ -56,7 +56,12 @@ class Plan:
         predictions = Predictions(config.predict or PredictConfig())
         for dataset in self.datasets.values() if config.predict else ():
             predictions.add(dataset, self.experiments)
-        self.skipped += predictions.skipped
+        self.skipped += predictions.skipped + [
+            f"The key `{key}` of {name!r} has no effect, since no links are predicted for it."
+            for name, dataset in self.datasets.items()
+            for key in dataset.requests
+            if f"{name}/predict_links" not in predictions.notes
+        ]
         summary = summary_files(config.name, self.experiments, predictions.notes, self.skipped)
         embeddings = embedding_files(self.experiments) if config.embeddings else {}
 
@@ -65,7 +70,7 @@ class Plan:
         self.predictions = self._publish("predictions", predictions.files)
         self.jobs = with_ancestors([self.summary.job, self.embeddings.job, self.predictions.job])
 
-    def _experiments(self, variants: Variants) -> tuple[list[Experiment], list[str]]:
+    def _experiments(self, variants: Variants) -> tuple[list[AnyExperiment], list[str]]:
         """Those that suit some dataset, and the reason for all that is skipped."""
         config = self.config
         wanted = config.experiments or {

@@ -11,8 +11,8 @@ from graphchorus.methods.recipes import Recipe
 from graphchorus.study.config import PredictConfig
 from graphchorus.study.datasets import Dataset
 from graphchorus.study.holdouts import LabelHoldout, LinkHoldout
-from graphchorus.study.jobs import Artifact, Job, UserFile
-from graphchorus.study.tasks.base import Experiment
+from graphchorus.study.jobs import Artifact, Job
+from graphchorus.study.tasks.base import AnyExperiment
 from graphchorus.study.tasks.labels import NodeExperiment
 from graphchorus.study.tasks.links import LinkExperiment
 
@@ -37,7 +37,7 @@ class Predictions:
     """What the summary says of each."""
     skipped: list[str] = field(default_factory=list)
 
-    def add(self, dataset: Dataset, experiments: Sequence[Experiment]) -> None:
+    def add(self, dataset: Dataset, experiments: Sequence[AnyExperiment]) -> None:
         first = {e.config.task: e for e in reversed(experiments) if dataset in e.datasets}
         links, nodes = first.get("links"), first.get("nodes")
         if isinstance(links, LinkExperiment) and self._can_choose(links, dataset):
@@ -64,8 +64,8 @@ class Predictions:
                 evidence[f"scores/{seed}/{name}"] = holdout.problem("valid").scores(recipe, pairs)
         choice = _choice("links", dataset, recipes, evidence)
 
-        whole = dataset.whole(experiment.seeds[0])
-        inputs = {"candidates": dataset.candidates(whole)}
+        whole = experiment.holdout(dataset, experiment.seeds[0]).whole()
+        inputs = {"whole": whole.network, "candidates": dataset.candidates(whole)}
         backtests = [LinkHoldout(dataset, RandomLinks(), seed) for seed in range(BACKTESTS)]
         questions = [backtest.questions("candidates", "test") for backtest in backtests]
         inputs |= {f"answers/{k}": answers for k, (_, answers) in enumerate(questions)}
@@ -77,16 +77,17 @@ class Predictions:
             }
 
         settings = self.config.model_dump()
-        only = {key: file for key, file in dataset.requests.items() if key == "only_nodes"}
-        self._add("predict_links", dataset, choice, recipes, scores, inputs, settings, **only)
-        if listed := dataset.listed_pairs():
+        if wanted := dataset.listed("only_nodes"):
+            inputs["only_nodes"] = wanted
+        self._add("predict_links", dataset, choice, recipes, scores, inputs, settings)
+        if listed := dataset.listed("pairs"):
             self._add(
                 "score_listed_pairs",
                 dataset,
                 choice,
                 recipes,
                 lambda recipe: {"scores": whole.scores(recipe, listed)},
-                {"pairs": listed},
+                {"whole": whole.network, "pairs": listed},
                 {},
             )
 
@@ -117,7 +118,6 @@ class Predictions:
         refit: Callable[[Recipe], dict[str, Artifact]],
         inputs: Mapping[str, Artifact],
         settings: Mapping[str, Any],
-        **files: UserFile,
     ) -> None:
         job = Job(
             rule,
@@ -126,7 +126,6 @@ class Predictions:
             dataset.name,
             settings,
             {**dataset.graph, "choice": choice / "choice.json", **inputs},
-            files,
             alternatives={name: refit(recipe) for name, recipe in recipes.items()},
             cost=Cost.for_size(dataset.facts),
         )
@@ -139,7 +138,7 @@ def table_files(rule: str) -> list[str]:
     return [f"{table}.{suffix}" for table in TABLES[rule] for suffix in ("csv", "parquet")]
 
 
-def _contenders(experiment: Experiment, dataset: Dataset) -> dict[str, Recipe]:
+def _contenders(experiment: AnyExperiment, dataset: Dataset) -> dict[str, Recipe]:
     """A control answers only where nothing else was listed."""
     recipes = experiment.recipes(dataset)
     return {name: recipe for name, recipe in recipes.items() if not recipe.step.control} or recipes

@@ -1,6 +1,7 @@
 """Planning what people read: the summary, the figures and the exported embeddings."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from graphchorus.data.facts import Facts
@@ -9,12 +10,12 @@ from graphchorus.methods.recipes import Recipe
 from graphchorus.study.datasets import Dataset
 from graphchorus.study.grids import value_label
 from graphchorus.study.jobs import Artifact, Job
-from graphchorus.study.tasks.base import Experiment
+from graphchorus.study.tasks.base import AnyExperiment
 
 
 def summary_files(
     name: str,
-    experiments: Sequence[Experiment],
+    experiments: Sequence[AnyExperiment],
     predictions: Mapping[str, Artifact],
     skipped: Sequence[str],
 ) -> dict[str, Artifact]:
@@ -49,7 +50,7 @@ def summary_files(
     return files
 
 
-def embedding_files(experiments: Sequence[Experiment]) -> dict[str, Artifact]:
+def embedding_files(experiments: Sequence[AnyExperiment]) -> dict[str, Artifact]:
     """Each listed embedder, fitted on the whole graph with its first experiment's first seed."""
     files: dict[str, Artifact] = {}
     for experiment in reversed(experiments):
@@ -82,11 +83,12 @@ def _description(dataset: Dataset) -> dict[str, Any]:
         "name": dataset.name,
         "title": dataset.title,
         "facts": vars(dataset.facts),
+        "files": {key: Path(file.path).name for key, file in dataset.job.files.items()},
         "about": f"{builtin.about} Credit: {builtin.credit}" if builtin else "",
     }
 
 
-def _comparison(experiment: Experiment, dataset: Dataset) -> dict[str, Any]:
+def _comparison(experiment: AnyExperiment, dataset: Dataset) -> dict[str, Any]:
     recipes = experiment.recipes(dataset)
     return {
         "experiment": experiment.name,
@@ -102,7 +104,7 @@ def _comparison(experiment: Experiment, dataset: Dataset) -> dict[str, Any]:
     }
 
 
-def _sweeps(experiment: Experiment) -> dict[str, list[tuple[str, list[tuple[str, str]]]]]:
+def _sweeps(experiment: AnyExperiment) -> dict[str, list[tuple[str, list[tuple[str, str]]]]]:
     """For each listed variant with a grid, its points' names and parameters."""
     listed = experiment.recipes(experiment.datasets[0])
     return {

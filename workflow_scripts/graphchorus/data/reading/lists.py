@@ -41,11 +41,14 @@ def read_pairs(path: Path, graph: Graph) -> Pairs:
 
 
 def read_nodes(path: Path, graph: Graph) -> Ints:
-    """The file's nodes as node numbers, in its order. An id on both sides means the first."""
+    """The file's nodes as node numbers, in its order; then their namesakes on the other side."""
     table = _read_list(path, graph, width=1)
     if not len(table):
         return np.empty(0, np.int64)
-    return _find_nodes(table, table.headed("id") or table.positions[0], graph)
+    nodes = _find_nodes(table, table.headed("id") or table.positions[0], graph)
+    ids = to_cells(graph.ids)
+    namesakes = np.setdiff1d(np.flatnonzero(ids.isin(ids.iloc[nodes])), nodes)
+    return np.concatenate([nodes, namesakes])
 
 
 def _read_list(path: Path, graph: Graph, width: int) -> Table:

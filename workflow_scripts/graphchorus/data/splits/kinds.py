@@ -21,3 +21,4 @@ NODE_SPLITS: dict[str, type[NodeSplit]] = {
     "public": PublicNodes,
     "files": ListedNodes,
 }
+EDGE_SPLITS = {kind: NODE_SPLITS[kind] for kind in ("fraction", "per_class")}

@@ -68,6 +68,9 @@ class Shares(LinkSplit):
             raise ValueError(f"test ({self.test}) and valid ({self.valid}) must add up to under 1.")
         return self
 
+    def shares(self) -> str:
+        return f"{100 * self.test:g}% test and {100 * self.valid:g}% validation"
+
     def counts(self, total: int) -> tuple[int, int]:
         """How many go to validation and to testing: at least one, unless none is asked for."""
         valid, test = (max(round(s * total), int(s > 0)) for s in (self.valid, self.test))
@@ -113,7 +116,7 @@ class RandomLinks(Shares):
 
     def describe(self) -> str:
         kept = ", keeping each component connected" if self.connected else ""
-        return f"random split, {self.test:.0%} test and {self.valid:.0%} validation{kept}"
+        return f"random split, {self.shares()}{kept}"
 
 
 class ListedLinks(LinkSplit):

@@ -137,8 +137,8 @@ class FractionNodes(NodeSplit):
         return Division(*np.split(nodes, np.maximum(cuts, 1))[:3])
 
     def describe(self) -> str:
-        valid, test = self._shares()
-        return f"{self.train:.0%} training, {valid:.0%} validation and {test:.0%} test labels"
+        train, valid, test = (round(100 * share, 6) for share in (self.train, *self._shares()))
+        return f"{train:g}% training, {valid:g}% validation and {test:g}% test labels"
 
 
 class ListedNodes(NodeSplit):

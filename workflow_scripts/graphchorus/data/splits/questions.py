@@ -9,7 +9,6 @@ from graphchorus.arrays import Arrays, Ints, Pairs
 from graphchorus.data.negatives import are_non_edges, possible_ends
 from graphchorus.data.network import Network
 from graphchorus.data.splits.links import View
-from graphchorus.errors import InputError
 
 RIVALS = 100
 """The non-edges that a held-out link is ranked among."""
@@ -53,6 +52,9 @@ def ranking(whole: Network, view: View, rng: np.random.Generator) -> tuple[Pairs
     queries = rng.permutation(view.positives)[:MAX_QUERIES]
     if not whole.directed and whole.sides is None:
         queries = rng.permuted(queries, axis=1)
+        # A node that is linked to all others has no rivals, but the link's other end may.
+        full = whole.degrees[queries[:, :1]] == whole.n_nodes - 1
+        queries = np.where(full, queries[:, ::-1], queries)
     targets = possible_ends(whole, view.among)[1]
     kept, rivals = [], []
     for i, j in queries:
@@ -62,12 +64,9 @@ def ranking(whole: Network, view: View, rng: np.random.Generator) -> tuple[Pairs
         if len(pairs := pairs[are_non_edges(whole, pairs)]):
             kept.append((i, j))
             rivals.append(np.resize(pairs, (RIVALS, 2)))
-    if not kept:
-        raise InputError(
-            "Each held-out link starts at a node that is linked to all others, so there is "
-            "nothing to rank it among. Leave out the metrics mrr and hits@K."
-        )
-    return np.array(kept), np.array(rivals)
+    return np.array(kept, np.int64).reshape(-1, 2), np.array(rivals, np.int64).reshape(
+        -1, RIVALS, 2
+    )
 
 
 def degree_matched(whole: Network, view: View, rng: np.random.Generator) -> tuple[Pairs, Ints]:

@@ -1,5 +1,6 @@
 """Holding out the latest links."""
 
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -26,10 +27,21 @@ class LatestLinks(Shares):
         test = _cut(times, np.inf, self.test)
         valid = _cut(times, test, self.test + self.valid) if self.valid else test
         view = _view(graph, "test", test, np.inf, rng)
+        if abs((cut := np.mean(times >= test)) - self.test) > self.test / 4:
+            note = f"Equal times stay together, so the test part is the last {cut:.1%} of the rows."
+            view = replace(view, notes=(*view.notes, note))
         return {"valid": _view(graph, "valid", valid, test, rng), "test": view}
 
     def describe(self) -> str:
-        return f"split by time, the last {self.test:.0%} test and {self.valid:.0%} validation"
+        return f"split by time, {self.shares()}"
+
+
+def splits_by_time(graph: Graph) -> bool:
+    """Whether the default shares leave something to predict. In a citation graph they do not."""
+    try:
+        return bool(graph.rows and LatestLinks().split(graph, np.random.default_rng(0)))
+    except InputError:
+        return False
 
 
 def _cut(times: Floats, before: float, share: float) -> float:

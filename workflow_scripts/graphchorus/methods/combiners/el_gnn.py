@@ -53,7 +53,7 @@ class ELGNN(Classifier):
     def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
         probabilities = np.array(context.members("scores"), np.float64)
         ballots = [decide(p, labels.multi_label, context.rng) for p in probabilities]
-        own = np.sum(ballots, axis=0, dtype=np.float64)
+        own: Floats = np.asarray(np.sum(ballots, axis=0), np.float64)
         # Worth half a vote at most, the mean probability can break a tie but never undo a lead.
         tally = own + probabilities.mean(axis=0) / 2
         # A last column counts the voters, who may each name several classes.

@@ -3,20 +3,20 @@
 from typing import ClassVar
 
 from graphchorus.data.facts import Facts
-from graphchorus.data.splits.kinds import NODE_SPLITS
+from graphchorus.data.splits.kinds import EDGE_SPLITS, NODE_SPLITS
 from graphchorus.data.splits.nodes import NodeSplit, PublicNodes
 from graphchorus.errors import InputError
 from graphchorus.evaluation.names import LABEL_METRICS
 from graphchorus.methods.base import Classifier, EdgeClassifier, Step
-from graphchorus.study.config import parse_kind
 from graphchorus.study.datasets import Dataset
 from graphchorus.study.holdouts import LabelHoldout
 from graphchorus.study.jobs import Job
 from graphchorus.study.tasks.base import Experiment
 
 
-class NodeExperiment(Experiment):
+class NodeExperiment(Experiment[NodeSplit]):
     role: ClassVar[type[Step]] = Classifier
+    splits = NODE_SPLITS
     known_metrics = LABEL_METRICS
     default_metrics = ("accuracy", "macro_f1")
 
@@ -33,13 +33,18 @@ class NodeExperiment(Experiment):
     def protocol(self, dataset: Dataset) -> str:
         return f"Node classification; {self.split(dataset).describe()}"
 
+    def usual_metrics(self) -> tuple[str, ...]:
+        # With several labels a node, accuracy asks for the exact set, and is mostly noise.
+        several = any(dataset.facts.multi_label for dataset in self.datasets)
+        return ("micro_f1", "macro_f1") if several else self.default_metrics
+
     def labels(self, facts: Facts) -> str:
         return "nodes"
 
     def split(self, dataset: Dataset) -> NodeSplit:
         if self.config.split is None and dataset.facts.public_splits:
             return PublicNodes()
-        split = parse_kind(NODE_SPLITS, self.config.split or {}, f"{self.where}.split")
+        split = self.parse_split("fraction")
         if isinstance(split, PublicNodes) and not dataset.facts.public_splits:
             raise InputError(
                 f"{self.where}.split: the dataset {dataset.name!r} has no public split. "
@@ -61,6 +66,8 @@ class NodeExperiment(Experiment):
 
 class EdgeExperiment(NodeExperiment):
     role = EdgeClassifier
+    splits = EDGE_SPLITS
+    own_keys = ("labels",)
     default_metrics = ("micro_f1", "macro_f1")
 
     def obstacle(self, facts: Facts) -> str | None:
@@ -78,5 +85,4 @@ class EdgeExperiment(NodeExperiment):
         return self.config.labels or ("column" if facts.edge_classes else "ends")
 
     def split(self, dataset: Dataset) -> NodeSplit:
-        kinds = {kind: NODE_SPLITS[kind] for kind in ("fraction", "per_class")}
-        return parse_kind(kinds, self.config.split or {}, f"{self.where}.split")
+        return self.parse_split("fraction")

@@ -10,15 +10,16 @@ from graphchorus.data.splits.time import LatestLinks
 from graphchorus.errors import InputError
 from graphchorus.evaluation.names import LINK_METRICS, cutoff, family
 from graphchorus.methods.base import LinkScorer
-from graphchorus.study.config import parse_kind
 from graphchorus.study.datasets import Dataset
 from graphchorus.study.holdouts import LinkHoldout
 from graphchorus.study.jobs import Job
 from graphchorus.study.tasks.base import Experiment
 
 
-class LinkExperiment(Experiment):
+class LinkExperiment(Experiment[LinkSplit]):
     role = LinkScorer
+    splits = LINK_SPLITS
+    own_keys = ("head",)
     known_metrics = tuple(LINK_METRICS)
     default_metrics: ClassVar[tuple[str, ...]] = ("auc", "ap", "mrr", "hits@10")
 
@@ -30,11 +31,14 @@ class LinkExperiment(Experiment):
         return None
 
     def protocol(self, dataset: Dataset) -> str:
-        return f"Link prediction; {self.split(dataset).describe()}"
+        chosen = "kind" in (self.config.split or {})
+        untimely = dataset.facts.timed and not dataset.splits_by_time and not chosen
+        why = " (the latest rows bring no new links between known nodes)" * untimely
+        return f"Link prediction; {self.split(dataset).describe()}{why}"
 
     def split(self, dataset: Dataset) -> LinkSplit:
-        values = {"kind": "time" if dataset.facts.timed else "random"} | (self.config.split or {})
-        split = parse_kind(LINK_SPLITS, values, f"{self.where}.split")
+        by_time = dataset.splits_by_time and not self.on_seen_edges
+        split = self.parse_split("time" if by_time else "random")
         if isinstance(split, LatestLinks) and not dataset.facts.timed:
             raise InputError(
                 f"{self.where}.split: the dataset {dataset.name!r} has no times. "
