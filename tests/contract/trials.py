@@ -1,5 +1,6 @@
 """Problems with known answers, on which any method can be tried in any role that it plays."""
 
+from copy import copy
 from dataclasses import replace
 from functools import cache
 
@@ -58,6 +59,11 @@ class Trial:
     def restart(self, seed=0):
         """Forget every fit. Until then, methods share their members' results."""
         self.links, self.nodes = Runner(self.visible, seed), Runner(self.whole, seed, self.known)
+
+    def reseeded(self, seed):
+        trial = copy(self)
+        trial.restart(seed)
+        return trial
 
     def scores(self, recipe):
         if isinstance(recipe.step, LinkScorer):
