@@ -51,13 +51,16 @@ class SkipGram(Embedder):
         if len(linked := np.flatnonzero(network.degrees)):
             walker, seed = self.walker(network, context), int(context.rng.integers(2**63))
             corpus = Corpus(walker, network.n_nodes, linked, self.walks, self.length, seed)
-            by_gensim = self.engine == "gensim" or self.hierarchical_softmax
-            train = self._train_by_gensim if by_gensim else self._train_by_kernel
-            vectors[linked] = train(corpus, context.rng)
+            vectors[linked] = self.train(corpus, context.rng)
         return vectors
 
-    def _train_by_kernel(self, corpus: Corpus, rng: np.random.Generator) -> Floats:
+    def train(self, corpus: Corpus, rng: np.random.Generator) -> Floats:
         """The vectors of the corpus's starts."""
+        if self.engine == "gensim" or self.hierarchical_softmax:
+            return self._train_by_gensim(corpus, rng)
+        return self._train_by_kernel(corpus, rng)
+
+    def _train_by_kernel(self, corpus: Corpus, rng: np.random.Generator) -> Floats:
         from graphchorus.kernels.blocks import zero_table
         from graphchorus.kernels.negative_sampling import (
             decayed,
@@ -82,7 +85,6 @@ class SkipGram(Embedder):
         return inputs[corpus.starts, : self.dimensions]
 
     def _train_by_gensim(self, corpus: Corpus, rng: np.random.Generator) -> Floats:
-        """The vectors of the corpus's starts."""
         from gensim.models import Word2Vec
 
         from graphchorus.kernels.negative_sampling import FINAL_RATE_SHARE

@@ -43,8 +43,6 @@ class LineGraphDeepWalk(EdgeEmbedder, SkipGram):
         if count := len(network.edges):
             walker, seed = self.walker(network, context), int(context.rng.integers(2**63))
             corpus = Corpus(walker, count, np.arange(count), self.walks, self.length, seed)
-            by_gensim = self.engine == "gensim" or self.hierarchical_softmax
-            train = self._train_by_gensim if by_gensim else self._train_by_kernel
-            edges = train(corpus, context.rng)
+            edges = self.train(corpus, context.rng)
         edges_at = incidence(network)
         return edges_at @ edges / np.maximum(edges_at.sum(axis=1), 1)[:, None], edges
