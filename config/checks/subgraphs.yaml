@@ -1,6 +1,7 @@
-# The tables of docs/subgraphs.md. No links are set aside for validation, so each method is fitted once.
+# The tables of docs/subgraphs.md. With no validation links, each method is fitted once.
 name: subgraphs
 embeddings: false
+predict: false
 
 datasets:
   usair: {builtin: usair}
@@ -16,9 +17,6 @@ methods:
   adnsl_paper: {method: adnsl, local_vectors: true, global_injection: false, pool_quantile: 0.4}
   injection_on: {method: seal, local_vectors: true}
   injection_off: {method: seal, local_vectors: true, injection: false}
-  # Memory does not grow with the epochs.
-  short_seal: {method: seal, epochs: 3}
-  short_adnsl: {method: adnsl, epochs: 3}
 
 experiments:
   visible_90:
@@ -31,7 +29,7 @@ experiments:
   large:
     task: links
     datasets: [pb, yeast, ecoli]
-    methods: [short_seal, short_adnsl]
+    methods: [seal, adnsl]
     split: {kind: random, test: 0.1, valid: 0}
     metrics: [auc]
     seeds: 1

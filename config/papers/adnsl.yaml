@@ -4,6 +4,7 @@
 # graph's density sets the hops for all of them. The paper averages 30 runs.
 name: adnsl
 embeddings: false
+predict: false
 
 datasets:
   usair: {builtin: usair}
