@@ -40,7 +40,7 @@ resource_scopes:
     gpu="local",
 
 
-RUN_STAGE = "{params.job.command} {resources.gpu} {output[0]:q} {input:q} > {log:q} 2>&1"
+RUN_STAGE = "{params.job.command} {resources.gpu} {input:q} {output:q} > {log:q} 2>&1"
 
 
 wildcard_constraints:

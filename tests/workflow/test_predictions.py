@@ -71,7 +71,7 @@ def test_the_list_holds_the_winners_best_new_links_with_their_evidence(staff):
 
 
 def test_the_plan_is_printed_first_and_the_choice_is_explained_last(staff):
-    before_any_job = staff.first.output.partition("\nJob ")[0]
+    before_any_job = staff.first.output.partition("import graph: staff")[0]
     work, _, ending = staff.first.output.rpartition("steps (100%) done")
     assert "random, resource_allocation, local" in before_any_job
     assert "scored by resource_allocation: chosen by its validation precision" in ending

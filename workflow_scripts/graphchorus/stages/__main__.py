@@ -1,4 +1,4 @@
-"""`python -m graphchorus.stages STAGE GPUS OUTPUT INPUT...`, with the job's spec on stdin."""
+"""`python -m graphchorus.stages STAGE GPUS INPUT... OUTPUT...`, with the job's spec on stdin."""
 
 import json
 import sys
@@ -9,13 +9,14 @@ from graphchorus.errors import InputError
 from graphchorus.stages.work import DONE, Work
 
 
-def main(stage: str, gpus: str, output: str, *inputs: str) -> None:
+def main(stage: str, gpus: str, *paths: str) -> None:
     spec = json.load(sys.stdin)
-    named = dict(zip(spec["inputs"], map(Path, inputs), strict=True))
+    inputs = dict(zip(spec["inputs"], map(Path, paths), strict=False))
+    output = Path(paths[len(inputs)])
     device = "cuda" if int(gpus) else "cpu"
     print(f"{stage} on {device}, in {sys.prefix}", flush=True)
     try:
-        work = Work(spec["settings"], named, spec["files"], Path(output), device)
+        work = Work(spec["settings"], inputs, spec["files"], output, device)
         import_module(f"graphchorus.stages.{stage}").run(work)
     except (InputError, OSError) as error:
         # These are the user's to fix, and a traceback would only bury the message.
