@@ -7,6 +7,7 @@ rule summarise:
         inputs,
     output:
         metrics=in_folder("summarise", "metrics.csv"),
+        curves=in_folder("summarise", "curves.csv"),
         summary=in_folder("summarise", "summary.md"),
     log:
         in_folder("summarise", "job.log"),

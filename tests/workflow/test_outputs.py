@@ -22,7 +22,7 @@ STUDY = {
     },
     "experiments": {
         "links": {"task": "links", "methods": ["learned"], "metrics": ["auc"], "seeds": 1},
-        "nodes": {"task": "nodes", "methods": ["majority", "el_gnn"], "seeds": 1},
+        "nodes": {"task": "nodes", "methods": ["majority", "gcn", "el_gnn"], "seeds": 1},
     },
 }
 IDS = ["007", "7", "NA", "=SUM(A1)", *(f"p{k}" for k in range(116)), "alone"]
@@ -50,7 +50,7 @@ def test_metrics_has_a_row_for_each_method_part_and_metric(staff):
     metrics = staff.metrics("staff")
     assert list(metrics) == ["dataset", "experiment", "method", "seed", "part", "metric", "value"]
     values = metrics.set_index(["method", "part", "metric"])["value"]
-    assert len(values) == 2 + 2 * 2 * 2
+    assert len(values) == 2 + 3 * 2 * 2
     assert values["learned", "test", "auc"] > 0.7
     assert values["el_gnn", "test", "accuracy"] > 0.9
     assert values["majority", "test", "accuracy"] == pytest.approx(1 / 3, abs=0.05)
@@ -64,7 +64,15 @@ def test_the_run_ends_with_the_summarys_tables_and_where_the_files_are(staff):
     assert row.split("|")[2].strip() == f"{100 * auc:.1f}"
     assert row in ending
     assert "reports/staff/metrics.csv" in ending
-    assert "list of neighbours stands in for them in el_gnn" in summary
+    assert "list of neighbours stands in for them in gcn, el_gnn" in summary
+
+
+def test_a_trained_models_curves_are_in_the_report(staff):
+    curves = pd.read_csv(staff.path / "reports/staff/curves.csv")
+    by_epoch = curves.query("method == 'gcn'").pivot(index="epoch", columns="curve", values="value")
+    assert by_epoch.index.tolist() == list(range(1, 31))
+    assert by_epoch["train_loss"][1] == pytest.approx(np.log(3), abs=0.1)
+    assert by_epoch["valid_loss"][30] < by_epoch["valid_loss"][1]
 
 
 def test_each_experiment_has_a_figure(staff):

@@ -12,7 +12,7 @@ from graphchorus.data.sources import OwnSource
 from graphchorus.errors import InputError
 from graphchorus.study.loading import config_for_files, read_config, workflow_folder
 
-SNAKEMAKE_DEFAULTS = ("--cores", "all", "--scheduler", "greedy", "--rerun-incomplete")
+SNAKEMAKE_DEFAULTS = ("--cores=all", "--scheduler=greedy", "--quiet=reason", "--rerun-incomplete")
 SWITCHES = ("directed", "bipartite")
 
 

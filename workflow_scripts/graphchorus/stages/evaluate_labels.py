@@ -4,6 +4,7 @@ from graphchorus.data.labels import Labelled
 from graphchorus.evaluation.labels import label_metric
 from graphchorus.files import load_arrays, save_json
 from graphchorus.seeding import generator
+from graphchorus.stages.curves import training_curves
 from graphchorus.stages.work import Work
 
 
@@ -20,6 +21,5 @@ def run(work: Work) -> None:
                 own = scores[truth.nodes]
                 value = label_metric(metric, truth.membership, own, ties, test.multi_label)
                 rows.append((method, part, metric, value))
-    save_json(
-        work.output, {"rows": rows, "tested": len(test), "unit": work.settings["unit"], "notes": []}
-    )
+    split = {"tested": len(test), "unit": work.settings["unit"], "notes": []}
+    save_json(work.output, {"rows": rows, "curves": training_curves(work), **split})

@@ -3,6 +3,7 @@
 from graphchorus.evaluation.links import Scored, link_metric
 from graphchorus.evaluation.names import LINK_METRICS, family
 from graphchorus.files import load_arrays, load_json, save_json
+from graphchorus.stages.curves import training_curves
 from graphchorus.stages.work import Work
 
 
@@ -14,7 +15,8 @@ def run(work: Work) -> None:
             kind = LINK_METRICS[family(metric)]
             scored = {part: _scored(work, f"{part}/{kind}", method) for part in parts}
             rows += [(method, part, metric, link_metric(metric, part, scored)) for part in parts]
-    save_json(work.output, {"rows": rows, "unit": "link", **load_json(work.inputs["notes"])})
+    split = load_json(work.inputs["split"]) | {"unit": "link"}
+    save_json(work.output, {"rows": rows, "curves": training_curves(work), **split})
 
 
 def _scored(work: Work, pair_set: str, method: str) -> Scored:

@@ -30,8 +30,8 @@ def run(work: Work) -> None:
     notes = [
         f"`predicted_labels.csv` labels all {len(table):,} nodes by {choice['winner']}: "
         f"{choice['reason']}.",
-        f"Without seeing a node's own label, it gave {right:.0%} of the {len(known):,} known ones. "
-        f"`disputed_labels.csv` lists {len(disputed):,} that it confidently disputes.",
+        f"Without seeing a node's own label, it got {right:.0%} of the {len(known):,} known ones "
+        f"right. `disputed_labels.csv` lists {len(disputed):,} that it confidently disputes.",
     ]
     save_json(work.folder / "notes.json", notes)
 

@@ -42,7 +42,7 @@ def summary_files(
         figures[experiment.name] = drawn = {"comparisons": comparisons[experiment.name]}
         for variant, sweep in _sweeps(experiment).items():
             figures[f"{experiment.name}({variant})"] = drawn | {"sweep": sweep}
-    files = {file: summary / file for file in ("metrics.csv", "summary.md")}
+    files = {file: summary / file for file in ("metrics.csv", "curves.csv", "summary.md")}
     for title, drawn in figures.items():
         metrics = {"metrics": summary / "metrics.csv"}
         figure = Job("draw_figure", "draw_figure", "figure", title, drawn, metrics)

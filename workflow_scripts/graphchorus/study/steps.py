@@ -1,5 +1,6 @@
 """From a method's recipe to its jobs."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -22,6 +23,14 @@ class Problem:
     def result(self, recipe: Recipe) -> Artifact:
         step = recipe.step
         return self._job(step.rule, "run_step", recipe, {}, gpu=step.gpu) / "result.npz"
+
+    def notes(self, recipes: Mapping[str, Recipe], view: str) -> dict[str, Artifact]:
+        """Where each method that is fitted at all records its training curves."""
+        return {
+            f"notes/{view}/{name}": self.result(recipe.method).job / "notes.json"
+            for name, recipe in recipes.items()
+            if not isinstance(step := recipe.method.step, LinkScorer) or step.learns()
+        }
 
     def scores(self, recipe: Recipe, pairs: Artifact) -> Artifact:
         assert isinstance(recipe.step, LinkScorer)

@@ -56,6 +56,7 @@ class NodeExperiment(Experiment[NodeSplit]):
         recipes, labels = self.recipes(dataset), self.labels(dataset.facts)
         holdout = LabelHoldout(dataset, self.split(dataset), seed, f"{self.where}.split", labels)
         inputs = {"known": holdout.job / "known.npz", "truth": holdout.job / "truth.npz"}
+        inputs |= holdout.problem.notes(recipes, "whole")
         for method, recipe in recipes.items():
             inputs[f"scores/{method}"] = holdout.problem.result(recipe)
         unit = "node" if labels == "nodes" else "edge"

@@ -63,8 +63,9 @@ class LinkExperiment(Experiment[LinkSplit]):
 
     def evaluation(self, dataset: Dataset, seed: int) -> Job:
         holdout, recipes = self.holdout(dataset, seed), self.recipes(dataset)
-        inputs = {"notes": holdout.job / "notes.json"}
+        inputs = {"split": holdout.job / "notes.json"}
         for part in holdout.split.parts:
+            inputs |= holdout.problem(part).notes(recipes, part)
             for kind in dict.fromkeys(LINK_METRICS[family(metric)] for metric in self.metrics):
                 pairs, inputs[f"{part}/{kind}"] = holdout.questions(kind, part)
                 for method, recipe in recipes.items():
