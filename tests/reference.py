@@ -46,7 +46,7 @@ def settings_page():
         "\n".join(["| Task | Default | All |", "|---|---|---|", *metrics]),
         "## Effort",
         "For `links`, a directed graph also gets `katz` and the control `reciprocity`. A bipartite "
-        "one gets `katz` in place of the methods that count shared neighbours.",
+        "one gets `katz` in place of `line` and the methods that count shared neighbours.",
         "\n".join(["| Task | Effort | Seeds | Methods |", "|---|---|--:|---|", *efforts]),
     ]
 

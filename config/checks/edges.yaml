@@ -27,6 +27,14 @@ experiments:
     split: {kind: random, test: 0.3, valid: 0, connected: true}
     metrics: [auc, ap]
     seeds: 1
+  autoencoders:
+    task: links
+    datasets: [facebook, grqc]
+    methods: [sdne, dngr, gae]
+    head: logistic_l1
+    split: {kind: random, test: 0.3, valid: 0, connected: true}
+    metrics: [auc, ap]
+    seeds: 1
   reconstruction:
     task: reconstruction
     datasets: *four
@@ -57,5 +65,5 @@ experiments:
     methods: [node2vec_blogcatalog]
     split: {kind: fraction, train: 0.5, valid: 0}
     metrics: [macro_f1_given_counts, micro_f1_given_counts]
-    seeds: 3
+    seeds: 10
   ppi: {<<: *half_labelled, datasets: [ppi], methods: [node2vec_ppi]}

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from graphchorus.methods.base import LinkScorer
+from graphchorus.methods.base import Classifier, LinkScorer
 from graphchorus.methods.discovery import method_modules
 from graphchorus.methods.recipes import Recipe, Roster
 from tests.contract import trials
@@ -66,6 +66,25 @@ def test_every_node_and_pair_gets_a_finite_score(recipe):
     else:
         assert scores.shape == (40, trials.N_CLASSES)
         assert_allclose(scores.sum(axis=1), 1, rtol=1e-5)
+
+
+@every_method
+def test_the_unit_of_the_weights_does_not_matter(recipe):
+    # A power of two rescales floats exactly, so that not even rounding differs.
+    assert_allclose(
+        trials.untidy(unit=2**-10).scores(recipe), trials.untidy().scores(recipe), 1e-3, 1e-4
+    )
+
+
+@every(
+    [
+        (m, Classifier)
+        for m in trials.methods_playing(Classifier)
+        if "features" in ROSTER.recipe(m, Classifier, "").uses
+    ]
+)
+def test_a_few_useless_columns_do_not_hide_the_communities(recipe):
+    assert trials.useless_columns().auc(recipe) > 0.9
 
 
 @every_link_scorer

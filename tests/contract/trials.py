@@ -116,12 +116,20 @@ def roles():
     return Trial(network, classes, held_out=0.2)
 
 
-def untidy():
+@cache
+def useless_columns():
+    network, classes = community_network()
+    age_and_salary = np.random.default_rng(7).normal([40, 5e4], [10, 1e4], (len(classes), 2))
+    features = sparse.csr_array(age_and_salary.astype(np.float32))
+    return Trial(replace(network, features=features), classes, held_out=0.1)
+
+
+def untidy(unit=1):
     """Small, weighted and featureless, in several pieces, with its last nodes isolated."""
     linked = random_network(36, 70, weighted=True)
     pairs, weights = np.vstack([linked.edges, [36, 37]]), np.append(linked.weights, 1)
     trial = Trial(Network.from_pairs(40, pairs), np.arange(40) % N_CLASSES, held_out=0.1)
-    trial.whole = trial.visible = Network.from_pairs(40, pairs, weights)
+    trial.whole = trial.visible = Network.from_pairs(40, pairs, unit * weights)
     trial.pairs = np.random.default_rng(6).permutation(np.column_stack(np.triu_indices(40, 1)))
     trial.restart()
     return trial

@@ -33,6 +33,7 @@ BAGS = {
 TABLES = {
     "ages among one-hot columns": np.column_stack([AGE, ONE_HOT]),
     "rare bonuses among words": np.column_stack([SALARY * WORDS[:, 0], WORDS]),
+    "ratings among one-hot columns": np.column_stack([rng.integers(1, 6, N), ONE_HOT]),
     "signed": WORDS * rng.normal(size=WORDS.shape),
     "dense": rng.random((N, 10)),
     "one sparse amount": (AGE * WORDS[:, 0])[:, None],

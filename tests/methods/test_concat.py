@@ -16,7 +16,7 @@ def test_concat_joins_the_three_embeddings_of_the_paper_in_order():
 def test_smoothing_multiplies_twice_by_the_normalised_adjacency():
     network = random_network(40, 50, weighted=True)
     members = [{"method": "line", "dimensions": 6}, {"method": "deepwalk", "dimensions": 5}]
-    looped = network.adjacency.toarray() + np.eye(40)
+    looped = network.adjacency.toarray() / np.median(network.weights) + np.eye(40)
     a_hat = looped / np.sqrt(np.outer(looped.sum(axis=1), looped.sum(axis=1)))
     expected = a_hat @ a_hat @ embed(network, "concat", members=members)
     assert_allclose(embed(network, "smoothed_concat", members=members), expected, atol=1e-6)

@@ -26,7 +26,7 @@ NETWORK = random_network(30, 35, weighted=True)
 ADJACENCY = to_torch(normalised_adjacency(NETWORK))
 ARCS = NETWORK.adjacency.tocoo()
 EDGE_INDEX = torch.tensor(np.array(ARCS.coords), dtype=torch.int64)
-EDGE_WEIGHT = torch.tensor(ARCS.data, dtype=torch.float32)
+EDGE_WEIGHT = torch.tensor(ARCS.data / np.median(NETWORK.weights), dtype=torch.float32)
 
 
 @pytest.fixture(autouse=True)

@@ -1,5 +1,6 @@
 """From a network's raw features, or the lack of them, to what a model is fed."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,8 @@ from graphchorus.data.network import Network
 
 SPARSE_SHARE = 0.25
 """A matrix or a column is sparse when no more of it than this is non-zero."""
+NARROW = 64
+"""A table of fewer columns may say nothing about the graph, so each node's neighbours join it."""
 
 
 class Features(NamedTuple):
@@ -19,6 +22,20 @@ class Features(NamedTuple):
     """Nodes × features, float32; a NumPy array unless it is sparse."""
     description: str
     """Where it came from and how it was scaled, in words for the user."""
+
+
+def model_input(network: Network) -> Features:
+    """What a neural network is fed: the prepared features, and beside a narrow table, A + I.
+
+    Averaging a few columns such as age over the neighbours cannot tell one community from another.
+    """
+    x, description = prepare_features(network)
+    if network.features is None or x.shape[1] >= NARROW:
+        return Features(x, description)
+    neighbours = raw_features(replace(network, features=None))
+    neighbours = sparse.diags_array(1 / np.sqrt(neighbours.sum(axis=1))) @ neighbours
+    joined = sparse.hstack([sparse.csr_array(x), neighbours], "csr", np.float32)
+    return Features(joined, f"{description}; beside it, each node and its neighbours")
 
 
 def prepare_features(network: Network) -> Features:
@@ -51,8 +68,11 @@ def is_bag_of_words(x: sparse.csr_array) -> bool:
     # Row-normalising would erase the amount in a row with a single entry.
     if x.data.min() < 0 or not _is_sparse(x) or x.nnz < 2 * x.shape[0]:
         return False
-    # One column of ages among one-hot ones lifts the root mean square; a repeated word does not.
+    # A rating that every node has is a measurement, even on the scale of the columns beside it.
     filled = _filled(x)
+    if (filled[~_binary_columns(x)] > 0.9 * x.shape[0]).any():
+        return False
+    # One column of ages among one-hot ones lifts the root mean square; a repeated word does not.
     usual = np.median(x.sum(axis=0)[filled > 0] / filled[filled > 0])
     return bool(np.sqrt(np.mean(x.data**2)) <= 5 * usual)
 

@@ -9,8 +9,12 @@ from graphchorus.data.network import Network
 def normalised_adjacency(network: Network) -> sparse.csr_array:
     """Â = D^-½ (A + I) D^-½ of Kipf and Welling (2017), where D holds the row sums of A + I.
 
-    A holds the weights, whatever their direction. Â is symmetric and float64, with sorted rows.
+    A holds the weights, whatever their direction, in units of their median: otherwise their unit
+    would decide how much the self-loop counts. Â is symmetric and float64, with sorted rows.
     """
-    looped = network.adjacency + sparse.eye_array(network.n_nodes, format="csr")
+    a = network.adjacency
+    looped = a / (np.median(a.data) if a.nnz else 1) + sparse.eye_array(
+        network.n_nodes, format="csr"
+    )
     scale = sparse.diags_array(1 / np.sqrt(looped.sum(axis=1)), format="csr")
     return (scale @ looped @ scale).sorted_indices()

@@ -60,10 +60,13 @@ def neighbour_contrast(z: Tensor, closeness: sparse.coo_array, temperature: floa
         torch.tensor(numbers, dtype=torch.int64, device=z.device)
         for numbers in (anchors, rows, closeness.col[apart])
     )
-    gamma = torch.tensor(closeness.data[apart], dtype=z.dtype, device=z.device)
+    # Tiny weights would underflow in float32, so each row's sum is taken out of the logarithm.
+    totals = np.bincount(rows, closeness.data[apart])
+    gamma = torch.tensor(closeness.data[apart] / totals[rows], dtype=z.dtype, device=z.device)
 
     unit = normalize(z, dim=1)
     similarity = (unit.index_select(0, anchor) / temperature) @ unit.T
     shares = similarity.scatter_(1, anchor[:, None], -torch.inf).softmax(dim=1)
     close_shares = shares.flatten().index_select(0, row * len(z) + column)
-    return -z.new_zeros(len(anchor)).index_add(0, row, gamma * close_shares).log().mean()
+    close = z.new_zeros(len(anchor)).index_add(0, row, gamma * close_shares)
+    return -close.log().mean() - float(np.log(totals).mean())

@@ -20,15 +20,15 @@ _ADDED = {
     "edge_labels": (("deepwalk",), ("line", "dpbcne"), ("line_graph_deepwalk", "gcn_stack")),
     "reconstruction": (("deepwalk",), ("line", "dpbcne"), ("gcn_stack",)),
 }
-# Nodes on opposite sides of a bipartite graph never share a neighbour.
-_BY_SHARED_NEIGHBOURS = {"resource_allocation", "common_neighbours", "adamic_adar"}
+# These rest on shared neighbours, which nodes on opposite sides of a bipartite graph never have.
+_BLIND_ACROSS_SIDES = {"resource_allocation", "common_neighbours", "adamic_adar", "line"}
 
 
 def default_methods(task: str, effort: Effort, facts: Facts) -> list[str]:
     levels = _ADDED[task][: list(SEEDS).index(effort) + 1]
     methods = [method for level in levels for method in level]
     if task == "links" and facts.bipartite:
-        methods = ["katz" if method in _BY_SHARED_NEIGHBOURS else method for method in methods]
+        methods = ["katz" if method in _BLIND_ACROSS_SIDES else method for method in methods]
     elif task == "links" and facts.directed:
         methods += ["katz", "reciprocity"]
     return list(dict.fromkeys(methods))

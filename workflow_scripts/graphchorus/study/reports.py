@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from graphchorus.data.facts import Facts
+from graphchorus.data.features import NARROW
 from graphchorus.methods.base import Cost, EdgeEmbedder, Embedder
 from graphchorus.methods.recipes import Recipe
 from graphchorus.study.datasets import Dataset
@@ -122,6 +123,9 @@ def _caveats(recipes: Mapping[str, Recipe], facts: Facts) -> list[str]:
     concerned = {
         "The graph has no features, so each node's list of neighbours stands in for them in": [
             name for name in uses if not facts.features and "features" in uses[name]
+        ],
+        "The graph has few features, so each node's list of neighbours joins them in": [
+            name for name in uses if 0 < facts.features < NARROW and "features" in uses[name]
         ],
         "Weights were ignored by": [
             name for name in uses if facts.weighted and "weights" not in uses[name]

@@ -44,16 +44,19 @@ class GNN(Classifier):
         """The parameters that the penalty applies to."""
         return list(model.parameters())
 
+    def penalty(self, labels: KnownLabels) -> float:
+        return self.weight_decay
+
     def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
         import torch
 
-        from graphchorus.data.features import prepare_features
+        from graphchorus.data.features import model_input
         from graphchorus.methods.propagation import normalised_adjacency
         from graphchorus.nn.sparse import to_torch
         from graphchorus.nn.targets import Targets, probabilities
         from graphchorus.nn.training import repeatable, train
 
-        features, context.notes["features"] = prepare_features(network)
+        features, context.notes["features"] = model_input(network)
         device = context.device
         with repeatable(context.rng, device):
             inputs = to_torch(features, device), to_torch(normalised_adjacency(network), device)
@@ -66,7 +69,7 @@ class GNN(Classifier):
                 epochs=self.epochs,
                 patience=self.patience,
                 learning_rate=self.learning_rate,
-                weight_decay=self.weight_decay,
+                weight_decay=self.penalty(labels),
                 decayed=self.decayed(model),
             )
             with torch.no_grad():

@@ -25,6 +25,7 @@ class SampledGNN(Classifier):
     A ReLU follows the first, and both rescale their states to unit length.
     The epoch with the least validation loss is kept; without validation labels, the last.
     Validation keeps one sample throughout, so that epochs differ only in their parameters.
+    Labels are scarce if there are at most 50 a class, and fewer than the graph has features.
     """
 
     uses = frozenset({"features", "labels"})
@@ -36,16 +37,16 @@ class SampledGNN(Classifier):
     """Training nodes in each step."""
     width: int = Field(128, gt=0)
     """Hidden units per layer."""
-    dropout: float = Field(0.8, ge=0, lt=1)
-    """The share of each GraphSAGE layer's inputs that is dropped in training."""
+    dropout: float | None = Field(None, ge=0, lt=1)
+    """The share of each layer's inputs that is dropped: 0.8 if labels are scarce, or else 0.3."""
     epochs: int = Field(100, gt=0)
     """The most passes over the training labels."""
     patience: int = Field(20, gt=0)
     """Stop after this many epochs without a better validation loss."""
     learning_rate: float = Field(0.002, gt=0)
     """Adam's step size."""
-    weight_decay: float = Field(0.01, ge=0)
-    """The strength of the L2 penalty."""
+    weight_decay: float | None = Field(None, ge=0)
+    """The strength of the L2 penalty: 0.01 if labels are scarce, or else 0.0005."""
 
     def importance(self, network: Network) -> Floats:
         """Each node's weight when it is averaged with other neighbours."""
@@ -54,17 +55,28 @@ class SampledGNN(Classifier):
     def pools_by_maximum(self) -> bool:
         return False
 
+    def regularisation(self, network: Network, labels: KnownLabels) -> tuple[float, float]:
+        """The dropout and the weight decay."""
+        n_features = 0 if network.features is None else network.features.shape[1]
+        scarce = len(labels.train) <= min(50 * labels.n_classes, n_features - 1)
+        dropout, decay = (0.8, 0.01) if scarce else (0.3, 5e-4)
+        return (
+            dropout if self.dropout is None else self.dropout,
+            decay if self.weight_decay is None else self.weight_decay,
+        )
+
     def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
         import torch
 
-        from graphchorus.data.features import prepare_features
+        from graphchorus.data.features import model_input
         from graphchorus.nn.batches import batch_targets, shuffled_batches
         from graphchorus.nn.sage import SageModel, Sampler
         from graphchorus.nn.targets import probabilities
         from graphchorus.nn.training import repeatable, train
 
-        features, context.notes["features"] = prepare_features(network)
+        features, context.notes["features"] = model_input(network)
         rng, device = context.rng, context.device
+        dropout, weight_decay = self.regularisation(network, labels)
         pooling = self.importance(network), self.pools_by_maximum()
         sampler = Sampler(network.adjacency, features, self.samples, *pooling, device)
 
@@ -76,7 +88,7 @@ class SampledGNN(Classifier):
             return torch.cat([model(batch) for batch in batches()])
 
         with repeatable(rng, device):
-            model = SageModel(features.shape[1], labels.n_classes, self.width, self.dropout)
+            model = SageModel(features.shape[1], labels.n_classes, self.width, dropout)
             held_out = batch_targets(labels.valid, device)
             valid = sampler.replay(labels.valid.nodes, rng)
             context.notes["curves"] = train(
@@ -86,7 +98,7 @@ class SampledGNN(Classifier):
                 epochs=self.epochs,
                 patience=self.patience,
                 learning_rate=self.learning_rate,
-                weight_decay=self.weight_decay,
+                weight_decay=weight_decay,
             )
             with torch.no_grad():
                 everyone = sampler.replay(np.arange(network.n_nodes), rng)

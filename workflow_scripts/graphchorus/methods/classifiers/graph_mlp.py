@@ -56,7 +56,7 @@ class GraphMLP(Classifier):
     def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
         import torch
 
-        from graphchorus.data.features import prepare_features
+        from graphchorus.data.features import model_input
         from graphchorus.methods.propagation import normalised_adjacency
         from graphchorus.nn.batches import batch_targets, chunks, shuffled_batches
         from graphchorus.nn.graph_mlp import (
@@ -69,7 +69,7 @@ class GraphMLP(Classifier):
         from graphchorus.nn.targets import probabilities
         from graphchorus.nn.training import repeatable, train
 
-        features, context.notes["features"] = prepare_features(network)
+        features, context.notes["features"] = model_input(network)
         adjacency, rng, device = normalised_adjacency(network), context.rng, context.device
 
         def batch_losses() -> Iterator[Tensor]:

@@ -11,6 +11,8 @@ from graphchorus.methods.classifiers._gnn import GNN
 if TYPE_CHECKING:
     from torch import nn
 
+    from graphchorus.data.labels import KnownLabels
+
 
 class SGC(GNN):
     """SGC (Wu et al., 2019): softmax(Âᴷ X W).
@@ -25,7 +27,10 @@ class SGC(GNN):
     learning_rate: float = Field(0.2, gt=0)
     """Adam's step size."""
     weight_decay: float = Field(5e-5, ge=0)
-    """The strength of the L2 penalty."""
+    """The L2 penalty with up to 20 labels a class. With more, it shrinks in proportion."""
+
+    def penalty(self, labels: KnownLabels) -> float:
+        return self.weight_decay * min(1, 20 * labels.n_classes / len(labels.train))
 
     def model(self, n_features: int, n_classes: int) -> nn.Module:
         from graphchorus.nn.sgc import SGCModel

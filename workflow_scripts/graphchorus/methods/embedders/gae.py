@@ -55,7 +55,7 @@ class GAE(Embedder):
 
         import torch
 
-        from graphchorus.data.features import prepare_features
+        from graphchorus.data.features import model_input
         from graphchorus.methods.propagation import normalised_adjacency
         from graphchorus.nn.gae import reconstruction_loss
         from graphchorus.nn.gcn import GCNModel
@@ -64,7 +64,7 @@ class GAE(Embedder):
 
         rng, device = context.rng, context.device
         network = network if self.features else replace(network, features=None)
-        x, context.notes["features"] = prepare_features(network)
+        x, context.notes["features"] = model_input(network)
 
         def losses() -> Iterator[Tensor]:
             count = -(-len(network.edges) // self.batch_size)
