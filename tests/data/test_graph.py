@@ -97,3 +97,39 @@ def test_plain_pyg_data_is_directed_unless_mirrored(edges, directed):
 def test_light_modules_stay_light(module, heavy):
     code = f"import sys, graphchorus.data.{module}; sys.exit({heavy!r} in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_integer_networkx_vectors_are_features():
+    graph = nx.path_graph(2)
+    nx.set_node_attributes(graph, {0: np.array([0, 5]), 1: [np.int64(2), 1]}, "x")
+    assert Graph.from_networkx(graph).network.features.toarray().tolist() == [[0, 5], [2, 1]]
+
+
+def from_tensors(**arrays):
+    import torch
+    from torch_geometric.data import Data
+
+    arrays["edge_index"] = [[0, 1], [1, 0]]
+    return Graph.from_pyg(Data(num_nodes=3, **{k: torch.tensor(v) for k, v in arrays.items()}))
+
+
+@pytest.mark.parametrize("key", ["edge_weight", "edge_attr"])
+@pytest.mark.parametrize("values", [[1e-9, 9e-9], [[1e-9], [9e-9]]])
+def test_one_pyg_number_for_each_edge_is_its_weight_however_small(key, values):
+    network = from_tensors(**{key: values}).network
+    assert network.directed
+    assert network.weights / 1e-9 == pytest.approx([1, 9])
+
+
+def test_a_pyg_split_needs_no_validation_mask():
+    graph = from_tensors(train_mask=[True, False, False], test_mask=[False, False, True])
+    assert graph.public_splits.tolist() == [[TRAIN, UNUSED, TEST]]
+
+
+@pytest.mark.parametrize(
+    ("key", "values"),
+    [("x", [1, np.nan, 2]), ("edge_weight", [[1, 2], [3, 4]]), ("edge_attr", [-1, 1])],
+)
+def test_unusable_pyg_tensors_are_refused_by_name(key, values):
+    with pytest.raises(InputError, match=f"^{key}:"):
+        from_tensors(**{key: values})

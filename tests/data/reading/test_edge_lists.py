@@ -233,3 +233,86 @@ def test_early_rows_alone_weigh_an_early_network(read):
     early = graph.rows.to_network(graph.network, graph.rows.times < 3)
     assert graph.facts().timed
     assert (early.n_nodes, early.edges.tolist(), early.weights.tolist()) == (3, [[0, 1]], [3])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "type,source,destination\nx,a,b\nx,b,c\n",
+        "edge_id,source_id,target_id\n1,a,b\n2,b,c\n",
+        "date,recipient,sender\n2020-01-01,b,a\n2020-01-02,c,b\n",
+        "source_id,target_id,source,target\n1,2,a,b\n2,3,b,c\n",
+        "# of calls,caller,callee\n7,a,b\n9,b,c\n",
+        "# Calls, by me, today\na,b,1\nb,c,1\n",
+        "geneA,geneB,score\na,b,7\nb,c,9\n",
+        "gene1,gene2,source\na,b,x\nb,c,y\n",
+        "tf,target,score\na,b,7\nb,c,9\n",
+        "id,parent,score\na,b,7\nb,c,9\n",
+        *(f"{top}\na,b\nb,c\n" for top in ["id,friend", "id1,id2", "V1,V2", "p1,p2"]),
+        "a b {}\nb c {'color': 'red', 'size': 2}\n",
+    ],
+)
+def test_clear_headings_give_the_ends(read, content):
+    assert weights(read(content, directed=True)) == {("a", "b"): 1, ("b", "c"): 1}
+
+
+@pytest.mark.parametrize(
+    ("top", "cause"),
+    [
+        ("weight,node1,node2", "'weight' is headed like a weight"),
+        ("date,x,y", "'date' is headed like"),
+        ("txn_id,payer,payee", "'txn_id' is headed like"),
+        ("# of calls,x,y", "of calls' is headed like"),
+        ("id,user1,user2", "'id' could be the rows' own ids"),
+        ("kind,node1,node2", "'node2' is headed like an end"),
+        ("kind,source,dest", "'source' is headed like an end"),
+        ("kind,tf,target", "'target' is headed like an end"),
+    ],
+)
+def test_the_first_two_columns_are_no_ends_against_their_headings(read, top, cause):
+    content = f"{top}\n1,10,11\n2,11,12\n4,10,12\n"
+    with pytest.raises(InputError, match=f"{cause}.*`source` and `target`"):
+        read(content)
+    assert read(content, source=2, target=3).ids == ["10", "11", "12"]
+
+
+@pytest.mark.parametrize("content", ["user_1,friend\nann,bob\nbob,cy\n", "n1,n2\nTP53,MDM2\n"])
+def test_digits_unlike_those_below_do_not_make_an_edge(read, content):
+    with pytest.raises(InputError, match="header: true"):
+        read(content)
+
+
+@pytest.mark.parametrize("separator", [" ", ",", "\t"])
+def test_networkx_attributes_give_their_weight(read, separator):
+    rows = [
+        ("a", "b", "{'color': 'red, dark', 'weight': 3, 'size': 9}"),
+        ("b", "c", "{'weight': np.float64(2.5e-05)}"),
+        ("c", "d", "{'color': 'red'}"),
+    ]
+    graph = read("\n".join(map(separator.join, rows)))
+    assert weights(graph) == {("a", "b"): 3, ("b", "c"): 2.5e-5, ("c", "d"): 1}
+
+
+def test_a_networkx_weight_that_is_no_number_is_refused(read):
+    content = "a b {}\nb c {'weight': tensor(2.)}\n"
+    with pytest.raises(InputError, match=r"line 2.*weight: false"):
+        read(content)
+    assert weights(read(content, weight=False)) == {("a", "b"): 1, ("b", "c"): 1}
+
+
+def test_columns_count_from_one(read):
+    with pytest.raises(InputError, match=r"edge_label.*from 1"):
+        read(PLAIN, edge_label=0)
+
+
+@pytest.mark.parametrize(
+    ("values", "noted"),
+    [
+        ([1e5, *[1] * 999], True),
+        (np.random.default_rng(0).lognormal(sigma=3, size=1000), True),
+        (np.random.default_rng(0).lognormal(sigma=1, size=1000), False),
+    ],
+)
+def test_a_few_edges_with_most_of_the_weight_are_noted(read, values, noted):
+    content = "".join(f"{k},{k + 1},{value}\n" for k, value in enumerate(values))
+    assert any("`weight: false`" in note for note in read(content).receipt["notes"]) == noted

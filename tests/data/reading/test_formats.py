@@ -189,3 +189,39 @@ def test_a_folder_or_a_missing_file_is_refused(tmp_path):
         read_files(FileSource(edges=tmp_path))
     with pytest.raises(InputError, match="no such file"):
         read_files(FileSource(edges=tmp_path / "absent.csv"))
+
+
+@pytest.mark.parametrize("corner", ["user", ""])
+@pytest.mark.parametrize("columns", [("m1", "m2", "m3"), ("Alien", "Heat", "Up")])
+def test_a_rectangle_of_numbers_is_not_taken_for_a_list(read, corner, columns):
+    content = ",".join([corner, *columns]) + "\n1,5,0,0\n2,0,0,4\n"
+    with pytest.raises(InputError, match="format: matrix"):
+        read(content, bipartite=True)
+    graph = read(content, bipartite=True, format="matrix")
+    assert weights(graph) == {("1", columns[0]): 5, ("2", columns[2]): 4}
+
+
+@pytest.mark.parametrize("top", ["user,item,stars", "userId,movieId,rating,timestamp"])
+def test_a_list_of_ratings_is_not_taken_for_a_matrix(read, top):
+    rest = ",3" * (top.count(",") - 1)
+    graph = read(f"{top}\n1,7{rest}\n2,8{rest}\n", bipartite=True)
+    assert weights(graph) == {("1", "7"): 1, ("2", "8"): 1}
+
+
+@pytest.mark.parametrize("size", [3, 5])
+def test_a_square_below_numeric_ids_is_not_taken_for_a_list(read, size):
+    content = nx.to_pandas_adjacency(nx.path_graph(size), dtype=int).to_csv(index=False)
+    with pytest.raises(InputError, match="format: matrix"):
+        read(content)
+    expected = {(str(k), str(k + 1)): 1 for k in range(size - 1)}
+    assert weights(read(content, format="matrix")) == expected
+
+
+@pytest.mark.parametrize("label", ["tags", 2])
+@pytest.mark.parametrize("kind", [int, bool])
+def test_whole_vectors_are_features_unless_they_are_the_label(read, kind, label):
+    x = np.array([[0, 1], [1, 0]], kind).tolist()
+    nodes = pd.DataFrame({"id": ["a", "b"], "tags": [[1, 2], [2, 3]], "x": x}).to_parquet()
+    graph = read("from,to\na,b\n", nodes, label=label, label_separator=";")
+    assert features(graph) == {"x[0]": [0, 1], "x[1]": [1, 0]}
+    assert labels(graph) == {"a": ["1", "2"], "b": ["2", "3"]}

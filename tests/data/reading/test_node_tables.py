@@ -153,3 +153,9 @@ def test_a_wide_table_gives_its_numbers_unchanged(read):
     values = (np.random.default_rng(0).random((1100, 20)) < 0.1).astype(int)
     nodes = pd.DataFrame(values).add_prefix("word").rename_axis("id").to_csv()
     assert_array_equal(read("1,2\n", nodes).network.features.toarray(), values)
+
+
+@pytest.mark.parametrize("mark", [-1, -1.0])
+def test_a_missing_label_may_be_written_with_decimals(read, mark):
+    nodes = table(y=["-1.0", "-1", "0.0", "0.0", "1.0", "1.0"])
+    assert read(EDGES, nodes, label="y", missing=[mark]).classes == ["0.0", "1.0"]

@@ -88,20 +88,30 @@ def from_pyg(data: "Data", directed: bool | None = None) -> Graph:
         raise InputError(
             f"Got a {type(data).__name__} without `edge_index`. Pass a `Data` with it."
         )
-    n, pairs, weights = data.num_nodes, array("edge_index").T, array("edge_weight")
+    n, pairs = data.num_nodes, array("edge_index").T
     if pairs.size == 0 or pairs.min() < 0 or pairs.max() >= n:
         raise InputError(f"edge_index: it should hold some edges between nodes 0 and {n - 1}.")
-    if weights is not None and not np.all(np.isfinite(weights) & (weights > 0)):
-        raise InputError("edge_weight: every weight should be a positive, finite number.")
+    key, weights = "edge_weight", array("edge_weight")
+    if weights is None and np.shape(array("edge_attr")) in ((len(pairs),), (len(pairs), 1)):
+        key, weights = "edge_attr", array("edge_attr")
+    if weights is not None:
+        weights = weights.ravel()
+        if len(weights) != len(pairs) or not np.all(np.isfinite(weights) & (weights > 0)):
+            raise InputError(
+                f"{key}: it should hold one positive, finite weight for each of the "
+                f"{len(pairs):,} edges. To ignore it, use `del data.{key}`."
+            )
     arcs = Network.from_pairs(n, pairs, weights, directed=True)
     turned = Network.from_pairs(n, arcs.edges[:, ::-1], arcs.weights, directed=True)
     mirrored = np.array_equal(arcs.edges, turned.edges) and np.allclose(
-        arcs.weights, turned.weights
+        arcs.weights, turned.weights, atol=0
     )
     if directed is None:
         directed = bool(getattr(data, "directed", not mirrored))
     kept = arcs.edges[:, 0] < arcs.edges[:, 1] if mirrored and not directed else slice(None)
     x = array("x")
+    if x is not None and not np.isfinite(x).all():
+        raise InputError("x: got NaN or infinity, but every feature should be a finite number.")
     network = Network.from_pairs(
         n,
         arcs.edges[kept],
@@ -118,9 +128,10 @@ def from_pyg(data: "Data", directed: bool | None = None) -> Graph:
             raise InputError("y: got fractions, but it should hold class numbers, or 0 and 1.")
         labels = y > 0 if y.shape[1] > 1 else y == np.arange(max(len(classes), y.max() + 1))
         classes = classes or [str(k) for k in range(labels.shape[1])]
-    if all(array(name) is not None for name in _MASKS):
-        masks = np.broadcast_arrays(*(array(name).reshape(n, -1).T > 0 for name in _MASKS))
-        splits = np.select(masks, list(_MASKS.values()), UNUSED)
+    given = {part: array(name) for name, part in _MASKS.items() if array(name) is not None}
+    if TRAIN in given and TEST in given:
+        masks = np.broadcast_arrays(*(mask.reshape(n, -1).T > 0 for mask in given.values()))
+        splits = np.select(masks, list(given), UNUSED)
     ids = [str(node) for node in getattr(data, "ids", range(n))]
     return Graph(ids, network, classes=classes, labels=labels, public_splits=splits)
 

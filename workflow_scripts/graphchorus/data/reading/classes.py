@@ -20,7 +20,7 @@ def read_classes(
     if source.label_separator is not None:
         labels = labels[~is_among(labels, source.missing)]
         labels = to_cells(labels.str.split(source.label_separator, regex=False).explode())
-    labels = labels[~is_among(labels, ["", *source.missing])]
+    labels = labels[~are_unlabelled(labels, source)]
     if labels.empty:
         raise InputError(f"{key}: the column {getattr(source, key)!r} holds no label.")
     classes, (places,) = number([labels])
@@ -32,6 +32,17 @@ def read_classes(
     membership = np.zeros((n_owners, len(classes)), bool)
     membership[labels.index, places] = True
     return classes.tolist(), membership
+
+
+def are_unlabelled(labels: Cells, source: FileSource) -> Bools:
+    """Blank, or listed in `missing`, where -1 and -1.0 are the same mark."""
+    if not source.missing:
+        return is_among(labels, [""])
+    cells, marks = (
+        texts.str.replace(r"^(-?\d+)[.,]0+$", r"\1", regex=True)
+        for texts in (labels, to_cells(["", *source.missing]))
+    )
+    return is_among(cells, marks)
 
 
 def doubt_classes(classes: list[str]) -> list[str]:

@@ -13,13 +13,14 @@ import pandas as pd
 
 from graphchorus.data.reading.source import FileSource
 from graphchorus.data.reading.table import TEXT, Table, simplify, to_bools
-from graphchorus.data.reading.vocabulary import COMMENT_MARKS
+from graphchorus.data.reading.vocabulary import COMMENT_MARKS, describes_an_edge
 from graphchorus.errors import InputError
 
 QUOTING = "A cell that holds the separator or a quote must be quoted, with its own quotes doubled."
 
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 _SAMPLE_LINES = 200
+_NETWORKX_ROW = r"(?m)\n*(\S+ \S+ |([^\t\n]+\t){2}|([^,\n]+,){2}|([^;\n]+;){2})\{('.*)?\}$"
 
 
 def split_text(
@@ -31,10 +32,10 @@ def split_text(
         separator, text = separator or declared[1], text[declared.end() - 1 :]
     if source.skip_rows:
         text = "\n" * source.skip_rows + "".join(text.split("\n", source.skip_rows)[1:][-1:])
-    if re.match(r"\S+ \S+ \{('weight': [^,}]+)?\}\n", text):  # NetworkX's way of writing weights
-        text = re.sub(r"\{'weight': ([^,}]+)\}", r"\1", text.replace(" {}", " 1"))
 
     text, above, n_comments = _blank_comments(text, source.comments)
+    if re.match(_NETWORKX_ROW, text):
+        text = _keep_only_weights(path, text, source)
     sample = [line for line in _first_lines(text) if line.strip()]
     separator = separator or _choose_separator(path, sample, expected, one_column)
     widths = Counter(map(len, _split(sample, separator))) or Counter([1])
@@ -47,12 +48,36 @@ def split_text(
         headed = any(
             simplify(cell) in expected for cell in _split(sample[:1] or [""], separator)[0]
         )
-        if as_wide and not headed and any(simplify(cell) in expected for cell in row):
+        # Skipping `# of calls,a,b` would make nodes of the counts.
+        leads = separator != " " and not source.comments
+        leads &= any(describes_an_edge(simplify(cell)) for cell in row[:2])
+        if as_wide and not headed and (leads or any(simplify(cell) in expected for cell in row)):
             cells.loc[line, list(range(1, len(row) + 1))] = row
             n_comments -= 1
     layout = f"text separated by {_SEPARATORS.get(separator, repr(separator))}"
     skipped = {"comment": n_comments, "title": source.skip_rows or 0}
     return Table(path, cells, layout, skipped=skipped, comments="\n".join(above.values()))
+
+
+def _keep_only_weights(path: Path, text: str, source: FileSource) -> str:
+    """NetworkX ends each row with a dictionary of attributes, in which the weight defaults to 1."""
+    attributes = r"(?m)([ \t,;])\{('.*)?\}$"
+    if source.weight is False or "'weight': " not in text:
+        return re.sub(attributes, "", text)
+    weight = re.compile(r"'weight': (?:np\.\w+\()?'?(-?[\d.]+(?:e[-+]?\d+)?)'?\)?(?:,|$)")
+
+    def rewrite(row: re.Match[str]) -> str:
+        if "'weight': " not in row[0]:
+            return f"{row[1]}1"
+        if found := weight.search(row[2]):
+            return row[1] + found[1]
+        line = text.count("\n", 0, row.start()) + 1
+        raise InputError(
+            f"{path}, line {line}: the weight in {row[0][1:80]} is not a finite number. "
+            "Correct it, or set `weight: false` to ignore weights."
+        )
+
+    return re.sub(attributes, rewrite, text)
 
 
 def _blank_comments(text: str, comments: bool | None) -> tuple[str, dict[int, str], int]:

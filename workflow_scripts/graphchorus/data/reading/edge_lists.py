@@ -12,8 +12,18 @@ from graphchorus.data.reading.matrices import is_matrix, list_matrix
 from graphchorus.data.reading.source import FileSource
 from graphchorus.data.reading.table import Table, quote, simplify
 from graphchorus.data.reading.values import are_numbers
-from graphchorus.data.reading.vocabulary import END_HEADINGS, ROW_NUMBER_HEADINGS
+from graphchorus.data.reading.vocabulary import (
+    END_HEADINGS,
+    OTHER_END_HEADINGS,
+    ROW_NUMBER_HEADINGS,
+    describes_an_edge,
+)
 from graphchorus.errors import InputError
+
+_LIKE_ENDS = (
+    r"(source|from|src|sender)(_?(id|node))?",
+    r"(target|to|dst|dest|destination|recipient|receiver)(_?(id|node))?",
+)
 
 
 def list_table(data: bytes, source: FileSource) -> Listing:
@@ -57,20 +67,53 @@ def choose_ends(table: Table, source: FileSource) -> tuple[int, int]:
         return start, end
 
     remedy = "Set `source` and `target` to the columns of the two ends."
-    headed = [(start or table.headed(a), end or table.headed(b)) for a, b in END_HEADINGS]
-    pairs = [(a, b) for a, b in headed if a and b and a != b]
-    if len(pairs) > 1:
-        titles = quote([table.title(k) for pair in pairs for k in pair], most=4)
-        raise InputError(f"{table.path} has the columns {titles}. {remedy}")
-    if pairs:
-        return pairs[0]
+    for known in (END_HEADINGS, OTHER_END_HEADINGS):
+        headed = {(start or table.headed(a), end or table.headed(b)) for a, b in known}
+        pairs = sorted((a, b) for a, b in headed if a and b and a != b)
+        if len(pairs) > 1:
+            titles = quote([table.title(k) for pair in pairs for k in pair], most=4)
+            raise InputError(f"{table.path} has the columns {titles}. {remedy}")
+        if pairs:
+            return pairs[0]
 
     free = [k for k in table.positions if k not in (start, end)]
     if len(table.positions) > 2 and _numbers_the_rows(table, free[0]):
         if table.headings[free[0]]:
             raise InputError(f"{table.path}: {table.title(free[0])!r} counts the rows. {remedy}")
         del free[0]
-    return start or free.pop(0), end or free.pop(0)
+    unnamed = iter(free)
+    ends = start or next(unnamed), end or next(unnamed)
+    if table.headings and (doubt := _doubt_ends(table, ends, free)):
+        titles = " and ".join(repr(table.title(k)) for k in ends)
+        raise InputError(
+            f"{table.path}: {titles} would be source and target, but {doubt}. {remedy}"
+        )
+    return ends
+
+
+def _doubt_ends(table: Table, ends: tuple[int, int], free: list[int]) -> str | None:
+    """What the headings say against ends taken by position. No setting names the `free` columns."""
+    words = {k: simplify(table.headings[k]) for k in table.positions}
+    if _are_twins(words[ends[0]], words[ends[1]]):
+        return None  # Beside gene1 and gene2, a `source` says where the evidence came from.
+    spare = [k for k in free if k not in ends and not describes_an_edge(words[k])]
+    for k, like_this_end in zip(ends, _LIKE_ENDS, strict=True):
+        if k not in free or re.fullmatch(like_this_end, words[k]):
+            continue
+        if describes_an_edge(words[k]) and len(words) > 2:
+            return f"{table.title(k)!r} is headed like a weight, a date or a row's id"
+        if spare and words[k] in ROW_NUMBER_HEADINGS and table[k].iloc[:1000].is_unique:
+            return f"{table.title(k)!r} could be the rows' own ids"
+        for other in free:
+            twin = other in spare and _are_twins(words[k], words[other])
+            if twin or re.fullmatch(like_this_end, words[other]):
+                return f"{table.title(other)!r} is headed like an end that it would not be"
+    return None
+
+
+def _are_twins(first: str, second: str) -> bool:
+    """Such as node1 and node2, or gene_a and gene_b."""
+    return bool(re.fullmatch(r"(.*)(?:1(.*) \1[2]\2|a \1b)", f"{first} {second}"))
 
 
 def _numbers_the_rows(table: Table, column: int) -> bool:

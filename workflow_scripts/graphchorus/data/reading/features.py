@@ -7,11 +7,17 @@ import pandas as pd
 from scipy import sparse
 
 from graphchorus.arrays import Bools, Floats, Ints
+from graphchorus.data.reading.classes import are_unlabelled
 from graphchorus.data.reading.numbering import doubt_lookalikes, number
 from graphchorus.data.reading.source import FileSource
 from graphchorus.data.reading.table import Cells, Table, is_among, quote, simplify, to_bools
 from graphchorus.data.reading.values import are_numbers, read_numbers
-from graphchorus.data.reading.vocabulary import MISSING_MARKS, NAME_HEADINGS, ROW_NUMBER_HEADINGS
+from graphchorus.data.reading.vocabulary import (
+    LABEL_HEADINGS,
+    MISSING_MARKS,
+    NAME_HEADINGS,
+    ROW_NUMBER_HEADINGS,
+)
 
 _NOT_FINITE = ("inf", "-inf", "+inf", "infinity", "-infinity")
 
@@ -58,7 +64,9 @@ def read_features(
     columns = [k for k in table.positions if k not in roles.values()]
     if source.features is not None:
         columns = list(dict.fromkeys(table.find("features", name) for name in source.features))
-    labels = _blank_missing(table[roles["label"]], source) if "label" in roles else None
+    labels = None
+    if column := roles.get("label"):
+        labels = table[column].mask(are_unlabelled(table[column], source), "")
 
     for k in columns:
         title, cells = table.title(k), _blank_missing(table[k], source)
@@ -119,7 +127,7 @@ def _unfit(heading: str | None, given: Cells, numbers: Floats | None, leaks: boo
     word = "column" if heading is None else simplify(heading)
     if leaks:
         return "repeats the label"
-    if word in ("label", "labels", "class"):
+    if word in LABEL_HEADINGS:
         return "headed like a label"
     if word in NAME_HEADINGS:
         return "names"

@@ -30,7 +30,7 @@ def read_rows(
 ) -> Table:
     """The rows from the headings down, where `expected` holds likely headings."""
     if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
-        return read_parquet(path, data)
+        return read_parquet(path, data, source)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{path} is an old or encrypted workbook. Save it as xlsx or CSV.")
     if data.startswith(b"PK\x03\x04"):

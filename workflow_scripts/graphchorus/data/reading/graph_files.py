@@ -110,9 +110,9 @@ def list_networkx(graph: nx.Graph, source: FileSource, layout: str) -> Listing:
     weighted = source.weight if isinstance(source.weight, str) else "weight"
     for name in {name for d in attributes for name in d if str(name).lower() == weighted.lower()}:
         defaults = {name: 1} | defaults
-    table = _tabulate(path, ends, attributes, defaults, layout, "edge")
+    table = _tabulate(source, ends, attributes, defaults, layout, "edge")
     nodes = _tabulate(
-        path,
+        source,
         {"id": list(ids.values())},
         [{k: v for k, v in d.items() if k != "bipartite"} for _, d in graph.nodes(data=True)],
         graph.graph.get("node_default", {}),
@@ -156,7 +156,7 @@ def _apply_direction(
 
 
 def _tabulate(
-    path: Path,
+    source: FileSource,
     ids: dict[str, Any],
     attributes: Sequence[Mapping[Any, Any]],
     defaults: Mapping[str, Any],
@@ -168,5 +168,6 @@ def _tabulate(
         values = [row.get(name, defaults.get(name)) for row in attributes]
         if not any(isinstance(value, dict) for value in values):  # Those say how to draw it.
             plain = [v.tolist() if isinstance(v, np.ndarray) else v for v in values]
-            columns |= spread(f"{name} attribute" if name in ids else str(name), plain)
-    return Table.from_columns(path, columns, layout, unit)
+            heading = f"{name} attribute" if name in ids else str(name)
+            columns |= spread(heading, plain, len(columns) + 1, source)
+    return Table.from_columns(source.edges, columns, layout, unit)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Set
 
-from graphchorus.data.reading.table import Table, is_among, quote, simplify
+from graphchorus.data.reading.table import Table, is_among, quote, simplify, to_bools
 from graphchorus.data.reading.values import are_numbers
 from graphchorus.data.reading.vocabulary import (
     COMMENT_MARKS,
@@ -37,7 +37,17 @@ def edges_have_headings(table: Table, expected: Set[str], ends: list[int]) -> bo
         return False
     if words & expected or first[0].startswith(COMMENT_MARKS) or unlike_the_rest(table, ends):
         return True
-    if any(re.search(r"\d", cell) for cell in table.row(0)):
+    sample = table.cells.iloc[:_SAMPLE_ROWS]
+    digits = to_bools(sample.apply(lambda cells: cells.str.contains(r"\d")))
+    top, below = digits[0], digits[1:]
+    if len(below) and (stem := re.fullmatch(r"(\D+)1 \1[2]", " ".join(first))):
+        if not below[:, top].any():
+            return True
+        # n1,n2 is an edge above n3,n4, but may be headings above TP53,MDM2.
+        if not any(sample[k].iloc[1:].str.match(rf"{re.escape(stem[1])}\d").any() for k in ends):
+            top &= ~sample.columns.isin(ends)
+    # Digits are a sign of data only in a column where a fair share of cells have them.
+    if (top & (below.sum(axis=0) >= len(below) / 5)).any():
         return False
     raise InputError(
         f"{table.path}: its first row ({quote(first)}) could be headings or an edge. "

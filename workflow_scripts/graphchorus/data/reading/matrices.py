@@ -23,7 +23,12 @@ from graphchorus.data.reading.table import (
     to_cells,
 )
 from graphchorus.data.reading.values import are_numbers, read_numbers
-from graphchorus.data.reading.vocabulary import MISSING_MARKS, name_both_ends
+from graphchorus.data.reading.vocabulary import (
+    MISSING_MARKS,
+    USUAL_HEADINGS,
+    describes_an_edge,
+    name_both_ends,
+)
 from graphchorus.errors import InputError
 
 
@@ -36,22 +41,21 @@ def is_matrix(table: Table, source: FileSource) -> bool:
     inside = to_cells(table.cells.iloc[1:30, 1:30].to_numpy().ravel())
     if not (are_numbers(inside) | _is_empty(inside)).all():
         return False
+    numeric = are_numbers(to_cells(top)).all()
     if height == width:
         down = set(table.cells.iloc[1 - bool(table.headings) :, 0])
-        numeric = are_numbers(to_cells([corner, *across])).all()
         if not numeric and down in ({*across}, {corner, *across[:-1]}) and len(down) == width - 1:
             return True
-        grid = table.cells.to_numpy()
-        unclear = numeric and (
-            width > 4 or np.array_equal(grid, grid.T) or set(grid.diagonal()) <= {"0", "0.0"}
-        )
+    if numeric and height in (width, width + 1):  # The extra row would hold numeric ids.
+        grid = table.cells.to_numpy()[-width:]
+        unclear = width > 4 or np.array_equal(grid, grid.T) or set(grid.diagonal()) <= {"0", "0.0"}
     else:
         unclear = height == width + 1 > 5 and not are_numbers(to_cells(across)).any()
     if corner == "" and not table.cells.iloc[1:30, 0].str.isdecimal().all():
         if source.bipartite:
             return True
         unclear = True
-    if unclear:
+    if unclear or _could_be_rectangular(table, source):
         raise InputError(
             f"{table.path} could be an adjacency matrix or a list of edges. "
             "Set `format: matrix` or `format: edge_list`."
@@ -59,12 +63,27 @@ def is_matrix(table: Table, source: FileSource) -> bool:
     return False
 
 
+def _could_be_rectangular(table: Table, source: FileSource) -> bool:
+    """Whether a table of numbers may have a row for each node and a column for each partner."""
+    corner, *across = map(simplify, _top_row(table))
+    if source.weight or source.time or source.edge_label:
+        return False
+    if any(word in USUAL_HEADINGS or describes_an_edge(word) for word in across):
+        return False
+    if corner and (are_numbers(to_cells(across)).any() or not all(across)):
+        return False
+    numbered_alike = len({re.sub(r"\d+", "", word) for word in across}) == 1
+    signs = source.bipartite + numbered_alike + (len(across) > 2)
+    return signs > 1 and table.cells.iloc[:1000, 0].is_unique
+
+
 def list_matrix(table: Table, source: FileSource) -> Listing:
     """The non-zero entries. Nodes are named by the margins or, without any, from 1."""
     top = _top_row(table)
     headed = source.header
     if headed is None:
-        headed = bool(table.headings) or not are_numbers(to_cells(top)).all()
+        one_row_over = len(table) == len(top) + 1 == len(set(top)) + 1 and not source.bipartite
+        headed = bool(table.headings) or one_row_over or not are_numbers(to_cells(top)).all()
     if headed and not table.headings:
         table = replace(table, cells=table.cells.iloc[1:])
     columns = table.positions

@@ -96,7 +96,9 @@ class FileSource(Settings):
                 f"unknown encoding {encoding!r}. Usual ones are utf-8, cp1252 and utf-16."
             ) from None
 
-    @field_validator("source", "target", "weight", "time", "id", "label", "name", mode="before")
+    @field_validator(
+        "source", "target", "weight", "time", "edge_label", "id", "label", "name", mode="before"
+    )
     @classmethod
     def _count_from_one(cls, column: object) -> object:
         if column is True or (type(column) is int and column < 1):

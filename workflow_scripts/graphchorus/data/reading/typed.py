@@ -5,12 +5,15 @@ import warnings
 from pathlib import Path
 from zipfile import ZipFile
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa  # type: ignore[import-untyped]
 from pyarrow import parquet
 
 from graphchorus.data.reading.opening import check_no_entities, check_unpacked_size, parsing
-from graphchorus.data.reading.table import TEXT, Table, quote, to_cells
+from graphchorus.data.reading.source import FileSource
+from graphchorus.data.reading.table import TEXT, Table, quote, simplify, to_cells
+from graphchorus.data.reading.vocabulary import LABEL_HEADINGS
 from graphchorus.errors import InputError
 
 MAX_PARQUET_CELLS = 10**9
@@ -52,7 +55,7 @@ def read_sheet(path: Path, data: bytes, sheet: int | str | None, key: str) -> Ta
     return Table(path, cells.apply(to_cells), f"sheet {page.title!r}", unit="row")
 
 
-def read_parquet(path: Path, data: bytes) -> Table:
+def read_parquet(path: Path, data: bytes, source: FileSource) -> Table:
     with parsing(path, "Parquet"):
         file = parquet.ParquetFile(pa.BufferReader(data))
         about = file.metadata
@@ -67,9 +70,9 @@ def read_parquet(path: Path, data: bytes) -> Table:
         columns: dict[str, object] = {}
         for name in stored:
             if not name.startswith("__index_level_"):
-                columns |= _as_text(name, table[name])
+                columns |= _as_text(name, table[name], len(columns) + 1, source)
             elif not pa.types.is_integer(table[name].type):
-                columns |= _as_text("id", table[name])
+                columns |= _as_text("id", table[name], len(columns) + 1, source)
     return Table.from_columns(path, columns, "Parquet", "row")
 
 
@@ -79,18 +82,30 @@ def _as_shown(value: object) -> str:
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
-def _as_text(name: str, column: pa.ChunkedArray) -> dict[str, object]:
+def _as_text(
+    name: str, column: pa.ChunkedArray, position: int, source: FileSource
+) -> dict[str, object]:
     if pa.types.is_nested(column.type):
-        return spread(name, column.to_pylist())
+        return spread(name, column.to_pylist(), position, source)
     return {name: pd.Series(column.cast(pa.string()), dtype=TEXT)}
 
 
-def spread(name: str, values: list[object]) -> dict[str, object]:
-    """A column for each entry of equally long numeric vectors; other lists are joined by `;`."""
+def spread(name: str, values: list[object], position: int, source: FileSource) -> dict[str, object]:
+    """A column for each entry of equally long numeric vectors. Labels and other lists get `;`."""
+    named = [simplify(str(column)) for column in (source.label, source.edge_label) if column]
+    are_labels = simplify(name) in (*LABEL_HEADINGS, *named) or str(position) in named
     lists = [value for value in values if isinstance(value, list)]
-    if len({len(items) for items in lists}) == 1 and all(
-        isinstance(item, float) for items in lists for item in items
+    if (
+        not are_labels
+        and len({len(items) for items in lists}) == 1
+        and all(
+            isinstance(item, float | int | np.number | np.bool_)
+            for items in lists
+            for item in items
+        )
     ):
-        frame = pd.DataFrame([value if isinstance(value, list) else [] for value in values])
+        frame = pd.DataFrame(
+            [value if isinstance(value, list) else [] for value in values], dtype=float
+        )
         return {f"{name}[{k}]": frame[k] for k in frame}
     return {name: [";".join(map(str, v)) if isinstance(v, list) else v for v in values]}
