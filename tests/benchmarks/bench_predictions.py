@@ -27,7 +27,7 @@ def trial(edges, seed, folder):
     truth, graph = nx.Graph(hidden.tolist()), nx.Graph(known.tolist())
     links = pd.read_csv(folder / "reports/yeast/yeast/predicted_links.csv")
     near = {(u, v) for z in graph for u in graph[z] for v in graph[z] if u < v}
-    rivals = list(nx.resource_allocation_index(graph, (p for p in near if not graph.has_edge(*p))))
+    rivals = list(nx.resource_allocation_index(graph, [p for p in near if not graph.has_edge(*p)]))
     is_hidden = np.array([truth.has_edge(u, v) for u, v, _ in rivals])
     return {
         "found": sum(map(truth.has_edge, links["source"], links["target"])),
