@@ -85,7 +85,7 @@ def _description(dataset: Dataset) -> dict[str, Any]:
         "title": dataset.title,
         "facts": vars(dataset.facts),
         "files": {key: Path(file.path).name for key, file in dataset.job.files.items()},
-        "about": f"{builtin.about} Credit: {builtin.credit}" if builtin else "",
+        "about": f"{builtin.about}. Credit: {builtin.credit}." if builtin else "",
     }
 
 

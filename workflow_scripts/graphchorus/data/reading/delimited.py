@@ -6,10 +6,13 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Set
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import csv as csv_by_arrow
 
 from graphchorus.data.reading.source import FileSource
 from graphchorus.data.reading.table import TEXT, Table, simplify, to_bools
@@ -147,6 +150,29 @@ def _choose_separator(path: Path, sample: list[str], expected: Set[str], one_col
 
 
 def _parse(path: Path, text: str, separator: str, width: int) -> pd.DataFrame:
+    """Stripped cells by line, with one spare column that only an overlong row fills."""
+    if separator != " " and separator.isascii() and '"' not in text:
+        # Large files are mostly regular, and there Arrow takes a fraction of pandas's time.
+        with suppress(pa.ArrowInvalid):
+            return _parse_regular(text, separator, width)
+    return _parse_any(path, text, separator, width)
+
+
+def _parse_regular(text: str, separator: str, width: int) -> pd.DataFrame:
+    names = [str(k) for k in range(width)]
+    columns = csv_by_arrow.read_csv(
+        pa.BufferReader(text.encode()),
+        csv_by_arrow.ReadOptions(column_names=names, use_threads=False),
+        csv_by_arrow.ParseOptions(delimiter=separator, ignore_empty_lines=False),
+        csv_by_arrow.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
+    ).columns
+    columns.append(pa.repeat("", len(columns[0])))
+    stripped = (pd.Series(column, dtype=TEXT).str.strip() for column in columns)
+    cells = pd.DataFrame(dict(enumerate(stripped, 1)))
+    return cells.set_axis(pd.RangeIndex(1, len(cells) + 1))
+
+
+def _parse_any(path: Path, text: str, separator: str, width: int) -> pd.DataFrame:
     try:
         with warnings.catch_warnings(action="ignore", category=pd.errors.ParserWarning):
             cells = pd.read_csv(

@@ -31,7 +31,9 @@ def edges_have_headings(table: Table, expected: Set[str], ends: list[int]) -> bo
     if first[0] == "" and len(table.positions) > 2 and (table[ends[0]].iloc[1:] != "").all():
         return True  # pandas and R leave a blank above their row numbers.
     if all(re.fullmatch(r"[-+\d.]*", cell) for cell in first):
-        return False
+        # pandas heads unnamed columns 0 and 1, which can only be told from an edge above names.
+        ids = table.cells[ends].iloc[1:_SAMPLE_ROWS].stack()
+        return first == ["0", "1"] and len(ids) > 0 and not ids.str.match(r"[-+\d.]").any()
     same = is_among(table[ends[0]], first[:1]) & is_among(table[ends[-1]], first[-1:])
     if any((is_among(table[k], first) & ~same).any() for k in ends):
         return False

@@ -7,7 +7,7 @@ from zipfile import ZipFile
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa  # type: ignore[import-untyped]
+import pyarrow as pa
 from pyarrow import parquet
 
 from graphchorus.data.reading.opening import check_no_entities, check_unpacked_size, parsing
@@ -21,7 +21,7 @@ MAX_PARQUET_CELLS = 10**9
 
 def read_sheet(path: Path, data: bytes, sheet: int | str | None, key: str) -> Table:
     """Every row of one sheet, titles and headings included. `key` is the setting of `sheet`."""
-    from openpyxl import load_workbook  # type: ignore[import-untyped]
+    from openpyxl import load_workbook
 
     # openpyxl warns of styles and extensions that it drops, none of which holds data.
     with parsing(path, "xlsx"), warnings.catch_warnings(action="ignore"):

@@ -4,8 +4,8 @@ import warnings
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa  # type: ignore[import-untyped]
-import pyarrow.compute as pc  # type: ignore[import-untyped]
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from graphchorus.arrays import Bools, Floats
 from graphchorus.data.reading.table import Cells, Table, to_bools

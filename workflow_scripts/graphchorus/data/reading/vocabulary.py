@@ -11,6 +11,7 @@ OTHER_END_HEADINGS = (
     ("sender", "recipient"),
     ("sender", "receiver"),
     ("caller", "callee"),
+    ("subject", "object"),
 )
 """Likewise, in a table with none of those pairs."""
 
