@@ -1,6 +1,7 @@
 """The `graphchorus` command."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -18,6 +19,9 @@ SWITCHES = ("directed", "bipartite")
 
 def main(arguments: Sequence[str] | None = None) -> None:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Ids may be in any script, whatever the terminal's encoding.
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = _parser()
     # The study may only come first: elsewhere it could be the value of a Snakemake option.
     if arguments[:1] == ["run"] and (len(arguments) == 1 or arguments[1].startswith("-")):
