@@ -151,10 +151,13 @@ def _choose_separator(path: Path, sample: list[str], expected: Set[str], one_col
 
 def _parse(path: Path, text: str, separator: str, width: int) -> pd.DataFrame:
     """Stripped cells by line, with one spare column that only an overlong row fills."""
-    if separator != " " and separator.isascii() and '"' not in text:
-        # Large files are mostly regular, and there Arrow takes a fraction of pandas's time.
+    # Large files are mostly regular, and there Arrow takes a fraction of pandas's time.
+    plain_quotes = ' "' not in text and text.count('"') % 2 == 0
+    if separator != " " and separator.isascii() and plain_quotes:
         with suppress(pa.ArrowInvalid):
-            return _parse_regular(text, separator, width)
+            cells = _parse_regular(text, separator, width)
+            if len(cells) == text.count("\n") + (not text.endswith("\n")):
+                return cells
     return _parse_any(path, text, separator, width)
 
 
