@@ -1,6 +1,7 @@
 # The heuristics against their published AUC, and struc2vec against node2vec: docs/structure.md.
 name: structure
 embeddings: false
+predict: false
 
 datasets:
   usair: {builtin: usair}
