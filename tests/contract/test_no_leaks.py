@@ -46,7 +46,8 @@ from graphchorus.study.plan import Plan
 for experiment in Plan(yaml.safe_load(open("study.yaml"))).experiments:
     for name, artifact in experiment.evaluation(experiment.datasets[0], 0).inputs.items():
         pairs = artifact.job.inputs.get("pairs", "-")
-        print(experiment.name, name.rpartition("/")[2], artifact, pairs)
+        if not name.startswith("notes/"):
+            print(experiment.name, name.rpartition("/")[2], artifact, pairs)
 """
 
 

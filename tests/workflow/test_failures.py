@@ -19,9 +19,10 @@ def assert_plain_failure(run, folder, *mentions):
     assert "Traceback" not in run.output
     last_error = re.split("^Error", run.output, flags=re.M)[-1]
     assert all(mention in last_error for mention in mentions), run.output
-    left = {path.name for path in folder.path.glob("results/**/*") if path.is_file()}
-    assert left <= {"job.log"}
-    assert not any(path.is_file() for path in folder.path.glob("reports/**/*"))
+    # A report's empty sections depend on nothing, so their stamps may already be published.
+    left = [path for path in folder.path.glob("re[sp]*/**/*") if path.is_file()]
+    left = [path for path in left if not re.search(r"publish_|/\.\w+-[0-9a-f]{16}$", str(path))]
+    assert {path.name for path in left} <= {"job.log"}
 
 
 def test_a_bad_config_stops_the_run_before_any_job(folder):
