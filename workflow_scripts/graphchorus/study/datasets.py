@@ -43,9 +43,8 @@ class Dataset:
 
     def whole(self, seed: int) -> Problem:
         """The final view, which sees every edge."""
-        return Problem(
-            f"all of {self.name}, seed {seed}", self.facts, seed, self.job / "network.npz"
-        )
+        subject = f"all of {self.name}, seed {seed}"
+        return Problem(subject, self.facts, seed, self.job / "network.npz")
 
     def candidates(self, view: Problem) -> Artifact:
         return view.result(Recipe(Candidates(per_node=self.candidates_per_node), {}))
@@ -101,9 +100,8 @@ def _import_files(name: str, source: FileSource) -> Job:
 def _facts(source: FileSource, job: Job, where: str) -> tuple[Facts, bool]:
     """The graph's facts, and whether it can be split by time."""
     # The job's key covers the files' content, so its folder can keep their facts between runs.
-    if not (
-        cached := Path(job.folder, f"facts-{code_digest(LatestLinks.__module__)}.json")
-    ).exists():
+    cached = Path(job.folder, f"facts-{code_digest(LatestLinks.__module__)}.json")
+    if not cached.exists():
         from graphchorus.data.reading.reader import read_files
 
         try:
