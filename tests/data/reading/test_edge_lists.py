@@ -11,6 +11,8 @@ from graphchorus.errors import InputError
 from tests.data.reading.named import weights
 
 PLAIN = "source,target,weight\na,b,1.5\nb,c,2\nc,d,1200\n"
+# Without a time stamp, since these bytes enter test ids, on which parallel workers must agree.
+GZIPPED = gzip.compress(PLAIN.encode(), mtime=0)
 WEIGHTS = {("a", "b"): 1.5, ("b", "c"): 2, ("c", "d"): 1200}
 
 
@@ -19,7 +21,8 @@ WEIGHTS = {("a", "b"): 1.5, ("b", "c"): 2, ("c", "d"): 1200}
     [
         *(PLAIN.replace(",", separator) for separator in [",", "\t", ";", "|", " ", "   ", " , "]),
         *(PLAIN.replace("\n", end) for end in ["\r\n", "\r", "\n\n", ",\n", ",,,\n,,\n"]),
-        *(pack(PLAIN.encode()) for pack in [gzip.compress, bz2.compress, lzma.compress]),
+        GZIPPED,
+        *(pack(PLAIN.encode()) for pack in [bz2.compress, lzma.compress]),
         *(
             above + PLAIN
             for above in [
@@ -112,7 +115,7 @@ def test_an_unclear_file_names_the_key_that_settles_it(read, content, message, r
         ("from;to;weight\na;b;1.5\nb;c;2,5\n", "line 3.*decimal"),
         ("source,target,Source\na,b,c\n", "both headed"),
         ('{"links": [[1, 2]]}', "JSON"),
-        (gzip.compress(PLAIN.encode())[:-9], "cannot be read"),
+        (GZIPPED[:-9], "cannot be read"),
     ],
     ids=lambda value: str(value)[:30],
 )

@@ -161,7 +161,7 @@ BANNER = "%%MatrixMarket matrix coordinate pattern general\n"
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (gzip.compress(b"1" * 10**7), "unpacks to more than"),
+        (gzip.compress(b"1" * 10**7, mtime=0), "unpacks to more than"),
         (zipped({"[Content_Types].xml": " " * 10**7}), "unpacks to more than"),
         (zipped({"[Content_Types].xml": ENTITIES}), "XML entities"),
         (zipped({"edges.csv": "1,2"}), "Unpack it"),
