@@ -1,5 +1,6 @@
 """Reading and writing artifacts: plain arrays and JSON, written whole or not at all."""
 
+import hashlib
 import json
 import os
 from collections.abc import Iterator
@@ -41,6 +42,11 @@ def save_text(path: Path, text: str) -> None:
 
 def save_json(path: Path, value: object) -> None:
     save_text(path, json.dumps(value, ensure_ascii=False, default=lambda array: array.tolist()))
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def load_json(path: Path) -> Any:

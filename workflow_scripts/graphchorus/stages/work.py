@@ -1,11 +1,11 @@
 """What a stage is handed."""
 
-import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from graphchorus.errors import InputError
+from graphchorus.files import file_digest
 
 DONE = "done"
 """The line with which a stage's log says that it finished."""
@@ -33,7 +33,6 @@ class Work:
     def user_files(self) -> dict[str, str]:
         """The paths of the user's files, unless one no longer holds what the key says."""
         for path, planned in self.files.values():
-            with Path(path).open("rb") as file:
-                if hashlib.file_digest(file, "sha256").hexdigest() != planned:
-                    raise InputError(f"{path} changed during the run. Start the run again.")
+            if file_digest(Path(path)) != planned:
+                raise InputError(f"{path} changed during the run. Start the run again.")
         return {key: path for key, (path, _) in self.files.items()}

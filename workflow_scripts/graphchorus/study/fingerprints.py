@@ -1,4 +1,4 @@
-"""Digests of what a result depends on: settings, files, code and library versions."""
+"""Digests of what a result depends on: settings, code and library versions."""
 
 import ast
 import hashlib
@@ -18,11 +18,6 @@ PLUMBING = {"platformdirs", "pooch", "pydantic", "pydantic_core", "threadpoolctl
 
 def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
-
-
-def file_digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @cache

@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from graphchorus.errors import InputError
+from graphchorus.files import file_digest
 from graphchorus.methods.base import Cost
 from graphchorus.settings import Settings
-from graphchorus.study.fingerprints import code_digest, digest, file_digest
+from graphchorus.study.fingerprints import code_digest, digest
 
 RESULTS = "results"
 LIGHT = Cost(mem_mb=1000, minutes=10)
