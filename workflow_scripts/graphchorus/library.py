@@ -45,8 +45,9 @@ def embed_edges(
 ) -> pd.DataFrame:
     """Every edge's vector, indexed by its ends' ids: its own, or else the mean of its ends'."""
     result = _runner(graph, seed, device).run(_recipe(method, Embedder, parameters))
-    averaged = result["vectors"][graph.network.edges].mean(axis=1)
-    return edge_table(graph, result.get("edge_vectors", averaged))
+    if "edge_vectors" in result:
+        return edge_table(graph, result["edge_vectors"])
+    return edge_table(graph, result["vectors"][graph.network.edges].mean(axis=1))
 
 
 def classify(
