@@ -5,6 +5,7 @@
 
 
 include: "rules/common.smk"
+include: "rules/handlers.smk"
 include: "rules/data.smk"
 include: "rules/embed.smk"
 include: "rules/classify.smk"

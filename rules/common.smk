@@ -77,27 +77,12 @@ def tables_of(rule):
 
 
 def memory(wildcards, attempt):
-    return job(wildcards).cost.mem_mb * attempt
+    return job(wildcards).cost.requested_mb * attempt
 
 
 def minutes(wildcards, attempt):
-    return job(wildcards).cost.minutes * attempt
+    return job(wildcards).cost.requested_minutes * attempt
 
 
 def gpus(wildcards):
     return int(job(wildcards).gpu and devices.wants_gpu(PLAN.config.device))
-
-
-onstart:
-    if workflow.local_exec:
-        with plain_errors():
-            devices.require_device(PLAN.config.device)
-    print(console.outline(PLAN), flush=True)
-
-
-onsuccess:
-    print(console.headline(Path(PLAN.report_folder)), flush=True)
-
-
-onerror:
-    print(console.failures(PLAN.jobs.values(), STARTED), file=sys.stderr)

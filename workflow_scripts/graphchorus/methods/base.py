@@ -9,12 +9,13 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 
 import numpy as np
 from pydantic import Field
 
 from graphchorus.arrays import Arrays, Floats, Pairs
+from graphchorus.methods.costs import Cost
 from graphchorus.settings import Settings
 
 if TYPE_CHECKING:
@@ -64,19 +65,6 @@ class Context:
         return [self.inputs[f"member_{k}"][array] for k in range(count)]
 
 
-class Cost(NamedTuple):
-    """What a job asks the scheduler for."""
-
-    mem_mb: int
-    minutes: int
-
-    @classmethod
-    def for_size(cls, facts: Facts) -> Cost:
-        """Room for work that is linear in the graph."""
-        size = facts.nodes + facts.edges
-        return cls(1000 + size // 250 + facts.nodes * facts.features // 50_000, 10 + size // 10_000)
-
-
 class Step(Settings):
     """One cached computation on a visible network.
 
@@ -106,6 +94,10 @@ class Step(Settings):
 
     def cost(self, facts: Facts) -> Cost:
         return Cost.for_size(facts)
+
+    def obstacle(self, facts: Facts) -> str | None:
+        """Why it cannot run on such a graph, as the rest of a sentence that starts with its name."""
+        return None
 
     @abstractmethod
     def run(self, network: Network, context: Context) -> Arrays: ...

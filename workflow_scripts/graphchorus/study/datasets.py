@@ -12,7 +12,7 @@ from graphchorus.data.sources import BuiltinSource, Requests, parse_source
 from graphchorus.data.splits.time import LatestLinks, splits_by_time
 from graphchorus.errors import InputError
 from graphchorus.files import load_json, save_json
-from graphchorus.methods.base import Cost
+from graphchorus.methods.costs import Cost
 from graphchorus.methods.preparations.candidates import Candidates
 from graphchorus.methods.recipes import Recipe
 from graphchorus.study.fingerprints import code_digest
@@ -93,7 +93,7 @@ def _import_builtin(name: str, builtin: Builtin) -> Job:
 def _import_files(name: str, source: FileSource) -> Job:
     settings, files = detach_files(source, f"datasets.{name}")
     megabytes = sum(Path(file.path).stat().st_size for file in files.values()) // 2**20
-    cost = Cost(mem_mb=1000 + 100 * megabytes, minutes=10 + megabytes // 10)
+    cost = Cost(mem_mb=400 + 60 * megabytes, seconds=1 + megabytes / 5)
     return Job("import_graph", "import_files", "files", name, settings, files=files, cost=cost)
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from graphchorus.data.splits.links import LinkSplit, ListedLinks
 from graphchorus.data.splits.nodes import NodeSplit
-from graphchorus.methods.base import Cost
+from graphchorus.methods.costs import Cost
 from graphchorus.settings import Settings
 from graphchorus.study.datasets import Dataset
 from graphchorus.study.jobs import Artifact, Job, detach_files

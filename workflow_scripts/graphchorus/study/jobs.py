@@ -11,12 +11,12 @@ from typing import Any, NamedTuple
 
 from graphchorus.errors import InputError
 from graphchorus.files import file_digest
-from graphchorus.methods.base import Cost
+from graphchorus.methods.costs import Cost
 from graphchorus.settings import Settings
 from graphchorus.study.fingerprints import code_digest, digest
 
 RESULTS = "results"
-LIGHT = Cost(mem_mb=1000, minutes=10)
+LIGHT = Cost(mem_mb=400, seconds=1)
 
 
 class Artifact(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Any
 
 from graphchorus.data.splits.links import RandomLinks
 from graphchorus.data.splits.nodes import FOLDS, FoldOfNodes
-from graphchorus.methods.base import Cost
+from graphchorus.methods.costs import Cost
 from graphchorus.methods.recipes import Recipe
 from graphchorus.study.config import PredictConfig
 from graphchorus.study.datasets import Dataset

@@ -6,7 +6,8 @@ from typing import Any
 
 from graphchorus.data.facts import Facts
 from graphchorus.data.features import NARROW
-from graphchorus.methods.base import Cost, EdgeEmbedder, Embedder
+from graphchorus.methods.base import EdgeEmbedder, Embedder
+from graphchorus.methods.costs import Cost
 from graphchorus.methods.recipes import Recipe
 from graphchorus.study.datasets import Dataset
 from graphchorus.study.grids import value_label

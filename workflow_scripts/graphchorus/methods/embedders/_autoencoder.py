@@ -10,7 +10,8 @@ import numpy as np
 from pydantic import Field
 
 from graphchorus.arrays import Floats, Ints
-from graphchorus.methods.base import Context, Cost, Embedder
+from graphchorus.methods.base import Context, Embedder
+from graphchorus.methods.costs import Cost
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -56,7 +57,7 @@ class RowAutoencoder(Embedder):
         linear = Cost.for_size(facts)
         return Cost(
             linear.mem_mb + facts.nodes * (self.batch_size + self.width) // 15_000,
-            linear.minutes + self.epochs * self.width * facts.nodes**2 // 10**11,
+            linear.seconds + self.epochs * self.width * facts.nodes**2 / 7e9,
         )
 
     def embed(self, network: Network, context: Context) -> Floats:

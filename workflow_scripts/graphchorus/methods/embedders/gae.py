@@ -10,7 +10,8 @@ import numpy as np
 from pydantic import Field
 
 from graphchorus.arrays import Floats
-from graphchorus.methods.base import Context, Cost, Embedder, Head
+from graphchorus.methods.base import Context, Embedder, Head
+from graphchorus.methods.costs import Cost
 
 if TYPE_CHECKING:
     from torch import Tensor

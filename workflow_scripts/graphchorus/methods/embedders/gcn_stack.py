@@ -9,7 +9,8 @@ import numpy as np
 from pydantic import Field
 
 from graphchorus.arrays import Floats, Ints
-from graphchorus.methods.base import Context, Cost, Embedder, Entry, Head, Need
+from graphchorus.methods.base import Context, Embedder, Entry, Head, Need
+from graphchorus.methods.costs import Cost
 from graphchorus.methods.embedders.concat import PAPER_MEMBERS, Concat
 from graphchorus.methods.vectors import unit_rows
 

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import Field
 
-from graphchorus.methods.base import Context, Cost, Head
+from graphchorus.methods.base import Context, Head
+from graphchorus.methods.costs import Cost
 from graphchorus.methods.embedders._corpus import Walker
 from graphchorus.methods.embedders._skipgram import SkipGram
 
@@ -48,7 +49,7 @@ class Struc2vec(SkipGram):
         # A search from every node, then warping, whose table grows with the distinct degrees.
         operations = (facts.nodes + comparisons // 10) * facts.edges
         linear = super().cost(facts)
-        return Cost(linear.mem_mb + comparisons // 10_000, linear.minutes + operations // 10**10)
+        return Cost(linear.mem_mb + comparisons // 10_000, linear.seconds + operations / 7e8)
 
     def walker(self, network: Network, context: Context) -> Walker:
         from graphchorus.kernels.multilayer_walks import multilayer_walks

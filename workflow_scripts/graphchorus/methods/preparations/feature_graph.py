@@ -9,7 +9,8 @@ from pydantic import Field
 
 from graphchorus.arrays import Arrays
 from graphchorus.errors import InputError
-from graphchorus.methods.base import Context, Cost, Step
+from graphchorus.methods.base import Context, Step
+from graphchorus.methods.costs import Cost
 
 if TYPE_CHECKING:
     from graphchorus.data.facts import Facts
@@ -43,7 +44,7 @@ class FeatureGraph(Step):
 
     def cost(self, facts: Facts) -> Cost:
         linear = Cost.for_size(facts)
-        return Cost(linear.mem_mb + facts.nodes // 500, linear.minutes + facts.nodes**2 // 10**8)
+        return Cost(linear.mem_mb + facts.nodes // 500, linear.seconds + facts.nodes**2 / 7e6)
 
     def run(self, network: Network, context: Context) -> Arrays:
         from graphchorus.data.features import is_bag_of_words, raw_features, standardise_columns

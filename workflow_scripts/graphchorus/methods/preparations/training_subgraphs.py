@@ -8,7 +8,8 @@ import numpy as np
 from pydantic import Field
 
 from graphchorus.arrays import Arrays, Ints
-from graphchorus.methods.base import Context, Cost, Need, Step
+from graphchorus.methods.base import Context, Need, Step
+from graphchorus.methods.costs import Cost
 from graphchorus.methods.preparations.training_pairs import TrainingPairs
 
 if TYPE_CHECKING:
@@ -46,7 +47,7 @@ class TrainingSubgraphs(Step):
     def cost(self, facts: Facts) -> Cost:
         # A buffer that grows is briefly held twice.
         linear = Cost.for_size(facts)
-        return Cost(linear.mem_mb + 2 * self.megabytes(facts), linear.minutes)
+        return Cost(linear.mem_mb + 2 * self.megabytes(facts), linear.seconds)
 
     def count(self, facts: Facts) -> int:
         """The most subgraphs that there can be."""

@@ -9,7 +9,8 @@ import numpy as np
 from pydantic import Field
 
 from graphchorus.arrays import Arrays, Floats, Ints, Pairs
-from graphchorus.methods.base import Context, Cost, Embedder, Entry, LinkScorer, Need
+from graphchorus.methods.base import Context, Embedder, Entry, LinkScorer, Need
+from graphchorus.methods.costs import Cost
 from graphchorus.methods.preparations.injected_network import InjectedNetwork
 from graphchorus.methods.preparations.training_pairs import TrainingPairs
 from graphchorus.methods.preparations.training_subgraphs import NODE_LIMIT, TrainingSubgraphs
@@ -87,7 +88,7 @@ class SubgraphModel(LinkScorer):
     def cost(self, facts: Facts) -> Cost:
         linear, subgraphs = Cost.for_size(facts), self._subgraphs()
         minutes = self.epochs * subgraphs.count(facts) // 20_000
-        return Cost(linear.mem_mb + subgraphs.megabytes(facts), linear.minutes + minutes)
+        return Cost(linear.mem_mb + subgraphs.megabytes(facts), linear.seconds + 15 * minutes)
 
     def run(self, network: Network, context: Context) -> Arrays:
         import torch
