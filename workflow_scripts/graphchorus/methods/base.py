@@ -96,7 +96,7 @@ class Step(Settings):
         return Cost.for_size(facts)
 
     def obstacle(self, facts: Facts) -> str | None:
-        """Why it cannot run on such a graph, as the rest of a sentence that starts with its name."""
+        """Why it cannot run on such a graph: the rest of a sentence that starts with its name."""
         return None
 
     @abstractmethod
