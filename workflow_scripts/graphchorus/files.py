@@ -2,9 +2,11 @@
 
 import hashlib
 import json
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+import secrets
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,17 +14,28 @@ import numpy as np
 
 from graphchorus.arrays import Arrays
 
+UNFINISHED = ".unfinished-"
+"""How a file's name starts while it is written."""
+
 
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
     """A temporary path that becomes `path` if the block succeeds, and vanishes if it fails."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{os.getpid()}.{path.name}")
+    partial = path.with_name(f"{UNFINISHED}{secrets.token_hex(4)}-{path.name}")
     try:
         yield partial
         partial.replace(path)
     finally:
-        partial.unlink(missing_ok=True)
+        remove(partial)
+
+
+def remove(path: Path) -> None:
+    """Delete a file or a folder, if it is there."""
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
 
 
 def save_arrays(path: Path, arrays: Arrays) -> None:
@@ -51,3 +64,15 @@ def file_digest(path: Path) -> str:
 
 def load_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
+
+
+def remembered(path: Path, compute: Callable[[], object]) -> Any:
+    """What `compute` gives, as JSON kept in `path` between runs and made again if it is damaged."""
+    with suppress(FileNotFoundError):
+        digest, _, kept = path.read_bytes().partition(b"\n")
+        if digest == hashlib.sha256(kept).hexdigest().encode():
+            return json.loads(kept)
+        print(f"{path} is damaged, and is made again.", file=sys.stderr)
+    text = json.dumps(compute())
+    save_text(path, f"{hashlib.sha256(text.encode()).hexdigest()}\n{text}")
+    return json.loads(text)

@@ -1,10 +1,13 @@
-"""Download a built-in dataset's files."""
+"""Download a built-in dataset's files, into a folder that appears only with all of them."""
 
 from graphchorus.data.builtin.catalogue import catalogue
 from graphchorus.data.builtin.download import download
+from graphchorus.files import atomic, remove
 from graphchorus.stages.work import Work
 
 
 def run(work: Work) -> None:
-    for file in catalogue()[work.settings["builtin"]].files:
-        download(file, work.output)
+    with atomic(work.output) as folder:
+        for file in catalogue()[work.settings["builtin"]].files:
+            download(file, folder)
+        remove(work.output)
