@@ -9,6 +9,8 @@ import torch
 from torch import Tensor, nn
 from torch.optim.adam import adam
 
+from graphchorus.progress import progress
+
 Curves: TypeAlias = dict[str, list[float]]
 """Each measure's value in every epoch."""
 
@@ -55,7 +57,7 @@ def train(
     curves: Curves = {"train_loss": []}
     best_errors: tuple[float, ...] = (np.inf,)
     best_epoch, best_state = 0, None
-    for epoch in range(epochs):
+    for epoch in progress(range(epochs), "epochs"):
         model.train()
         losses = [step(loss) for loss in batch_losses()]
         curves["train_loss"].append(float(torch.stack(losses).mean()))

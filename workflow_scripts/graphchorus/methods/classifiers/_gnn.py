@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
     from graphchorus.data.labels import KnownLabels
     from graphchorus.data.network import Network
+    from graphchorus.nn.sparse import Matrix
+    from graphchorus.nn.targets import Targets
 
 
 class GNN(Classifier):
@@ -47,6 +49,10 @@ class GNN(Classifier):
     def penalty(self, labels: KnownLabels) -> float:
         return self.weight_decay
 
+    def loss(self, model: nn.Module, inputs: tuple[Matrix, Matrix], fitted: Targets) -> Tensor:
+        """What a training step descends on."""
+        return fitted.loss(model(*inputs))
+
     def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
         import torch
 
@@ -64,7 +70,7 @@ class GNN(Classifier):
             fitted, held_out = (Targets(part, device) for part in (labels.train, labels.valid))
             context.notes["curves"] = train(
                 model,
-                lambda: [fitted.loss(model(*inputs))],
+                lambda: [self.loss(model, inputs, fitted)],
                 (lambda: held_out.errors(model(*inputs))) if len(labels.valid) else None,
                 epochs=self.epochs,
                 patience=self.patience,
