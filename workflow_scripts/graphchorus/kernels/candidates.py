@@ -14,7 +14,7 @@ def nearest_unlinked(
 
     P steps to a uniform neighbour. Where `side` is not all false, only the other side counts.
     The work for a node is bounded: a step takes a row's first `fanout` entries, and the third
-    step starts from the best `frontier` nodes. Ties follow the numbering, so shuffle it first.
+    step starts from the best `frontier` nodes. Ties follow the rows' order, so shuffle them.
     """
     n_nodes, bipartite = len(indptr) - 1, side.any()
     found = np.full((n_nodes, cap), -1, np.int32)
@@ -29,9 +29,10 @@ def nearest_unlinked(
         count = _spread(indptr, indices, second, mass[second], fanout, mass, reached, count)
 
         mass[u] = mass[neighbours] = 0
-        for v in reached[:count]:
-            if bipartite and side[v] == side[u]:
-                mass[v] = 0
+        if bipartite:
+            for v in reached[:count]:
+                if side[v] == side[u]:
+                    mass[v] = 0
         best = _best(reached[:count], mass, cap)
         found[u, : len(best)] = best
         mass[reached[:count]] = 0
@@ -52,15 +53,27 @@ def _spread(
     """Share each source's amount among its neighbours, listing in `reached` those that are new."""
     for k in range(len(sources)):
         row = indices[indptr[sources[k]] : indptr[sources[k] + 1]]
+        share = amounts[k] / len(row)
         for v in row[:fanout]:
             if mass[v] == 0:
                 reached[count] = v
                 count += 1
-            mass[v] += amounts[k] / len(row)
+            mass[v] += share
     return count
 
 
 @kernel()
 def _best(nodes: Ints, mass: Floats, count: int) -> Ints:
-    ranked = nodes[np.argsort(-mass[nodes], kind="mergesort")[:count]]
-    return ranked[mass[ranked] > 0]
+    """The `count` nodes with the most mass, if they have any; among equals, the first listed."""
+    ranked, held, floor = np.empty(count, nodes.dtype), 0, 0.0
+    for v in nodes:
+        if mass[v] > floor:
+            held = min(held + 1, count)
+            place = held - 1
+            while place and mass[ranked[place - 1]] < mass[v]:
+                ranked[place] = ranked[place - 1]
+                place -= 1
+            ranked[place] = v
+            if held == count:
+                floor = mass[ranked[-1]]
+    return ranked[:held]

@@ -23,6 +23,12 @@ class Cost(NamedTuple):
         size = facts.nodes + facts.edges
         return cls(400 + size / 500 + facts.nodes * facts.features / 100_000, 1 + size / 100_000)
 
+    @classmethod
+    def for_pairs(cls, facts: Facts, pairs: int) -> Cost:
+        """Scoring pairs by a little arithmetic on each."""
+        linear = cls.for_size(facts)
+        return cls(linear.mem_mb + pairs / 20_000, linear.seconds + pairs / 1e6)
+
     @property
     def requested_mb(self) -> int:
         return ceil(300 + 1.5 * self.mem_mb)

@@ -4,6 +4,7 @@ import numpy as np
 from pydantic import Field
 
 from graphchorus.arrays import Arrays, Ints
+from graphchorus.data.facts import Facts
 from graphchorus.data.negatives import are_non_edges, count_non_edges, sample_non_edges
 from graphchorus.data.network import Network
 from graphchorus.methods.base import Context, Step
@@ -25,6 +26,10 @@ class Candidates(Step):
     per_node: int = Field(50, gt=0)
     """The most candidates that one node proposes."""
 
+    def count(self, facts: Facts) -> int:
+        """About how many there are, at most."""
+        return min(facts.non_edges, self._cap(facts.nodes) * facts.nodes * (1 + facts.directed))
+
     def run(self, network: Network, context: Context) -> Arrays:
         linked = network.degrees > 0
         if (count := count_non_edges(network, linked)) <= self.per_node * linked.sum():
@@ -37,13 +42,16 @@ class Candidates(Step):
         distinct = network.only(pairs).edges
         return {"pairs": context.rng.permutation(distinct[are_non_edges(network, distinct)])}
 
+    def _cap(self, n_nodes: int) -> int:
+        return min(self.per_node, max(MAX_PAIRS // n_nodes, 3))
+
     def _nearby(self, network: Network, rng: np.random.Generator) -> Ints:
         from graphchorus.kernels.candidates import nearest_unlinked
 
-        order = rng.permutation(network.n_nodes)
-        a = network.adjacency[order][:, order].sorted_indices()
-        side = np.zeros(len(order), bool) if network.sides is None else network.sides[order]
-        cap = min(self.per_node, max(MAX_PAIRS // network.n_nodes, 3))
-        indptr, indices = a.indptr.astype(np.int32), a.indices.astype(np.int32)
-        found = nearest_unlinked(indptr, indices, side, cap, FANOUT, FRONTIER)
-        return order[np.column_stack([(found >= 0).nonzero()[0], found[found >= 0]])]
+        # Shuffling each row, and not the nodes, keeps whatever locality the numbering has.
+        order, a = rng.permutation(network.n_nodes), network.adjacency
+        shuffled = order[a[:, order].sorted_indices().indices].astype(np.int32)
+        side = np.zeros(len(order), bool) if network.sides is None else network.sides
+        cap = self._cap(network.n_nodes)
+        found = nearest_unlinked(a.indptr.astype(np.int32), shuffled, side, cap, FANOUT, FRONTIER)
+        return np.column_stack([(found >= 0).nonzero()[0], found[found >= 0]])

@@ -4,12 +4,27 @@ import numpy as np
 
 from graphchorus.arrays import Floats, Pairs
 from graphchorus.data.network import Network
-from graphchorus.methods.vectors import in_batches
+
+LOOKUPS_AT_ONCE = 2**16
 
 
 def sum_over_shared(network: Network, pairs: Pairs, values: Floats) -> Floats:
-    """Σ values[z] over z ∈ N(u) ∩ N(v), for each pair (u, v)."""
-    linked = network.adjacency.astype(bool)
-    sums = in_batches(pairs, lambda u, v: linked[u].multiply(linked[v]) @ values)
+    """Σ values[z] over z ∈ N(u) ∩ N(v), for each pair (u, v).
+
+    The smaller neighbourhood is looked up in the larger, so a hub costs only beside another.
+    """
+    a, n, degrees = network.adjacency, network.n_nodes, network.degrees
+    few, many = np.where(degrees[pairs[:, :1]] > degrees[pairs[:, 1:]], pairs[:, ::-1], pairs).T
+    codes = np.repeat(np.arange(n) * n, degrees) + a.indices
+    asked = np.flatnonzero(degrees[few])
+    asked = asked[np.argsort(many[asked])]
+    batch_numbers = degrees[few[asked]].cumsum() // LOOKUPS_AT_ONCE
+    sums = np.zeros(len(pairs))
+    for batch in filter(len, np.split(asked, np.flatnonzero(np.diff(batch_numbers)) + 1)):
+        rows = a[few[batch]].tocoo()
+        wanted = many[batch][rows.row] * n + rows.col
+        linked = codes[a.indptr[many[batch[0]]] : a.indptr[many[batch[-1]] + 1]]
+        shared = linked.take(np.searchsorted(linked, wanted), mode="clip") == wanted
+        sums[batch] = np.bincount(rows.row[shared], values[rows.col[shared]], len(batch))
     # Rounding keeps equal sums tied, whatever the order of their terms.
     return sums.astype(np.float32)
