@@ -1,0 +1,59 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy import sparse
+
+from graphchorus.data.network import Network
+from graphchorus.methods.low_rank import truncated_svd
+from tests.graphs import community_network, random_network
+from tests.methods.embedding import embed, separation
+
+
+def test_the_truncated_svd_finds_the_leading_singular_values_and_the_best_approximation():
+    a = community_network(inside=0.5)[0].adjacency[:200]
+    left, values, right = truncated_svd(a, 4, np.random.default_rng(0), passes=12)
+    u, s, vt = np.linalg.svd(a.toarray())
+    assert_allclose(values[:3], s[:3], rtol=1e-4)
+    assert_allclose(left[:, :3] * values[:3] @ right[:, :3].T, u[:, :3] * s[:3] @ vt[:3], atol=1e-3)
+
+
+def test_a_matrix_of_lower_rank_is_rebuilt_and_padded_with_zeros():
+    a = np.random.default_rng(0).random((7, 3))
+    left, values, right = truncated_svd(sparse.csr_array(a), 10, np.random.default_rng(0))
+    assert_allclose(left * values @ right.T, a, atol=1e-5)
+    assert not values[3:].any()
+    assert not left[:, 3:].any()
+
+
+def test_many_small_components_neither_hide_the_communities_nor_merge():
+    network, groups = community_network()
+    couples = np.arange(240, 640).reshape(-1, 2)
+    scattered = Network.from_pairs(640, np.vstack([network.edges, couples]))
+    vectors = embed(scattered, "spectral", dimensions=16)
+    assert separation(vectors[:240], groups) > 0.98
+    assert separation(vectors[240:], np.arange(400) // 2) > 0.98
+
+
+def test_both_sides_of_a_bipartite_community_are_alike():
+    network, groups = community_network(inside=0.3)
+    sides = np.arange(240) % 2 == 1
+    across = network.edges[sides[network.edges].sum(axis=1) == 1]
+    assert separation(embed(Network.from_pairs(240, across, sides=sides), "spectral"), groups) > 0.9
+
+
+def test_weights_alone_can_make_communities():
+    network, groups = random_network(120, 2500), np.arange(120) % 3
+    inside = np.equal(*groups[network.edges].T)
+    weighted = replace(network, weights=np.where(inside, 20.0, 1.0))
+    assert separation(embed(weighted, "spectral"), groups) > 0.95
+    assert separation(embed(network, "spectral"), groups) < 0.6
+
+
+@pytest.mark.parametrize("edges", [[], [(0, 1)], [(0, 1), (1, 2), (3, 4)]], ids=len)
+def test_linked_nodes_of_a_tiny_graph_get_unit_vectors_and_the_others_zeros(edges):
+    network = Network.from_pairs(6, np.array(edges))
+    vectors = embed(network, "spectral")
+    assert vectors.shape == (6, 128)
+    assert_allclose(np.linalg.norm(vectors, axis=1), network.degrees > 0, atol=1e-6)
