@@ -1,0 +1,34 @@
+"""What an ensemble changes in the verdicts on which all of its members agree."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from graphchorus.arrays import Bools, Floats
+from graphchorus.evaluation.decisions import decide
+
+
+def correction_metric(
+    metric: str,
+    truth: Bools,
+    scores: Floats,
+    members: Sequence[Floats],
+    rng: np.random.Generator,
+    multi_label: bool = False,
+) -> float:
+    """`corrected` is the share of the nodes that the method gets right, though no member does.
+
+    `net_corrected` subtracts those that it gets wrong, though every member is right. Both are 0 for
+    a method without members.
+    """
+    if not members:
+        return 0.0
+
+    def right(scores: Floats) -> Bools:
+        predicted = decide(scores, multi_label, rng)
+        predicted = np.pad(predicted, [(0, 0), (0, truth.shape[1] - predicted.shape[1])])
+        return np.asarray((predicted == truth).all(axis=1))
+
+    own, theirs = right(scores), np.array([right(member) for member in members])
+    corrected, spoiled = np.mean(own & ~theirs.any(axis=0)), np.mean(~own & theirs.all(axis=0))
+    return float(corrected - spoiled if metric == "net_corrected" else corrected)
