@@ -25,7 +25,7 @@ experiments:
     methods: [dpbcne, deepwalk, node2vec, line, sdne, dngr, gae]
     split: {kind: fraction, train: 0.3, valid: 0}
     metrics: &f1 [micro_f1, macro_f1, micro_f1_given_counts, macro_f1_given_counts]
-    seeds: 3
+    seeds: 10
   edges_1_percent: &edges
     task: edge_labels
     labels: ends
@@ -33,7 +33,7 @@ experiments:
     methods: [dpbcne, dpbcne_ends, line_graph_deepwalk, deepwalk, node2vec, line, sdne, dngr, gae]
     split: {kind: fraction, train: 0.01, valid: 0}
     metrics: *f1
-    seeds: 3
+    seeds: 10
   edges_3_percent: {<<: *edges, split: {kind: fraction, train: 0.03, valid: 0}}
   edges_5_percent: {<<: *edges, split: {kind: fraction, train: 0.05, valid: 0}}
   edges_7_percent: {<<: *edges, split: {kind: fraction, train: 0.07, valid: 0}}
@@ -44,5 +44,5 @@ experiments:
     head: logistic_l1
     split: {kind: random, test: 0.3, valid: 0, connected: true}
     metrics: [auc, ap]
-    seeds: 3
+    seeds: 10
   reconstruction: {<<: *links, task: reconstruction, split: {kind: random, test: 0.3, valid: 0}}

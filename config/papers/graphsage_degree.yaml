@@ -26,4 +26,4 @@ experiments:
     methods: [deepwalk, line, node2vec, gcn, graph_mlp, sage_mean, sage_max, degree]
     split: {kind: public}
     metrics: [accuracy, macro_f1]
-    seeds: 5
+    seeds: 10

@@ -1,0 +1,60 @@
+title: ADNSL
+credit: Zhang, Zhao and Shi (2022), doi 10.3778/j.issn.1673-9418.2012092
+ours: >-
+  The formulas of [the attention](subgraphs.md#our-readings) and of
+  [the aggregated graph](structure.md#struc2vec) are rebuilt from the paper's prose. All variants get
+  equal hops, which the paper's do not. Those named `_paper` have its other switches; the rest have
+  our defaults. What aggregating saves is [measured apart](structure.md#cost).
+
+claims:
+  - says: Attention without parameters improves on SEAL.
+    checks:
+      - &over_seal
+        experiments: [visible_50, visible_90]
+        metrics: [auc]
+        method: aseal_paper
+        rivals: [seal_paper]
+  - says: The global branch improves on SEAL.
+    checks:
+      - {<<: *over_seal, method: dnsl_paper}
+  - says: ADNSL beats every heuristic, both embeddings, WLNM and SEAL.
+    checks:
+      - <<: *over_seal
+        method: adnsl_paper
+        rivals:
+          - common_neighbours
+          - jaccard
+          - preferential_attachment
+          - adamic_adar
+          - resource_allocation
+          - katz
+          - pagerank
+          - simrank
+          - line
+          - node2vec
+          - wlnm
+          - seal_paper
+  - says: >-
+      With half of the links visible, ADNSL leads SEAL by about 10, 17 and 10 points of AUC on NS, Power
+      and Router.
+    checks:
+      - &ten {<<: *over_seal, experiments: [visible_50], datasets: [ns, router], method: adnsl_paper, above: 5}
+      - &seventeen {<<: *ten, datasets: [power], above: 8.5}
+  - says: The same gains, with our defaults for both models in place of the paper's switches.
+    checks:
+      - {<<: *ten, method: adnsl, rivals: [seal]}
+      - {<<: *seventeen, method: adnsl, rivals: [seal]}
+  - says: node2vec should see the training non-links as edges.
+    checks:
+      - {<<: *over_seal, method: seal_paper, rivals: [seal_paper_uninjected]}
+  - says: struc2vec should not see them.
+    checks:
+      - {<<: *over_seal, method: adnsl_paper, rivals: [adnsl_paper_injected]}
+  - says: >-
+      On those three graphs, ADNSL's training starts from a better accuracy than SEAL's and reaches a
+      better one. We measure it on the pairs that stop training.
+    checks:
+      - <<: *ten
+        datasets: [ns, power, router]
+        metrics: [first_epoch_accuracy, best_epoch_accuracy]
+        above: 0

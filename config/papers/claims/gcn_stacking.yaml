@@ -1,0 +1,23 @@
+title: GCN stacking
+credit: Chang and Wang (2022), doi 10.11992/tis.202107048
+ours: >-
+  The paper prints its loss's noise term with the wrong sign, and we use the usual one. Our copy ends
+  before the settings, so the split, p, q, the training and the 100 rivals of each link are ours.
+  See [the method](ensembles.md#gcn-stacking).
+
+claims:
+  - says: By inner product, the stack ranks hidden links better than DeepWalk, node2vec and LINE.
+    checks:
+      - &stack
+        experiments: [links]
+        metrics: [mrr, hits@1, hits@3, hits@10]
+        method: gcn_stack
+        rivals: [deepwalk, node2vec, line]
+  - says: On average, it multiplies those metrics by 1.47 to 2.97.
+    checks:
+      - {<<: *stack, measure: ratio, above: 1.235}
+  - says: >-
+      Training the graph convolutions is what helps. The paper has no control for this, so we compare
+      with the same smoothing, untrained.
+    checks:
+      - {<<: *stack, metrics: [mrr], rivals: [smoothed_concat]}
