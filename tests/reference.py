@@ -8,7 +8,7 @@ from graphchorus.data.facts import Facts
 from graphchorus.data.sources import Requests
 from graphchorus.data.splits.kinds import LINK_SPLITS, NODE_SPLITS
 from graphchorus.study.config import ExperimentConfig, PredictConfig, StudyConfig
-from graphchorus.study.effort import SEEDS, default_methods
+from graphchorus.study.effort import LEVELS, default_methods
 from graphchorus.study.plan import TASKS
 from graphchorus.study.reference import describe_methods, describe_settings
 
@@ -35,9 +35,10 @@ def settings_page():
         for task, kind in TASKS.items()
     ]
     efforts = [
-        f"| `{task}` | {effort} | {seeds} | {', '.join(default_methods(task, effort, PLAIN))} |"
+        f"| `{task}` | {effort} | {level.seeds} | "
+        f"{', '.join(default_methods(task, effort, PLAIN))} |"
         for task in TASKS
-        for effort, seeds in SEEDS.items()
+        for effort, level in LEVELS.items()
     ]
     return [
         "# Settings",

@@ -12,7 +12,7 @@ from graphchorus.data.labels import KnownLabels, Labelled
 from graphchorus.data.network import Network
 from graphchorus.data.splits.links import RandomLinks
 from graphchorus.evaluation.labels import label_metric
-from graphchorus.methods.base import Classifier, Embedder, LinkScorer
+from graphchorus.methods.base import Classifier, LinkScorer
 from graphchorus.methods.discovery import method_class, method_modules
 from graphchorus.methods.running import Runner
 from tests.graphs import as_graph, community_network, random_network
@@ -21,7 +21,7 @@ N_CLASSES = 4
 
 
 def methods_playing(role):
-    return [name for name in method_modules() if issubclass(method_class(name), (role, Embedder))]
+    return [name for name in method_modules() if method_class(name).plays(role)]
 
 
 METHODS_IN_ROLES = [(m, role) for role in (LinkScorer, Classifier) for m in methods_playing(role)]

@@ -7,7 +7,7 @@ inside its functions, so that planning can read the class without loading them.
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 
@@ -29,6 +29,7 @@ Entry: TypeAlias = str | dict[str, Any]
 Head: TypeAlias = Literal[
     "inner_product", "cosine", "logistic_hadamard", "logistic_average", "logistic_l1", "logistic_l2"
 ]
+Objective: TypeAlias = Literal["auto", "auc", "top"]
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Need:
     """A step whose result is the network to run it on, in place of the visible one."""
 
 
-def as_members(members: Sequence[Entry], role: type[Step]) -> dict[str, Need]:
+def as_members(members: Iterable[Entry], role: type[Step] | None) -> dict[str, Need]:
     """An ensemble's needs, which `Context.members` hands back in the same order."""
     return {f"member_{k}": Need(member, role) for k, member in enumerate(members)}
 
@@ -60,12 +61,28 @@ class Context:
     notes: dict[str, Any] = field(default_factory=dict)
     """For the step to fill with what it chose and its training `curves`; saved as JSON."""
 
-    def members(self, array: str) -> list[Floats]:
-        count = sum(name.startswith("member_") for name in self.inputs)
-        return [self.inputs[f"member_{k}"][array] for k in range(count)]
+    def members(self, array: str, group: str = "member") -> list[Floats]:
+        """One array from each of the inputs `member_0`, `member_1` and so on."""
+        count = sum(name.rpartition("_")[0] == group for name in self.inputs)
+        return [self.inputs[f"{group}_{k}"][array] for k in range(count)]
 
 
-class Step(Settings):
+class Method(Settings):
+    """What a config can name."""
+
+    control: ClassVar[bool] = False
+    """Whether it is a yardstick that any real method should beat."""
+
+    @classmethod
+    def name(cls) -> str:
+        return cls.__module__.rpartition(".")[2]
+
+    @classmethod
+    def plays(cls, role: type[Step]) -> bool:
+        return issubclass(cls, (role, Embedder))
+
+
+class Step(Method):
     """One cached computation on a visible network.
 
     A field marked `exclude=True` only says which other steps to use. It is left out of the
@@ -82,12 +99,6 @@ class Step(Settings):
     seeded: ClassVar[bool] = True
     """Whether it draws random numbers. If not, all seeds share its result."""
     gpu: ClassVar[bool] = False
-    control: ClassVar[bool] = False
-    """Whether it is a yardstick that any real method should beat."""
-
-    @classmethod
-    def name(cls) -> str:
-        return cls.__module__.rpartition(".")[2]
 
     def needs(self) -> dict[str, Need]:
         return {}
@@ -171,6 +182,34 @@ class LinkScorer(Step):
     def score(self, network: Network, model: Arrays, pairs: Pairs, context: Context) -> Floats:
         """One score for each pair, which must not depend on the other pairs."""
 
+    def scoring_cost(self, facts: Facts, pairs: int) -> Cost:
+        """Of scoring that many pairs, where `cost` is of the fit."""
+        return Cost.for_pairs(facts, pairs)
+
     @classmethod
     def learns(cls) -> bool:
         return cls.run is not LinkScorer.run
+
+
+class LinkCombiner(LinkScorer):
+    """Weighs its members by their saved scores of the validation links.
+
+    `run` gets the inputs that `evidence.py` lists, and saves its `weights`. `score` gets the
+    members' scores of the same pairs.
+    """
+
+    rule = "combine_links"
+
+    objective: Objective = "auto"
+
+
+class Blend(Method):
+    """Several methods made into one, by a different step in each role."""
+
+    @abstractmethod
+    def parts(self, defaults: Sequence[Entry]) -> dict[str, Entry]:
+        """Its members by name, given those that the study would pick."""
+
+    @abstractmethod
+    def step(self, role: type[Step]) -> Step | None:
+        """What combines the members in this role, if they can be combined."""

@@ -3,8 +3,11 @@
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from typing import TypeVar
 
-from graphchorus.methods.base import Step
+from graphchorus.methods.base import Method
+
+Kind = TypeVar("Kind", bound=Method)
 
 ROLE_FOLDERS = ("embedders", "classifiers", "scorers", "combiners")
 
@@ -19,15 +22,15 @@ def method_modules() -> dict[str, str]:
     }
 
 
-def method_class(name: str) -> type[Step]:
-    return step_class(method_modules()[name])
+def method_class(name: str) -> type[Method]:
+    return class_in(method_modules()[name], Method)
 
 
-def step_class(module: str) -> type[Step]:
-    """The one step that a module defines."""
+def class_in(module: str, kind: type[Kind]) -> type[Kind]:
+    """The one class of this kind that a module defines."""
     (found,) = (
         value
         for value in vars(import_module(module)).values()
-        if isinstance(value, type) and issubclass(value, Step) and value.__module__ == module
+        if isinstance(value, type) and issubclass(value, kind) and value.__module__ == module
     )
     return found

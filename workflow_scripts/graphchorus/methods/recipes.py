@@ -1,26 +1,38 @@
 """From a method's name to the tree of steps that computes it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from graphchorus.errors import InputError, suggest
 from graphchorus.methods.base import (
+    Blend,
     Classifier,
     EdgeClassifier,
     EdgeEmbedder,
     Embedder,
     Entry,
     Head,
+    LinkCombiner,
     LinkScorer,
+    Method,
     Need,
     Step,
+    as_members,
 )
+from graphchorus.methods.blends.tuned import Tuned
 from graphchorus.methods.discovery import method_class, method_modules
+from graphchorus.methods.grids import entry_name
 from graphchorus.methods.heads.logistic_edges import LogisticEdges
 from graphchorus.methods.heads.logistic_labels import LogisticLabels
 from graphchorus.methods.heads.logistic_links import LogisticLinks
 from graphchorus.methods.heads.similarity import Similarity
+
+CORE_MEMBERS: dict[type[Step], tuple[str, ...]] = {
+    LinkScorer: ("resource_allocation", "katz"),
+    Classifier: ("gcn", "sgc"),
+}
+"""A chorus's members where no study picks them, as in the library."""
 
 _ABILITIES: dict[type[Step], str] = {
     Embedder: "embed nodes",
@@ -37,6 +49,8 @@ class Recipe:
     step: Step
     inputs: Mapping[str, "Recipe"]
     on: "Recipe | None" = None
+    names: tuple[str, ...] = field(default=(), repr=False)
+    """What an ensemble's members are called."""
 
     @property
     def method(self) -> "Recipe":
@@ -49,10 +63,34 @@ class Recipe:
         return self.method.step.name()
 
     @property
+    def members(self) -> dict[str, "Recipe"]:
+        return {name: self.inputs[f"member_{k}"] for k, name in enumerate(self.names)}
+
+    @property
+    def is_chorus(self) -> bool:
+        return self.step.name().endswith("_chorus")
+
+    @property
+    def is_tuned(self) -> bool:
+        return self.step.name().startswith("tuned_")
+
+    @property
     def uses(self) -> frozenset[str]:
         """What any of its steps uses."""
-        parts = [*self.inputs.values(), *filter(None, [self.on])]
-        return self.step.uses.union(*(part.uses for part in parts))
+        return frozenset().union(*(part.step.uses for part in self.walk()))
+
+    def walk(self) -> Iterator["Recipe"]:
+        """Itself, and all the recipes that it stands on."""
+        yield self
+        for part in filter(None, [*self.inputs.values(), self.on]):
+            yield from part.walk()
+
+    def for_lists(self) -> "Recipe":
+        """The recipe that ranks candidates: its combiners aim at the top of the list."""
+        if not isinstance(self.step, LinkCombiner) or self.step.objective != "auto":
+            return self
+        inputs = {name: member.for_lists() for name, member in self.inputs.items()}
+        return replace(self, step=self.step.model_copy(update={"objective": "top"}), inputs=inputs)
 
 
 @dataclass(frozen=True)
@@ -62,36 +100,58 @@ class Roster:
     variants: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     head: Head | None = None
     """The head of every embedder that does not name its own."""
+    members: Sequence[str] = ()
+    """The members of every chorus that does not name its own."""
 
-    def recipe(self, entry: Entry, role: type[Step] | None, where: str) -> Recipe:
+    def recipe(self, entry: Entry, role: type[Step], where: str) -> Recipe:
         """Resolve the method that the setting `where` asks to play `role`."""
         return self._resolve(Need(entry, role), where, ())
 
-    def _resolve(self, need: Need, where: str, ancestors: tuple[Step, ...]) -> Recipe:
-        if isinstance(need.step, str) and need.step in self.variants:
-            step = self.method(need.step, where)
-            inner = f"methods.{need.step}"
-        else:
-            step = need.step if isinstance(need.step, Step) else self.method(need.step, where)
-            inner = where
-        if step in ancestors:
+    def check(self, entry: Entry, where: str) -> None:
+        """Refuse a method's wrong settings, whichever role it may be given."""
+        if isinstance(method := self.method(entry, where), Step):
+            self._resolve(Need(entry), where, ())
+        elif isinstance(method, Blend):
+            for member in method.parts(()).values():
+                self.method(member, where)
+
+    def _resolve(self, need: Need, where: str, ancestors: tuple[Method, ...]) -> Recipe:
+        method = need.step if isinstance(need.step, Step) else self.method(need.step, where)
+        is_variant = isinstance(need.step, str) and need.step in self.variants
+        inner = f"methods.{need.step}" if is_variant else where
+        if method in ancestors:
             raise InputError(f"{where}: {need.step!r} would be among its own members. Remove it.")
-        lineage = (*ancestors, step)
+        step, needs, names = self._wire(method, need.role, where)
+        lineage = (*ancestors, method)
         recipe = Recipe(
             step,
-            {name: self._resolve(part, inner, lineage) for name, part in step.needs().items()},
+            {name: self._resolve(part, inner, lineage) for name, part in needs.items()},
             self._resolve(Need(need.on), inner, lineage) if need.on else None,
+            names,
         )
-        if need.role is None or isinstance(step, need.role):
-            return recipe
-        if isinstance(step, Embedder):
+        if isinstance(step, Embedder) and need.role and not isinstance(step, need.role):
             return Recipe(self._head(step, need.role), {"embedding": recipe})
-        able = [n for n in method_modules() if issubclass(method_class(n), (need.role, Embedder))]
-        raise InputError(
-            f"{where}: {step.name()} cannot {_ABILITIES[need.role]}. These can: {', '.join(able)}."
-        )
+        return recipe
 
-    def method(self, entry: Entry, where: str) -> Step:
+    def _wire(
+        self, method: Method, role: type[Step] | None, where: str
+    ) -> tuple[Step, dict[str, Need], tuple[str, ...]]:
+        """The step that plays the role, its needs, and its members' names."""
+        if isinstance(method, Step) and (role is None or method.plays(role)):
+            return method, method.needs(), tuple(map(entry_name, getattr(method, "members", ())))
+        role = role or Embedder
+        if isinstance(method, Blend) and (step := method.step(role)):
+            members = method.parts(self.members or CORE_MEMBERS.get(role, ()))
+            return step, step.needs() | as_members(members.values(), role), tuple(members)
+        if isinstance(method, Tuned):
+            raise InputError(
+                f"{where}: a tuned method cannot {_ABILITIES[role]}, as that has no validation "
+                "score. Give the tuned variant a name of its own, and list it in an experiment."
+            )
+        able = ", ".join(name for name in method_modules() if method_class(name).plays(role))
+        raise InputError(f"{where}: {method.name()} cannot {_ABILITIES[role]}. These can: {able}.")
+
+    def method(self, entry: Entry, where: str) -> Method:
         """The configured method that an entry stands for."""
         values = {"method": entry} if isinstance(entry, str) else dict(entry)
         if "method" not in values:
@@ -107,6 +167,10 @@ class Roster:
         if name not in method_modules():
             choices = {*method_modules(), *unused}
             raise InputError(f"{where}: unknown method {name!r}. {suggest(name, choices)}")
+        if values.get("tune", False) is not False:
+            return Tuned.of(name, values, where)
+        if values.pop("tune", None) is False:
+            values.pop("grid", None)
         return method_class(name).parse(values, where)
 
     def _head(self, embedder: Embedder, role: type[Step]) -> Step:

@@ -1,15 +1,16 @@
 """Predicted links by name, with their evidence."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from graphchorus.arrays import Floats, Ints, Pairs
+from graphchorus.arrays import Bools, Floats, Ints, Pairs
 from graphchorus.data.graph import Graph
 from graphchorus.data.network import Network
+from graphchorus.evaluation.lists import TOP
 from graphchorus.report.vectors import side_names
 
 MOST_NAMED = 5
@@ -21,6 +22,18 @@ class Ranking(NamedTuple):
     pairs: Pairs
     scores: Floats
     backtest_precision: Floats
+    agreement: Mapping[str, Bools]
+    """For each member of an ensemble, the candidates that it too ranks high."""
+
+
+def agrees(scores: Floats) -> Bools:
+    """Where a member's own rank is at most twice the list's, or within its own top 100.
+
+    `scores` are the member's, in the list's order. Tied scores share the mean rank.
+    """
+    ranks = pd.Series(scores).rank(ascending=False).to_numpy()
+    top = min(TOP, len(scores) // 10)
+    return np.asarray(ranks <= np.maximum(2 * np.arange(1, len(scores) + 1), top))
 
 
 def top_links(graph: Graph, ranking: Ranking, wanted: Ints, top: int) -> pd.DataFrame:
@@ -51,6 +64,10 @@ def _ranked(graph: Graph, ranking: Ranking, rows: Ints, pairs: Pairs) -> pd.Data
     precision = ranking.backtest_precision[rows].round(4)
     table = described_pairs(graph, pairs, score=ranking.scores[rows], backtest_precision=precision)
     table.insert(0, "rank", rows + 1)
+    if ranking.agreement:
+        names = np.array(list(ranking.agreement), object)
+        votes = np.column_stack([agreed[rows] for agreed in ranking.agreement.values()])
+        table["agreeing_members"] = pd.Series((" | ".join(names[v]) for v in votes), dtype=str)
     return table
 
 
@@ -61,11 +78,11 @@ def described_pairs(graph: Graph, pairs: Pairs, **columns: Any) -> pd.DataFrame:
     table = pd.DataFrame({"source": ids[pairs[:, 0]], "target": ids[pairs[:, 1]], **columns})
     if graph.names:
         table[["source_name", "target_name"]] = names[pairs]
-    shared = [_shared(network, u, v) for u, v in pairs]
+    shared = [shared_neighbours(network, u, v) for u, v in pairs]
     table["shared_count"] = np.array([len(nodes) for nodes in shared], np.int64)
     table["shared_neighbours"] = _cells(names[nodes] for nodes in shared)
     table["paths_of_three"] = _cells(
-        () if len(nodes) else (" – ".join(names[path]) for path in _paths(network, u, v))
+        () if len(nodes) else (" – ".join(names[path]) for path in paths_of_three(network, u, v))
         for (u, v), nodes in zip(pairs, shared, strict=True)
     )
     near = (table["shared_count"] > 0) | (table["paths_of_three"] != "")
@@ -80,17 +97,17 @@ def _neighbours(network: Network, node: int) -> Ints:
     return np.asarray(a.indices[a.indptr[node] : a.indptr[node + 1]])
 
 
-def _shared(network: Network, u: int, v: int) -> Ints:
+def shared_neighbours(network: Network, u: int, v: int) -> Ints:
     """The shared neighbours, those with the fewest links first, since they say the most."""
     few, many = sorted((_neighbours(network, u), _neighbours(network, v)), key=len)
     shared = few[many[np.searchsorted(many, few) % max(len(many), 1)] == few]
     return np.asarray(shared[np.argsort(network.degrees[shared], kind="stable")])
 
 
-def _paths(network: Network, u: int, v: int) -> Iterator[list[int]]:
+def paths_of_three(network: Network, u: int, v: int) -> Iterator[list[int]]:
     """The two inner nodes of each path u – a – b – v."""
     for a in _neighbours(network, u):
-        yield from ([a, b] for b in _shared(network, a, v) if b != u and a != v)
+        yield from ([a, b] for b in shared_neighbours(network, a, v) if b != u and a != v)
 
 
 def _cells(lists: Iterable[Iterable[str]]) -> "pd.Series[str]":

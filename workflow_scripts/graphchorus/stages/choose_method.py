@@ -12,7 +12,10 @@ FEW_LINKS = 30
 def run(work: Work) -> None:
     methods, metric = work.settings["methods"], work.settings.get("metric")
     if len(methods) == 1:
-        save_json(work.output, {"winner": methods[0], "reason": "the only method in the running"})
+        reason = "the only method in the running"
+        if members := work.settings["members"][methods[0]]:
+            reason = f"it weighs its {members} members on validation data"
+        save_json(work.output, {"winner": methods[0], "reason": reason})
         return
     merits = {m: _label_merit(work, m, metric) if metric else _list_merit(work, m) for m in methods}
     winner, second = sorted(methods, key=lambda method: -merits[method])[:2]

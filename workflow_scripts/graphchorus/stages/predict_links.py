@@ -8,7 +8,7 @@ from graphchorus.data.graph import Graph
 from graphchorus.data.network import Network
 from graphchorus.evaluation.lists import backtest_precision, hits_by_rank
 from graphchorus.files import load_arrays, load_json, save_json
-from graphchorus.report.links import Ranking, links_by_node, top_links
+from graphchorus.report.links import Ranking, agrees, links_by_node, top_links
 from graphchorus.report.tables import save_table
 from graphchorus.seeding import generator
 from graphchorus.stages.work import Work
@@ -17,14 +17,17 @@ from graphchorus.stages.work import Work
 def run(work: Work) -> None:
     graph = load_whole_graph(work)
     pairs = load_arrays(work.inputs["candidates"])["pairs"]
-    scores = load_arrays(work.inputs["scores"])["scores"]
+    scored, choice = load_arrays(work.inputs["scores"]), load_json(work.inputs["choice"])
+    scores, members = scored["scores"], work.settings["members"].get(choice["winner"], [])
     answers = {k: load_arrays(path) for k, path in work.inputs_under("answers").items()}
     backtests = [
         hits_by_rank(answer["hidden"], load_arrays(work.inputs[f"scores/{k}"])["scores"])
         for k, answer in answers.items()
     ]
     order = np.lexsort([generator(0, "ties").random(len(scores)), -scores])
-    ranking = Ranking(pairs[order], scores[order], backtest_precision(backtests, len(order)))
+    agreement = {name: agrees(scored["members"][k, order]) for k, name in enumerate(members)}
+    precision = backtest_precision(backtests, len(order))
+    ranking = Ranking(pairs[order], scores[order], precision, agreement)
 
     wanted = np.arange(len(graph.ids))
     if "only_nodes" in work.inputs:
@@ -34,12 +37,15 @@ def run(work: Work) -> None:
     save_table(work.folder / "predicted_links", top)
     save_table(work.folder / "links_by_node", by_node)
 
-    choice = load_json(work.inputs["choice"])
     recall = np.mean([answer["hidden"].sum() / answer["held_out"] for answer in answers.values()])
     notes = [
         f"`predicted_links.csv` lists {len(top):,} of {len(pairs):,} candidate links, scored by "
         f"{choice['winner']}: {choice['reason']}."
     ]
+    if members:
+        weights = sorted(zip(scored["weights"], members, strict=True), key=lambda each: -each[0])
+        shares = ", ".join(f"{name} {weight:.0%}" for weight, name in weights if weight >= 0.005)
+        notes.append(f"For the top of the list, its weights are: {shares}.")
     if len(top):
         notes.append(
             f"When a tenth of the known links was hidden, the candidates held {recall:.0%} of "

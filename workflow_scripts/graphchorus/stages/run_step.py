@@ -4,8 +4,8 @@ from graphchorus.data.labels import KnownLabels
 from graphchorus.data.network import Network
 from graphchorus.files import load_arrays, save_arrays, save_json
 from graphchorus.methods.base import Context, Step
-from graphchorus.methods.discovery import step_class
-from graphchorus.methods.running import context_for, finite
+from graphchorus.methods.calling import context_for, finite
+from graphchorus.methods.discovery import class_in
 from graphchorus.stages.work import Work
 
 
@@ -16,7 +16,7 @@ def run(work: Work) -> None:
 
 
 def load_step(work: Work) -> tuple[Step, Network, Context]:
-    step = step_class(work.settings["module"]).parse(work.settings["parameters"])
+    step = class_in(work.settings["module"], Step).parse(work.settings["parameters"])
     needs = {name: load_arrays(path) for name, path in work.inputs_under("need").items()}
     labels = None
     if "labels" in work.inputs:

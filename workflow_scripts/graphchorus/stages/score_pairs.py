@@ -3,8 +3,8 @@
 import numpy as np
 
 from graphchorus.files import load_arrays, save_arrays
-from graphchorus.methods.base import LinkScorer
-from graphchorus.methods.running import finite
+from graphchorus.methods.base import LinkCombiner, LinkScorer
+from graphchorus.methods.calling import finite
 from graphchorus.stages.run_step import load_step
 from graphchorus.stages.work import Work
 
@@ -15,4 +15,8 @@ def run(work: Work) -> None:
     model = load_arrays(work.inputs["model"]) if scorer.learns() else {}
     pairs = load_arrays(work.inputs["pairs"])["pairs"]
     scores = scorer.score(network, model, pairs, context) if len(pairs) else np.empty(0)
-    save_arrays(work.output, finite(scorer, {"scores": scores}))
+    arrays = {"scores": scores}
+    if isinstance(scorer, LinkCombiner):
+        # A list of predictions shows which members agree with it.
+        arrays |= {"members": np.array(context.members("scores")), "weights": model["weights"]}
+    save_arrays(work.output, finite(scorer, arrays))

@@ -11,10 +11,9 @@ from graphchorus.data.reading.source import FileSource
 from graphchorus.data.sources import BuiltinSource, Requests, parse_source
 from graphchorus.data.splits.time import LatestLinks, splits_by_time
 from graphchorus.errors import InputError
-from graphchorus.files import load_json, save_json
+from graphchorus.files import remembered
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.preparations.candidates import Candidates
-from graphchorus.methods.recipes import Recipe
 from graphchorus.study.fingerprints import code_digest
 from graphchorus.study.jobs import Artifact, Job, UserFile, detach_files, user_files
 from graphchorus.study.steps import Problem
@@ -44,10 +43,8 @@ class Dataset:
     def whole(self, seed: int) -> Problem:
         """The final view, which sees every edge."""
         subject = f"all of {self.name}, seed {seed}"
-        return Problem(subject, self.facts, seed, self.job / "network.npz")
-
-    def candidates(self, view: Problem) -> Artifact:
-        return view.result(Recipe(Candidates(per_node=self.candidates_per_node), {}))
+        proposer = Candidates(per_node=self.candidates_per_node)
+        return Problem(subject, self.facts, seed, self.job / "network.npz", proposer=proposer)
 
     def listed(self, key: str) -> Artifact | None:
         """The user's `pairs` or `only_nodes`, read early, so that a typo costs no training."""
@@ -101,13 +98,15 @@ def _facts(source: FileSource, job: Job, where: str) -> tuple[Facts, bool]:
     """The graph's facts, and whether it can be split by time."""
     # The job's key covers the files' content, so its folder can keep their facts between runs.
     cached = Path(job.folder, f"facts-{code_digest(LatestLinks.__module__)}.json")
-    if not cached.exists():
+
+    def read() -> list[Any]:
         from graphchorus.data.reading.reader import read_files
 
         try:
             graph = read_files(source)
         except InputError as error:
             raise InputError(f"{where}: {error}") from None
-        save_json(cached, [asdict(graph.facts()), splits_by_time(graph)])
-    facts, by_time = load_json(cached)
+        return [asdict(graph.facts()), splits_by_time(graph)]
+
+    facts, by_time = remembered(cached, read)
     return Facts(**facts), by_time

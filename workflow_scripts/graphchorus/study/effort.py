@@ -1,9 +1,26 @@
-"""The methods and seeds that an experiment gets when it names none."""
+"""The methods and seeds that an experiment gets when it names none, and why it gets no others."""
+
+from typing import NamedTuple
 
 from graphchorus.data.facts import Facts
+from graphchorus.methods.base import Classifier, LinkScorer
+from graphchorus.methods.costs import Cost
+from graphchorus.methods.recipes import CORE_MEMBERS, Recipe
+from graphchorus.progress import duration
 from graphchorus.study.config import Effort
 
-SEEDS: dict[Effort, int] = {"quick": 1, "standard": 3, "thorough": 10}
+
+class Level(NamedTuple):
+    seeds: int
+    allowance: Cost
+    """The most that one fit of a default method is expected to take, its members included."""
+
+
+LEVELS: dict[Effort, Level] = {
+    "quick": Level(1, Cost(mem_mb=4000, seconds=60)),
+    "standard": Level(3, Cost(mem_mb=8000, seconds=1200)),
+    "thorough": Level(10, Cost(mem_mb=32_000, seconds=4 * 3600)),
+}
 
 # What quick, standard and thorough each add to the level below.
 _ADDED = {
@@ -20,15 +37,38 @@ _ADDED = {
     "edge_labels": (("deepwalk",), ("line", "dpbcne"), ("line_graph_deepwalk", "gcn_stack")),
     "reconstruction": (("deepwalk",), ("line", "dpbcne"), ("gcn_stack",)),
 }
-# These rest on shared neighbours, which nodes on opposite sides of a bipartite graph never have.
 _BLIND_ACROSS_SIDES = {"resource_allocation", "common_neighbours", "adamic_adar", "line"}
+# These run at any size, so that no experiment is left with controls alone.
+_ESSENTIAL = {
+    "links": CORE_MEMBERS[LinkScorer],
+    "nodes": CORE_MEMBERS[Classifier],
+    "edge_labels": ("deepwalk",),
+    "reconstruction": ("deepwalk",),
+}
 
 
 def default_methods(task: str, effort: Effort, facts: Facts) -> list[str]:
-    levels = _ADDED[task][: list(SEEDS).index(effort) + 1]
+    """Before any is left out."""
+    levels = _ADDED[task][: list(LEVELS).index(effort) + 1]
     methods = [method for level in levels for method in level]
-    if task == "links" and facts.bipartite:
-        methods = ["katz" if method in _BLIND_ACROSS_SIDES else method for method in methods]
-    elif task == "links" and facts.directed:
-        methods += ["katz", "reciprocity"]
-    return list(dict.fromkeys(methods))
+    if task == "links" and (facts.bipartite or facts.directed):
+        methods += ["katz"] if facts.bipartite else ["katz", "reciprocity"]
+    return list(dict.fromkeys(methods + ["chorus"] * (task == "links")))
+
+
+def objection(task: str, effort: Effort, name: str, recipe: Recipe, facts: Facts) -> str | None:
+    """Why a default method that could run is not worth running on such a graph."""
+    if task == "links" and facts.bipartite and name in _BLIND_ACROSS_SIDES:
+        return "rests on shared neighbours, which the two sides of a bipartite graph never have"
+    if recipe.step.control or name in _ESSENTIAL[task]:
+        return None
+    costs = [step.cost(facts) for step in {repr(p): p.step for p in recipe.walk()}.values()]
+    seconds, mem_mb = sum(c.seconds for c in costs), max(c.mem_mb for c in costs)
+    allowed = LEVELS[effort].allowance
+    if seconds > allowed.seconds:
+        need, limit = duration(seconds), duration(allowed.seconds)
+    elif mem_mb > allowed.mem_mb:
+        need, limit = (f"{size / 1000:.1f} GB" for size in (mem_mb, allowed.mem_mb))
+    else:
+        return None
+    return f"would take about {need} a fit, and `effort: {effort}` allows {limit}"

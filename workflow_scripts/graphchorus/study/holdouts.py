@@ -6,6 +6,7 @@ from functools import cached_property
 from graphchorus.data.splits.links import LinkSplit, ListedLinks
 from graphchorus.data.splits.nodes import NodeSplit
 from graphchorus.methods.costs import Cost
+from graphchorus.methods.evidence import Validation
 from graphchorus.settings import Settings
 from graphchorus.study.datasets import Dataset
 from graphchorus.study.jobs import Artifact, Job, detach_files
@@ -26,24 +27,38 @@ class LinkHoldout:
         return _split_job("split_links", self.dataset, self.split, self.seed, self.where)
 
     def problem(self, part: str) -> Problem:
-        if not self.hidden:
-            return self.whole()
-        subject = f"{self.job.subject}, {part} view"
-        return Problem(subject, self.dataset.facts, self.seed, self.job / f"{part}_network.npz")
+        return self._problems[part] if self.hidden else self.whole
 
+    @cached_property
+    def _problems(self) -> dict[str, Problem]:
+        return {
+            part: replace(
+                self.whole,
+                subject=f"{self.job.subject}, {part} view",
+                network=self.job / f"{part}_network.npz",
+            )
+            for part in self.split.parts
+        }
+
+    @cached_property
     def whole(self) -> Problem:
         """The final view. Links listed in files belong to it, even if the edge file lacks them."""
         problem = self.dataset.whole(self.seed)
+        if self.hidden and "valid" in self.split.parts:
+            problem = replace(problem, validation_links=self._validation)
         if isinstance(self.split, ListedLinks):
             return replace(problem, network=self.job / "whole_network.npz")
         return problem
+
+    def _validation(self, kind: str) -> Validation[Artifact]:
+        return Validation(self.problem("valid"), *self.questions(kind, "valid"))
 
     def questions(self, kind: str, part: str) -> tuple[Artifact, Artifact]:
         """A set of pairs to score, and its answers."""
         problem = self.problem(part)
         inputs = {"visible": problem.network, "truth": self.job / "truth.npz"}
         if kind == "candidates":
-            inputs["candidates"] = self.dataset.candidates(problem)
+            inputs["candidates"] = problem.candidates()
         else:
             inputs["whole"] = self.job / "whole_network.npz"
         job = Job(
@@ -74,7 +89,7 @@ class LabelHoldout:
             "split_labels", self.dataset, self.split, self.seed, self.where, labels=self.labels
         )
 
-    @property
+    @cached_property
     def problem(self) -> Problem:
         network, known = self.dataset.job / "network.npz", self.job / "known.npz"
         return Problem(self.job.subject, self.dataset.facts, self.seed, network, known)

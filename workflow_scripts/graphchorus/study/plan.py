@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 from graphchorus.errors import InputError
 from graphchorus.methods.recipes import Roster
@@ -22,6 +22,8 @@ TASKS: dict[str, type[AnyExperiment]] = {
     "edge_labels": EdgeExperiment,
     "reconstruction": Reconstruction,
 }
+Failures: TypeAlias = Mapping[tuple[str, str], Mapping[str, str]]
+"""For an experiment and a dataset, the methods to plan without, and what befell each."""
 
 
 @dataclass(frozen=True)
@@ -41,47 +43,64 @@ class Publication:
 class Plan:
     """A validated study. Every error in its config is raised here, before any job runs."""
 
-    def __init__(self, values: Mapping[str, Any]) -> None:
+    def __init__(
+        self,
+        values: Mapping[str, Any],
+        failed: Failures | None = None,
+        lost: Mapping[str, str] | None = None,
+    ) -> None:
+        """A partial report's plan goes without the `failed` methods and the `lost` files.
+
+        `lost` has a sentence for the key of each job that could not write its predictions or its
+        embedding.
+        """
+        lost = lost or {}
+        self.partial = bool(failed or lost)
         self.config = config = StudyConfig.parse(values)
         self.report_folder = f"reports/{config.name}"
         variants = Variants.expand(config.methods)
         for variant in variants.settings:
-            Roster(variants.settings).recipe(variant, None, f"methods.{variant}")
+            Roster(variants.settings).check(variant, f"methods.{variant}")
         self.datasets = {
             name: plan_dataset(name, entry, config.candidates)
             for name, entry in config.datasets.items()
         }
-        self.experiments, self.skipped = self._experiments(variants)
+        self.experiments, self.skipped = self._experiments(variants, failed or {})
 
-        predictions = Predictions(config.predict or PredictConfig())
+        predictions = Predictions(config.predict or PredictConfig(), lost)
         for dataset in self.datasets.values() if config.predict else ():
             predictions.add(dataset, self.experiments)
-        self.skipped += predictions.skipped + [
+        self.skipped += [*predictions.skipped, *lost.values()] + [
             f"The key `{key}` of {name!r} has no effect, since no links are predicted for it."
             for name, dataset in self.datasets.items()
             for key in dataset.requests
-            if f"{name}/predict_links" not in predictions.notes
+            if f"{name}/predict_links" not in predictions.notes and not self.partial
         ]
         summary = summary_files(config.name, self.experiments, predictions.notes, self.skipped)
         embeddings = embedding_files(self.experiments) if config.embeddings else {}
+        embeddings = {place: file for place, file in embeddings.items() if file.job.key not in lost}
 
         self.summary = self._publish("summary", summary)
         self.embeddings = self._publish("embeddings", embeddings)
         self.predictions = self._publish("predictions", predictions.files)
         self.jobs = with_ancestors([self.summary.job, self.embeddings.job, self.predictions.job])
 
-    def _experiments(self, variants: Variants) -> tuple[list[AnyExperiment], list[str]]:
+    def _experiments(
+        self, variants: Variants, failed: Failures
+    ) -> tuple[list[AnyExperiment], list[str]]:
         """Those that suit some dataset, and the reason for all that is skipped."""
         config = self.config
         wanted = config.experiments or {
             task: ExperimentConfig.parse({"task": task}) for task in ("links", "nodes")
         }
-        experiments = [
-            TASKS[each.task](name, each, config.effort, variants, self.datasets)
+        experiments = {
+            name: TASKS[each.task](name, each, config.effort, variants, self.datasets)
             for name, each in wanted.items()
-        ]
-        skipped = [reason for experiment in experiments for reason in experiment.skipped]
-        if not (possible := [experiment for experiment in experiments if experiment.datasets]):
+        }
+        for (name, dataset), reasons in failed.items():
+            experiments[name].leave_out(self.datasets[dataset], reasons)
+        skipped = [reason for each in experiments.values() for reason in each.skipped]
+        if not (possible := [each for each in experiments.values() if each.datasets]):
             raise InputError(f"There is nothing to learn. {' '.join(skipped)}")
         return possible, skipped
 

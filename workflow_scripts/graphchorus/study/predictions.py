@@ -1,6 +1,6 @@
 """Planning the answers: choose a method on validation data, refit it, and predict by name."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -18,6 +18,8 @@ from graphchorus.study.tasks.links import LinkExperiment
 
 BACKTESTS = 3
 """The random tenths that are hidden in turn to measure how far a list can be trusted."""
+ONE_BACKTEST_FROM = 200_000
+"""With this many edges, one backtest hides enough links."""
 CHOOSING_SEEDS = 5
 TABLES = {
     "predict_links": ("predicted_links", "links_by_node"),
@@ -32,6 +34,8 @@ class Predictions:
     """Each dataset's, by the first `links` and the first `nodes` experiment that it is in."""
 
     config: PredictConfig
+    lost: Container[str]
+    """The keys of the jobs to go without."""
     files: dict[str, Artifact] = field(default_factory=dict)
     notes: dict[str, Artifact] = field(default_factory=dict)
     """What the summary says of each."""
@@ -55,7 +59,7 @@ class Predictions:
         return False
 
     def _add_links(self, experiment: LinkExperiment, dataset: Dataset) -> None:
-        recipes = _contenders(experiment, dataset)
+        recipes = _link_contenders(experiment, dataset)
         evidence = {}
         for seed in experiment.seeds[:CHOOSING_SEEDS] if len(recipes) > 1 else ():
             holdout = experiment.holdout(dataset, seed)
@@ -64,9 +68,10 @@ class Predictions:
                 evidence[f"scores/{seed}/{name}"] = holdout.problem("valid").scores(recipe, pairs)
         choice = _choice("links", dataset, recipes, evidence)
 
-        whole = experiment.holdout(dataset, experiment.seeds[0]).whole()
-        inputs = {"whole": whole.network, "candidates": dataset.candidates(whole)}
-        backtests = [LinkHoldout(dataset, RandomLinks(), seed) for seed in range(BACKTESTS)]
+        whole = experiment.holdout(dataset, experiment.seeds[0]).whole
+        inputs = {"whole": whole.network, "candidates": whole.candidates()}
+        count = BACKTESTS if dataset.facts.edges < ONE_BACKTEST_FROM else 1
+        backtests = [LinkHoldout(dataset, RandomLinks(), seed) for seed in range(count)]
         questions = [backtest.questions("candidates", "test") for backtest in backtests]
         inputs |= {f"answers/{k}": answers for k, (_, answers) in enumerate(questions)}
 
@@ -76,7 +81,8 @@ class Predictions:
                 for k, (pairs, _) in enumerate(questions)
             }
 
-        settings = self.config.model_dump()
+        members = {name: recipe.names for name, recipe in recipes.items() if recipe.is_chorus}
+        settings = self.config.model_dump() | {"members": members}
         if wanted := dataset.listed("only_nodes"):
             inputs["only_nodes"] = wanted
         self._add("predict_links", dataset, choice, recipes, scores, inputs, settings)
@@ -129,6 +135,8 @@ class Predictions:
             alternatives={name: refit(recipe) for name, recipe in recipes.items()},
             cost=Cost.for_size(dataset.facts),
         )
+        if job.key in self.lost:
+            return
         self.notes[f"{dataset.name}/{rule}"] = job / "notes.json"
         for file in table_files(rule):
             self.files[f"{dataset.name}/{file}"] = job / file
@@ -139,9 +147,26 @@ def table_files(rule: str) -> list[str]:
 
 
 def _contenders(experiment: AnyExperiment, dataset: Dataset) -> dict[str, Recipe]:
-    """A control answers only where nothing else was listed."""
-    recipes = experiment.recipes(dataset)
-    return {name: recipe for name, recipe in recipes.items() if not recipe.step.control} or recipes
+    """Not a chorus's members, which it has weighed; a control only where nothing else is listed."""
+    listed = experiment.recipes(dataset)
+    weighed = [m for recipe in listed.values() if recipe.is_chorus for m in recipe.members.values()]
+    return {
+        name: recipe
+        for name, recipe in listed.items()
+        if not recipe.step.control and recipe not in weighed
+    } or listed
+
+
+def _link_contenders(experiment: LinkExperiment, dataset: Dataset) -> dict[str, Recipe]:
+    """A tuned method's trials compete one by one, so that only the best is refitted."""
+    can_choose = "valid" in experiment.split(dataset).parts
+    contenders: dict[str, Recipe] = {}
+    for name, recipe in _contenders(experiment, dataset).items():
+        if recipe.is_tuned and can_choose:
+            contenders |= {f"{name} as {trial}": each for trial, each in recipe.members.items()}
+        else:
+            contenders[name] = recipe
+    return {name: recipe.for_lists() for name, recipe in contenders.items()}
 
 
 def _choice(
@@ -151,5 +176,6 @@ def _choice(
     evidence: Mapping[str, Artifact],
     **settings: str,
 ) -> Job:
-    subject, methods = f"{what} of {dataset.name}", {"methods": list(recipes)}
+    members = {name: len(recipe.members) * recipe.is_chorus for name, recipe in recipes.items()}
+    subject, methods = f"{what} of {dataset.name}", {"methods": list(recipes), "members": members}
     return Job("choose_method", "choose_method", what, subject, methods | settings, evidence)

@@ -8,11 +8,12 @@ from typing import Literal, get_args, get_origin
 from pydantic.fields import FieldInfo
 
 from graphchorus.errors import InputError, suggest
-from graphchorus.methods.base import Classifier, Embedder, LinkScorer, Step
+from graphchorus.methods.base import Blend, Classifier, Embedder, LinkScorer, Method
 from graphchorus.methods.discovery import method_class, method_modules
 from graphchorus.settings import Settings
 
-ROLES: dict[type[Step], str] = {
+ROLES: dict[type[Method], str] = {
+    Blend: "Scores links, and classifies nodes.",
     Embedder: "Embeds nodes, and so serves every task.",
     Classifier: "Classifies nodes.",
     LinkScorer: "Scores links.",
@@ -32,7 +33,7 @@ def describe_settings(settings: type[Settings]) -> str:
     return "\n".join(_describe_field(key, field) for key, field in fields if key != "kind")
 
 
-def _describe_method(method: type[Step]) -> str:
+def _describe_method(method: type[Method]) -> str:
     role = next(text for role, text in ROLES.items() if issubclass(method, role))
     parts = [f"## {method.name()}", f"{role} {getdoc(method)}", describe_settings(method)]
     return "\n\n".join(filter(None, parts))

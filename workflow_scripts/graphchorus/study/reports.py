@@ -8,9 +8,9 @@ from graphchorus.data.facts import Facts
 from graphchorus.data.features import NARROW
 from graphchorus.methods.base import EdgeEmbedder, Embedder
 from graphchorus.methods.costs import Cost
+from graphchorus.methods.grids import value_label
 from graphchorus.methods.recipes import Recipe
 from graphchorus.study.datasets import Dataset
-from graphchorus.study.grids import value_label
 from graphchorus.study.jobs import Artifact, Job
 from graphchorus.study.tasks.base import AnyExperiment
 

@@ -1,62 +1,91 @@
 """From a method's recipe to its jobs."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 from graphchorus.data.facts import Facts
+from graphchorus.data.splits.questions import MAX_QUERIES, RIVALS
 from graphchorus.methods.base import LinkScorer, Step
+from graphchorus.methods.evidence import Validation, View
+from graphchorus.methods.preparations.candidates import Candidates
 from graphchorus.methods.recipes import Recipe
 from graphchorus.study.jobs import Artifact, Job
 
 
 @dataclass(frozen=True)
-class Problem:
-    """All that methods are given in one view of one split. No held-out truth is among it."""
+class Problem(View[Artifact]):
+    """All that methods are given in one view of one split. No test truth is among it."""
 
     subject: str
     facts: Facts
     seed: int
     network: Artifact
     labels: Artifact | None = None
+    proposer: Candidates = View.proposer
+    validation_links: Callable[[str], Validation[Artifact]] | None = None
+    """The split's own, for each kind of pairs. Only combiners get them."""
+    _jobs: dict[tuple[str, str], Job] = field(default_factory=dict, init=False, repr=False)
 
     def result(self, recipe: Recipe) -> Artifact:
+        if (key := (repr(recipe), "")) not in self._jobs:
+            problem = self.on(recipe.on) if recipe.on else self
+            needs = problem.inputs_to_run(recipe)
+            self._jobs[key] = problem._job(recipe, needs)
+        return self._jobs[key] / "result.npz"
+
+    def scores(self, recipe: Recipe, pairs: Artifact) -> Artifact:
         step = recipe.step
-        return self._job(step.rule, "run_step", recipe, {}, gpu=step.gpu) / "result.npz"
+        assert isinstance(step, LinkScorer)
+        if (key := (repr(recipe), str(pairs))) not in self._jobs:
+            inputs = {"pairs": pairs} | ({"model": self.result(recipe)} if step.learns() else {})
+            job = self._job(recipe, self.inputs_to_score(recipe, pairs))
+            self._jobs[key] = replace(
+                job,
+                rule="score_pairs",
+                stage="score_pairs",
+                inputs={**job.inputs, **inputs},
+                cost=step.scoring_cost(self.facts, self._expected_count(pairs)),
+                gpu=False,
+            )
+        return self._jobs[key] / "scores.npz"
+
+    def on(self, network: Recipe) -> Self:
+        return replace(self, network=self.result(network), validation_links=None)
+
+    def validation(self, kind: str) -> Validation[Artifact]:
+        return self.validation_links(kind) if self.validation_links else super().validation(kind)
 
     def notes(self, recipes: Mapping[str, Recipe], view: str) -> dict[str, Artifact]:
-        """Where each method that is fitted at all records its training curves."""
+        """Where each method that is fitted at all records its choices and training curves."""
         return {
             f"notes/{view}/{name}": self.result(recipe.method).job / "notes.json"
             for name, recipe in recipes.items()
             if not isinstance(step := recipe.method.step, LinkScorer) or step.learns()
         }
 
-    def scores(self, recipe: Recipe, pairs: Artifact) -> Artifact:
-        assert isinstance(recipe.step, LinkScorer)
-        inputs = {"pairs": pairs} | ({"model": self.result(recipe)} if recipe.step.learns() else {})
-        return self._job("score_pairs", "score_pairs", recipe, inputs, gpu=False) / "scores.npz"
+    def _expected_count(self, pairs: Artifact) -> int:
+        held_out = self.facts.edges // 10
+        counts = {
+            "candidates": self.proposer.count(self.facts),
+            "ranking": (1 + RIVALS) * min(held_out, MAX_QUERIES),
+        }
+        return counts.get(pairs.job.name, 2 * held_out)
 
-    def _job(
-        self, rule: str, stage: str, recipe: Recipe, inputs: dict[str, Artifact], gpu: bool
-    ) -> Job:
-        step = recipe.step
-        problem = replace(self, network=self.result(recipe.on)) if recipe.on else self
-        inputs = inputs | {"network": problem.network}
+    def _job(self, recipe: Recipe, needs: Mapping[str, Artifact]) -> Job:
+        step, inputs = recipe.step, {"network": self.network}
         if self.labels and "labels" in step.uses:
             inputs["labels"] = self.labels
-        for name, part in recipe.inputs.items():
-            inputs[f"need/{name}"] = problem.result(part)
         return Job(
-            rule,
-            stage,
+            step.rule,
+            "run_step",
             recipe.name,
             f"{recipe.name} on {self.subject}",
             _settings(step, self.seed),
-            inputs,
+            inputs | {f"need/{name}": need for name, need in needs.items()},
             modules=(type(step).__module__,),
             cost=step.cost(self.facts),
-            gpu=gpu,
+            gpu=step.gpu,
         )
 
 

@@ -1,22 +1,25 @@
 """What every task's experiment has: validated methods, metrics and seeds on its datasets."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
+from functools import cache
 from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
 from graphchorus.data.facts import Facts
 from graphchorus.errors import InputError, suggest
 from graphchorus.evaluation.names import family
 from graphchorus.methods.base import Step
-from graphchorus.methods.recipes import Recipe, Roster
+from graphchorus.methods.recipes import Recipe
 from graphchorus.settings import Settings
 from graphchorus.study.config import Effort, ExperimentConfig
 from graphchorus.study.datasets import Dataset
-from graphchorus.study.effort import SEEDS, default_methods
+from graphchorus.study.effort import LEVELS
 from graphchorus.study.grids import Variants
-from graphchorus.study.jobs import Job
+from graphchorus.study.jobs import Job, with_ancestors
+from graphchorus.study.lineups import Casting
 
 Split = TypeVar("Split", bound=Settings)
+_OF_METHODS = ("run_step", "score_pairs")
 
 
 class Experiment(ABC, Generic[Split]):
@@ -37,15 +40,19 @@ class Experiment(ABC, Generic[Split]):
         datasets: Mapping[str, Dataset],
     ) -> None:
         self.name, self.config, self.where = name, config, f"experiments.{name}"
-        self.effort, self.variants = effort, variants
-        self.seeds = config.seeds or tuple(range(SEEDS[effort]))
+        self.variants = variants
+        self.casting = Casting(config, effort, variants, self.role, self.where)
+        self.seeds = config.seeds or tuple(range(LEVELS[effort].seeds))
         self.datasets: list[Dataset] = []
         self.skipped: list[str] = []
         """Why each other dataset was left out."""
         for wanted in config.datasets or datasets:
             self._admit(wanted, datasets)
         self.metrics = config.metrics or self.usual_metrics()
+        self.evaluation = cache(self.plan_evaluation)
         self._validate()
+        self._lineups = {each.name: self.casting.lineup(each.facts) for each in self.datasets}
+        self._refuse_what_cannot_run()
 
     @abstractmethod
     def obstacle(self, facts: Facts) -> str | None:
@@ -56,15 +63,51 @@ class Experiment(ABC, Generic[Split]):
         """The task and the split, in words."""
 
     @abstractmethod
-    def evaluation(self, dataset: Dataset, seed: int) -> Job:
+    def plan_evaluation(self, dataset: Dataset, seed: int) -> Job:
         """The job that measures every method on one split."""
 
     def usual_metrics(self) -> tuple[str, ...]:
         return self.default_metrics
 
     def recipes(self, dataset: Dataset) -> dict[str, Recipe]:
-        defaults = default_methods(self.config.task, self.effort, dataset.facts)
-        return self._resolve(self.config.methods or defaults)
+        return self._lineups[dataset.name].recipes
+
+    def left_out(self, dataset: Dataset) -> dict[str, str]:
+        """The rest of a sentence for each method that does not run, after its name."""
+        return self._lineups[dataset.name].left_out
+
+    def leave_out(self, dataset: Dataset, reasons: Mapping[str, str]) -> None:
+        self._lineups[dataset.name] = self._lineups[dataset.name].without(reasons)
+        if not self.recipes(dataset):
+            self.datasets.remove(dataset)
+            self.skipped += [
+                f"In the experiment {self.name} on {dataset.name!r}, {method} {why}."
+                for method, why in reasons.items()
+            ]
+
+    def measured(self, dataset: Dataset) -> dict[str, Recipe]:
+        """The listed methods, then the other members that the verdict sets an ensemble against."""
+        recipes = dict(self.recipes(dataset))
+        for owner, ensemble in self.recipes(dataset).items():
+            for name, member in () if ensemble.is_tuned else ensemble.members.items():
+                if isinstance(member.step, self.role) and member not in recipes.values():
+                    recipes[f"{name} in {owner}" if name in recipes else name] = member
+        return recipes
+
+    def jobs_of(self, dataset: Dataset, seed: int) -> dict[str, list[Job]]:
+        """For each measured method, its own and its members' jobs behind one evaluation."""
+        inputs = self.evaluation(dataset, seed).inputs.items()
+        scores = [
+            (name.rpartition("/")[2], a.job) for name, a in inputs if a.job.stage in _OF_METHODS
+        ]
+        return {
+            method: [
+                job
+                for job in with_ancestors(job for name, job in scores if name == method).values()
+                if job.stage in _OF_METHODS and job.rule != "propose_candidates"
+            ]
+            for method in self.measured(dataset)
+        }
 
     def parse_split(self, default_kind: str) -> Split:
         values = {"kind": default_kind} | (self.config.split or {})
@@ -74,12 +117,14 @@ class Experiment(ABC, Generic[Split]):
             )
         return self.splits[kind].parse(values, f"{self.where}.split")
 
-    def _resolve(self, methods: Iterable[str]) -> dict[str, Recipe]:
-        roster = Roster(self.variants.settings, self.config.head)
-        return {
-            method: roster.recipe(method, self.role, f"{self.where}.methods")
-            for method in self.variants.spelt_out(methods)
-        }
+    def _refuse_what_cannot_run(self) -> None:
+        """A listed method may be left out on some datasets, but not on all, nor all on one."""
+        listed = self.variants.spelt_out(self.config.methods or ())
+        for dataset in self.datasets:
+            for method, why in self.left_out(dataset).items():
+                nowhere = all(method not in self.recipes(each) for each in self.datasets)
+                if method in listed and (nowhere or not self.recipes(dataset)):
+                    raise InputError(f"{self.where}.methods: on {dataset.name!r}, {method} {why}.")
 
     def _validate(self) -> None:
         """Refuse a wrong setting, even if the experiment suits no dataset and will not run."""
@@ -91,7 +136,7 @@ class Experiment(ABC, Generic[Split]):
                 raise InputError(
                     f"{self.where}.metrics: unknown metric {metric!r}. {suggest(metric, known)}"
                 )
-        self._resolve(self.config.methods or ())
+        self.casting.resolve(self.config.methods or ())
         self.parse_split(next(iter(self.splits)))
 
     def _admit(self, name: str, datasets: Mapping[str, Dataset]) -> None:

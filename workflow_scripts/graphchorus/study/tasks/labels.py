@@ -52,10 +52,12 @@ class NodeExperiment(Experiment[NodeSplit]):
             )
         return split
 
-    def evaluation(self, dataset: Dataset, seed: int) -> Job:
-        recipes, labels = self.recipes(dataset), self.labels(dataset.facts)
+    def plan_evaluation(self, dataset: Dataset, seed: int) -> Job:
+        recipes, labels = self.measured(dataset), self.labels(dataset.facts)
+        self._refuse_blind_tuning(dataset)
         holdout = LabelHoldout(dataset, self.split(dataset), seed, f"{self.where}.split", labels)
         inputs = {"known": holdout.job / "known.npz", "truth": holdout.job / "truth.npz"}
+        inputs["network"] = holdout.problem.network
         inputs |= holdout.problem.notes(recipes, "whole")
         for method, recipe in recipes.items():
             inputs[f"scores/{method}"] = holdout.problem.result(recipe)
@@ -63,6 +65,14 @@ class NodeExperiment(Experiment[NodeSplit]):
         settings = {"methods": [*recipes], "metrics": self.metrics, "seed": seed, "unit": unit}
         subject = f"{unit} labels of {holdout.job.subject}"
         return Job("evaluate", "evaluate_labels", "labels", subject, settings, inputs)
+
+    def _refuse_blind_tuning(self, dataset: Dataset) -> None:
+        for name, recipe in self.recipes(dataset).items():
+            if "valid" not in self.split(dataset).parts and any(p.is_tuned for p in recipe.walk()):
+                raise InputError(
+                    f"{self.where}.split: {name} is tuned on validation labels, but there are "
+                    "none. Give the split a `valid` part, or remove `tune`."
+                )
 
 
 class EdgeExperiment(NodeExperiment):

@@ -21,7 +21,13 @@ class LinkExperiment(Experiment[LinkSplit]):
     splits = LINK_SPLITS
     own_keys = ("head",)
     known_metrics = tuple(LINK_METRICS)
-    default_metrics: ClassVar[tuple[str, ...]] = ("auc", "ap", "mrr", "hits@10")
+    default_metrics: ClassVar[tuple[str, ...]] = (
+        "auc",
+        "ap",
+        "mrr",
+        "hits@10",
+        "auc_degree_matched",
+    )
 
     def obstacle(self, facts: Facts) -> str | None:
         if facts.edges < 3:
@@ -61,15 +67,17 @@ class LinkExperiment(Experiment[LinkSplit]):
         where = f"{self.where}.split"
         return LinkHoldout(dataset, self.split(dataset), seed, where, hidden=not self.on_seen_edges)
 
-    def evaluation(self, dataset: Dataset, seed: int) -> Job:
-        holdout, recipes = self.holdout(dataset, seed), self.recipes(dataset)
-        inputs = {"split": holdout.job / "notes.json"}
+    def plan_evaluation(self, dataset: Dataset, seed: int) -> Job:
+        holdout, recipes = self.holdout(dataset, seed), self.measured(dataset)
+        inputs = {"split": holdout.job / "notes.json", "network": holdout.problem("test").network}
         for part in holdout.split.parts:
             inputs |= holdout.problem(part).notes(recipes, part)
             for kind in dict.fromkeys(LINK_METRICS[family(metric)] for metric in self.metrics):
                 pairs, inputs[f"{part}/{kind}"] = holdout.questions(kind, part)
+                inputs[f"pairs/{part}/{kind}"] = pairs
                 for method, recipe in recipes.items():
-                    inputs[f"{part}/{kind}/{method}"] = holdout.problem(part).scores(recipe, pairs)
+                    scorer = recipe.for_lists() if kind == "candidates" else recipe
+                    inputs[f"{part}/{kind}/{method}"] = holdout.problem(part).scores(scorer, pairs)
         settings = {"methods": [*recipes], "parts": holdout.split.parts, "metrics": self.metrics}
         subject = f"links of {holdout.job.subject}"
         return Job("evaluate", "evaluate_links", "links", subject, settings, inputs)

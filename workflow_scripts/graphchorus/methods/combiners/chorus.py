@@ -1,0 +1,32 @@
+"""The ensemble across all families of methods."""
+
+from collections.abc import Sequence
+
+from pydantic import Field
+
+from graphchorus.methods.base import Blend, Entry, LinkScorer, Objective, Step
+from graphchorus.methods.blends.link_chorus import LinkChorus
+from graphchorus.methods.grids import entry_name
+
+
+class Chorus(Blend):
+    """Weighs its members by their saved scores of the validation links or labels.
+
+    Where that evidence is thin, it stays close to the best member. Its own validation scores are
+    out of fold. Where a link split has no validation part, it hides a tenth of the visible links.
+    """
+
+    members: tuple[Entry, ...] | None = Field(None, min_length=1)
+    """By default those that `effort` picks for the graph, and all else that is listed beside it."""
+    objective: Objective = "auto"
+    """For links. `auto` is `top` when it ranks candidates, and `auc` for every other metric."""
+
+    @classmethod
+    def plays(cls, role: type[Step]) -> bool:
+        return role is LinkScorer
+
+    def parts(self, defaults: Sequence[Entry]) -> dict[str, Entry]:
+        return {entry_name(entry): entry for entry in self.members or defaults}
+
+    def step(self, role: type[Step]) -> Step | None:
+        return LinkChorus(objective=self.objective) if role is LinkScorer else None
