@@ -39,6 +39,22 @@ def variant(**keys):
         (variant(method="node2vec", q=-1), "methods.v.q: got -1, but it should be greater than 0."),
         (variant(method="concat", members=["v"]), "would be among its own members"),
         (variant(method="concat", members=["gcn"]), "methods.v: gcn cannot embed nodes"),
+        (variant(method="gcn", tune=True), "methods.v.tune: give the values to try as a grid"),
+        (variant(method="gcn", tune={"width": [8]}), "methods.v.tune: give the values to try"),
+        (variant(method="gcn", grid={"widht": [8]}, tune=True), "Did you mean 'width'?"),
+        (variant(method="gcn", grid={"width": [*range(1, 2000)]}), "more than the limit of 1,000"),
+        (variant(method="chorus", members=["kats"]), "methods.v: unknown method 'kats'"),
+        (
+            variant(method="chorus", members=["v"]) | experiment(methods=["v"]),
+            "would be among its own members",
+        ),
+        (
+            variant(method="gcn", grid={"width": [8, 16]}, tune=True)
+            | experiment("nodes", methods=["v"], split={"valid": 0}),
+            "v is tuned on validation labels, but there are none",
+        ),
+        ({"methods": {"line": {"grid": {"dimensions": [8]}, "tune": True}}}, "cannot embed nodes"),
+        (experiment("edge_labels", methods=["chorus"]), "chorus cannot classify edges"),
         (experiment("link"), "experiments.e.task: unknown value 'link'. Did you mean 'links'?"),
         (experiment(methods=["gcn"]), "experiments.e.methods: gcn cannot score links"),
         (experiment(methods=[]), "experiments.e.methods: the list is empty"),

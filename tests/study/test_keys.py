@@ -48,12 +48,14 @@ def test_a_plain_method_imports_no_other(method):
 
 
 @pytest.mark.parametrize("task", ["links", "nodes"])
-def test_only_drawing_pairs_and_evaluation_open_the_truth(task):
+def test_no_step_of_a_method_opens_the_test_truth(task):
     plan = study(None, task, effort="thorough")
     secrets = {"truth.npz", "whole_network.npz", "answers.npz", "annotations.npz"}
-    readers = {j.rule for j in plan.jobs.values() if secrets & {a.file for a in j.inputs.values()}}
-    assert readers - {"draw_pairs"} == {
-        "split_links" if task == "links" else "split_labels",
-        "evaluate",
-        "export_embedding",
+    steps = [job for job in plan.jobs.values() if job.stage in ("run_step", "score_pairs")]
+    opened = {
+        (job.rule, artifact.file, artifact.job.settings.get("part"))
+        for job in steps
+        for artifact in job.inputs.values()
+        if artifact.file in secrets
     }
+    assert opened == ({("combine_links", "answers.npz", "valid")} if task == "links" else set())
