@@ -94,6 +94,18 @@ class Experiment(ABC, Generic[Split]):
                     recipes[f"{name} in {owner}" if name in recipes else name] = member
         return recipes
 
+    def members(self, dataset: Dataset) -> dict[str, list[str]]:
+        """Each listed ensemble's members, under the names that they are measured by, if any."""
+        measured = self.measured(dataset).items()
+        return {
+            owner: [
+                next((name for name, own in measured if member in (own, own.method)), alias)
+                for alias, member in ensemble.members.items()
+            ]
+            for owner, ensemble in self.recipes(dataset).items()
+            if ensemble.members
+        }
+
     def jobs_of(self, dataset: Dataset, seed: int) -> dict[str, list[Job]]:
         """For each measured method, its own and its members' jobs behind one evaluation."""
         inputs = self.evaluation(dataset, seed).inputs.items()

@@ -63,6 +63,7 @@ class NodeExperiment(Experiment[NodeSplit]):
             inputs[f"scores/{method}"] = holdout.problem.result(recipe)
         unit = "node" if labels == "nodes" else "edge"
         settings = {"methods": [*recipes], "metrics": self.metrics, "seed": seed, "unit": unit}
+        settings["members"] = self.members(dataset)
         subject = f"{unit} labels of {holdout.job.subject}"
         return Job("evaluate", "evaluate_labels", "labels", subject, settings, inputs)
 
