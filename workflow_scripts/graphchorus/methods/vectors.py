@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from graphchorus.arrays import Floats, Ints, Pairs
+from graphchorus.progress import progress
 
 
 def unit_rows(vectors: Floats) -> Floats:
@@ -16,6 +17,6 @@ def unit_rows(vectors: Floats) -> Floats:
 def in_batches(pairs: Pairs, score: Callable[[Ints, Ints], Floats], size: int = 4096) -> Floats:
     """`score(first ends, second ends)` for all pairs, in bounded memory."""
     scores = np.empty(len(pairs))
-    for start in range(0, len(pairs), size):
+    for start in progress(range(0, len(pairs), size), "batches of pairs"):
         scores[start : start + size] = score(*pairs[start : start + size].T)
     return scores

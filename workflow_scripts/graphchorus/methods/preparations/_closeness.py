@@ -4,12 +4,15 @@ Closeness is a similarity, or a distance with its sign turned.
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import combinations_with_replacement
+from math import comb
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from graphchorus.arrays import Floats, Pairs
+from graphchorus.progress import progress
 
 TILE_SIDE = 1024
 
@@ -84,9 +87,9 @@ def _block_pairs(
     x: sparse.csr_array,
 ) -> Iterator[tuple[int, int, sparse.csr_array, sparse.csr_array]]:
     blocks = [(start, x[start : start + TILE_SIDE]) for start in range(0, x.shape[0], TILE_SIDE)]
-    for k, (i, these) in enumerate(blocks):
-        for j, those in blocks[k:]:
-            yield i, j, these, those
+    tiles, count = combinations_with_replacement(blocks, 2), comb(len(blocks) + 1, 2)
+    for (i, these), (j, those) in progress(tiles, "tiles", count):
+        yield i, j, these, those
 
 
 def _trim(

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from graphchorus.arrays import Bools, Floats, Pairs
+from graphchorus.progress import progress
 
 COLUMNS_AT_ONCE = 32
 
@@ -14,7 +15,7 @@ def entries(times: Callable[[Floats], Floats], n_nodes: int, pairs: Pairs) -> Fl
     order = np.argsort(pairs[:, 1])
     columns, place = np.unique(pairs[order, 1], return_inverse=True)
     values = np.empty(len(pairs))
-    for first in range(0, len(columns), COLUMNS_AT_ONCE):
+    for first in progress(range(0, len(columns), COLUMNS_AT_ONCE), "blocks of nodes"):
         block = columns[first : first + COLUMNS_AT_ONCE]
         units = np.zeros((n_nodes, len(block)))
         units[block, np.arange(len(block))] = 1

@@ -3,11 +3,37 @@
 from functools import partial
 
 import numpy as np
+from pydantic import Field
 from scipy import sparse
 
 from graphchorus.arrays import Floats, Pairs
 from graphchorus.data.network import Network
+from graphchorus.methods.base import LinkScorer
 from graphchorus.methods.scorers._columns import entries, first_end_is_commoner
+
+SEARCH_BUDGET = 10_000
+"""About how many edges a search follows from one node."""
+
+
+class WalkSums(LinkScorer):
+    """A score that is read from R, for a matrix M with an entry for each edge."""
+
+    seeded = False
+
+    exact_up_to: int = Field(2**15, ge=0)
+    """On a graph of more nodes, only the walks that a bounded search around a pair finds count."""
+
+    def walk_sums(self, network: Network, m: sparse.csr_array, pairs: Pairs) -> Floats:
+        """R[u, v] for each pair, from column v or from row u."""
+        if network.n_nodes <= self.exact_up_to:
+            by_row, from_columns = first_end_is_commoner(pairs), _solved
+        else:
+            first, second = network.degrees[pairs].T
+            by_row, from_columns = first >= second, _searched
+        sums = np.empty(len(pairs))
+        sums[~by_row] = from_columns(m, pairs[~by_row])
+        sums[by_row] = from_columns(m.T.tocsr(), pairs[by_row, ::-1])
+        return sums
 
 
 def arcs(network: Network) -> sparse.csr_array:
@@ -18,17 +44,21 @@ def arcs(network: Network) -> sparse.csr_array:
     return sparse.csr_array((network.weights, (u, v)), shape=(network.n_nodes, network.n_nodes))
 
 
-def walk_sums(m: sparse.csr_array, pairs: Pairs) -> Floats:
-    """R[u, v] for each pair, from column v or from row u: whichever serves more pairs."""
-    by_row = first_end_is_commoner(pairs)
-    sums = np.empty(len(pairs))
-    sums[~by_row] = entries(partial(walk_sums_times, m), m.shape[0], pairs[~by_row])
-    sums[by_row] = entries(partial(walk_sums_times, m.T.tocsr()), m.shape[0], pairs[by_row, ::-1])
-    return sums
-
-
 def walk_sums_times(m: sparse.csr_array, x: Floats) -> Floats:
     """R X, for a matrix X of a few columns."""
     from graphchorus.kernels.gauss_seidel import solve_by_sweeps
 
     return solve_by_sweeps(m.indptr, m.indices, m.data, m @ x)
+
+
+def _solved(m: sparse.csr_array, pairs: Pairs) -> Floats:
+    return entries(partial(walk_sums_times, m), m.shape[0], pairs)
+
+
+def _searched(m: sparse.csr_array, pairs: Pairs) -> Floats:
+    from graphchorus.kernels.pushing import pushed_walk_sums
+
+    backwards, forwards = ((a.indptr, a.indices, a.data) for a in (m.T.tocsr(), m))
+    order, sums = np.argsort(pairs[:, 1]), np.empty(len(pairs))
+    sums[order] = pushed_walk_sums(backwards, forwards, pairs[order, ::-1].copy(), SEARCH_BUDGET)
+    return sums

@@ -5,22 +5,21 @@ from scipy import sparse
 from graphchorus.arrays import Arrays, Floats, Pairs
 from graphchorus.data.network import Network
 from graphchorus.errors import InputError
-from graphchorus.methods.base import Context, LinkScorer
+from graphchorus.methods.base import Context
 from graphchorus.methods.scorers._columns import rounded
-from graphchorus.methods.scorers._walk_sums import arcs, walk_sums
+from graphchorus.methods.scorers._walk_sums import WalkSums, arcs
 
 SLOWEST_DECAY = 0.99
 """The largest ratio of one term to the last. The solver's time grows as 1 / (1 − ratio)."""
 
 
-class Katz(LinkScorer):
+class Katz(WalkSums):
     """The Katz index (Katz, 1953): s(u, v) = Σ βˡ × the number of walks of l ≥ 1 steps from u to v.
 
     Walks follow direction, and ignore weights. A pair that no walk joins scores exactly 0.
     """
 
     uses = frozenset({"direction"})
-    seeded = False
 
     beta: float = Field(0.001, gt=0, lt=1)
     """What each step multiplies a walk's worth by; under 1 / the graph's largest eigenvalue."""
@@ -33,7 +32,9 @@ class Katz(LinkScorer):
                 "walks with each step, so their sum converges too slowly or not at all. "
                 f"Set beta to {0.9 / growth:.2g} or less."
             )
-        return rounded(walk_sums(self.beta * a, network.decode(network.encode(pairs))))
+        return rounded(
+            self.walk_sums(network, self.beta * a, network.decode(network.encode(pairs)))
+        )
 
 
 def _growth_of_walks(a: sparse.csr_array, steps: int = 200) -> float:

@@ -4,12 +4,12 @@ from scipy import sparse
 
 from graphchorus.arrays import Arrays, Floats, Pairs
 from graphchorus.data.network import Network
-from graphchorus.methods.base import Context, LinkScorer
+from graphchorus.methods.base import Context
 from graphchorus.methods.scorers._columns import rounded
-from graphchorus.methods.scorers._walk_sums import arcs, walk_sums, walk_sums_times
+from graphchorus.methods.scorers._walk_sums import WalkSums, arcs, walk_sums_times
 
 
-class Pagerank(LinkScorer):
+class Pagerank(WalkSums):
     """Rooted PageRank (Liben-Nowell and Kleinberg, 2007): s(u, v) = πᵤ(v) + πᵥ(u).
 
     πᵤ(v) is the share of its time that a walk spends at v, if it follows edges in proportion to
@@ -18,7 +18,6 @@ class Pagerank(LinkScorer):
     """
 
     uses = frozenset({"weights", "direction"})
-    seeded = False
 
     damping: float = Field(0.85, gt=0, le=0.99)
     """The chance that the walk takes another step, and does not restart."""
@@ -31,7 +30,7 @@ class Pagerank(LinkScorer):
         visits_per_restart = 1 + walk_sums_times(onwards, np.ones((network.n_nodes, 1)))[:, 0]
 
         u, v = (pairs := network.decode(network.encode(pairs))).T
-        scores = ((u == v) + walk_sums(onwards, pairs)) / visits_per_restart[u]
+        scores = ((u == v) + self.walk_sums(network, onwards, pairs)) / visits_per_restart[u]
         if not network.directed:
             # The walk is reversible, so πᵥ(u) needs no solve of its own.
             scores += scores * strengths[u] / strengths[v]

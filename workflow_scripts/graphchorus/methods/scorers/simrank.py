@@ -8,6 +8,7 @@ from graphchorus.arrays import Arrays, Floats, Ints, Pairs
 from graphchorus.data.network import Network
 from graphchorus.methods.base import Context, LinkScorer
 from graphchorus.methods.scorers._columns import entries, first_end_is_commoner, rounded
+from graphchorus.progress import progress
 
 
 class Simrank(LinkScorer):
@@ -29,7 +30,7 @@ class Simrank(LinkScorer):
         """D[w] = 1 − c × the mean of s over pairs of w's neighbours, which makes s(w, w) = 1."""
         forks = np.flatnonzero(network.degrees > 1)
         met = np.zeros(network.n_nodes)
-        for _ in range(self.samples):
+        for _ in progress(range(self.samples), "samples"):
             met[_whose_walks_meet(network, forks, self.decay, context.rng)] += 1
         # A neighbour paired with itself has s = 1, which needs no sampling.
         same = 1 / network.degrees.clip(min=1)
