@@ -14,7 +14,7 @@ from graphchorus.arrays import Floats, Ints
 from graphchorus.nn.batches import chunks
 from graphchorus.nn.layers import Dropout, glorot
 from graphchorus.nn.neighbourhoods import Table, pool_maximum, sample_neighbours
-from graphchorus.nn.sparse import Matrix, to_torch
+from graphchorus.nn.sparse import Matrix, batch_to_torch
 
 
 class Batch(NamedTuple):
@@ -59,8 +59,8 @@ class Sampler:
         far = sample_neighbours(self.adjacency, members, self.samples[1], self.importance, rng)
         pooled = pool_maximum(far, self.features) if self.maximum else far @ self.features
         return Batch(
-            features=to_torch(self.features[members], self.device),
-            pooled_features=to_torch(pooled, self.device),
+            features=batch_to_torch(self.features[members], self.device),
+            pooled_features=batch_to_torch(pooled, self.device),
             nodes=torch.tensor(numbers[: len(nodes)], device=self.device),
             neighbours=torch.tensor(numbers[len(nodes) :], device=self.device),
             starts=torch.tensor(near.indptr[:-1], dtype=torch.int64, device=self.device),

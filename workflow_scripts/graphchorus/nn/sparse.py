@@ -7,9 +7,12 @@ import numpy as np
 import torch
 from scipy import sparse
 from torch import Tensor
-from torch.nn.functional import embedding_bag
+from torch.nn.functional import embedding, embedding_bag
 
 from graphchorus.arrays import Floats, Ints
+
+MANY_COLUMNS = 2**15
+"""With more inputs than this, as when each node is one, a batch updates only those that it has."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +30,8 @@ class SparseMatrix:
     """The entries' numbers, column after column."""
     rows_by_column: Tensor
     column_starts: Tensor
+    used: Tensor | None = None
+    """If set, column k stands for column `used[k]` of a wider matrix, whose others are empty."""
 
     @classmethod
     def from_scipy(cls, matrix: sparse.csr_array, device: str = "cpu") -> Self:
@@ -50,6 +55,8 @@ class SparseMatrix:
         return replace(self, values=values)
 
     def __matmul__(self, dense: Tensor) -> Tensor:
+        if self.used is not None:
+            dense = embedding(self.used, dense, sparse=True)
         product: Tensor = _Product.apply(self, self.values, dense)  # type: ignore[no-untyped-call]
         return product
 
@@ -62,6 +69,16 @@ def to_torch(matrix: sparse.csr_array | Floats, device: str = "cpu") -> Matrix:
     if isinstance(matrix, np.ndarray):
         return torch.tensor(matrix, dtype=torch.float32, device=device)
     return SparseMatrix.from_scipy(matrix, device)
+
+
+def batch_to_torch(rows: sparse.csr_array | Floats, device: str) -> Matrix:
+    """A few rows of a model's input. If it is very wide, its weights get a sparse gradient."""
+    if isinstance(rows, np.ndarray) or rows.shape[1] <= MANY_COLUMNS or not rows.nnz:
+        return to_torch(rows, device)
+    used, columns = np.unique(rows.indices, return_inverse=True)
+    narrow = sparse.csr_array((rows.data, columns, rows.indptr), (rows.shape[0], len(used)))
+    numbers = torch.tensor(used, dtype=torch.int64, device=device)
+    return replace(SparseMatrix.from_scipy(narrow, device), used=numbers)
 
 
 class _Product(torch.autograd.Function):

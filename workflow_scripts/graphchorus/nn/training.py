@@ -1,6 +1,6 @@
 """The one training loop, and the seeded, single-threaded torch that it runs in."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TypeAlias
 
@@ -70,6 +70,7 @@ def train(
             curves.setdefault(name, []).append(error)
         if tuple(errors.values()) < best_errors:
             best_errors, best_epoch = tuple(errors.values()), epoch
+            best_state = None  # Two copies of a table with a row for each node are one too many.
             best_state = {name: value.clone() for name, value in model.state_dict().items()}
         elif patience is not None and epoch - best_epoch >= patience:
             break
@@ -102,28 +103,44 @@ class Adam:
             self.state[p] = torch.zeros_like(p), torch.zeros_like(p), p.new_zeros(()).float()
 
     def step(self, loss: Tensor) -> Tensor:
-        """Descend on `loss`, and return its value."""
-        for p in self.state:
-            p.grad = None
-        torch.autograd.backward(loss)
-        for weight_decay, group in self.groups.items():
-            gradients = {p: p.grad for p in group if p.grad is not None}
-            means, squares, steps = ([self.state[p][k] for p in gradients] for k in range(3))
-            with torch.no_grad():
-                adam(
-                    params=list(gradients),
-                    grads=list(gradients.values()),
-                    exp_avgs=means,
-                    exp_avg_sqs=squares,
-                    max_exp_avg_sqs=[],
-                    state_steps=steps,
-                    lr=self.learning_rate,
-                    weight_decay=weight_decay,
-                    beta1=0.9,
-                    beta2=0.999,
-                    eps=1e-8,
-                    amsgrad=False,
-                    maximize=False,
-                    fused=True,
-                )
+        """Descend on `loss`, and return its value. If it is detached, its gradient is in place."""
+        if loss.requires_grad:
+            torch.autograd.backward(loss)
+        with torch.no_grad():
+            for weight_decay, group in self.groups.items():
+                dense = []
+                for p in group:
+                    if p.grad is not None and p.grad.is_sparse:
+                        self._update_rows(p, p.grad.coalesce(), weight_decay)
+                    elif p.grad is not None:
+                        dense.append((p, p.grad, *self.state[p]))
+                    p.grad = None
+                self._update(dense, weight_decay)
         return loss.detach()
+
+    def _update_rows(self, p: Tensor, gradient: Tensor, weight_decay: float) -> None:
+        """Lazy Adam: a row without a gradient keeps its value and its moments."""
+        rows, (mean, square, steps) = gradient.indices()[0], self.state[p]
+        own, own_mean, own_square = (table.index_select(0, rows) for table in (p, mean, square))
+        self._update([(own, gradient.values(), own_mean, own_square, steps)], weight_decay)
+        for table, updated in ((p, own), (mean, own_mean), (square, own_square)):
+            table.index_copy_(0, rows, updated)
+
+    def _update(self, slots: Sequence[tuple[Tensor, ...]], weight_decay: float) -> None:
+        params, grads, means, squares, steps = ([slot[k] for slot in slots] for k in range(5))
+        adam(
+            params=params,
+            grads=grads,
+            exp_avgs=means,
+            exp_avg_sqs=squares,
+            max_exp_avg_sqs=[],
+            state_steps=steps,
+            lr=self.learning_rate,
+            weight_decay=weight_decay,
+            beta1=0.9,
+            beta2=0.999,
+            eps=1e-8,
+            amsgrad=False,
+            maximize=False,
+            fused=True,
+        )

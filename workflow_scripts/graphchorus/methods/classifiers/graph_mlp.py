@@ -65,7 +65,7 @@ class GraphMLP(Classifier):
             neighbour_contrast,
             power_among,
         )
-        from graphchorus.nn.sparse import to_torch
+        from graphchorus.nn.sparse import batch_to_torch
         from graphchorus.nn.targets import probabilities
         from graphchorus.nn.training import repeatable, train
 
@@ -75,14 +75,16 @@ class GraphMLP(Classifier):
         def batch_losses() -> Iterator[Tensor]:
             for labelled in shuffled_batches(labels.train, self.batch_size // 2, rng):
                 nodes = fill_batch(labelled.nodes, self.batch_size, network.n_nodes, rng)
-                z = model.embed(to_torch(features[nodes], device))
+                z = model.embed(batch_to_torch(features[nodes], device))
                 closeness = power_among(adjacency, nodes, self.order)
                 contrast = neighbour_contrast(z, closeness, self.temperature)
                 fit = batch_targets(labelled, device).loss(model.dense(z))
                 yield fit + self.contrast * contrast
 
         def logits(nodes: Ints) -> Tensor:
-            return torch.cat([model(to_torch(features[part], device)) for part in chunks(nodes)])
+            return torch.cat(
+                [model(batch_to_torch(features[part], device)) for part in chunks(nodes)]
+            )
 
         def validate() -> dict[str, float]:
             errors = batch_targets(labels.valid, device).errors(logits(labels.valid.nodes))
