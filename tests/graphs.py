@@ -1,6 +1,9 @@
 """Small seeded networks for tests."""
 
+from dataclasses import replace
+
 import numpy as np
+from scipy import sparse
 
 from graphchorus.data.graph import Graph
 from graphchorus.data.network import Network
@@ -23,6 +26,32 @@ def community_network(n_nodes=240, n_classes=4, inside=0.15, across=0.005, seed=
     u, v = np.triu_indices(n_nodes, 1)
     linked = rng.random(len(u)) < np.where(community[u] == community[v], inside, across)
     return Network.from_pairs(n_nodes, np.column_stack([u, v])[linked], **fields), community
+
+
+def hub_network(n_nodes, n_classes=4, seed=0):
+    """About 3.5 edges a node, with degrees on a power law of exponent 2.5, and each node's class.
+
+    Three edges in five stay within a community of about 50 nodes of one class.
+    """
+    rng = np.random.default_rng(seed)
+    fame = rng.permutation(np.arange(0.5, n_nodes) ** (-2 / 3))
+    u, v = rng.choice(n_nodes, (2, 4 * n_nodes), p=fame / fame.sum())
+    local = rng.random(len(u)) < 0.6
+    u[local] = rng.integers(n_nodes, size=local.sum())
+    v[local] = (u[local] // 50 * 50 + rng.integers(50, size=local.sum())) % n_nodes
+    numbers = rng.permutation(n_nodes)
+    classes = np.argsort(numbers) // 50 % n_classes
+    return Network.from_pairs(n_nodes, numbers[np.column_stack([u, v])]), classes
+
+
+def with_topics(network, classes, n_words, seed=0):
+    """Twenty words a node, of which about a tenth are chosen by its class."""
+    rng, n_classes = np.random.default_rng(seed), classes.max() + 1
+    rows = np.repeat(np.arange(network.n_nodes), 20)
+    topics = np.where(rng.random(len(rows)) < 0.1, classes[rows], rng.choice(n_classes, len(rows)))
+    words = rng.integers(n_words // n_classes, size=len(rows)) * n_classes + topics
+    bags = sparse.csr_array((np.ones(len(rows), bool), (rows, words)), (network.n_nodes, n_words))
+    return replace(network, features=bags.astype(np.float32))
 
 
 def bipartite_network(n_first=20, n_second=30, n_edges=150, seed=0):

@@ -1,0 +1,168 @@
+"""How every step's time and memory grow with ten times the edges, beside what it expects.
+
+Run as `python -m tests.benchmarks.bench_growth [method ...] [--nodes N]`. docs/scale.md gives the
+method. Each step gets a process of its own, and first runs on a tiny graph to load its libraries.
+"""
+
+import argparse
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import chdir
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+
+from graphchorus.data.facts import Facts
+from graphchorus.data.labels import KnownLabels
+from graphchorus.methods.base import Classifier, EdgeClassifier, Embedder, LinkScorer
+from graphchorus.methods.costs import Cost
+from graphchorus.methods.discovery import method_class, method_modules
+from graphchorus.methods.preparations.candidates import Candidates
+from graphchorus.methods.recipes import Recipe, Roster
+from tests.benchmarks.measuring import SavingRunner, Usage, measure, resident_mb
+from tests.graphs import hub_network, with_topics
+
+MOST_GROWTH = 13
+FLOOR = Usage(seconds=0.02, mb=10)
+"""Smaller figures are mostly noise, so a ratio divides by at least these."""
+TINY, NODES, NODES_IF_LIMITED = 300, 5000, 1000
+N_CLASSES, N_WORDS = 8, 500
+HUGE = Facts(10**7, 35 * 10**6, 10**5, N_WORDS, N_CLASSES, labelled_nodes=10**7)
+HEADS = [("deepwalk", role) for role in (LinkScorer, Classifier, EdgeClassifier)]
+HEADS += [({"method": "deepwalk", "head": "logistic_hadamard"}, LinkScorer)]
+
+
+class Case(NamedTuple):
+    recipe: Recipe
+    featured: bool
+
+    @property
+    def title(self):
+        return self.recipe.step.name() + ", with features" * self.featured
+
+
+class Row(NamedTuple):
+    title: str
+    nodes: int
+    small: Usage
+    large: Usage
+    job: Usage
+    """The larger run, with the start of its process."""
+    expected: Cost
+
+
+def shortened(name):
+    """One walk a node, a fortieth of the epochs without early stopping, and large graphs' path."""
+    fields = method_class(name).model_fields
+    epochs = ceil((fields["epochs"].default or 1) / 40) if "epochs" in fields else None
+    values = {"walks": 1, "edge_walks": 1, "epochs": epochs, "patience": epochs, "exact_up_to": 0}
+    return {key: value for key, value in values.items() if key in fields}
+
+
+def cases(names):
+    """Each step that these methods stand on, once, and after those that it reads."""
+    roster = Roster({name: shortened(name) for name in method_modules()})
+    asked = [(name, role) for name in names for role in own_roles(method_class(name))]
+    asked += HEADS if "deepwalk" in names else []
+    recipes = [roster.recipe(entry, role, "growth") for entry, role in asked]
+    recipes += [Recipe(Candidates(), {})] if "resource_allocation" in names else []
+    steps = [part for recipe in recipes for part in reversed(list(recipe.walk()))]
+    found = {}
+    for part in sorted(steps, key=lambda part: part.on is not None):
+        for featured in (False, True)[: 1 + ("features" in part.step.uses)]:
+            found.setdefault(Case(part, featured).title, Case(part, featured))
+    return found.values()
+
+
+def own_roles(method):
+    if issubclass(method, Embedder):
+        return [Embedder]
+    return [role for role in (LinkScorer, Classifier) if method.plays(role)]
+
+
+def pose(case, n_nodes):
+    """A runner, the facts of its graph, and a pair to score for every twentieth edge."""
+    rng = np.random.default_rng(0)
+    whole, classes = hub_network(n_nodes, N_CLASSES)
+    hidden = rng.choice(whole.edges, len(whole.edges) // 40, replace=False)
+    network = whole.without(hidden)
+    pairs = np.concatenate([hidden, rng.integers(n_nodes, size=hidden.shape)])
+    if case.featured:
+        network = with_topics(network, classes, N_WORDS)
+    if isinstance(case.recipe.step, EdgeClassifier):
+        classes = classes[network.edges[:, 0]]
+    train, valid, _ = np.split(rng.permutation(len(classes)), np.array([3, 4]) * len(classes) // 5)
+    labels = KnownLabels.of(np.eye(N_CLASSES, dtype=bool)[classes], train, valid)
+    sizes = n_nodes, len(network.edges), int(network.degrees.max()), N_WORDS * case.featured
+    facts = Facts(*sizes, N_CLASSES, labelled_nodes=n_nodes, edge_classes=N_CLASSES)
+    return SavingRunner(network, 0, labels), facts, pairs
+
+
+def rows_of(case, n_nodes):
+    """A row for the step's fit, and one for its scoring of pairs, if it does them."""
+    step, rows = case.recipe.step, []
+    scores = isinstance(step, LinkScorer)
+    phases = [False] * (not scores or step.learns()) + [True] * scores
+
+    def run(n_nodes, scoring):
+        runner, facts, pairs = pose(case, n_nodes)
+        expected = step.scoring_cost(facts, len(pairs)) if scoring else step.cost(facts)
+        return measure(runner, case.recipe, pairs if scoring else None), expected
+
+    warming = sum(run(TINY, scoring)[0].seconds for scoring in phases)
+    start = Usage(time.process_time() - warming, resident_mb())
+    for scoring in phases:
+        (small, _), (large, expected) = (run(n, scoring) for n in (n_nodes, 10 * n_nodes))
+        title = case.title + ", scoring" * (scoring and len(phases) > 1)
+        rows.append(Row(title, n_nodes, small, large, Usage(*np.add(start, large)), expected))
+    return rows
+
+
+def is_limited(recipe):
+    return any(part.step.obstacle(HUGE) for part in recipe.walk())
+
+
+def report(row, limited):
+    """Print the row, and yield the targets that it misses."""
+    growth = np.divide(row.large, np.maximum(row.small, FLOOR))
+    print(
+        f"| {row.title}{' †' * limited} | {row.nodes:,} "
+        f"| {row.small.seconds:.2f} | {row.large.seconds:.2f} | {growth[0]:.1f} "
+        f"| {row.small.mb:.0f} | {row.large.mb:.0f} | {growth[1]:.1f} "
+        f"| {row.job.seconds:.1f} ({row.expected.seconds:.1f}) "
+        f"| {row.job.mb:.0f} ({row.expected.mem_mb:.0f}) |",
+        flush=True,
+    )
+    for what, ratio in zip(("time", "memory"), growth, strict=True):
+        if ratio > MOST_GROWTH and not limited:
+            yield f"{row.title}: its {what} grew {ratio:.1f}×, and it states no limit."
+    if row.job.mb > row.expected.requested_mb:
+        yield f"{row.title}: it took {row.job.mb:.0f} MB, but requests {row.expected.requested_mb}."
+    if (minutes := row.job.seconds / 60) > row.expected.requested_minutes:
+        yield f"{row.title}: it took {minutes:.0f} minutes, which is more than it requests."
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("methods", nargs="*", default=list(method_modules()))
+    parser.add_argument("--nodes", type=int, help="the smaller graph's size")
+    options = parser.parse_args()
+    print("| Step | Nodes | CPU s | at 10× | Growth | MB | at 10× | Growth ", end="")
+    print("| Job at 10×, s (expected) | MB (expected) |\n|---|" + "--:|" * 9)
+    missed = []
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        for case in cases(options.methods):
+            n_nodes = options.nodes or (NODES_IF_LIMITED if is_limited(case.recipe) else NODES)
+            with ProcessPoolExecutor(1, max_tasks_per_child=1) as process:
+                for row in process.submit(rows_of, case, n_nodes).result():
+                    missed += report(row, bool(case.recipe.step.obstacle(HUGE)))
+    print("\n† The planner enforces a limit on it.")
+    if missed:
+        sys.exit("\n".join(missed))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,81 @@
+"""The CPU time and peak memory of one step of a recipe, apart from the steps that it stands on.
+
+Memory is read from Linux's /proc, after glibc has returned what was freed.
+"""
+
+import ctypes
+import hashlib
+import time
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+from unittest.mock import patch
+
+import numpy as np
+
+from graphchorus.files import load_arrays, save_arrays
+from graphchorus.methods.running import Runner
+
+LEAST_SECONDS = 0.3
+"""A shorter call is repeated for this long, and its best time counts."""
+
+
+class Usage(NamedTuple):
+    seconds: float
+    mb: float
+    """The call's arrays and all that it allocated, without the interpreter and its libraries."""
+
+
+class SavingRunner(Runner):
+    """Keeps results in the working folder, so that the next process need not compute them."""
+
+    def run(self, recipe):
+        return self._saved(recipe, self.network.edges, lambda: Runner.run(self, recipe))
+
+    def score(self, recipe, pairs):
+        scored = self._saved(recipe, pairs, lambda: {"s": Runner.score(self, recipe, pairs)})
+        return scored["s"]
+
+    def _saved(self, recipe, pairs, compute):
+        featured = "features" in recipe.uses and self.network.features is not None
+        subject = repr((recipe, len(self.network.edges), featured)).encode() + pairs.tobytes()
+        if not (path := Path(f"{hashlib.sha256(subject).hexdigest()}.npz")).exists():
+            save_arrays(path, compute())
+        return load_arrays(path)
+
+
+def measure(runner, recipe, pairs=None):
+    """What the recipe's own step takes to run, or to score the pairs if there are any."""
+    name = "run" if pairs is None else "score"
+    original, usages = getattr(type(recipe.step), name), []
+
+    def metered(step, network, *others):
+        if step is not recipe.step:
+            return original(step, network, *others)
+        given = [network.to_arrays(), *others[-1].inputs.values()]
+        given_mb = sum(np.asarray(a).nbytes for arrays in given for a in arrays.values()) / 2**20
+        while sum(usage.seconds for usage in usages) < LEAST_SECONDS and len(usages) < 20:
+            result = None
+            before, started = resident_mb(), time.process_time()
+            result = original(step, replace(network), *others)  # The copy has cached nothing.
+            usages.append(Usage(time.process_time() - started, given_mb + _mb("VmHWM") - before))
+        return result
+
+    with patch.object(type(recipe.step), name, metered):
+        if pairs is None:
+            Runner.run(runner, recipe)
+            runner.run(recipe)
+        else:
+            Runner.score(runner, recipe, pairs)
+    return Usage(min(usage.seconds for usage in usages), usages[0].mb)
+
+
+def resident_mb():
+    """The memory now in use, from which the peak starts again."""
+    ctypes.CDLL(None).malloc_trim(0)
+    Path("/proc/self/clear_refs").write_text("5")
+    return _mb("VmRSS")
+
+
+def _mb(field):
+    return int(Path("/proc/self/status").read_text().split(f"{field}:")[1].split()[0]) / 1024
