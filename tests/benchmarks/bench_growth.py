@@ -28,7 +28,7 @@ from tests.graphs import hub_network, with_topics
 MOST_GROWTH = 13
 FLOOR = Usage(seconds=0.02, mb=10)
 """Smaller figures are mostly noise, so a ratio divides by at least these."""
-TINY, NODES, NODES_IF_LIMITED = 300, 5000, 1000
+TINY, NODES, NODES_IF_SLOW = 300, 5000, 1000
 N_CLASSES, N_WORDS = 8, 500
 HUGE = Facts(10**7, 35 * 10**6, 10**5, N_WORDS, N_CLASSES, labelled_nodes=10**7)
 HEADS = [("deepwalk", role) for role in (LinkScorer, Classifier, EdgeClassifier)]
@@ -121,8 +121,11 @@ def rows_of(case, n_nodes):
     return rows
 
 
-def is_limited(recipe):
-    return any(part.step.obstacle(HUGE) for part in recipe.walk())
+def smaller_size(recipe):
+    """Smaller graphs for a recipe that has a limit, or expects to take weeks on a huge one."""
+    steps = [part.step for part in recipe.walk()]
+    slow = any(step.obstacle(HUGE) or step.cost(HUGE).seconds > 10**6 for step in steps)
+    return NODES_IF_SLOW if slow else NODES
 
 
 def report(row, limited):
@@ -155,7 +158,7 @@ def main():
     missed = []
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         for case in cases(options.methods):
-            n_nodes = options.nodes or (NODES_IF_LIMITED if is_limited(case.recipe) else NODES)
+            n_nodes = options.nodes or smaller_size(case.recipe)
             with ProcessPoolExecutor(1, max_tasks_per_child=1) as process:
                 for row in process.submit(rows_of, case, n_nodes).result():
                     missed += report(row, bool(case.recipe.step.obstacle(HUGE)))

@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from graphchorus.data.facts import Facts
 
+MOST_HOURS = 12
+"""The limit on a job whose time grows faster than the graph."""
+
 
 class Cost(NamedTuple):
     mem_mb: float
@@ -28,6 +31,12 @@ class Cost(NamedTuple):
         """Scoring pairs by a little arithmetic on each."""
         linear = cls.for_size(facts)
         return cls(linear.mem_mb + pairs / 20_000, linear.seconds + pairs / 1e6)
+
+    def too_slow(self, why: str) -> str | None:
+        """The obstacle, if this is over the limit. `why` says what grows, as in "its time …"."""
+        if (hours := self.seconds / 3600) <= MOST_HOURS:
+            return None
+        return f"would take about {hours:,.0f} hours, over the limit of {MOST_HOURS}: {why}"
 
     @property
     def requested_mb(self) -> int:

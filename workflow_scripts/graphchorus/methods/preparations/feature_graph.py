@@ -46,6 +46,10 @@ class FeatureGraph(Step):
         linear = Cost.for_size(facts)
         return Cost(linear.mem_mb + facts.nodes // 500, linear.seconds + facts.nodes**2 / 7e6)
 
+    def obstacle(self, facts: Facts) -> str | None:
+        why = "it compares every pair of nodes (el_gnn's `votes: structure` does without it)"
+        return self.cost(facts).too_slow(why)
+
     def run(self, network: Network, context: Context) -> Arrays:
         from graphchorus.data.features import is_bag_of_words, raw_features, standardise_columns
         from graphchorus.methods.preparations import _closeness as closeness

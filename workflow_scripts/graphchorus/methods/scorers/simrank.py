@@ -5,8 +5,10 @@ from pydantic import Field
 from scipy import sparse
 
 from graphchorus.arrays import Arrays, Floats, Ints, Pairs
+from graphchorus.data.facts import Facts
 from graphchorus.data.network import Network
 from graphchorus.methods.base import Context, LinkScorer
+from graphchorus.methods.costs import Cost
 from graphchorus.methods.scorers._columns import entries, first_end_is_commoner, rounded
 from graphchorus.progress import progress
 
@@ -25,6 +27,12 @@ class Simrank(LinkScorer):
     """The last t of the sum. What is left out is under c to the power of steps + 1."""
     samples: int = Field(500, gt=0)
     """Pairs of walks from each node, which estimate its entry of D."""
+
+    def scoring_cost(self, facts: Facts, pairs: int) -> Cost:
+        return Cost(400, min(pairs, facts.nodes) * self.steps * facts.edges * 2e-9)
+
+    def obstacle(self, facts: Facts) -> str | None:
+        return self.scoring_cost(facts, facts.nodes).too_slow("its time follows nodes × edges")
 
     def run(self, network: Network, context: Context) -> Arrays:
         """D[w] = 1 − c × the mean of s over pairs of w's neighbours, which makes s(w, w) = 1."""
