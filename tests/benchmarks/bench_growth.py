@@ -43,6 +43,13 @@ class Case(NamedTuple):
     def title(self):
         return self.recipe.step.name() + ", with features" * self.featured
 
+    @property
+    def phases(self):
+        """False for the step's fit and True for its scoring of pairs, as far as it has them."""
+        if not isinstance(step := self.recipe.step, LinkScorer):
+            return [False]
+        return [False, True] if step.learns() else [True]
+
 
 class Row(NamedTuple):
     title: str
@@ -74,7 +81,7 @@ def cases(names):
     for part in sorted(steps, key=lambda part: part.on is not None):
         for featured in (False, True)[: 1 + ("features" in part.step.uses)]:
             found.setdefault(Case(part, featured).title, Case(part, featured))
-    return found.values()
+    return list(found.values())
 
 
 def own_roles(method):
@@ -101,24 +108,31 @@ def pose(case, n_nodes):
     return SavingRunner(network, 0, labels), facts, pairs
 
 
+def run(case, n_nodes, scoring, least_seconds=0.5):
+    step, (runner, facts, pairs) = case.recipe.step, pose(case, n_nodes)
+    expected = step.scoring_cost(facts, len(pairs)) if scoring else step.cost(facts)
+    return measure(runner, case.recipe, pairs if scoring else None, least_seconds), expected
+
+
+def warm_up(*cases):
+    for case in cases:
+        for scoring in case.phases:
+            run(case, TINY, scoring, least_seconds=0)
+
+
 def rows_of(case, n_nodes):
-    """A row for the step's fit, and one for its scoring of pairs, if it does them."""
-    step, rows = case.recipe.step, []
-    scores = isinstance(step, LinkScorer)
-    phases = [False] * (not scores or step.learns()) + [True] * scores
-
-    def run(n_nodes, scoring):
-        runner, facts, pairs = pose(case, n_nodes)
-        expected = step.scoring_cost(facts, len(pairs)) if scoring else step.cost(facts)
-        return measure(runner, case.recipe, pairs if scoring else None), expected
-
-    warming = sum(run(TINY, scoring)[0].seconds for scoring in phases)
-    start = Usage(time.process_time() - warming, resident_mb())
-    for scoring in phases:
-        (small, _), (large, expected) = (run(n, scoring) for n in (n_nodes, 10 * n_nodes))
-        title = case.title + ", scoring" * (scoring and len(phases) > 1)
+    warm_up(case)
+    start, rows = Usage(time.process_time(), resident_mb()), []
+    for scoring in case.phases:
+        (small, _), (large, expected) = (run(case, n, scoring) for n in (n_nodes, 10 * n_nodes))
+        title = case.title + ", scoring" * (scoring and len(case.phases) > 1)
         rows.append(Row(title, n_nodes, small, large, Usage(*np.add(start, large)), expected))
     return rows
+
+
+def in_new_process(function, *arguments):
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as process:
+        return process.submit(function, *arguments).result()
 
 
 def smaller_size(recipe):
@@ -155,14 +169,13 @@ def main():
     options = parser.parse_args()
     print("| Step | Nodes | CPU s | at 10× | Growth | MB | at 10× | Growth ", end="")
     print("| Job at 10×, s (expected) | MB (expected) |\n|---|" + "--:|" * 9)
-    missed = []
+    chosen, missed = cases(options.methods), []
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        for case in cases(options.methods):
-            n_nodes = options.nodes or smaller_size(case.recipe)
-            with ProcessPoolExecutor(1, max_tasks_per_child=1) as process:
-                for row in process.submit(rows_of, case, n_nodes).result():
-                    missed += report(row, bool(case.recipe.step.obstacle(HUGE)))
-    print("\n† The planner enforces a limit on it.")
+        in_new_process(warm_up, *chosen)  # Compiles the kernels.
+        for case in chosen:
+            for row in in_new_process(rows_of, case, options.nodes or smaller_size(case.recipe)):
+                missed += report(row, bool(case.recipe.step.obstacle(HUGE)))
+    print("\n† The planner enforces a limit on it.", flush=True)
     if missed:
         sys.exit("\n".join(missed))
 

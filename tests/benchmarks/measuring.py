@@ -16,9 +16,6 @@ import numpy as np
 from graphchorus.files import load_arrays, save_arrays
 from graphchorus.methods.running import Runner
 
-LEAST_SECONDS = 0.3
-"""A shorter call is repeated for this long, and its best time counts."""
-
 
 class Usage(NamedTuple):
     seconds: float
@@ -44,8 +41,11 @@ class SavingRunner(Runner):
         return load_arrays(path)
 
 
-def measure(runner, recipe, pairs=None):
-    """What the recipe's own step takes to run, or to score the pairs if there are any."""
+def measure(runner, recipe, pairs, least_seconds):
+    """What the recipe's own step takes to run, or to score the pairs if there are any.
+
+    A short call is repeated for `least_seconds`, or twenty times, and its mean time counts.
+    """
     name = "run" if pairs is None else "score"
     original, usages = getattr(type(recipe.step), name), []
 
@@ -54,7 +54,7 @@ def measure(runner, recipe, pairs=None):
             return original(step, network, *others)
         given = [network.to_arrays(), *others[-1].inputs.values()]
         given_mb = sum(np.asarray(a).nbytes for arrays in given for a in arrays.values()) / 2**20
-        while sum(usage.seconds for usage in usages) < LEAST_SECONDS and len(usages) < 20:
+        while sum(usage.seconds for usage in usages) <= least_seconds and len(usages) < 20:
             result = None
             before, started = resident_mb(), time.process_time()
             result = original(step, replace(network), *others)  # The copy has cached nothing.
@@ -67,7 +67,7 @@ def measure(runner, recipe, pairs=None):
             runner.run(recipe)
         else:
             Runner.score(runner, recipe, pairs)
-    return Usage(min(usage.seconds for usage in usages), usages[0].mb)
+    return Usage(np.mean([usage.seconds for usage in usages]), usages[0].mb)
 
 
 def resident_mb():
