@@ -45,10 +45,10 @@ def hub_network(n_nodes, n_classes=4, seed=0):
 
 
 def with_topics(network, classes, n_words, seed=0):
-    """Twenty words a node, of which about a tenth are chosen by its class."""
+    """Twenty words a node, of which about a fifth are chosen by its class."""
     rng, n_classes = np.random.default_rng(seed), classes.max() + 1
     rows = np.repeat(np.arange(network.n_nodes), 20)
-    topics = np.where(rng.random(len(rows)) < 0.1, classes[rows], rng.choice(n_classes, len(rows)))
+    topics = np.where(rng.random(len(rows)) < 0.2, classes[rows], rng.choice(n_classes, len(rows)))
     words = rng.integers(n_words // n_classes, size=len(rows)) * n_classes + topics
     bags = sparse.csr_array((np.ones(len(rows), bool), (rows, words)), (network.n_nodes, n_words))
     return replace(network, features=bags.astype(np.float32))

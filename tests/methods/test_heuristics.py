@@ -82,6 +82,37 @@ def test_pagerank_is_the_stationary_distribution_of_the_restarting_walk(network)
     assert_allclose(matrix(network, "pagerank"), expected, rtol=1e-7)
 
 
+@either_kind
+@pytest.mark.parametrize("method", ["katz", "pagerank"])
+def test_a_search_with_room_for_the_whole_graph_finds_the_exact_scores(network, method):
+    assert_allclose(matrix(network, method, exact_up_to=0), matrix(network, method), 1e-3, 1e-7)
+
+
+@either_kind
+def test_a_search_without_room_counts_the_walks_of_one_and_two_steps(network, monkeypatch):
+    monkeypatch.setattr("graphchorus.methods.scorers._walk_sums.SEARCH_BUDGET", 1)
+    m = 0.1 * nx.to_numpy_array(as_networkx(network), weight=None)
+    assert_allclose(matrix(network, "katz", beta=0.1, exact_up_to=0), m + m @ m, rtol=1e-6)
+
+
+@either_kind
+@pytest.mark.parametrize("method", ["katz", "pagerank"])
+def test_a_short_search_is_a_lower_bound_that_other_pairs_do_not_change(
+    network, method, monkeypatch
+):
+    monkeypatch.setattr("graphchorus.methods.scorers._walk_sums.SEARCH_BUDGET", 40)
+    found, exact = matrix(network, method, exact_up_to=0), matrix(network, method)
+    assert (found <= exact).all()
+    assert (found < exact).any()
+    assert_array_equal(score(network, method, PAIRS[::-7], exact_up_to=0), found.ravel()[::-7])
+
+
+def test_shared_neighbours_are_counted_alike_in_batches_of_any_size(monkeypatch):
+    monkeypatch.setattr("graphchorus.methods.scorers._neighbours.LOOKUPS_AT_ONCE", 5)
+    a = (UNDIRECTED.adjacency.toarray() > 0).astype(int)
+    assert_array_equal(matrix(UNDIRECTED, "common_neighbours"), a @ a)
+
+
 def test_simrank_is_close_to_the_fixed_point_of_its_definition():
     a = UNDIRECTED.adjacency.toarray() > 0
     p, expected = a / a.sum(axis=1, keepdims=True).clip(min=1), np.eye(N)

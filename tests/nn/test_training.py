@@ -104,3 +104,15 @@ def test_the_callers_random_state_and_threads_survive_even_an_error():
     torch.set_num_threads(threads)
     assert found == 2
     assert torch.equal(torch.get_rng_state(), state)
+
+
+def test_a_sparse_gradient_moves_its_own_rows_as_a_dense_one_would_and_no_others():
+    rows, start = torch.tensor([3, 1, 3]), torch.arange(10.0).reshape(5, 2)
+    lazy, dense = (
+        nn.Embedding.from_pretrained(start.clone(), False, sparse=s) for s in (True, False)
+    )
+    for model in (lazy, dense):
+        train(model, lambda m=model: [m(rows).sum()], epochs=5, learning_rate=0.1, weight_decay=0.5)
+    assert_close(lazy.weight[rows], dense.weight[rows])
+    assert torch.equal(lazy.weight[::2], start[::2])
+    assert not torch.equal(dense.weight[::2], start[::2])
