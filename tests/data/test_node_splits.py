@@ -52,3 +52,13 @@ def test_unlisted_nodes_train_and_a_node_listed_twice_is_refused(tmp_path):
     assert (len(known.train), len(known.valid), tested.nodes.tolist()) == (268, 0, [5, 201])
     with pytest.raises(InputError, match="'n5' is listed in two"):
         ListedNodes(test=test, valid=test).split(GRAPH, LABELS, 0)
+
+
+def test_the_public_test_nodes_can_be_spared():
+    parts = np.where(np.arange(300) % 3, TRAIN, TEST)[None]
+    sparing = PerClassNodes(spare_public_test=True)
+    known, test, _ = sparing.split(as_graph(GRAPH.network, public_splits=parts), LABELS, 0)
+    nodes = np.concatenate([known.train.nodes, known.valid.nodes, test.nodes])
+    assert sorted(nodes) == [node for node in range(270) if node % 3]
+    with pytest.raises(InputError, match="no public split"):
+        sparing.split(GRAPH, LABELS, 0)

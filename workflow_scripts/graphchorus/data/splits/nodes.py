@@ -83,13 +83,23 @@ class PerClassNodes(NodeSplit):
     """Validation nodes in all: a third of those left at most."""
     test: int = Field(1000, gt=0)
     """Test nodes in all, or as many as are left."""
+    spare_public_test: bool = False
+    """Keep the test nodes of the dataset's first public split out of all three parts, so that
+    settings chosen here can still be scored on them."""
 
     @property
     def parts(self) -> tuple[str, ...]:
         return ("valid", "test") if self.valid else ("test",)
 
     def divide(self, graph: Graph, labels: Bools, seed: int) -> Division:
-        shuffled = generator(seed, "split").permutation(np.flatnonzero(labels.any(axis=1)))
+        drawn = labels.any(axis=1)
+        if self.spare_public_test:
+            if graph.public_splits is None or len(labels) != graph.network.n_nodes:
+                raise InputError(
+                    "split.spare_public_test: these labels have no public split. Leave it out."
+                )
+            drawn &= graph.public_splits[0] != TEST
+        shuffled = generator(seed, "split").permutation(np.flatnonzero(drawn))
         membership = labels[shuffled]
         quotas = np.clip(membership.sum(axis=0) // 2, 1, self.train)
         chosen = (membership & (membership.cumsum(axis=0) <= quotas)).any(axis=1)
@@ -99,7 +109,8 @@ class PerClassNodes(NodeSplit):
         return Division(shuffled[chosen], rest[:n_valid], rest[n_valid : n_valid + self.test])
 
     def describe(self) -> str:
-        return f"{self.train} training labels a class"
+        spared = ", without the public test nodes" if self.spare_public_test else ""
+        return f"{self.train} training labels a class{spared}"
 
 
 class FractionNodes(NodeSplit):
