@@ -1,0 +1,88 @@
+"""Classifying nodes by trees on their place in the graph, their features and the labels nearby."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from pydantic import Field
+
+from graphchorus.arrays import Bools, Floats, Ints
+from graphchorus.methods.base import Classifier, Context
+from graphchorus.methods.costs import Cost
+
+if TYPE_CHECKING:
+    from graphchorus.data.facts import Facts
+    from graphchorus.data.labels import KnownLabels, Labelled
+    from graphchorus.data.network import Network
+
+MOST_ROWS = 200_000
+"""The most (node, class) rows that are fitted, validated on or held at once."""
+COMMONEST = 8
+"""Every row also shows the neighbours' shares of this many classes, since unlike may attract."""
+
+
+class BoostedNodes(Classifier):
+    """Gradient-boosted trees that answer "has this node this class?", one model for all classes.
+
+    They see the node's degree, clustering and core number, and its neighbours'; its features and
+    their means one and two steps away; and the class's share of the training labels one to three
+    steps away, cross-fitted so that no node sees its own. Over 16 features are reduced to 16
+    singular vectors and a cross-fitted ridge regression. Nothing assumes that neighbours agree.
+    """
+
+    uses = frozenset({"labels", "optional features", "weights", "direction"})
+
+    trees: int = Field(300, gt=0)
+    """The most trees; fewer once the validation loss stops falling, and a third without one."""
+    learning_rate: float = Field(0.06, gt=0)
+    """The factor that shrinks each tree."""
+    leaves: int = Field(15, ge=2)
+    """The most leaves in a tree."""
+
+    def cost(self, facts: Facts) -> Cost:
+        return Cost.for_size(facts)
+
+    def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
+        from sklearn.ensemble import HistGradientBoostingClassifier
+
+        from graphchorus.methods.classifiers import _descriptions as describe
+
+        rng, shares = context.rng, labels.train.membership.mean(axis=0)
+        if shares.min() == shares.max() == 1:
+            return np.ones((network.n_nodes, labels.n_classes))
+        evidence = describe.label_columns(network, labels.train, rng)
+        rank = np.argsort(-shares, kind="stable").argsort()
+        parts = describe.place_columns(network), describe.feature_columns(network, rng)
+        of_nodes = np.column_stack([*parts, evidence[:, rank < COMMONEST, 0]]).astype(np.float32)
+        of_classes = np.column_stack([rank, rank[:, None] == np.arange(COMMONEST)]).astype("f4")
+
+        def rows(nodes: Ints) -> Floats:
+            node, kind = np.repeat(nodes, len(rank)), np.tile(np.arange(len(rank)), len(nodes))
+            return np.column_stack([evidence[node, kind], of_classes[kind], of_nodes[node]])
+
+        at_once = max(1, MOST_ROWS // labels.n_classes)
+
+        def examples(part: Labelled) -> tuple[Floats, Bools]:
+            drawn = rng.permutation(len(part))[:at_once]
+            return rows(part.nodes[drawn]), part.membership[drawn].ravel()
+
+        validates = bool(len(labels.valid))
+        model = HistGradientBoostingClassifier(
+            learning_rate=self.learning_rate,
+            max_iter=self.trees if validates else -(-self.trees // 3),
+            max_leaf_nodes=self.leaves,
+            min_samples_leaf=min(20, 1 + len(labels.train) // 10),
+            l2_regularization=5,
+            max_features=0.3,
+            max_bins=63,
+            early_stopping=validates,
+            random_state=int(rng.integers(2**32)),
+        )
+        x_valid, y_valid = examples(labels.valid) if validates else (None, None)
+        model.fit(*examples(labels.train), X_val=x_valid, y_val=y_valid)
+        context.notes["trees"] = int(model.n_iter_)
+        batches = np.split(np.arange(network.n_nodes), range(at_once, network.n_nodes, at_once))
+        scores = np.concatenate([model.predict_proba(rows(nodes))[:, 1] for nodes in batches])
+        scores = scores.reshape(network.n_nodes, -1)
+        return scores if labels.multi_label else scores / scores.sum(axis=1, keepdims=True)

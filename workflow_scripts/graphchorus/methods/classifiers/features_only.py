@@ -1,0 +1,82 @@
+"""Classifying nodes as if there were no graph."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from graphchorus.arrays import Floats
+from graphchorus.methods.base import Classifier, Context
+from graphchorus.methods.choosing import choose_on_validation
+from graphchorus.methods.costs import Cost
+
+if TYPE_CHECKING:
+    from scipy import sparse
+
+    from graphchorus.data.facts import Facts
+    from graphchorus.data.labels import KnownLabels, Labelled
+    from graphchorus.data.network import Network
+
+PENALTIES = (0.1, 1.0, 0.01)
+"""The candidates. The first stands where there are no validation labels."""
+
+
+class FeaturesOnly(Classifier):
+    """The control without edges: logistic regression on each node's own features.
+
+    A method that does not beat it has gained nothing from the graph. The L2 penalty is chosen on
+    the validation labels.
+    """
+
+    uses = frozenset({"labels", "optional features"})
+    control = True
+
+    def obstacle(self, facts: Facts) -> str | None:
+        return None if facts.features else "needs node features (the key `nodes` brings them)"
+
+    def cost(self, facts: Facts) -> Cost:
+        return Cost.for_size(facts)
+
+    def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
+        x = own_features(network)
+        tried = PENALTIES if len(labels.valid) else PENALTIES[:1]
+        candidates = [regress(x, labels.train, penalty) for penalty in tried]
+        winner, scores = choose_on_validation(candidates, labels.valid, context.rng)
+        context.notes["penalty"] = tried[winner]
+        return scores
+
+
+def own_features(network: Network) -> sparse.csr_array:
+    """The prepared features, in a unit that gives the rows a mean square length of 1."""
+    from scipy import sparse
+
+    from graphchorus.data.features import is_bag_of_words, raw_features, standardise_columns
+
+    if network.features is None:
+        return sparse.csr_array((network.n_nodes, 0))
+    x = raw_features(network)
+    if is_bag_of_words(x):
+        lengths = np.sqrt(x.power(2).sum(axis=1))
+        return sparse.diags_array(1 / np.where(lengths > 0, lengths, 1)) @ x
+    return standardise_columns(x) / np.sqrt(x.shape[1])
+
+
+def regress(x: sparse.csr_array, train: Labelled, penalty: float) -> Floats:
+    """Every row's probabilities, from the weights W that minimise the loss + penalty × ‖W‖² / 2."""
+    from scipy import sparse
+
+    from graphchorus.methods.linear import descend, losses, probabilities
+
+    x = sparse.hstack([x, np.ones((x.shape[0], 1))], "csr")
+    known, truth = x[train.nodes], train.membership.astype(np.float64)
+    shape = x.shape[1], truth.shape[1]
+
+    def objective(flat: Floats) -> tuple[float, Floats]:
+        logits = known @ flat.reshape(shape)
+        errors = probabilities(logits, train.multi_label) - truth
+        loss = losses(logits, truth, train.multi_label).sum() + penalty / 2 * flat @ flat
+        return loss, (known.T @ errors).ravel() + penalty * flat
+
+    weights = descend(objective, np.zeros(shape).ravel()).reshape(shape)
+    return probabilities(x @ weights, train.multi_label)

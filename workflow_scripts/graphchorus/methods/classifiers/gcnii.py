@@ -1,0 +1,56 @@
+"""Classifying nodes with many graph convolutions that each return to the first layer."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+from pydantic import Field
+
+from graphchorus.methods.classifiers._gnn import GNN
+
+if TYPE_CHECKING:
+    from torch import Tensor, nn
+
+    from graphchorus.nn.sparse import Matrix
+    from graphchorus.nn.targets import Targets
+
+
+class GCNII(GNN):
+    """GCNII (Chen et al., 2020): H ← ReLU(((1 − α) Â H + α H₀)((1 − βₗ) I + βₗ Wₗ)), many times.
+
+    H₀ = ReLU(X W), βₗ = log(λ / l + 1) in layer l, and a dense layer gives the logits.
+
+    Departure: the paper has settings for each dataset, with 16 to 64 layers. Ours are those for
+    Cora, with the fewest of these layers.
+    """
+
+    layers: int = Field(16, gt=0)
+    """Graph convolutions."""
+    width: int = Field(64, gt=0)
+    """Hidden units per layer."""
+    teleport: float = Field(0.1, ge=0, lt=1)
+    """The weight α that H₀ gets in each layer."""
+    strength: float = Field(0.5, ge=0)
+    """The paper's λ: the greater, the further a layer may stray from the identity."""
+    dropout: float = Field(0.6, ge=0, lt=1)
+    """The share of each layer's inputs that is dropped in training."""
+    epochs: int = Field(1000, gt=0)
+    """The most passes over the training labels."""
+    weight_decay: float = Field(5e-4, ge=0)
+    """The strength of the L2 penalty on the two dense layers."""
+    convolution_decay: float = Field(0.01, ge=0)
+    """The strength of the L2 penalty on the convolutions."""
+
+    def model(self, n_features: int, n_classes: int) -> nn.Module:
+        from graphchorus.nn.gcnii import GCNIIModel
+
+        sizes = n_features, self.width, n_classes
+        return GCNIIModel(sizes, self.layers, self.teleport, self.strength, self.dropout)
+
+    def decayed(self, model: nn.Module) -> Collection[Tensor]:
+        return [p for name, p in model.named_parameters() if name != "convolutions"]
+
+    def loss(self, model: nn.Module, inputs: tuple[Matrix, Matrix], fitted: Targets) -> Tensor:
+        squares = model.get_parameter("convolutions").square().sum()
+        return super().loss(model, inputs, fitted) + self.convolution_decay / 2 * squares

@@ -1,0 +1,57 @@
+"""Classifying nodes by the known labels near them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from pydantic import Field
+
+from graphchorus.arrays import Floats
+from graphchorus.methods.base import Classifier, Context
+from graphchorus.methods.choosing import choose_on_validation
+from graphchorus.methods.costs import Cost
+
+if TYPE_CHECKING:
+    from graphchorus.data.facts import Facts
+    from graphchorus.data.labels import KnownLabels
+    from graphchorus.data.network import Network
+
+REACHES = (0.9, 0.5, 0.1)
+"""The candidates for α. The first stands where there are no validation labels."""
+
+
+class LabelPropagation(Classifier):
+    """The control without features or learning (Zhou et al., 2004): F = Σₖ αᵏ Âᵏ Y.
+
+    Y holds the training labels. A node's scores are the classes' shares of the labels that reach
+    it, or of all training labels if none does. Validation chooses α from 0.9, 0.5 and 0.1.
+    """
+
+    uses = frozenset({"labels", "weights"})
+    control = True
+
+    steps: int = Field(30, gt=0)
+    """The most edges that a label travels."""
+
+    def cost(self, facts: Facts) -> Cost:
+        return Cost.for_size(facts)
+
+    def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
+        from graphchorus.methods.propagation import normalised_adjacency
+
+        adjacency, train = normalised_adjacency(network), labels.train
+        # A last column counts the labelled nodes, which may each have several classes.
+        spread = np.zeros((network.n_nodes, labels.n_classes + 1))
+        spread[train.nodes] = np.column_stack([train.membership, np.ones(len(train))])
+        everywhere = 1e-200 * spread.mean(axis=0)
+        tried = REACHES if len(labels.valid) else REACHES[:1]
+        sums = [spread + everywhere for _ in tried]
+        for step in range(1, self.steps + 1):
+            spread = adjacency @ spread
+            for total, reach in zip(sums, tried, strict=True):
+                total += reach**step * spread
+        candidates = [total[:, :-1] / total[:, -1:] for total in sums]
+        winner, scores = choose_on_validation(candidates, labels.valid, context.rng)
+        context.notes["reach"] = tried[winner]
+        return scores
