@@ -17,7 +17,9 @@ lint: $(INSTALLED)
 	$(BIN)/snakefmt --check Snakefile rules
 	$(BIN)/snakemake --lint
 
+# Only the compiled core of ensmallen is timed, so its dependencies stay out.
 bench: $(INSTALLED)
+	$(BIN)/python -m pip install --quiet --no-deps ensmallen==0.8.100
 	$(BIN)/python -m tests.benchmarks $(ONLY)
 
 docs: $(INSTALLED)

@@ -14,7 +14,7 @@ rule classify_nodes:
         in_folder("classify_nodes", "benchmark.tsv")
     conda:
         "../envs/learn.yaml"
-    threads: 1
+    threads: cores
     resources:
         mem_mb=memory,
         runtime=minutes,
@@ -40,7 +40,7 @@ rule classify_edges:
         in_folder("classify_edges", "benchmark.tsv")
     conda:
         "../envs/learn.yaml"
-    threads: 1
+    threads: cores
     resources:
         mem_mb=memory,
         runtime=minutes,

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from graphchorus.errors import InputError
 from graphchorus.files import load_json
+from graphchorus.launching.launchers import Launcher, Ticket
 from graphchorus.study import console, devices
 from graphchorus.study.jobs import RESULTS
 from graphchorus.study.loading import study_values
@@ -40,6 +41,7 @@ resource_scopes:
     gpu="local",
 
 
+LAUNCHER = Launcher(PLAN.config.device, lambda: workflow.is_main_process and not workflow.dryrun)
 RUN_STAGE = "{params.job.command} {resources.gpu} {input:q} {output:q} > {log:q} 2>&1"
 
 
@@ -52,12 +54,21 @@ def in_folder(rule, file):
     return f"{RESULTS}/{rule}/{{name}}-{{key}}/{file}"
 
 
-def job(wildcards):
+def planned(wildcards):
     return PLAN.jobs[wildcards.key]
 
 
+def job(wildcards, output):
+    # Snakemake does not track a parameter whose function takes `output`.
+    return Ticket(planned(wildcards), LAUNCHER)
+
+
+def job_of(publication):
+    return lambda wildcards, output: Ticket(publication.job, LAUNCHER)
+
+
 def inputs(wildcards):
-    return paths(job(wildcards))
+    return paths(planned(wildcards))
 
 
 def paths(job):
@@ -66,9 +77,9 @@ def paths(job):
 
 def inputs_of_winner(wildcards):
     """A job's inputs, and those of the method that `choose_method` picks for it."""
-    choosing = job(wildcards).inputs["choice"].job
+    choosing = planned(wildcards).inputs["choice"].job
     choice = checkpoints.choose_method.get(name=choosing.name, key=choosing.key).output[0]
-    winners = job(wildcards).alternatives[load_json(Path(choice))["winner"]]
+    winners = planned(wildcards).alternatives[load_json(Path(choice))["winner"]]
     return [*inputs(wildcards), *map(str, winners.values())]
 
 
@@ -76,13 +87,17 @@ def tables_of(rule):
     return [in_folder(rule, file) for file in (*table_files(rule), "notes.json")]
 
 
+def cores(wildcards):
+    return planned(wildcards).cost.threads
+
+
 def memory(wildcards, attempt):
-    return job(wildcards).cost.requested_mb * attempt
+    return planned(wildcards).cost.requested_mb * attempt
 
 
 def minutes(wildcards, attempt):
-    return job(wildcards).cost.requested_minutes * attempt
+    return planned(wildcards).cost.requested_minutes * attempt
 
 
 def gpus(wildcards):
-    return int(job(wildcards).gpu and devices.wants_gpu(PLAN.config.device))
+    return int(planned(wildcards).gpu and devices.wants_gpu(PLAN.config.device))

@@ -14,7 +14,7 @@ rule download:
     localrule: True  # compute nodes often have no network
     conda:
         "../envs/learn.yaml"
-    threads: 1
+    threads: cores
     resources:
         mem_mb=memory,
         runtime=minutes,
@@ -41,7 +41,7 @@ rule import_graph:
         in_folder("import_graph", "benchmark.tsv")
     conda:
         "../envs/learn.yaml"
-    threads: 1
+    threads: cores
     resources:
         mem_mb=memory,
         runtime=minutes,
@@ -70,7 +70,7 @@ rule split_links:
         in_folder("split_links", "benchmark.tsv")
     conda:
         "../envs/learn.yaml"
-    threads: 1
+    threads: cores
     resources:
         mem_mb=memory,
         runtime=minutes,
@@ -96,7 +96,7 @@ rule split_labels:
         in_folder("split_labels", "benchmark.tsv")
     conda:
         "../envs/learn.yaml"
-    threads: 1
+    threads: cores
     resources:
         mem_mb=memory,
         runtime=minutes,
@@ -122,7 +122,7 @@ rule draw_pairs:
         in_folder("draw_pairs", "benchmark.tsv")
     conda:
         "../envs/learn.yaml"
-    threads: 1
+    threads: cores
     resources:
         mem_mb=memory,
         runtime=minutes,
@@ -147,7 +147,7 @@ rule read_list:
         in_folder("read_list", "benchmark.tsv")
     conda:
         "../envs/learn.yaml"
-    threads: 1
+    threads: cores
     resources:
         mem_mb=memory,
         runtime=minutes,

@@ -14,7 +14,7 @@ rule embed_nodes:
         in_folder("embed_nodes", "benchmark.tsv")
     conda:
         "../envs/learn.yaml"
-    threads: 1
+    threads: cores
     resources:
         mem_mb=memory,
         runtime=minutes,
@@ -40,7 +40,7 @@ rule concatenate_embeddings:
         in_folder("concatenate_embeddings", "benchmark.tsv")
     conda:
         "../envs/learn.yaml"
-    threads: 1
+    threads: cores
     resources:
         mem_mb=memory,
         runtime=minutes,
@@ -66,7 +66,7 @@ rule stack_embeddings:
         in_folder("stack_embeddings", "benchmark.tsv")
     conda:
         "../envs/learn.yaml"
-    threads: 1
+    threads: cores
     resources:
         mem_mb=memory,
         runtime=minutes,

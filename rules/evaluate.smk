@@ -13,7 +13,7 @@ rule evaluate:
         in_folder("evaluate", "benchmark.tsv")
     conda:
         "../envs/learn.yaml"
-    threads: 1
+    threads: cores
     resources:
         mem_mb=memory,
         runtime=minutes,

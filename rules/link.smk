@@ -14,7 +14,7 @@ rule draw_training_pairs:
         in_folder("draw_training_pairs", "benchmark.tsv")
     conda:
         "../envs/learn.yaml"
-    threads: 1
+    threads: cores
     resources:
         mem_mb=memory,
         runtime=minutes,
@@ -40,7 +40,7 @@ rule inject_negatives:
         in_folder("inject_negatives", "benchmark.tsv")
     conda:
         "../envs/learn.yaml"
-    threads: 1
+    threads: cores
     resources:
         mem_mb=memory,
         runtime=minutes,
@@ -66,7 +66,7 @@ rule extract_subgraphs:
         in_folder("extract_subgraphs", "benchmark.tsv")
     conda:
         "../envs/learn.yaml"
-    threads: 1
+    threads: cores
     resources:
         mem_mb=memory,
         runtime=minutes,
@@ -92,7 +92,7 @@ rule fit_link_model:
         in_folder("fit_link_model", "benchmark.tsv")
     conda:
         "../envs/learn.yaml"
-    threads: 1
+    threads: cores
     resources:
         mem_mb=memory,
         runtime=minutes,
@@ -117,7 +117,7 @@ rule score_pairs:
         in_folder("score_pairs", "benchmark.tsv")
     conda:
         "../envs/learn.yaml"
-    threads: 1
+    threads: cores
     resources:
         mem_mb=memory,
         runtime=minutes,

@@ -14,7 +14,7 @@ rule propose_candidates:
         in_folder("propose_candidates", "benchmark.tsv")
     conda:
         "../envs/learn.yaml"
-    threads: 1
+    threads: cores
     resources:
         mem_mb=memory,
         runtime=minutes,
@@ -39,7 +39,7 @@ checkpoint choose_method:
         in_folder("choose_method", "benchmark.tsv")
     conda:
         "../envs/learn.yaml"
-    threads: 1
+    threads: cores
     resources:
         mem_mb=memory,
         runtime=minutes,
@@ -64,7 +64,7 @@ rule predict_links:
         in_folder("predict_links", "benchmark.tsv")
     conda:
         "../envs/learn.yaml"
-    threads: 1
+    threads: cores
     resources:
         mem_mb=memory,
         runtime=minutes,
@@ -89,7 +89,7 @@ rule score_listed_pairs:
         in_folder("score_listed_pairs", "benchmark.tsv")
     conda:
         "../envs/learn.yaml"
-    threads: 1
+    threads: cores
     resources:
         mem_mb=memory,
         runtime=minutes,
@@ -114,7 +114,7 @@ rule predict_labels:
         in_folder("predict_labels", "benchmark.tsv")
     conda:
         "../envs/learn.yaml"
-    threads: 1
+    threads: cores
     resources:
         mem_mb=memory,
         runtime=minutes,

@@ -15,7 +15,7 @@ rule summarise:
         in_folder("summarise", "benchmark.tsv")
     conda:
         "../envs/report.yaml"
-    threads: 1
+    threads: cores
     resources:
         mem_mb=memory,
         runtime=minutes,
@@ -40,7 +40,7 @@ rule draw_figure:
         in_folder("draw_figure", "benchmark.tsv")
     conda:
         "../envs/report.yaml"
-    threads: 1
+    threads: cores
     resources:
         mem_mb=memory,
         runtime=minutes,
@@ -65,7 +65,7 @@ rule export_embedding:
         in_folder("export_embedding", "benchmark.tsv")
     conda:
         "../envs/report.yaml"
-    threads: 1
+    threads: cores
     resources:
         mem_mb=memory,
         runtime=minutes,
@@ -97,7 +97,7 @@ rule publish_summary:
         runtime=5,
         gpu=0,
     params:
-        job=PLAN.summary.job,
+        job=job_of(PLAN.summary),
     message:
         "{params.job.title}"
     shell:
@@ -123,7 +123,7 @@ rule publish_embeddings:
         runtime=5,
         gpu=0,
     params:
-        job=PLAN.embeddings.job,
+        job=job_of(PLAN.embeddings),
     message:
         "{params.job.title}"
     shell:
@@ -149,7 +149,7 @@ rule publish_predictions:
         runtime=5,
         gpu=0,
     params:
-        job=PLAN.predictions.job,
+        job=job_of(PLAN.predictions),
     message:
         "{params.job.title}"
     shell:

@@ -1,27 +1,49 @@
 """`python -m graphchorus.stages STAGE GPUS INPUT... OUTPUT...`, with the job's spec on stdin."""
 
 import json
+import os
+import resource
 import sys
-from importlib import import_module
+import time
+from contextlib import suppress
 from pathlib import Path
-
-from graphchorus.errors import InputError
-from graphchorus.stages.work import DONE, Work
 
 
 def main(stage: str, gpus: str, *paths: str) -> None:
+    started = time.monotonic()
+    # Snakemake puts a job's threads there.
+    limit_threads(os.environ.get("OMP_NUM_THREADS", "1"))
+    # Libraries read their limits on import.
+    from graphchorus.files import save_json
+    from graphchorus.stages.performing import perform
+    from graphchorus.stages.work import Work
+
     spec = json.load(sys.stdin)
     inputs = dict(zip(spec["inputs"], map(Path, paths), strict=False))
-    output = Path(paths[len(inputs)])
+    outputs = [Path(path) for path in paths[len(inputs) :]]
     device = "cuda" if int(gpus) else "cpu"
-    print(f"{stage} on {device}, in {sys.prefix}", flush=True)
-    try:
-        work = Work(spec["settings"], inputs, spec["files"], output, device)
-        import_module(f"graphchorus.stages.{stage}").run(work)
-    except (InputError, OSError) as error:
-        # These are the user's to fix, and a traceback would only bury the message.
-        sys.exit(" ".join(str(error).splitlines()))
-    print(DONE)
+    print(f"{stage} on {device}, in {sys.prefix}, as process {os.getpid()}", flush=True)
+    perform(stage, Work(spec["settings"], inputs, spec["files"], outputs[0], device), outputs)
+    # The result is safe by now, and a full disk must not cost it.
+    with suppress(OSError):
+        save_json(Path(spec["folder"], "usage.json"), _usage(started))
+
+
+def limit_threads(threads: str) -> None:
+    """Give them all to our kernels: a threaded BLAS would round differently with each number."""
+    os.environ["NUMBA_NUM_THREADS"] = threads
+    for library in ("OMP", "OPENBLAS", "GOTO", "MKL"):
+        os.environ[f"{library}_NUM_THREADS"] = "1"
+    os.environ["VECLIB_MAXIMUM_THREADS"] = "1"
+
+
+def _usage(started: float) -> dict[str, float]:
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return {
+        "seconds": round(time.process_time(), 3),
+        "wall_seconds": round(time.monotonic() - started, 3),
+        "peak_mb": round(peak / (2**20 if sys.platform == "darwin" else 2**10)),
+    }
 
 
 if __name__ == "__main__":

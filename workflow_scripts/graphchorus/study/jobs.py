@@ -77,11 +77,19 @@ class Job:
 
     @property
     def command(self) -> str:
-        """The start of its shell command. The spec is piped, being too long for an argument."""
+        """The start of its shell command, which `GPUS INPUT... OUTPUT...` completes."""
+        return self.command_with(shlex.join([sys.executable, "-P", "-m", "graphchorus.stages"]))
+
+    def command_with(self, launcher: str) -> str:
+        # The spec is piped, being too long for an argument.
         names = [*self.inputs, *next(iter(self.alternatives.values()), ())]
-        spec = {"settings": self.settings, "inputs": names, "files": self.files}
-        run = shlex.join([sys.executable, "-P", "-m", "graphchorus.stages", self.stage])
-        return f"printf %s {shlex.quote(json.dumps(spec))} | {run}"
+        spec = {
+            "settings": self.settings,
+            "inputs": names,
+            "files": self.files,
+            "folder": self.folder,
+        }
+        return f"printf %s {shlex.quote(json.dumps(spec))} | {launcher} {self.stage}"
 
 
 def with_ancestors(jobs: Iterable[Job]) -> dict[str, Job]:
