@@ -29,8 +29,8 @@ from graphchorus.methods.heads.logistic_links import LogisticLinks
 from graphchorus.methods.heads.similarity import Similarity
 
 CORE_MEMBERS: dict[type[Step], tuple[str, ...]] = {
-    LinkScorer: ("resource_allocation", "katz"),
-    Classifier: ("gcn", "sgc"),
+    LinkScorer: ("boosted_pairs", "boosted_hard_pairs", "resource_allocation", "spectral"),
+    Classifier: ("label_propagation", "sgc", "boosted_nodes", "spectral"),
 }
 """A chorus's members where no study picks them, as in the library."""
 

@@ -25,14 +25,17 @@ LEVELS: dict[Effort, Level] = {
 # What quick, standard and thorough each add to the level below.
 _ADDED = {
     "links": (
-        ("random", "preferential_attachment", "resource_allocation", "node2vec"),
+        (
+            *("random", "preferential_attachment"),
+            *("boosted_pairs", "boosted_hard_pairs", "resource_allocation", "spectral", "node2vec"),
+        ),
         ("common_neighbours", "adamic_adar", "katz", "deepwalk", "line", "gcn_stack"),
         ("concat", "smoothed_concat", "pagerank", "seal", "adnsl"),
     ),
     "nodes": (
-        ("majority", "node2vec", "gcn"),
-        ("gat", "appnp", "sgc", "el_gnn"),
-        ("deepwalk", "line", "concat", "gcn_stack", "struc2vec", "sage_degree"),
+        ("majority", "features_only", "label_propagation", "sgc", "boosted_nodes", "spectral"),
+        ("gcn", "grand"),
+        ("gcnii", "appnp", "node2vec"),
     ),
     "edge_labels": (("deepwalk",), ("line", "dpbcne"), ("line_graph_deepwalk", "gcn_stack")),
     "reconstruction": (("deepwalk",), ("line", "dpbcne"), ("gcn_stack",)),
@@ -53,7 +56,7 @@ def default_methods(task: str, effort: Effort, facts: Facts) -> list[str]:
     methods = [method for level in levels for method in level]
     if task == "links" and (facts.bipartite or facts.directed):
         methods += ["katz"] if facts.bipartite else ["katz", "reciprocity"]
-    return list(dict.fromkeys(methods + ["chorus"] * (task == "links")))
+    return list(dict.fromkeys(methods + ["chorus"] * (task in ("links", "nodes"))))
 
 
 def objection(task: str, effort: Effort, name: str, recipe: Recipe, facts: Facts) -> str | None:

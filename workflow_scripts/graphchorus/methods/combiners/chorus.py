@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
-from graphchorus.methods.base import Blend, Entry, LinkScorer, Objective, Step
+from graphchorus.methods.base import Blend, Classifier, Entry, LinkScorer, Objective, Step
+from graphchorus.methods.blends.label_chorus import LabelChorus
 from graphchorus.methods.blends.link_chorus import LinkChorus
 from graphchorus.methods.grids import entry_name
 
@@ -23,10 +24,12 @@ class Chorus(Blend):
 
     @classmethod
     def plays(cls, role: type[Step]) -> bool:
-        return role is LinkScorer
+        return role in (LinkScorer, Classifier)
 
     def parts(self, defaults: Sequence[Entry]) -> dict[str, Entry]:
         return {entry_name(entry): entry for entry in self.members or defaults}
 
     def step(self, role: type[Step]) -> Step | None:
-        return LinkChorus(objective=self.objective) if role is LinkScorer else None
+        if role is LinkScorer:
+            return LinkChorus(objective=self.objective)
+        return LabelChorus() if role is Classifier else None
