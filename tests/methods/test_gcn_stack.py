@@ -7,6 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from graphchorus.data.network import Network
 from graphchorus.methods.base import Context, LinkScorer
+from graphchorus.methods.embedders import gcn_stack
 from graphchorus.methods.embedders.gcn_stack import GCNStack, draw_batches
 from graphchorus.methods.recipes import Roster
 from tests.graphs import community_network
@@ -48,6 +49,17 @@ def test_a_graph_without_edges_gets_zeros():
 def test_the_seed_alone_decides_the_vectors():
     first, again, other = (stack(seed=seed)[0].tobytes() for seed in (0, 0, 1))
     assert first == again != other
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_gpu)])
+def test_a_large_graph_is_taken_in_pieces_to_the_same_vectors(device, monkeypatch):
+    whole, notes = stack(epochs=10, learning_rate=0.01, batch_size=16, device=device)
+    monkeypatch.setattr(gcn_stack, "MOST_NODES_AT_ONCE", 100)
+    monkeypatch.setattr("graphchorus.nn.gcn_stack.ROWS_AT_ONCE", 50)
+    monkeypatch.delattr("graphchorus.nn.gcn_stack.StackModel")
+    pieces, piece_notes = stack(epochs=10, learning_rate=0.01, batch_size=16, device=device)
+    assert_allclose(pieces, whole, atol=1e-4)
+    assert_allclose(*(each["curves"]["train_loss"] for each in (notes, piece_notes)), rtol=1e-4)
 
 
 def test_the_members_overall_scale_plays_no_part():

@@ -1,10 +1,18 @@
 """The network and the loss with which Chang and Wang (2022) stack embeddings."""
 
+import numpy as np
+import torch
+from scipy import sparse
 from torch import Tensor, nn
 from torch.nn.functional import logsigmoid
+from torch.utils.checkpoint import checkpoint
 
+from graphchorus.arrays import Floats, Ints
+from graphchorus.nn.batches import chunks
 from graphchorus.nn.layers import glorot
 from graphchorus.nn.sparse import SparseMatrix
+
+ROWS_AT_ONCE = 16_384
 
 
 class StackModel(nn.Module):
@@ -18,6 +26,34 @@ class StackModel(nn.Module):
 
     def forward(self) -> Tensor:
         return (self.adjacency @ ((self.smoothed @ self.first).relu() @ self.second)).tanh()
+
+
+class PiecewiseStackModel(nn.Module):
+    """Chosen rows of the same Z, with the same gradients, however many neighbours they have.
+
+    The hidden layer is computed for `ROWS_AT_ONCE` neighbours at a time, and again on the way back.
+    Â and Â X stay off the device.
+    """
+
+    def __init__(
+        self, smoothed: Floats, adjacency: sparse.csr_array, width: int, dimensions: int
+    ) -> None:
+        super().__init__()
+        self.adjacency, self.smoothed = adjacency, torch.from_numpy(smoothed)
+        self.first = glorot(smoothed.shape[1], width)
+        self.second = glorot(width, dimensions)
+
+    def forward(self, nodes: Ints) -> Tensor:
+        rows = self.adjacency[nodes].tocsc()
+        total = self.second.new_zeros(len(nodes), self.second.shape[1])
+        for near in chunks(np.flatnonzero(np.diff(rows.indptr)), ROWS_AT_ONCE):
+            links = SparseMatrix.from_scipy(rows[:, near].tocsr(), str(total.device))
+            total = total + checkpoint(self._messages, links, near, use_reentrant=False)
+        return total.tanh()
+
+    def _messages(self, links: SparseMatrix, near: Ints) -> Tensor:
+        smoothed = self.smoothed.index_select(0, torch.from_numpy(near)).to(self.first.device)
+        return links @ ((smoothed @ self.first).relu() @ self.second)
 
 
 def edge_loss(z: Tensor, edges: Tensor, noise: Tensor) -> Tensor:

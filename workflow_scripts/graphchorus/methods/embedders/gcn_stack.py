@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,15 +13,18 @@ from graphchorus.methods.base import Context, Embedder, Entry, Head, Need
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.embedders.concat import PAPER_MEMBERS, Concat
 from graphchorus.methods.vectors import unit_rows
+from graphchorus.progress import progress
 
 if TYPE_CHECKING:
-    from torch import Tensor
+    from torch import Tensor, nn
 
     from graphchorus.data.facts import Facts
     from graphchorus.data.network import Network
 
 INPUT_LENGTH = 8
 """The length of each row of X. It starts tanh on its bend, whatever the members' scale."""
+MOST_NODES_AT_ONCE = 50_000
+"""On a larger graph, a step encodes only its batch, in pieces."""
 
 
 class GCNStack(Embedder):
@@ -67,31 +70,77 @@ class GCNStack(Embedder):
         if not len(network.edges):
             return np.zeros((network.n_nodes, self.dimensions), np.float32)
 
+        from graphchorus.nn.training import repeatable
+
+        fit = self._fit_whole if network.n_nodes <= MOST_NODES_AT_ONCE else self._fit_piecewise
+        with repeatable(context.rng, context.device):
+            return fit(network, context)
+
+    def _fit_whole(self, network: Network, context: Context) -> Floats:
         import torch
 
         from graphchorus.methods.propagation import normalised_adjacency
-        from graphchorus.nn.gcn_stack import StackModel, edge_loss
+        from graphchorus.nn.gcn_stack import StackModel
         from graphchorus.nn.sparse import SparseMatrix
-        from graphchorus.nn.training import repeatable, train
 
-        rng, device = context.rng, context.device
         x = INPUT_LENGTH * unit_rows(context.inputs["concat"]["vectors"])
         x[network.degrees == 0] = 0  # Without biases, zeros in give zeros out.
-        batches = draw_batches(network, self.batch_size, self.negatives, rng)
+        inputs = torch.tensor(x, dtype=torch.float32, device=context.device)
+        a_hat = SparseMatrix.from_scipy(normalised_adjacency(network), context.device)
+        model = StackModel(inputs, a_hat, self.width, self.dimensions).to(context.device)
+        self._train(model, lambda batch: (model(), batch), network, context)
+        with torch.no_grad():
+            return np.asarray(model().cpu().numpy())
+
+    def _fit_piecewise(self, network: Network, context: Context) -> Floats:
+        import torch
+        from scipy import sparse
+
+        from graphchorus.methods.propagation import normalised_adjacency
+        from graphchorus.nn.batches import chunks
+        from graphchorus.nn.gcn_stack import ROWS_AT_ONCE, PiecewiseStackModel
+
+        x, a_hat = context.inputs["concat"]["vectors"], normalised_adjacency(network)
+        # Scaling Â's columns, and not X's rows, spares a copy of X.
+        lengths = np.sqrt(np.einsum("ij,ij->i", x, x))
+        scale = INPUT_LENGTH * (network.degrees > 0) / np.where(lengths > 0, lengths, 1)
+        smoothed = (a_hat @ sparse.diags_array(scale)).astype(np.float32) @ x
+        model = PiecewiseStackModel(smoothed, a_hat, self.width, self.dimensions).to(context.device)
+
+        def encode(batch: Ints) -> tuple[Tensor, Ints]:
+            nodes, rows = np.unique(batch, return_inverse=True)
+            return model(nodes), rows.reshape(batch.shape)
+
+        self._train(model, encode, network, context)
+        vectors = np.empty((network.n_nodes, self.dimensions), np.float32)
+        with torch.no_grad():
+            for nodes in progress(chunks(np.arange(len(x)), ROWS_AT_ONCE), "batches of nodes"):
+                vectors[nodes] = model(nodes).cpu().numpy()
+        return vectors
+
+    def _train(
+        self,
+        model: nn.Module,
+        encode: Callable[[Ints], tuple[Tensor, Ints]],
+        network: Network,
+        context: Context,
+    ) -> None:
+        """`encode` maps a matrix of nodes to some vectors, and to each node's row in them."""
+        import torch
+
+        from graphchorus.nn.gcn_stack import edge_loss
+        from graphchorus.nn.training import train
+
+        batches = draw_batches(network, self.batch_size, self.negatives, context.rng)
 
         def losses() -> Iterator[Tensor]:
-            edges, noise = (torch.tensor(nodes, device=device) for nodes in next(batches))
-            yield edge_loss(model(), edges, noise)
+            z, rows = encode(np.hstack(next(batches)))
+            edges, noise = torch.tensor(rows, device=context.device).tensor_split([2], dim=1)
+            yield edge_loss(z, edges, noise)
 
-        with repeatable(rng, device):
-            a_hat = SparseMatrix.from_scipy(normalised_adjacency(network), device)
-            inputs = torch.tensor(x, dtype=torch.float32, device=device)
-            model = StackModel(inputs, a_hat, self.width, self.dimensions).to(device)
-            context.notes["curves"] = train(
-                model, losses, epochs=self.epochs, learning_rate=self.learning_rate
-            )
-            with torch.no_grad():
-                return np.asarray(model().cpu().numpy())
+        context.notes["curves"] = train(
+            model, losses, epochs=self.epochs, learning_rate=self.learning_rate
+        )
 
 
 def draw_batches(
