@@ -1,7 +1,15 @@
 """The shared step, and the two trainers against their objectives' exact gradients."""
 
+import os
+import platform
+import subprocess
+import sys
+from itertools import product
+from pathlib import Path
+
 import numpy as np
 import pytest
+from llvmlite.binding import get_host_cpu_features
 from numpy.testing import assert_allclose
 from scipy.special import expit
 
@@ -15,8 +23,10 @@ from graphchorus.kernels.negative_sampling import (
     sigmoid,
     workspace,
 )
-from graphchorus.kernels.skipgram import train_on_walks
+from graphchorus.kernels.skipgram import train_on_walks, trainer, vocabulary
 from graphchorus.kernels.streams import new_stream
+from graphchorus.kernels.tiles import STRIP
+from graphchorus.kernels.window_step import ascend_window
 from tests.graphs import random_network
 
 N_NODES = 8
@@ -69,21 +79,55 @@ def test_the_sigmoid_is_close_everywhere_and_survives_nan():
 
 
 @shapes
-def test_a_step_is_the_gradient_of_the_objective(dimensions, negatives, rng):
+@pytest.mark.parametrize("step", [ascend, ascend_window], ids=["any", "window"])
+@pytest.mark.parametrize("distinct", [False, True])
+def test_a_step_is_the_gradient_of_the_objective(step, distinct, dimensions, negatives, rng):
     inputs, outputs = tables(dimensions, rng)
     u, v = inputs.copy(), outputs.copy()
     sources, rates = np.int32([4, 0, 6]), np.float32([0.1, 0.3, 0.2])
-    targets = rng.integers(N_NODES, size=1 + negatives, dtype=np.int32)
+    targets = np.resize(rng.permutation(N_NODES)[: N_NODES if distinct else 3], 1 + negatives)
+    targets = targets.astype(np.int32)
     pairs, noise = np.zeros((2, N_NODES, N_NODES))
     pairs[sources, targets[0]] = rates
     noise[sources] = np.outer(rates, np.bincount(targets[targets != targets[0]], minlength=N_NODES))
 
-    ascend(inputs, outputs, sources, rates, targets, workspace(3, negatives, dimensions))
+    step(inputs, outputs, sources, rates, targets, workspace(3, negatives, dimensions))
 
     by_u, by_v = gradients(u, v, pairs, noise)
     assert_close(inputs - u, by_u, 0.01)
     assert_close(outputs - v, by_v, 0.01)
     assert not inputs[:, dimensions:].any()
+
+
+@pytest.mark.parametrize("dimensions", [32, 128, 150])
+@pytest.mark.parametrize("scale", [1, 5])  # At 5, many inner products are beyond σ's table.
+def test_tiles_change_no_byte_of_a_step(dimensions, scale, rng):
+    start = scale * np.array(list(tables(dimensions, rng)))
+    sources, targets = (rng.permutation(N_NODES)[:k].astype(np.int32) for k in (7, 6))
+    rates, plain, tiled = rng.random(7, np.float32), start.copy(), start.copy()
+    ascend(*plain, sources, rates, targets, workspace(7, 5, dimensions))
+    ascend_window(*tiled, sources, rates, targets, workspace(7, 5, dimensions))
+    assert plain.tobytes() == tiled.tobytes() != start.tobytes()
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="names x86 CPUs")
+@pytest.mark.parametrize("cpu", ["generic", "haswell"])
+def test_the_steps_hold_on_cpus_without_avx512(cpu):
+    if cpu == "haswell" and not get_host_cpu_features().get("avx2"):
+        pytest.skip("this CPU lacks AVX2")
+    subprocess.run(
+        [sys.executable, "-c", f"from {__name__} import check_steps; check_steps()"],
+        cwd=Path(__file__).parents[2],
+        env=os.environ | {"NUMBA_CPU_NAME": cpu, "NUMBA_CPU_FEATURES": ""},
+        check=True,
+    )
+
+
+def check_steps():
+    assert STRIP == 8
+    for dimensions, distinct in product([32, 128], [False, True]):
+        rng = np.random.default_rng(0)
+        test_a_step_is_the_gradient_of_the_objective(ascend_window, distinct, dimensions, 5, rng)
 
 
 @shapes
@@ -97,15 +141,15 @@ def test_skip_gram_follows_the_expected_gradient_of_word2vec(dimensions, negativ
         if 0 < abs(i - j) <= window:
             pairs[walk[j], walk[i]] += 1 - (abs(i - j) - 1) / window
     walks = np.tile(np.int32([*walk, -1, -1]), (2000, 1))
-    work = workspace(walks.shape[1], negatives, dimensions)
-    noise, stream = noise_table(FREQUENCIES), new_stream(rng)
+    words = vocabulary(FREQUENCIES)
+    own = trainer(N_NODES, walks.shape[1], window, negatives, dimensions, new_stream(rng))
 
     # Starting afresh often keeps the steps small, yet large enough for float32 to record them.
     moved = np.zeros((2, *u.shape))
     rates = np.full(10, 1e-4 / (window + negatives))
     for batch in np.split(walks, 200):
         inputs[:], outputs[:] = u, v
-        train_on_walks(inputs, outputs, batch, window, noise, rates, work, stream)
+        train_on_walks(inputs, outputs, batch, rates, words, own)
         moved += inputs - u, outputs - v
 
     expected = np.array(gradients(u, v, pairs, expected_noise(pairs, negatives)))
@@ -126,7 +170,7 @@ def test_edge_sampling_follows_the_expected_gradient_of_line(dimensions, negativ
     moved = np.zeros((2, *u.shape))
     for _ in range(samples // 1000):
         inputs[:], outputs[:] = u, v
-        train_on_arcs(inputs, outputs, arcs, by_weight, noise, 1000, rate, work, stream)
+        train_on_arcs(inputs, outputs, arcs, by_weight, noise, 1000, rate, work, stream, 0, 1000)
         moved += inputs - u, outputs - v
 
     pairs = a.toarray() / a.sum()

@@ -8,11 +8,12 @@ from torch.nn.functional import logsigmoid
 
 from graphchorus.data.network import Network
 from graphchorus.kernels.alias import alias_table
+from graphchorus.kernels.skipgram import trainer
 from graphchorus.kernels.streams import new_stream
 from graphchorus.methods.base import Embedder
 from graphchorus.methods.embedders._line_graph import incidence, line_graph_walker
 from graphchorus.methods.embedders.deepwalk import DeepWalk
-from graphchorus.methods.embedders.dpbcne import DPBCNE
+from graphchorus.methods.embedders.dpbcne import DPBCNE, Turn
 from graphchorus.methods.recipes import Roster
 from graphchorus.methods.running import Runner
 from graphchorus.methods.vectors import unit_rows
@@ -38,13 +39,14 @@ def random_perspectives(method, network, rng):
         own = method.perspective(walker, incident, 1, rng)
         for table in (own.inputs, own.outputs):
             table[:, : method.dimensions] = rng.normal(0, 0.4, (len(table), method.dimensions))
-        yield replace(own, noise=alias_table(np.eye(len(own.inputs))[-1]))
+        noise = alias_table(np.eye(len(own.inputs))[-1])
+        yield replace(own, words=own.words._replace(noise=noise))
 
 
 @pytest.mark.parametrize("walked", ["nodes", "edges"])
 def test_a_coupled_update_is_the_gradient_of_the_objective(walked):
     rng, alpha, negatives, rate = np.random.default_rng(0), 0.3, 2, 1e-3
-    method = DPBCNE(dimensions=8, alpha=alpha, negatives=negatives, window=1)
+    method = DPBCNE(dimensions=8, alpha=alpha, negatives=negatives, rate=rate)
     # A path 0 - 1 - 2 - 3, and apart from it the noise: node 5, and edge 3.
     network = Network.from_pairs(6, [(0, 1), (1, 2), (2, 3), (4, 5)])
     nodes, edges = random_perspectives(method, network, rng)
@@ -63,7 +65,10 @@ def test_a_coupled_update_is_the_gradient_of_the_objective(walked):
         objective = alpha * walk_terms + (1 - alpha) * coupling
         return torch.cat(torch.autograd.grad(objective, before, materialize_grads=True)).numpy()
 
-    method.learn(np.int32([[0, 1]]), own, other, rate, new_stream(rng))
+    turns = [Turn(0, own, np.int32([[0, 1]]))]
+    learner = trainer(len(own.inputs), 2, 1, negatives, 8, new_stream(rng))
+    method.learn_walks(turns, learner)
+    method.learn_coupling(turns, learner, other)
     step = (np.vstack(tables) - torch.cat(before).detach().numpy()) / rate
     first, second = (own.incident[[x]].indices for x in (0, 1))
     errors = [np.abs(step - gradient(y, z)).max() for y in first for z in second]

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from graphchorus.arrays import Floats, Ints
-from graphchorus.kernels.jit import kernel
+from graphchorus.kernels.blocks import either
+from graphchorus.kernels.jit import inlined, kernel
 from graphchorus.kernels.streams import Stream, uniform
 
 
@@ -24,16 +25,15 @@ def alias_table(weights: Floats | Ints, indptr: Ints | None = None) -> AliasTabl
     return table
 
 
-@kernel(forceinline=True)
+@inlined
 def draw_between(table: AliasTable, start: int, stop: int, stream: Stream) -> int:
     """A slot of the row that spans `start:stop`, in proportion to its weight."""
     point = uniform(stream) * (stop - start)
-    slot = start + int(point)
-    alias = int(table.alias[slot])
-    return slot if point - int(point) < table.keep[slot] else alias
+    slot = np.uintp(start + int(point))
+    return int(either(point - int(point) < table.keep[slot], slot, table.alias[slot]))
 
 
-@kernel(forceinline=True)
+@inlined
 def draw(table: AliasTable, stream: Stream) -> int:
     """A slot of a table that has one row, in proportion to its weight."""
     return draw_between(table, 0, len(table.keep), stream)

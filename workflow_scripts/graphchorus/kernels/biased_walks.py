@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from graphchorus.arrays import Floats, Ints
-from graphchorus.kernels.jit import kernel
+from graphchorus.kernels.jit import inlined, kernel
 from graphchorus.kernels.streams import Seeds, Stream, uniform
 from graphchorus.kernels.walks import END, Transitions, step
 
@@ -43,7 +43,7 @@ def running_weights(graph: Transitions, weights: Floats) -> Floats:
     return running
 
 
-@kernel()
+@kernel(nogil=True)
 def second_order_walks(
     graph: Transitions, running: Floats, bias: Bias, starts: Ints, seeds: Seeds, length: int
 ) -> Ints:
@@ -67,7 +67,7 @@ def second_order_walks(
     return walks
 
 
-@kernel(forceinline=True)
+@inlined
 def _step_by_rejection(graph: Transitions, bias: Bias, t: int, v: int, stream: Stream) -> int:
     """A first-order step, accepted with its bias as the probability; `ABSENT` if none is."""
     for _ in range(min(_degree(graph, t), _degree(graph, v))):
@@ -115,7 +115,7 @@ def _step_directly(
     return int(graph.indices[low + np.searchsorted(running[low : high - 1], point, side="right")])
 
 
-@kernel(forceinline=True)
+@inlined
 def _find_cuts(graph: Transitions, t: int, v: int, cuts: Ints) -> int:
     """List in order the slots of v's row that hold t or a neighbour of t, and count them."""
     count = 0
@@ -137,12 +137,12 @@ def _find_cuts(graph: Transitions, t: int, v: int, cuts: Ints) -> int:
     return count + 1
 
 
-@kernel(forceinline=True)
+@inlined
 def _degree(graph: Transitions, node: int) -> int:
     return int(graph.indptr[node + 1] - graph.indptr[node])
 
 
-@kernel(forceinline=True)
+@inlined
 def _slot_of(graph: Transitions, node: int, neighbour: int) -> int:
     """Where `node`'s row holds `neighbour`, or `ABSENT`."""
     low, high = graph.indptr[node], graph.indptr[node + 1]

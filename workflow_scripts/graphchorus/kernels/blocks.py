@@ -5,42 +5,55 @@ vector instead, which the compiler maps onto whatever the CPU has: 4 AVX-512 reg
 or 16 of NEON. The intrinsics can be called only from kernels, and check no bounds.
 """
 
+import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
+from numpy.typing import NDArray
 
 from graphchorus.arrays import Floats
 
 BLOCK = 64
-FLOATS_PER_CACHE_LINE = 16
+CACHE_LINE = 64
+FLOATS_PER_CACHE_LINE = CACHE_LINE // 4
 
-_TABLE = types.Array(types.float32, 2, "C")
-_VECTOR = ir.VectorType(ir.FloatType(), BLOCK)
-_INT = ir.IntType(32)
+TABLE = types.Array(types.float32, 2, "C")
+INT = ir.IntType(32)
+
+Scalar = TypeVar("Scalar", bound=np.generic)
 
 intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
 
 
-class _Block(types.Type):  # type: ignore[misc]
-    """numba's name for the LLVM vector."""
+class Vector(types.Type):  # type: ignore[misc]
+    """numba's name for an LLVM vector of floats."""
+
+    def __init__(self, lanes: int) -> None:
+        super().__init__(f"Vector({lanes})")
+        self.lanes = lanes
 
 
-_BLOCK = _Block("Block")
-extending.register_model(_Block)(
-    lambda manager, block: extending.models.PrimitiveModel(manager, block, _VECTOR)
+extending.register_model(Vector)(
+    lambda manager, vector: extending.models.PrimitiveModel(manager, vector, _floats(vector.lanes))
 )
+BLOCK_TYPE = Vector(BLOCK)
 
 
 def zero_table(rows: int, columns: int) -> Floats:
     """Float32 zeros, each row widened to whole blocks and starting on a cache line."""
-    width = -(-columns // BLOCK) * BLOCK
-    memory = np.zeros(rows * width + FLOATS_PER_CACHE_LINE, np.float32)
-    skipped = -(memory.ctypes.data // memory.itemsize) % FLOATS_PER_CACHE_LINE
-    return memory[skipped : skipped + rows * width].reshape(rows, width)
+    return aligned_zeros((rows, -(-columns // BLOCK) * BLOCK), np.float32)
+
+
+def aligned_zeros(shape: tuple[int, ...], dtype: type[Scalar]) -> NDArray[Scalar]:
+    """Zeros on cache lines of their own. Threads that write to one line slow each other."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    memory = np.zeros(size + 2 * CACHE_LINE, np.uint8)
+    skipped = -memory.ctypes.data % CACHE_LINE
+    return memory[skipped : skipped + size].view(dtype).reshape(shape)
 
 
 @intrinsic
@@ -48,19 +61,19 @@ def load(typing: Any, table: Any, row: Any, column: Any) -> Any:
     """`table[row, column : column + BLOCK]`."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_address(context, builder, *args), align=4)
+        return builder.load(address(context, builder, args, BLOCK), align=4)
 
-    return _BLOCK(_TABLE, types.intp, types.intp), emit
+    return BLOCK_TYPE(TABLE, types.intp, types.intp), emit
 
 
 @intrinsic
-def store(typing: Any, table: Any, row: Any, column: Any, block: Any) -> Any:
-    """`table[row, column : column + BLOCK] = block`."""
+def store(typing: Any, table: Any, row: Any, column: Any, vector: Any) -> Any:
+    """`table[row, column : column + len(vector)] = vector`."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        builder.store(args[3], _address(context, builder, *args[:3]), align=4)
+        builder.store(args[3], address(context, builder, args[:3], vector.lanes), align=4)
 
-    return types.void(_TABLE, types.intp, types.intp, _BLOCK), emit
+    return types.void(TABLE, types.intp, types.intp, vector), emit
 
 
 @intrinsic
@@ -68,12 +81,12 @@ def prefetch(typing: Any, table: Any, row: Any, column: Any) -> Any:
     """Start fetching the cache line of `table[row, column]`, without waiting for it."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        address = builder.bitcast(_address(context, builder, *args), cgutils.voidptr_t)
-        for_reading, into_every_cache, as_data = _INT(0), _INT(3), _INT(1)
+        line = builder.bitcast(address(context, builder, args, 1), cgutils.voidptr_t)
+        for_reading, into_every_cache, as_data = INT(0), INT(3), INT(1)
         hints = [for_reading, into_every_cache, as_data]
-        _call(builder, "llvm.prefetch.p0", ir.VoidType(), [address, *hints])
+        _call(builder, "llvm.prefetch.p0", ir.VoidType(), [line, *hints])
 
-    return types.void(_TABLE, types.intp, types.intp), emit
+    return types.void(TABLE, types.intp, types.intp), emit
 
 
 @intrinsic
@@ -81,10 +94,9 @@ def repeated(typing: Any, value: Any) -> Any:
     """A block that holds `value` throughout."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        first = builder.insert_element(_VECTOR(None), args[0], _INT(0))
-        return _pick(builder, first, [0] * BLOCK)
+        return emit_repeated(builder, args[0], BLOCK)
 
-    return _BLOCK(types.float32), emit
+    return BLOCK_TYPE(types.float32), emit
 
 
 @intrinsic
@@ -92,9 +104,9 @@ def multiply_add(typing: Any, a: Any, b: Any, c: Any) -> Any:
     """a * b + c, in one instruction where the CPU has one."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return _call(builder, f"llvm.fmuladd.v{BLOCK}f32", _VECTOR, args)
+        return emit_multiply_add(builder, *args)
 
-    return _BLOCK(_BLOCK, _BLOCK, _BLOCK), emit
+    return BLOCK_TYPE(BLOCK_TYPE, BLOCK_TYPE, BLOCK_TYPE), emit
 
 
 @intrinsic
@@ -106,21 +118,50 @@ def total(typing: Any, block: Any) -> Any:
         while half := sums.type.count // 2:
             lanes = list(range(2 * half))
             sums = builder.fadd(
-                _pick(builder, sums, lanes[:half]), _pick(builder, sums, lanes[half:])
+                pick(builder, sums, sums, lanes[:half]), pick(builder, sums, sums, lanes[half:])
             )
-        return builder.extract_element(sums, _INT(0))
+        return builder.extract_element(sums, INT(0))
 
-    return types.float32(_BLOCK), emit
-
-
-def _address(context: Any, builder: Any, table: Any, row: Any, column: Any) -> Any:
-    array = context.make_array(_TABLE)(context, builder, table)
-    first = cgutils.get_item_pointer(context, builder, _TABLE, array, [row, column])
-    return builder.bitcast(first, _VECTOR.as_pointer())
+    return types.float32(BLOCK_TYPE), emit
 
 
-def _pick(builder: Any, vector: Any, lanes: list[int]) -> Any:
-    return builder.shuffle_vector(vector, vector, ir.VectorType(_INT, len(lanes))(lanes))
+@intrinsic
+def either(typing: Any, condition: Any, a: Any, b: Any) -> Any:
+    """`a if condition else b` for integers, without a branch that the CPU would often misjudge."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        chosen = builder.select(*args)
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
+
+    return types.intp(types.boolean, types.intp, types.intp), emit
+
+
+def address(context: Any, builder: Any, place: Any, lanes: int) -> Any:
+    """A pointer to `table[row, column : column + lanes]`, for a `place` of those three."""
+    table, row, column = place
+    array = context.make_array(TABLE)(context, builder, table)
+    first = cgutils.get_item_pointer(context, builder, TABLE, array, [row, column])
+    return builder.bitcast(first, _floats(lanes).as_pointer())
+
+
+def pick(builder: Any, a: Any, b: Any, lanes: list[int]) -> Any:
+    """These lanes of the two vectors joined."""
+    return builder.shuffle_vector(a, b, ir.VectorType(INT, len(lanes))(lanes))
+
+
+def emit_repeated(builder: Any, value: Any, lanes: int) -> Any:
+    first = builder.insert_element(_floats(lanes)(None), value, INT(0))
+    return pick(builder, first, first, [0] * lanes)
+
+
+def emit_multiply_add(builder: Any, *vectors: Any) -> Any:
+    kind = vectors[0].type
+    return _call(builder, f"llvm.fmuladd.v{kind.count}f32", kind, vectors)
+
+
+def _floats(lanes: int) -> Any:
+    return ir.VectorType(ir.FloatType(), lanes)
 
 
 def _call(builder: Any, name: str, returns: Any, args: Any) -> Any:

@@ -19,7 +19,7 @@ BATCH = 256
 LOOKAHEAD = 2
 
 
-@kernel()
+@kernel(nogil=True)
 def train_on_arcs(
     inputs: Floats,
     outputs: Floats,
@@ -30,16 +30,18 @@ def train_on_arcs(
     rate: float,
     work: Workspace,
     stream: Stream,
+    start: int,
+    stop: int,
 ) -> None:
-    """Draw `samples` rows (source, target) of `arcs`, and take one step on each, in place.
+    """Take steps `start` to `stop` of `samples`, in place, each on a drawn row of `arcs`.
 
     For first-order proximity, pass one table as both `inputs` and `outputs`.
     """
     sources = np.empty(BATCH, np.int32)
     targets = np.empty((BATCH, work.gradients.shape[1]), np.int32)
     rates = np.empty(1, np.float32)
-    for done in range(0, samples, BATCH):
-        size = min(BATCH, samples - done)
+    for done in range(start, stop, BATCH):
+        size = min(BATCH, stop - done)
         for k in range(size):
             arc = draw(by_weight, stream)
             sources[k] = arcs[arc, 0]

@@ -4,14 +4,14 @@ import numpy as np
 
 from graphchorus.arrays import Floats, Ints, Pairs
 from graphchorus.kernels.alias import AliasTable
-from graphchorus.kernels.jit import kernel
+from graphchorus.kernels.jit import inlined, kernel
 from graphchorus.kernels.negative_sampling import Workspace, ascend, draw_targets, prefetch_row
 from graphchorus.kernels.streams import Seeds, Stream, uniform
 
 LOOKAHEAD = 2
 
 
-@kernel()
+@kernel(nogil=True)
 def line_graph_walks(
     ends: Pairs, indptr: Ints, indices: Ints, starts: Ints, seeds: Seeds, length: int
 ) -> Ints:
@@ -21,7 +21,9 @@ def line_graph_walks(
     `indptr` and `indices` list each node's edges, so the line graph is never built.
     """
     walks = np.empty((len(starts), length), np.int32)
-    walks[:, 0], streams = starts, seeds.copy()
+    streams = seeds.copy()
+    for k, start in enumerate(starts):
+        walks[k, 0] = start
     # All walks advance together, so that the CPU waits for their memory at the same time.
     for position in range(1, length):
         for k in range(len(starts)):
@@ -30,7 +32,7 @@ def line_graph_walks(
     return walks
 
 
-@kernel(forceinline=True)
+@inlined
 def _adjacent_edge(ends: Pairs, indptr: Ints, indices: Ints, edge: int, stream: Stream) -> int:
     u, v = ends[edge, 0], ends[edge, 1]
     others_at_u, others_at_v = indptr[u + 1] - indptr[u] - 1, indptr[v + 1] - indptr[v] - 1
@@ -43,7 +45,7 @@ def _adjacent_edge(ends: Pairs, indptr: Ints, indices: Ints, edge: int, stream: 
     return int(indices[indptr[end + 1] - 1] if drawn == edge else drawn)
 
 
-@kernel()
+@kernel(nogil=True)
 def train_on_incidences(
     inputs: Floats,
     outputs: Floats,

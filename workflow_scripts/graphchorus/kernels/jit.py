@@ -33,3 +33,8 @@ def kernel(**options: Any) -> Callable[[Function], Function]:
             numba.config.CACHE_DIR = theirs
 
     return compile_on_first_call
+
+
+inlined = kernel(forceinline=True, _nrt=False)
+"""For a helper in an inner loop, which neither allocates nor returns an array. numba would count
+references to its arguments with atomic instructions, which can take longer than its work."""

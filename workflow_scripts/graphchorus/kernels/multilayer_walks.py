@@ -11,7 +11,7 @@ STAY = 0.3
 """The chance of stepping within the layer, as in the authors' code."""
 
 
-@kernel()
+@kernel(nogil=True)
 def multilayer_walks(
     graph: Transitions, climb: Floats, depths: Ints, starts: Ints, seeds: Seeds, length: int
 ) -> Ints:

@@ -13,6 +13,7 @@ from graphchorus.kernels.alias import AliasTable, alias_table, draw
 from graphchorus.kernels.blocks import (
     BLOCK,
     FLOATS_PER_CACHE_LINE,
+    aligned_zeros,
     load,
     multiply_add,
     prefetch,
@@ -21,19 +22,22 @@ from graphchorus.kernels.blocks import (
     total,
     zero_table,
 )
-from graphchorus.kernels.jit import kernel
+from graphchorus.kernels.jit import inlined
 from graphchorus.kernels.streams import Stream
 
 NOISE_POWER = 0.75
 FINAL_RATE_SHARE = 0.004
 """The rate falls linearly to this share of itself: from 0.025 to 0.0001, as in gensim."""
 
-_USUAL_SHAPE = (6, 128)
+USUAL_WIDTH = 128
+_USUAL_SHAPE = (6, USUAL_WIDTH)
 """Targets and floats in a row, at the default settings."""
 
-_REACH, _CELLS_PER_UNIT = np.float32(8), np.float32(64)
-_MIDPOINTS = (np.arange(2 * _REACH * _CELLS_PER_UNIT + 1) + 0.5) / _CELLS_PER_UNIT - _REACH
-_SIGMOID = (1 / (1 + np.exp(-_MIDPOINTS))).astype(np.float32)
+_ROWS_AT_ONCE = 4096
+
+REACH, CELLS_PER_UNIT = np.float32(8), np.float32(64)
+_MIDPOINTS = (np.arange(2 * REACH * CELLS_PER_UNIT + 1) + 0.5) / CELLS_PER_UNIT - REACH
+SIGMOID = (1 / (1 + np.exp(-_MIDPOINTS))).astype(np.float32)
 
 
 class Workspace(NamedTuple):
@@ -46,14 +50,15 @@ class Workspace(NamedTuple):
 
 
 def workspace(max_sources: int, negatives: int, dimensions: int) -> Workspace:
-    gradients = np.empty((max_sources, 1 + negatives), np.float32)
+    gradients = aligned_zeros((max_sources, 1 + negatives), np.float32)
     return Workspace(gradients, zero_table(1 + negatives, dimensions))
 
 
 def random_table(rows: int, dimensions: int, rng: np.random.Generator) -> Floats:
     """Starting vectors, uniform within ±1/dimensions. No step moves the padding from zero."""
     table = zero_table(rows, dimensions)
-    table[:, :dimensions] = (2 * rng.random((rows, dimensions), np.float32) - 1) / dimensions
+    for piece in np.split(table[:, :dimensions], range(_ROWS_AT_ONCE, rows, _ROWS_AT_ONCE)):
+        piece[:] = (2 * rng.random(piece.shape, np.float32) - 1) / dimensions
     return table
 
 
@@ -62,13 +67,13 @@ def noise_table(frequencies: Floats | Ints) -> AliasTable:
     return alias_table(frequencies**NOISE_POWER)
 
 
-@kernel(forceinline=True)
+@inlined
 def decayed(rate: float, progress: float) -> float:
     """The learning rate once the share `progress` of training is done."""
     return rate * (1 - (1 - FINAL_RATE_SHARE) * progress)
 
 
-@kernel(forceinline=True)
+@inlined
 def draw_targets(targets: Ints, true_target: int, noise: AliasTable, stream: Stream) -> None:
     """Fill `targets` with the true one, and then noise."""
     targets[0] = true_target
@@ -76,14 +81,14 @@ def draw_targets(targets: Ints, true_target: int, noise: AliasTable, stream: Str
         targets[k] = draw(noise, stream)
 
 
-@kernel(forceinline=True)
+@inlined
 def prefetch_row(table: Floats, row: int) -> None:
     """Ask for a row ahead of its use. On a large graph, waiting for memory is the main cost."""
     for column in range(0, table.shape[1], FLOATS_PER_CACHE_LINE):
         prefetch(table, row, column)
 
 
-@kernel(forceinline=True)
+@inlined
 def ascend(
     inputs: Floats,
     outputs: Floats,
@@ -99,13 +104,13 @@ def ascend(
     shape = len(targets), inputs.shape[1]
     if shape == _USUAL_SHAPE:
         # The same step, but with constant bounds the compiler unrolls its loops.
-        _ascend(inputs, outputs, sources, rates, targets, work, _USUAL_SHAPE)
+        ascend_shaped(inputs, outputs, sources, rates, targets, work, _USUAL_SHAPE)
     else:
-        _ascend(inputs, outputs, sources, rates, targets, work, shape)
+        ascend_shaped(inputs, outputs, sources, rates, targets, work, shape)
 
 
-@kernel(forceinline=True)
-def _ascend(
+@inlined
+def ascend_shaped(
     inputs: Floats,
     outputs: Floats,
     sources: Ints,
@@ -114,6 +119,7 @@ def _ascend(
     work: Workspace,
     shape: tuple[int, int],
 ) -> None:
+    """`ascend`, told the number of targets and the width of a row."""
     (gradients, old_outputs), (n_targets, width) = work, shape
     columns = range(0, width, BLOCK)
     for t in range(n_targets):
@@ -147,10 +153,10 @@ def _ascend(
             store(inputs, sources[s], column, moved)
 
 
-@kernel(forceinline=True)
+@inlined
 def sigmoid(x: np.float32) -> np.float32:
     """σ(x) to within 0.002, from a table."""
     # Written so that a NaN also lands inside the table.
-    x = x if x > -_REACH else -_REACH
-    x = x if x < _REACH else _REACH
-    return np.float32(_SIGMOID[np.uint32((x + _REACH) * _CELLS_PER_UNIT)])
+    x = x if x > -REACH else -REACH
+    x = x if x < REACH else REACH
+    return np.float32(SIGMOID[np.uint32((x + REACH) * CELLS_PER_UNIT)])

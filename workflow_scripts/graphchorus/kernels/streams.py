@@ -9,7 +9,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from graphchorus.kernels.jit import kernel
+from graphchorus.kernels.blocks import aligned_zeros
+from graphchorus.kernels.jit import inlined
 
 Seeds: TypeAlias = NDArray[np.uint64]
 Stream: TypeAlias = NDArray[np.uint64]
@@ -20,10 +21,12 @@ def draw_seeds(rng: np.random.Generator, count: int) -> Seeds:
 
 
 def new_stream(rng: np.random.Generator) -> Stream:
-    return draw_seeds(rng, 1)
+    stream = aligned_zeros((1,), np.uint64)
+    stream[:] = draw_seeds(rng, 1)
+    return stream
 
 
-@kernel(forceinline=True)
+@inlined
 def uniform(stream: Stream) -> float:
     """The stream's next number in [0, 1)."""
     stream[0] += np.uint64(0x9E3779B97F4A7C15)

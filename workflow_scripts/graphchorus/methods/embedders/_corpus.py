@@ -1,13 +1,20 @@
 """Random walks as a corpus that can be read many times, and is never held whole."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TypeAlias
+from itertools import repeat
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from graphchorus.arrays import Ints
+from graphchorus.progress import progress
+
+if TYPE_CHECKING:
+    from graphchorus.kernels.team import Team
 
 Walker: TypeAlias = Callable[[Ints, NDArray[np.uint64], int], Ints]
 """From starts, their seeds and a length to a matrix of walks. One that ends early has −1s."""
@@ -29,19 +36,33 @@ class Corpus:
     def __len__(self) -> int:
         return self.rounds * len(self.starts)
 
-    def chunks(self) -> Iterator[Ints]:
-        """The walks, a few megabytes at a time."""
-        rng = np.random.default_rng(self.seed)
-        size = max(STEPS_PER_CHUNK // self.length, 1)
+    @property
+    def n_chunks(self) -> int:
+        return self.rounds * len(self._cuts)
+
+    @property
+    def _cuts(self) -> range:
+        return range(0, len(self.starts), max(STEPS_PER_CHUNK // self.length, 1))
+
+    def chunks(self, team: Team | None = None) -> Iterator[Ints]:
+        """The walks, a few megabytes at a time. A team makes the same ones sooner."""
+        from graphchorus.kernels.streams import draw_seeds
+
+        rng, size = np.random.default_rng(self.seed), self._cuts.step
         for _ in range(self.rounds):
             starts = rng.permutation(self.starts).astype(np.int32)
-            seeds = rng.integers(2**64, size=len(starts), dtype=np.uint64)
-            for k in range(0, len(starts), size):
-                yield self.walker(starts[k : k + size], seeds[k : k + size], self.length)
+            seeds = draw_seeds(rng, len(starts))
+            for k in self._cuts:
+                chunk = starts[k : k + size], seeds[k : k + size]
+                if team is None:
+                    yield self.walker(*chunk, self.length)
+                else:
+                    shares = (np.array_split(column, team.size) for column in chunk)
+                    yield np.concatenate(team.map(self.walker, *shares, repeat(self.length)))
 
-    def visits(self) -> Ints:
+    def visits(self, team: Team | None = None) -> Ints:
         """How often each node occurs."""
-        visits = np.zeros(self.n_nodes, np.int64)
-        for walks in self.chunks():
-            visits += np.bincount(walks[walks >= 0], minlength=self.n_nodes)
-        return visits
+        visits = np.zeros(self.n_nodes + 1, np.int64)  # The last entry takes the −1s.
+        for walks in progress(self.chunks(team), "batches of walks counted", self.n_chunks):
+            np.add.at(visits, walks.ravel(), 1)
+        return visits[:-1]

@@ -12,11 +12,14 @@ from pydantic import Field
 from graphchorus.arrays import Floats
 from graphchorus.methods.base import Context, Embedder
 from graphchorus.methods.embedders._corpus import Corpus, Walker
+from graphchorus.progress import progress
 
 if TYPE_CHECKING:
     from graphchorus.data.network import Network
 
 GENSIM_LONGEST_SENTENCE = 10_000
+SHARDS, LEAST_SHARDED = 2, 100_000
+"""Training is cut into this many shards where walks start from at least this many nodes."""
 
 
 class SkipGram(Embedder):
@@ -54,35 +57,42 @@ class SkipGram(Embedder):
             vectors[linked] = self.train(corpus, context.rng)
         return vectors
 
+    def shards(self, n_starts: int) -> int:
+        """How many threads can train at once. It shapes the result; how many do, does not."""
+        return SHARDS if n_starts >= LEAST_SHARDED and not self._by_gensim else 1
+
+    @property
+    def _by_gensim(self) -> bool:
+        return self.engine == "gensim" or self.hierarchical_softmax
+
     def train(self, corpus: Corpus, rng: np.random.Generator) -> Floats:
         """The vectors of the corpus's starts."""
-        if self.engine == "gensim" or self.hierarchical_softmax:
+        if self._by_gensim:
             return self._train_by_gensim(corpus, rng)
-        return self._train_by_kernel(corpus, rng)
+        return self._train_by_kernel(corpus, rng)[corpus.starts, : self.dimensions]
 
     def _train_by_kernel(self, corpus: Corpus, rng: np.random.Generator) -> Floats:
         from graphchorus.kernels.blocks import zero_table
-        from graphchorus.kernels.negative_sampling import (
-            decayed,
-            noise_table,
-            random_table,
-            workspace,
-        )
-        from graphchorus.kernels.skipgram import train_on_walks
+        from graphchorus.kernels.negative_sampling import decayed, random_table
+        from graphchorus.kernels.shards import Shards, deal
+        from graphchorus.kernels.skipgram import trainer
         from graphchorus.kernels.streams import new_stream
+        from graphchorus.kernels.team import Team
 
         inputs = random_table(corpus.n_nodes, self.dimensions, rng)
-        outputs = zero_table(corpus.n_nodes, self.dimensions)
-        noise, stream = noise_table(corpus.visits()), new_stream(rng)
-        work = workspace(corpus.length, self.negatives, self.dimensions)
-        done, total = 0, self.epochs * len(corpus)
-        for _ in range(self.epochs):
-            for walks in corpus.chunks():
+        shape = corpus.n_nodes, corpus.length, self.window, self.negatives, self.dimensions
+        with Team(self.shards(len(corpus.starts))) as team:
+            trainers = [trainer(*shape, new_stream(rng)) for _ in range(team.size)]
+            shards = Shards(inputs, zero_table(*inputs.shape), trainers, team)
+            visits, done, total = corpus.visits(team), 0, self.epochs * len(corpus)
+            chunks = (walks for _ in range(self.epochs) for walks in corpus.chunks(team))
+            for walks in progress(chunks, "batches of walks", self.epochs * corpus.n_chunks):
+                if done % len(corpus.starts) == 0:  # A new deal in each round leaves no trace.
+                    parts = deal(visits, team.size, rng)
                 first, last = (decayed(self.rate, k / total) for k in (done, done + len(walks)))
-                rates = np.linspace(first, last, len(walks), endpoint=False)
-                train_on_walks(inputs, outputs, walks, self.window, noise, rates, work, stream)
+                shards.train(walks, np.linspace(first, last, len(walks), endpoint=False), parts)
                 done += len(walks)
-        return inputs[corpus.starts, : self.dimensions]
+        return inputs
 
     def _train_by_gensim(self, corpus: Corpus, rng: np.random.Generator) -> Floats:
         from gensim.models import Word2Vec
@@ -119,5 +129,5 @@ class _Sentences:
         self.words = np.array([str(node) for node in range(corpus.n_nodes)], object)
 
     def __iter__(self) -> Iterator[list[str]]:
-        for walks in self.corpus.chunks():
+        for walks in progress(self.corpus.chunks(), "batches of walks", self.corpus.n_chunks):
             yield from (self.words[walk[walk >= 0]].tolist() for walk in walks)

@@ -6,8 +6,9 @@ import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from operator import itemgetter
-from typing import TYPE_CHECKING
+from itertools import islice
+from operator import attrgetter
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from pydantic import Field
@@ -16,16 +17,18 @@ from graphchorus.arrays import Floats, Ints
 from graphchorus.methods.base import Context, EdgeEmbedder
 from graphchorus.methods.embedders._corpus import Corpus, Walker
 from graphchorus.methods.embedders._line_graph import incidence, line_graph_walker
+from graphchorus.progress import progress
 
 if TYPE_CHECKING:
     from scipy import sparse
 
     from graphchorus.data.network import Network
-    from graphchorus.kernels.alias import AliasTable
-    from graphchorus.kernels.streams import Stream
+    from graphchorus.kernels.skipgram import Trainer, Vocabulary
 
 WALKS_PER_TURN = 128
 """The perspectives take short turns, so that each learns from the other's current vectors."""
+TURNS_AT_ONCE, LEAST_NODES_AT_ONCE = 64, 100_000
+"""On a graph of so many nodes, so many turns are taken together, with a thread a perspective."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +40,14 @@ class Perspective:
     """For each of them, those of the other kind that it touches."""
     inputs: Floats
     outputs: Floats
-    noise: AliasTable
+    words: Vocabulary
+
+
+class Turn(NamedTuple):
+    done: float
+    """The share of the perspective's training that comes before."""
+    own: Perspective
+    walks: Ints
 
 
 class DPBCNE(EdgeEmbedder):
@@ -74,8 +84,6 @@ class DPBCNE(EdgeEmbedder):
         if not len(network.edges):
             return np.zeros((network.n_nodes, self.dimensions)), np.zeros((0, self.dimensions))
 
-        from graphchorus.kernels.negative_sampling import decayed
-        from graphchorus.kernels.streams import new_stream
         from graphchorus.kernels.walks import first_order_walks, transitions
 
         rng, a, edges_at = context.rng, network.adjacency, incidence(network)
@@ -84,11 +92,7 @@ class DPBCNE(EdgeEmbedder):
         edges = self.perspective(
             line_graph_walker(network), edges_at.T.tocsr(), self.edge_walks, rng
         )
-        stream = new_stream(rng)
-        turns = heapq.merge(self._turns(nodes), self._turns(edges), key=itemgetter(0))
-        for progress, own, walks in turns:
-            other = edges if own is nodes else nodes
-            self.learn(walks, own, other, decayed(self.rate, progress), stream)
+        self._train(nodes, edges, rng)
         nodes.inputs[network.degrees == 0] = 0
         return nodes.inputs[:, : self.dimensions], edges.inputs[:, : self.dimensions]
 
@@ -96,41 +100,67 @@ class DPBCNE(EdgeEmbedder):
         self, walker: Walker, incident: sparse.csr_array, walks: int, rng: np.random.Generator
     ) -> Perspective:
         from graphchorus.kernels.blocks import zero_table
-        from graphchorus.kernels.negative_sampling import noise_table, random_table
+        from graphchorus.kernels.negative_sampling import random_table
+        from graphchorus.kernels.skipgram import vocabulary
 
         count, starts = incident.shape[0], np.flatnonzero(np.diff(incident.indptr))
         corpus = Corpus(walker, count, starts, walks, self.length, int(rng.integers(2**63)))
         tables = random_table(count, self.dimensions, rng), zero_table(count, self.dimensions)
-        return Perspective(corpus, incident, *tables, noise_table(corpus.visits()))
+        return Perspective(corpus, incident, *tables, vocabulary(corpus.visits()))
 
-    def learn(
-        self, walks: Ints, own: Perspective, other: Perspective, rate: float, stream: Stream
-    ) -> None:
-        """Ascend the objective, in place, at every position of some of `own`'s walks."""
-        from graphchorus.kernels.incidence import train_on_incidences
-        from graphchorus.kernels.negative_sampling import workspace
+    def _train(self, nodes: Perspective, edges: Perspective, rng: np.random.Generator) -> None:
+        from graphchorus.kernels.skipgram import trainer
+        from graphchorus.kernels.streams import new_stream
+        from graphchorus.kernels.team import Team
+
+        together = len(nodes.inputs) >= LEAST_NODES_AT_ONCE
+        streams = [new_stream(rng), new_stream(rng)] if together else [new_stream(rng)] * 2
+        trainers = [
+            trainer(len(own.inputs), self.length, self.window, self.negatives, self.dimensions, s)
+            for own, s in zip((nodes, edges), streams, strict=True)
+        ]
+        size = TURNS_AT_ONCE if together else 1
+        count = self.epochs * (len(nodes.corpus) + len(edges.corpus)) // WALKS_PER_TURN
+        turns = heapq.merge(self._turns(nodes), self._turns(edges), key=attrgetter("done"))
+        batches = iter(lambda: list(islice(turns, size)), [])
+        with Team(2 if together else 1) as team:
+            for batch in progress(batches, "batches of walks", count // size):
+                shares = [[turn for turn in batch if turn.own is own] for own in (nodes, edges)]
+                # In either phase, the two perspectives touch different tables.
+                team.map(self.learn_walks, shares, trainers)
+                team.map(self.learn_coupling, shares, trainers, (edges, nodes))
+
+    def learn_walks(self, turns: list[Turn], trainer: Trainer) -> None:
+        """Ascend the objective's first term, in place, at every position of the turns' walks."""
+        from graphchorus.kernels.negative_sampling import decayed
         from graphchorus.kernels.skipgram import train_on_walks
 
-        work = workspace(self.length, self.negatives, self.dimensions)
-        rates = np.full(len(walks), self.alpha * rate)
-        train_on_walks(own.inputs, own.outputs, walks, self.window, own.noise, rates, work, stream)
-        train_on_incidences(
-            inputs=own.inputs,
-            outputs=other.outputs,
-            sources=walks.ravel(),
-            indptr=own.incident.indptr,
-            indices=own.incident.indices,
-            noise=other.noise,
-            rate=(1 - self.alpha) * rate,
-            work=work,
-            stream=stream,
-        )
+        for done, own, walks in turns:
+            rates = np.full(len(walks), self.alpha * decayed(self.rate, done))
+            train_on_walks(own.inputs, own.outputs, walks, rates, own.words, trainer)
 
-    def _turns(self, own: Perspective) -> Iterator[tuple[float, Perspective, Ints]]:
-        """A few walks at a time, each with the share of its training done before them."""
+    def learn_coupling(self, turns: list[Turn], trainer: Trainer, other: Perspective) -> None:
+        """The same for its second term."""
+        from graphchorus.kernels.incidence import train_on_incidences
+        from graphchorus.kernels.negative_sampling import decayed
+
+        for done, own, walks in turns:
+            train_on_incidences(
+                inputs=own.inputs,
+                outputs=other.outputs,
+                sources=walks.ravel(),
+                indptr=own.incident.indptr,
+                indices=own.incident.indices,
+                noise=other.words.noise,
+                rate=(1 - self.alpha) * decayed(self.rate, done),
+                work=trainer.work,
+                stream=trainer.stream,
+            )
+
+    def _turns(self, own: Perspective) -> Iterator[Turn]:
         done, total = 0, self.epochs * len(own.corpus)
         for _ in range(self.epochs):
             for chunk in own.corpus.chunks():
                 for walks in np.split(chunk, range(WALKS_PER_TURN, len(chunk), WALKS_PER_TURN)):
-                    yield done / total, own, walks
+                    yield Turn(done / total, own, walks)
                     done += len(walks)

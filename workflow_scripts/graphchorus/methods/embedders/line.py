@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from functools import partial
+from itertools import repeat
+from operator import call
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -10,9 +13,12 @@ from pydantic import Field
 from graphchorus.arrays import Floats
 from graphchorus.methods.base import Context, Embedder
 from graphchorus.methods.vectors import unit_rows
+from graphchorus.progress import progress
 
 if TYPE_CHECKING:
     from graphchorus.data.network import Network
+
+SAMPLES_PER_CALL = 2**22
 
 
 class Line(Embedder):
@@ -45,29 +51,33 @@ class Line(Embedder):
         widths = (
             {1: self.dimensions - half, 2: half} if both else {int(self.order): self.dimensions}
         )
-        parts = [self._train(network, order, width, context.rng) for order, width in widths.items()]
-        vectors = np.hstack([unit_rows(part) for part in parts])
+        vectors = np.hstack([unit_rows(part) for part in self._train(network, widths, context.rng)])
         vectors[network.degrees == 0] = 0
         return vectors
 
-    def _train(self, network: Network, order: int, width: int, rng: np.random.Generator) -> Floats:
+    def _train(
+        self, network: Network, widths: dict[int, int], rng: np.random.Generator
+    ) -> list[Floats]:
+        """Each order's vectors. The orders share nothing, so each can have a thread."""
         from graphchorus.kernels.alias import alias_table
         from graphchorus.kernels.blocks import zero_table
         from graphchorus.kernels.edge_sampling import train_on_arcs
         from graphchorus.kernels.negative_sampling import noise_table, random_table, workspace
         from graphchorus.kernels.streams import new_stream
+        from graphchorus.kernels.team import Team
 
         a = network.adjacency.tocoo()
-        inputs = random_table(network.n_nodes, width, rng)
-        train_on_arcs(
-            inputs=inputs,
-            outputs=inputs if order == 1 else zero_table(network.n_nodes, width),
-            arcs=np.column_stack(a.coords).astype(np.int32),
-            by_weight=alias_table(a.data),
-            noise=noise_table(a.sum(axis=1)),
-            samples=self.epochs * a.nnz,
-            rate=self.rate,
-            work=workspace(1, self.negatives, width),
-            stream=new_stream(rng),
-        )
-        return inputs[:, :width]
+        arcs, samples = np.column_stack(a.coords).astype(np.int32), self.epochs * a.nnz
+        draws = arcs, alias_table(a.data), noise_table(a.sum(axis=1))
+        vectors, orders = [], []
+        for order, width in widths.items():
+            inputs = random_table(network.n_nodes, width, rng)
+            outputs = inputs if order == 1 else zero_table(network.n_nodes, width)
+            own = workspace(1, self.negatives, width), new_stream(rng)
+            orders.append(partial(train_on_arcs, inputs, outputs, *draws, samples, self.rate, *own))
+            vectors.append(inputs[:, :width])
+        with Team(len(orders)) as team:
+            for start in progress(range(0, samples, SAMPLES_PER_CALL), "batches of edges"):
+                stop = min(start + SAMPLES_PER_CALL, samples)
+                team.map(call, orders, repeat(start), repeat(stop))
+        return vectors

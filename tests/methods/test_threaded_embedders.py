@@ -1,0 +1,57 @@
+"""The embedders that use two threads on a large graph, here made to do so on a small one."""
+
+import threading
+
+import numba
+import numpy as np
+import pytest
+
+from graphchorus.kernels.team import Team
+from graphchorus.methods.embedders import _corpus, _skipgram, dpbcne, line
+from tests.graphs import community_network
+from tests.methods.embedding import cosines, embed, separation
+
+NETWORK, COMMUNITY = community_network()
+METHODS = {
+    "deepwalk": {"walks": 4, "length": 30},
+    "node2vec": {"walks": 4, "length": 30, "q": 2},
+    "line_graph_deepwalk": {"walks": 2, "length": 20},
+    "line": {"epochs": 100},
+    "dpbcne": {},
+}
+methods = pytest.mark.parametrize("method", METHODS)
+
+
+def as_if_large(monkeypatch, method, threads):
+    monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", threads)
+    monkeypatch.setattr(_corpus, "STEPS_PER_CHUNK", 3000)
+    monkeypatch.setattr(_skipgram, "LEAST_SHARDED", 1)
+    monkeypatch.setattr(dpbcne, "LEAST_NODES_AT_ONCE", 1)
+    monkeypatch.setattr(dpbcne, "TURNS_AT_ONCE", 4)
+    monkeypatch.setattr(line, "SAMPLES_PER_CALL", 2**14)
+    return embed(NETWORK, method, **METHODS[method])
+
+
+@methods
+def test_one_thread_and_two_give_the_same_bytes(method, monkeypatch):
+    one, two = (as_if_large(monkeypatch, method, threads) for threads in (1, 2))
+    assert one.tobytes() == two.tobytes()
+
+
+@methods
+def test_the_work_is_cut_without_changing_what_is_learnt(method, monkeypatch):
+    plain = embed(NETWORK, method, **METHODS[method])
+    cut = as_if_large(monkeypatch, method, 1)
+    assert (cut.tobytes() == plain.tobytes()) == (method == "line")
+    assert separation(cut, COMMUNITY) > 0.9
+    assert np.corrcoef(cosines(cut), cosines(plain))[0, 1] > 0.9
+
+
+def test_a_team_works_at_once_only_if_it_is_given_the_threads(monkeypatch):
+    monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", 2)
+    with Team(2) as team:
+        both_here = threading.Barrier(2)
+        assert sorted(team.map(both_here.wait, [60, 60])) == [0, 1]
+    monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", 1)
+    with Team(2) as team:
+        assert team.map(lambda _: threading.get_ident(), "ab") == [threading.get_ident()] * 2
