@@ -10,10 +10,11 @@ from pathlib import Path
 
 from graphchorus.errors import InputError
 from graphchorus.files import load_json
-from graphchorus.launching.launchers import Launcher, Ticket
+from graphchorus.launching.launchers import Launcher, Ticket, uses_conda
 from graphchorus.study import console, devices
+from graphchorus.study.fingerprints import use_versions_of
 from graphchorus.study.jobs import RESULTS
-from graphchorus.study.loading import study_values
+from graphchorus.study.loading import study_values, workflow_folder
 from graphchorus.study.plan import Plan
 from graphchorus.study.predictions import table_files
 
@@ -29,19 +30,17 @@ def plain_errors():
 
 
 STARTED = time.time()
+ENVIRONMENT = workflow_folder() / "envs" / "graphchorus.yaml"
+if uses_conda(workflow):
+    use_versions_of(ENVIRONMENT)
+
+# The config files of a workflow that uses this one as a module are not the study's.
+CONFIG_FILES = workflow.overwrite_configfiles if workflow.modifier.is_main_snakefile() else []
 with plain_errors():
-    PLAN = Plan(study_values(config, workflow.overwrite_configfiles))
+    STUDY = study_values(config, CONFIG_FILES)
+    PLAN = Plan(STUDY)
+    LAUNCHER = Launcher(workflow, PLAN.config.device)
 
-# Jobs on this machine take turns with its GPU; a cluster hands out its own.
-if "gpu" not in workflow.global_resources:
-    workflow.register_resource("gpu", 1)
-
-
-resource_scopes:
-    gpu="local",
-
-
-LAUNCHER = Launcher(PLAN.config.device, lambda: workflow.is_main_process and not workflow.dryrun)
 RUN_STAGE = "{params.job.command} {resources.gpu} {input:q} {output:q} > {log:q} 2>&1"
 
 
@@ -55,6 +54,9 @@ def in_folder(rule, file):
 
 
 def planned(wildcards):
+    if wildcards.key not in PLAN.jobs:
+        # A cluster's nodes plan the study again.
+        sys.exit("Error: The study has no such job. Did its config, data or code change meanwhile?")
     return PLAN.jobs[wildcards.key]
 
 
@@ -100,4 +102,4 @@ def minutes(wildcards, attempt):
 
 
 def gpus(wildcards):
-    return int(planned(wildcards).gpu and devices.wants_gpu(PLAN.config.device))
+    return LAUNCHER.gpus(planned(wildcards))

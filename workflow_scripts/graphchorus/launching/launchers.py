@@ -1,48 +1,100 @@
-"""How each job of a run is started."""
+"""How each job of a run is started: forked, in an interpreter of its own, or in conda's."""
 
 import shlex
 import sys
-from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
+from graphchorus.errors import InputError
 from graphchorus.launching import warm
-from graphchorus.study.devices import wants_gpu
-from graphchorus.study.jobs import Job
+from graphchorus.stages.performing import FAILED
+from graphchorus.study import devices
+from graphchorus.study.fingerprints import PACKAGE, digest, edited
+from graphchorus.study.jobs import STAGES, Job
 
 LONG = 60
 """The expected seconds from which start-up no longer matters, and an exact benchmark does."""
 
 
-@dataclass
+def uses_conda(workflow: Any) -> bool:
+    return any(each.name == "CONDA" for each in workflow.deployment_settings.deployment_method)
+
+
 class Launcher:
-    device: str
-    may_fork: Callable[[], bool]
-    """Whether this process runs many jobs, so that a warm process would pay."""
+    """Snakemake picks its executor after reading the rules, so nothing here is decided early."""
+
+    def __init__(self, workflow: Any, device: str) -> None:
+        if device == "cuda" and uses_conda(workflow):
+            raise InputError(
+                "device: got 'cuda', but the conda environment has torch for CPUs only. "
+                "Set it to auto or cpu, or leave out `--sdm conda`."
+            )
+        self._workflow, self._device = workflow, device
+
+    @property
+    def local_gpus(self) -> tuple[str, ...]:
+        """Those that this run shares out. A cluster hands out its own."""
+        workflow = self._workflow
+        local = workflow.is_main_process and workflow.local_exec and not uses_conda(workflow)
+        return devices.local_gpus() if local and self._device != "cpu" else ()
+
+    def gpus(self, job: Job) -> int:
+        # A login node says nothing of a cluster's GPUs, so there `auto` means the CPU.
+        return int(job.gpu and (self._device == "cuda" or bool(self.local_gpus)))
 
     def command(self, job: Job) -> str:
-        short = job.cost.seconds < LONG and job.cost.threads == 1
+        """The start of a rule's shell command, which `GPUS INPUT... OUTPUT...` completes."""
+        return self._command(job, "python")
+
+    def standalone(self, job: Job) -> str:
+        """The start of a command to run here without a rule; `INPUT... OUTPUT...` completes it."""
+        environments = [each.address for each in self._workflow.dag.conda_envs.values()]
+        python = f"{environments[0]}/bin/python" if environments else "python"
+        return f"{self._command(job, python)} {int(job.gpu and bool(self.local_gpus))}"
+
+    def _command(self, job: Job, condas_python: str) -> str:
+        if changed := edited(*job.code):
+            reason = f"{FAILED}{changed[0]} changed during the run. Start the run again."
+            return shlex.join(["sh", "-c", 'echo "$0"; exit 1', reason])
+        if uses_conda(self._workflow):
+            return job.command(["env", f"PYTHONPATH={self._package_alone}", condas_python, *STAGES])
+        if self.gpus(job):
+            return job.command(gpus=self.local_gpus)
+        if job.cost.seconds < LONG and job.cost.threads == 1 and self._may_fork:
+            return job.command(self._client)
+        return job.command()
+
+    @property
+    def _may_fork(self) -> bool:
         # Elsewhere, system libraries are not safe to use after a fork.
-        forks = self.may_fork() and sys.platform == "linux"
-        if forks and short and not (job.gpu and wants_gpu(self.device)):
-            return job.command_with(self._client)
-        return job.command
+        return (
+            sys.platform == "linux" and self._workflow.is_main_process and not self._workflow.dryrun
+        )
 
     @cached_property
-    def _client(self) -> str:
-        client = str(Path(__file__).with_name("client.py"))
-        return shlex.join([sys.executable, "-I", "-S", client, warm.start()])
+    def _client(self) -> list[str]:
+        client = Path(__file__).with_name("client.py")
+        return [sys.executable, "-I", "-S", str(client), warm.start()]
+
+    @cached_property
+    def _package_alone(self) -> Path:
+        """A folder that holds our package, without the libraries that are installed beside it."""
+        folder = Path(".snakemake/graphchorus", f"package-{digest(str(PACKAGE))}").absolute()
+        folder.mkdir(parents=True, exist_ok=True)
+        with suppress(FileExistsError):
+            (folder / PACKAGE.name).symlink_to(PACKAGE)
+        return folder
 
 
 class Ticket(dict[str, str]):
-    """A job as a rule's parameter. All that Snakemake's cache hashes of it is its key."""
+    """A job as a rule's parameter. All that Snakemake's `--cache` hashes of it is its key."""
 
     def __init__(self, job: Job, launcher: Launcher) -> None:
         super().__init__(key=job.key)
-        self._job, self._launcher = job, launcher
-        self.title = job.title
+        self.planned, self.title, self._launcher = job, job.title, launcher
 
     @property
     def command(self) -> str:
-        return self._launcher.command(self._job)
+        return self._launcher.command(self.planned)

@@ -5,7 +5,7 @@ import os
 import resource
 import sys
 import time
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 
@@ -15,18 +15,22 @@ def main(stage: str, gpus: str, *paths: str) -> None:
     limit_threads(os.environ.get("OMP_NUM_THREADS", "1"))
     # Libraries read their limits on import.
     from graphchorus.files import save_json
+    from graphchorus.stages.gpus import one_of
     from graphchorus.stages.performing import perform
     from graphchorus.stages.work import Work
 
     spec = json.load(sys.stdin)
     inputs = dict(zip(spec["inputs"], map(Path, paths), strict=False))
     outputs = [Path(path) for path in paths[len(inputs) :]]
-    device = "cuda" if int(gpus) else "cpu"
-    print(f"{stage} on {device}, in {sys.prefix}, as process {os.getpid()}", flush=True)
-    perform(stage, Work(spec["settings"], inputs, spec["files"], outputs[0], device), outputs)
-    # The result is safe by now, and a full disk must not cost it.
-    with suppress(OSError):
-        save_json(Path(spec["folder"], "usage.json"), _usage(started))
+    work = Work(spec["settings"], inputs, spec["files"], outputs[0], "cuda" if int(gpus) else "cpu")
+    with one_of(spec["gpus"]) if int(gpus) and spec["gpus"] else nullcontext() as gpu:
+        device = f"GPU {gpu}" if gpu else work.device
+        print(f"{stage} on {device}, in {sys.prefix}, as process {os.getpid()}", flush=True)
+        perform(stage, work, outputs)
+    if stage != "publish":
+        # The result is safe by now, and a full disk must not cost it.
+        with suppress(OSError):
+            save_json(work.folder / "usage.json", _usage(started))
 
 
 def limit_threads(threads: str) -> None:

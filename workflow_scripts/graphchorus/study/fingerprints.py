@@ -8,12 +8,16 @@ from collections.abc import Iterator
 from functools import cache
 from importlib import metadata
 from pathlib import Path
+from typing import NamedTuple
+
+import yaml
 
 PACKAGE = Path(__file__).parents[1]
 DISTRIBUTIONS = {"sklearn": "scikit-learn", "yaml": "pyyaml"}
 """The libraries that are installed under another name than they are imported by."""
 PLUMBING = {"platformdirs", "pooch", "pydantic", "pydantic_core", "threadpoolctl", "yaml"}
 """The libraries whose version cannot change a result."""
+_ENVIRONMENT: list[str] = []
 
 
 def digest(value: object) -> str:
@@ -32,14 +36,29 @@ def imported_by(*modules: str) -> set[str]:
     while pending:
         if (name := pending.pop()) not in reached:
             reached.add(name)
-            pending += _scan(name)[1] if _source(name) else []
+            pending += _scan(path).imports if (path := _source(name)) else []
     return reached
+
+
+def edited(*modules: str) -> list[Path]:
+    """The files behind these modules' digest whose code has changed since it was made."""
+    sources = filter(None, map(_source, imported_by(*modules)))
+    return sorted(path for path in sources if _scan(path).is_outdated(path))
+
+
+def use_versions_of(environment: Path) -> None:
+    """Have digests stand for the libraries of a conda environment, not of this interpreter."""
+    _ENVIRONMENT[:] = yaml.safe_load(environment.read_bytes())["dependencies"]
+    _fingerprint.cache_clear()
+    code_digest.cache_clear()
 
 
 @cache
 def _fingerprint(name: str) -> str:
-    if _source(name):
-        return _scan(name)[0]
+    if path := _source(name):
+        return _scan(path).digest
+    if _ENVIRONMENT:
+        return digest(_ENVIRONMENT)
     try:
         return metadata.version(DISTRIBUTIONS.get(name, name))
     except metadata.PackageNotFoundError:
@@ -53,32 +72,47 @@ def _source(name: str) -> Path | None:
     return path if package == PACKAGE.name and path.is_file() else None
 
 
+class _Scan(NamedTuple):
+    digest: str
+    imports: list[str]
+    modified: int
+
+    def is_outdated(self, path: Path) -> bool:
+        try:
+            touched = path.stat().st_mtime_ns != self.modified
+            return touched and _scan.__wrapped__(path).digest != self.digest
+        except (OSError, SyntaxError):
+            return True
+
+
 @cache
-def _scan(module: str) -> tuple[str, list[str]]:
-    source = _source(module)
-    assert source is not None
-    tree = _KeepWhatRuns().visit(ast.parse(source.read_bytes()))
-    names = list(_imported_names(tree))
+def _scan(path: Path) -> _Scan:
+    modified = path.stat().st_mtime_ns
+    tree = ast.parse(path.read_bytes())
+    names = list(_prune_and_list_imports(tree))
     libraries = {name.partition(".")[0] for name in names}
     libraries -= {PACKAGE.name, *sys.stdlib_module_names, *PLUMBING}
-    return digest(ast.dump(tree)), [*filter(_source, names), *libraries]
+    return _Scan(digest(ast.dump(tree)), [*filter(_source, names), *libraries], modified)
 
 
-def _imported_names(tree: ast.AST) -> Iterator[str]:
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield str(node.module)
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+def _prune_and_list_imports(node: ast.AST) -> Iterator[str]:
+    """Drop docstrings, and imports that only a type checker follows. Expressions hold neither."""
+    if isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        yield str(node.module)
+        yield from (f"{node.module}.{alias.name}" for alias in node.names)
+    for field in ("body", "orelse", "finalbody", "handlers", "cases"):
+        if block := getattr(node, field, None):
+            block[:] = [kept for statement in block for kept in _what_runs(statement)]
+            for statement in block:
+                yield from _prune_and_list_imports(statement)
 
 
-class _KeepWhatRuns(ast.NodeTransformer):
-    """Drops docstrings, and imports that only a type checker follows."""
-
-    def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
-        return None if isinstance(node.value, ast.Constant) else node
-
-    def visit_If(self, node: ast.If) -> ast.AST | list[ast.stmt]:
-        only_for_types = isinstance(node.test, ast.Name) and node.test.id == "TYPE_CHECKING"
-        return node.orelse if only_for_types else self.generic_visit(node)
+def _what_runs(statement: ast.stmt) -> list[ast.stmt]:
+    match statement:
+        case ast.Expr(value=ast.Constant()):
+            return []
+        case ast.If(test=ast.Name(id="TYPE_CHECKING")):
+            return statement.orelse
+    return [statement]

@@ -3,7 +3,7 @@
 import json
 import shlex
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +16,7 @@ from graphchorus.settings import Settings
 from graphchorus.study.fingerprints import code_digest, digest
 
 RESULTS = "results"
+STAGES = ("-P", "-m", "graphchorus.stages")
 LIGHT = Cost(mem_mb=400, seconds=1)
 
 
@@ -58,10 +59,14 @@ class Job:
     def __truediv__(self, file: str) -> Artifact:
         return Artifact(self, file)
 
+    @property
+    def code(self) -> tuple[str, ...]:
+        """The modules that, with all that they import, decide its result."""
+        return () if self.modules is None else (f"graphchorus.stages.{self.stage}", *self.modules)
+
     @cached_property
     def key(self) -> str:
-        stage = f"graphchorus.stages.{self.stage}"
-        code = None if self.modules is None else code_digest(stage, *self.modules)
+        code = code_digest(*self.code) if self.code else None
         groups = {"": self.inputs, **self.alternatives}
         parents = {g: {name: str(a) for name, a in each.items()} for g, each in groups.items()}
         contents = {name: [f.sha256, Path(f.path).suffixes] for name, f in self.files.items()}
@@ -75,21 +80,13 @@ class Job:
     def title(self) -> str:
         return f"{self.rule.replace('_', ' ')}: {self.subject}"
 
-    @property
-    def command(self) -> str:
-        """The start of its shell command, which `GPUS INPUT... OUTPUT...` completes."""
-        return self.command_with(shlex.join([sys.executable, "-P", "-m", "graphchorus.stages"]))
-
-    def command_with(self, launcher: str) -> str:
-        # The spec is piped, being too long for an argument.
+    def command(
+        self, launcher: Sequence[str] = (sys.executable, *STAGES), gpus: Sequence[str] = ()
+    ) -> str:
+        """The start of its shell command. The spec is piped, being too long for an argument."""
         names = [*self.inputs, *next(iter(self.alternatives.values()), ())]
-        spec = {
-            "settings": self.settings,
-            "inputs": names,
-            "files": self.files,
-            "folder": self.folder,
-        }
-        return f"printf %s {shlex.quote(json.dumps(spec))} | {launcher} {self.stage}"
+        spec = {"settings": self.settings, "inputs": names, "files": self.files, "gpus": gpus}
+        return f"printf %s {shlex.quote(json.dumps(spec))} | {shlex.join([*launcher, self.stage])}"
 
 
 def with_ancestors(jobs: Iterable[Job]) -> dict[str, Job]:

@@ -1,0 +1,23 @@
+# What jobs run in under `--sdm conda`, on CPUs. Its versions then stand in their keys.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.11
+  - gensim=4.4.0
+  - jinja2=3.1
+  - matplotlib-base=3.11.2
+  - networkx=3.6.1
+  - numba=0.68.0
+  - numpy=2.4.6
+  - openpyxl=3.1.5
+  - pandas=3.0.6
+  - platformdirs=4
+  - pooch=1
+  - pyarrow=25.0.0
+  - pydantic=2
+  - pytorch-cpu=2.14.1
+  - pyyaml=6
+  - requests=2
+  - scikit-learn=1.9.1
+  - scipy=1.17.1
+  - threadpoolctl=3
