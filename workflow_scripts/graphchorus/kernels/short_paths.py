@@ -138,12 +138,16 @@ def triads(indptr: Ints, indices: Ints, kinds: Ints, pairs: Pairs, reach: int) -
     """
     found = np.zeros((len(pairs), 3, 3), np.float32)
     for k in range(len(pairs)):
-        u, v, counts = pairs[k, 0], pairs[k, 1], found[k]
-        if indptr[u + 1] - indptr[u] > indptr[v + 1] - indptr[v]:
-            u, v, counts = v, u, counts.T
+        u, v = pairs[k]
+        if swapped := indptr[u + 1] - indptr[u] > indptr[v + 1] - indptr[v]:
+            u, v = v, u
         longer = indices[indptr[v] : indptr[v + 1]]
         for arc in range(indptr[u], min(indptr[u + 1], indptr[u] + reach)):
             x = indices[arc]
-            if (at := np.searchsorted(longer, x)) < len(longer) and longer[at] == x:
-                counts[kinds[arc], kinds[indptr[v] + at]] += (indptr[x + 1] - indptr[x]) ** -0.5
+            at = np.searchsorted(longer, x)
+            if at < len(longer) and longer[at] == x:
+                first, second = kinds[arc], kinds[indptr[v] + at]
+                if swapped:
+                    first, second = second, first
+                found[k, first, second] += 1 / np.sqrt(indptr[x + 1] - indptr[x])
     return found
