@@ -4,14 +4,12 @@
 # reruns follow from paths alone and need nothing that Snakemake remembers.
 
 import sys
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
 from graphchorus.errors import InputError
 from graphchorus.files import load_json
 from graphchorus.launching.launchers import Launcher, Ticket, uses_conda
-from graphchorus.study import console, devices
 from graphchorus.study.fingerprints import use_versions_of
 from graphchorus.study.jobs import RESULTS
 from graphchorus.study.loading import study_values, workflow_folder
@@ -29,7 +27,6 @@ def plain_errors():
         sys.exit(1)
 
 
-STARTED = time.time()
 ENVIRONMENT = workflow_folder() / "envs" / "graphchorus.yaml"
 if uses_conda(workflow):
     use_versions_of(ENVIRONMENT)

@@ -1,16 +1,20 @@
-# What a run says and does at its start and at its end.
+# What a run says and does around its jobs (see docs/runs.md).
+
+from graphchorus.runs.supervision import Supervisor
+from graphchorus.study import devices
+
+SUPERVISOR = Supervisor(workflow, STUDY, PLAN, LAUNCHER.standalone)
+# A cluster's nodes read this file too, and so does a workflow that uses it as a module.
+if workflow.is_main_process and workflow.modifier.is_main_snakefile():
+    workflow.execute = SUPERVISOR.around(workflow.execute)
 
 
 onstart:
-    if workflow.local_exec:
-        with plain_errors():
+    with plain_errors():
+        if workflow.local_exec:
             devices.require_device(PLAN.config.device)
-    print(console.outline(PLAN), flush=True)
-
-
-onsuccess:
-    print(console.headline(Path(PLAN.report_folder)), flush=True)
+        SUPERVISOR.start()
 
 
 onerror:
-    print(console.failures(PLAN.jobs.values(), STARTED), file=sys.stderr)
+    SUPERVISOR.report_failure()

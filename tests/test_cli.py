@@ -4,6 +4,7 @@ import pytest
 import yaml
 
 from graphchorus.cli import main
+from graphchorus.data.sources import OwnSource
 from graphchorus.methods.discovery import method_modules
 
 
@@ -46,3 +47,16 @@ def test_methods_lists_every_method_with_its_parameters(capsys):
     listing = capsys.readouterr().out
     assert all(f"## {name}\n" in listing for name in method_modules())
     assert "`window: 10`" in listing
+
+
+def test_false_is_a_refusal_where_a_key_takes_one_and_text_elsewhere():
+    main(["run", "links.csv", "--weight", "false", "--comments", "false", "--missing", "false"])
+    source = OwnSource.parse(yaml.safe_load(Path("links.yaml").read_text())["datasets"]["links"])
+    assert (source.weight, source.comments, source.missing) == (False, False, ("false",))
+
+
+def test_the_slurm_profile_is_found_by_name_and_is_not_held_to_this_machines_cores(launched):
+    main(["run"])
+    main(["run", "--profile", "slurm"])
+    assert Path(launched[1][-1], "config.yaml").is_file()
+    assert ["--cores=all" in command for command in launched] == [True, False]

@@ -2,30 +2,25 @@
 
 import json
 from importlib import import_module
-from pathlib import Path
 
-from graphchorus.files import load_json
+from graphchorus.runs.lineage import inputs_of, jobs_to_publish, path_of
+from graphchorus.stages.seals import seal
 from graphchorus.stages.work import Work
 
 
 def run_directly(plan):
-    """Leave the same files in the working directory as the workflow would."""
-    done = set()
+    """Leave the same results and report in the working directory as the workflow would."""
+    for job, outputs in jobs_to_publish(plan):
+        run_job(job, outputs)
 
-    def build(artifact):
-        run(artifact.job, Path(str(artifact)))
-        return Path(str(artifact))
 
-    def run(job, output):
-        if job.key not in done:
-            done.add(job.key)
-            inputs = {name: build(artifact) for name, artifact in job.inputs.items()}
-            if job.alternatives:
-                winners = job.alternatives[load_json(inputs["choice"])["winner"]]
-                inputs |= {name: build(artifact) for name, artifact in winners.items()}
-            settings = json.loads(json.dumps(job.settings))
-            stage = import_module(f"graphchorus.stages.{job.stage}")
-            stage.run(Work(settings, inputs, job.files, output))
+def run_job(job, outputs):
+    work = work_of(job, outputs)
+    import_module(f"graphchorus.stages.{job.stage}").run(work)
+    if job.stage != "publish":
+        seal(work.folder, outputs)
 
-    for publication in (plan.summary, plan.embeddings, plan.predictions):
-        run(publication.job, Path(publication.files[0]))
+
+def work_of(job, outputs):
+    inputs = {name: path_of(artifact) for name, artifact in inputs_of(job).items()}
+    return Work(json.loads(json.dumps(job.settings)), inputs, job.files, outputs[0])

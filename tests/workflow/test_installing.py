@@ -36,7 +36,7 @@ def test_an_installed_command_runs_a_study_in_an_empty_folder(folder, source):
 
     assert "reports/default" in folder.execute(site / "bin/graphchorus", "run", "-n").output
     (folder.path / "my.yaml").write_text(STUDY)
-    run = folder.execute(site / "bin/graphchorus", "run", "my.yaml")
+    run = folder.execute(site / "bin/graphchorus", "run", "my.yaml", "--printshellcmds")
     assert str(site / "graphchorus/workflow/Snakefile") in run.output
     assert folder.metrics("my")["value"].min() > 0.8
 

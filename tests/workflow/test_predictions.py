@@ -71,9 +71,11 @@ def test_the_list_holds_the_winners_best_new_links_with_their_evidence(staff):
 
 
 def test_the_plan_is_printed_first_and_the_choice_is_explained_last(staff):
-    before_any_job = staff.first.output.partition("import graph: staff")[0]
-    work, _, ending = staff.first.output.rpartition("steps (100%) done")
-    assert "random, resource_allocation, local" in before_any_job
+    before_any_job, _, ending = staff.first.output.partition("\nIn all")
+    work = min(staff.path.glob(".snakemake/log/*")).read_text()
+    assert all(
+        f"  {name} " in before_any_job for name in ("random", "resource_allocation", "local")
+    )
     assert "scored by resource_allocation: chosen by its validation precision" in ending
     assert "resource_allocation on all of staff" in work
     assert "score pairs: deepwalk on all of staff" not in work

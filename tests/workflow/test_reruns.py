@@ -77,7 +77,7 @@ def test_a_changed_setting_is_noticed_without_snakemakes_metadata(finished):
 
 def test_one_more_seed_runs_only_that_seed_and_the_summaries(finished):
     before = finished.metrics()
-    run = finished.run(changed(seeds=2))
+    run = finished.run(changed(seeds=2), "--printshellcmds")
     started = [line for line in run.output.splitlines() if line.startswith("Job ") and ", " in line]
     assert len(started) == sum(rule not in SUMMARIES for rule, _ in run.jobs) > 0
     assert all("seed 1" in line for line in started)

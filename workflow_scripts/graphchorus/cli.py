@@ -6,14 +6,19 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import metadata
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from graphchorus.data.sources import OwnSource
 from graphchorus.errors import InputError
-from graphchorus.study.loading import config_for_files, read_config, workflow_folder
+from graphchorus.study.loading import (
+    config_for_files,
+    read_config,
+    with_packaged_profile,
+    workflow_folder,
+)
 
-SNAKEMAKE_DEFAULTS = ("--cores=all", "--scheduler=greedy", "--quiet=reason", "--rerun-incomplete")
 SWITCHES = ("directed", "bipartite")
 
 
@@ -40,9 +45,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
                 print(describe_methods(options.names))
             case "clean":
-                from graphchorus.study.cleaning import clean
+                from graphchorus.runs.cleaning import clean
 
-                print(clean(Path.cwd()))
+                print(clean())
     except InputError as error:
         sys.exit(f"Error: {error}")
 
@@ -60,7 +65,14 @@ def run(study: str, entry: dict[str, Any], snakemake_options: Sequence[str]) -> 
         command += ["--configfile", study]
     elif misplaced := _misplaced_study(snakemake_options):
         raise InputError(f"Put the study first: graphchorus run {misplaced} [options]")
-    os.execv(sys.executable, [*command, *SNAKEMAKE_DEFAULTS, *snakemake_options])
+    options = with_packaged_profile(snakemake_options)
+    # On a cluster, `--cores` would hold every job to the threads of the login node.
+    on_slurm = any(
+        option in ("--profile", "--executor") and Path(value).name == "slurm"
+        for option, value in pairwise(options)
+    )
+    defaults = ["--scheduler=greedy", *([] if on_slurm else ["--cores=all"])]
+    os.execv(sys.executable, [*command, *defaults, *options])
 
 
 def _misplaced_study(options: Sequence[str]) -> str | None:
@@ -114,11 +126,9 @@ def _add_dataset_options(parser: argparse.ArgumentParser) -> None:
             group.add_argument(option, nargs="+" if several else None, type=_value, help=text)
 
 
-def _value(text: str) -> str | int | bool:
-    """An option's value as a config would hold it: `2` is a position, and `false` a refusal."""
-    if text.isdecimal() and str(int(text)) == text:
-        return int(text)
-    return {"true": True, "false": False}.get(text, text)
+def _value(text: str) -> str | int:
+    """An option's value as a config would hold it: `2` is a position, and not a heading."""
+    return int(text) if text.isdecimal() and str(int(text)) == text else text
 
 
 def _dataset_entry(options: argparse.Namespace) -> dict[str, Any]:

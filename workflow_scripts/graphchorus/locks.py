@@ -1,12 +1,14 @@
 """Locks that the operating system holds for a process, and drops however that process ends."""
 
 import fcntl
+from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
 
-RUNS = Path(".snakemake/graphchorus/runs.lock")
+FOLDER = Path(".snakemake/graphchorus")
+RUNS = FOLDER / "runs.lock"
 """Shared by every live Snakemake in a working directory."""
-JOBS = Path(".snakemake/graphchorus/jobs.lock")
+JOBS = FOLDER / "jobs.lock"
 """Shared by every live job, which may outlast its Snakemake."""
 
 
@@ -17,18 +19,16 @@ def opened(path: Path) -> TextIO:
 
 
 def share(file: TextIO) -> None:
-    _lock(file, fcntl.LOCK_SH)
+    with suppress(OSError):
+        fcntl.flock(file, fcntl.LOCK_SH)
 
 
-def seize(file: TextIO, wait: bool = False) -> bool:
-    """Take the lock for this process alone, and say whether that worked."""
-    return _lock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
-
-
-def _lock(file: TextIO, operation: int) -> bool:
+def seize(file: TextIO, wait: bool = False) -> bool | None:
+    """Whether this process got the lock to itself; `None` on a file system without locks."""
     try:
-        fcntl.flock(file, operation)
-    except OSError:
-        # Either another process has it, or the file system has no locks: nobody is known dead.
+        fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+    except BlockingIOError:
         return False
+    except OSError:
+        return None
     return True

@@ -1,4 +1,7 @@
-"""A finished job's seal: the digest of each of its outputs, by which damage is found."""
+"""A finished job's seal: the digest of each of its outputs, by which damage is found.
+
+A file without a seal, such as one that Snakemake's `--cache` supplied, counts as sound.
+"""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,23 +12,37 @@ SEAL = "seal.json"
 
 
 def seal(folder: Path, outputs: Iterable[Path]) -> None:
-    save_json(folder / SEAL, {output.name: digest(output) for output in outputs})
+    save_json(folder / SEAL, {output.name: _digest(output) for output in outputs})
 
 
 def is_damaged(artifact: Path, copy: Path | None = None) -> bool:
-    """Whether an artifact, or a copy of it, differs from what its job wrote.
-
-    Without a seal, as when Snakemake's `--cache` supplied it, there is nothing to differ from.
-    """
-    try:
-        return bool(load_json(artifact.with_name(SEAL))[artifact.name] != digest(copy or artifact))
-    except FileNotFoundError:
-        return False
-    except (ValueError, KeyError):
+    """Whether an artifact, or a copy of it, differs from what its job wrote."""
+    if (digests := _read(artifact.parent)) is None:
         return copy is None
+    return _differs(copy or artifact, digests.get(artifact.name))
 
 
-def digest(output: Path) -> str:
+def damaged_in(folder: Path) -> list[Path]:
+    if (digests := _read(folder)) is None:
+        return [folder / SEAL]
+    return [folder / name for name, digest in digests.items() if _differs(folder / name, digest)]
+
+
+def _read(folder: Path) -> dict[str, str] | None:
+    """`None` if the seal itself is damaged."""
+    try:
+        return dict(load_json(folder / SEAL))
+    except FileNotFoundError:
+        return {}
+    except ValueError:
+        return None
+
+
+def _differs(path: Path, digest: str | None) -> bool:
+    return digest is not None and path.exists() and _digest(path) != digest
+
+
+def _digest(output: Path) -> str:
     if not output.is_dir():
         return file_digest(output)
     # Snakemake keeps a hidden file of its own in a folder that is an output.

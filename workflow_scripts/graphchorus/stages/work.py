@@ -7,9 +7,6 @@ from typing import Any
 from graphchorus.errors import InputError
 from graphchorus.files import file_digest
 
-DONE = "done"
-"""The line with which a stage's log says that it finished."""
-
 
 @dataclass(frozen=True)
 class Work:

@@ -1,0 +1,100 @@
+"""Snakemake's locks are cleared after a dead run, and never under a live one."""
+
+import errno
+import os
+import socket
+import time
+from pathlib import Path
+from threading import Thread
+
+import pytest
+
+from graphchorus import locks
+from graphchorus.errors import InputError
+from graphchorus.files import UNFINISHED, atomic, save_text
+from graphchorus.runs.cleaning import clean
+from graphchorus.runs.holding import SILENCE, holding
+
+LOCK = Path(".snakemake/locks/0.output.lock")
+RESULT = Path(f"results/embed_nodes/line-{'a' * 16}/result.npz")
+
+
+def sign_of_life(host, age):
+    sign = locks.FOLDER / f"1@{host}.alive"
+    save_text(sign, "")
+    os.utime(sign, (time.time() - age,) * 2)
+
+
+def lock_is_cleared():
+    save_text(LOCK, str(RESULT))
+    with holding():
+        return not LOCK.exists()
+
+
+def test_a_dead_runs_leftovers_go_and_finished_files_stay():
+    kept = [RESULT, Path("reports/study/.mine")]
+    unfinished = [
+        RESULT.with_name(f"{UNFINISHED}1-a.npz"),
+        Path(f"reports/s/d/{UNFINISHED}1-a.csv"),
+    ]
+    for path in (*kept, *unfinished, RESULT.with_name(f"{UNFINISHED}1-files") / "edges.txt"):
+        save_text(path, "")
+    sign_of_life(socket.gethostname(), age=0)
+    assert lock_is_cleared()
+    assert sorted(path for path in Path().glob("re*/**/*") if path.is_file()) == sorted(kept)
+
+
+def test_a_live_run_keeps_its_lock_and_the_file_that_it_is_writing():
+    with holding(), atomic(RESULT) as partial:
+        partial.write_text("half")
+        assert not lock_is_cleared()
+    assert RESULT.read_text() == "half"
+    assert lock_is_cleared()
+
+
+@pytest.mark.parametrize(("age", "cleared"), [(5, False), (SILENCE + 5, True)])
+def test_a_run_on_another_host_is_alive_until_it_falls_silent(age, cleared):
+    sign_of_life(f"not-{socket.gethostname()}", age)
+    assert lock_is_cleared() == cleared
+
+
+def test_without_locks_in_the_file_system_signs_of_life_decide(monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.ENOSYS, "Function not implemented")
+
+    monkeypatch.setattr("fcntl.flock", refuse)
+    with holding():
+        assert not lock_is_cleared()
+    assert lock_is_cleared()
+
+
+def test_a_run_waits_for_the_jobs_of_a_killed_one(capsys):
+    with locks.opened(locks.JOBS) as orphan:
+        locks.share(orphan)
+        (run := Thread(target=lock_is_cleared)).start()
+        while "waits for their results" not in capsys.readouterr().out:
+            assert run.is_alive()
+            time.sleep(0.01)
+        assert LOCK.exists()
+    run.join()
+    assert not LOCK.exists()
+
+
+@pytest.mark.parametrize("lock", [locks.RUNS, locks.JOBS], ids=["run", "job"])
+def test_clean_refuses_while_something_is_alive_but_not_after_a_kill(lock):
+    save_text(RESULT, "")
+    save_text(LOCK, str(RESULT))
+    with locks.opened(lock) as held:
+        locks.share(held)
+        with pytest.raises(InputError, match="alive"):
+            clean()
+    assert RESULT.exists()
+    assert "Deleted 1 " in clean()
+
+
+def test_clean_deletes_nothing_if_it_cannot_tell_what_a_report_stands_on():
+    save_text(RESULT, "")
+    save_text(Path(f"reports/study/.summary-{'b' * 16}"), '{"files": [')
+    with pytest.raises(InputError, match="damaged"):
+        clean()
+    assert RESULT.exists()

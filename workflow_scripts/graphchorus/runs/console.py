@@ -1,0 +1,56 @@
+"""What a run says at its end: its results, or why its jobs failed."""
+
+import shutil
+from pathlib import Path
+
+from graphchorus.runs.lineage import log_of
+from graphchorus.stages.performing import FAILED
+from graphchorus.study.jobs import Job
+
+FULL_DISK = "The disk is full. Free some space and start the run again: finished work is kept."
+PLACES = {
+    "index.html": "the whole report, for a browser",
+    "summary.md": "these tables, with the data and the protocol",
+    "metrics.csv": "every score of every seed",
+    "figures/": "a comparison of the methods in each experiment",
+    "*/predicted_*": "likely missing links and labels, by name",
+    "*/embeddings/": "vectors by node id",
+}
+
+
+def headline(report_folder: Path) -> str:
+    """The summary's verdict and tables, and where the files are."""
+    summary = (report_folder / "summary.md").read_text(encoding="utf-8")
+    verdict = summary.partition("\n## Verdict\n")[2].partition("\n## ")[0]
+    tables = summary.partition("\n## Results\n")[2].partition("\n## Data\n")[0]
+    found = [
+        f"  {report_folder}/{place:15}{meaning}"
+        for place, meaning in PLACES.items()
+        if any(report_folder.glob(place.rstrip("/")))
+    ]
+    return "\n".join([verdict + tables, "The files:", *found, ""])
+
+
+def failure(job: Job) -> str:
+    return f"Error in {job.title}\n  {cause(job)}\n  The log is {log_of(job)}\n"
+
+
+def cause(job: Job) -> str:
+    """A failed job's last words."""
+    said = [line.removeprefix(FAILED) for line in log_lines(job) if line.startswith(FAILED)]
+    if said:
+        return said[-1]
+    if disk_is_full():
+        return FULL_DISK
+    return "It ended without saying why: it may have been killed for lack of memory or time."
+
+
+def log_lines(job: Job) -> list[str]:
+    try:
+        return log_of(job).read_text(errors="replace").splitlines()
+    except FileNotFoundError:
+        return []
+
+
+def disk_is_full() -> bool:
+    return shutil.disk_usage(".").free < 100_000

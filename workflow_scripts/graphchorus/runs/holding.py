@@ -1,0 +1,83 @@
+"""Telling whether a run is alive in the working directory, and clearing up after dead ones."""
+
+import os
+import socket
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from threading import Event, Thread
+from typing import TextIO
+
+from graphchorus import locks
+from graphchorus.files import UNFINISHED, remove
+from graphchorus.study.jobs import RESULTS
+
+BEAT, SILENCE = 10, 120
+"""Seconds between a run's signs of life, and without one before it counts as dead."""
+LEFTOVERS = (
+    ".snakemake/locks/*",
+    ".snakemake/incomplete/*",
+    f"{locks.FOLDER}/*.alive",
+    f"{RESULTS}/*/*/{UNFINISHED}*",
+    f"reports/**/{UNFINISHED}*",
+)
+
+
+@contextmanager
+def holding() -> Iterator[None]:
+    """Count as a live run. If there is no other, first clear away what killed ones left."""
+    with locks.opened(locks.RUNS) as lock:
+        if is_alone(lock):
+            _wait_for_orphans()
+            clear_leftovers()
+        locks.share(lock)
+        with _heartbeat():
+            yield
+
+
+def is_alone(lock: TextIO) -> bool:
+    """Whether no run is alive. Until `lock` is closed or shared, none can start."""
+    if (seized := locks.seize(lock)) is False:
+        return False
+    # A shared file system may keep locks for each host apart, or have none.
+    for sign in locks.FOLDER.glob("*.alive"):
+        known_dead = seized and sign.stem.partition("@")[2] == socket.gethostname()
+        with suppress(FileNotFoundError):
+            if not known_dead and time.time() - sign.stat().st_mtime < SILENCE:
+                return False
+    return True
+
+
+def clear_leftovers() -> None:
+    for path in [path for pattern in LEFTOVERS for path in Path().glob(pattern)]:
+        remove(path)
+
+
+def _wait_for_orphans() -> None:
+    with locks.opened(locks.JOBS) as lock:
+        if locks.seize(lock) is False:
+            print(
+                "Jobs of a killed run are still working. This run waits for their results; "
+                f"to end them instead, run `kill $(lsof -t {locks.JOBS})`.",
+                flush=True,
+            )
+            locks.seize(lock, wait=True)
+
+
+@contextmanager
+def _heartbeat() -> Iterator[None]:
+    sign, ended = locks.FOLDER / f"{os.getpid()}@{socket.gethostname()}.alive", Event()
+
+    def beat() -> None:
+        while not ended.wait(BEAT):
+            with suppress(OSError):
+                sign.touch()
+
+    sign.touch()
+    Thread(target=beat, daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.set()
+        sign.unlink(missing_ok=True)

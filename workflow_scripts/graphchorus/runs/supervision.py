@@ -1,0 +1,150 @@
+"""All that surrounds Snakemake's scheduling of a study. `rules/handlers.smk` connects it."""
+
+import errno
+import logging
+import shlex
+import subprocess
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager, nullcontext
+from pathlib import Path
+from typing import Any
+
+from snakemake.exceptions import LockException
+from snakemake.logging import logger
+
+from graphchorus.runs import console
+from graphchorus.runs.damage import files_to_redo
+from graphchorus.runs.display import Display, planned
+from graphchorus.runs.estimates import outline, with_refits
+from graphchorus.runs.gauge import Gauge
+from graphchorus.runs.holding import SILENCE, holding
+from graphchorus.runs.lineage import inputs_of, log_of
+from graphchorus.runs.memory import machine_mb, require_memory
+from graphchorus.runs.partial import Salvage
+from graphchorus.stages.performing import DONE
+from graphchorus.study.jobs import Job
+from graphchorus.study.plan import Plan
+
+
+class Supervisor:
+    def __init__(
+        self, workflow: Any, values: Mapping[str, Any], plan: Plan, command: Callable[[Job], str]
+    ) -> None:
+        self._workflow, self._values, self._plan, self._command = workflow, values, plan, command
+        self._display = Display(plan.jobs, sys.stderr)
+
+    def around(self, execute: Callable[..., object]) -> Callable[..., None]:
+        """Snakemake has no handler for before it decides what to run, nor for a dry run."""
+
+        def supervised(*, executor_plugin: Any, **settings: Any) -> None:
+            executor = executor_plugin.common_settings
+            dry = executor.dryrun_exec
+            with _plain_exits(), nullcontext() if dry else holding(), closing(self._display):
+                self._configure(dry, executor.local_exec)
+                execute(executor_plugin=executor_plugin, **settings)
+            self._conclude(dry)
+
+        return supervised
+
+    def start(self) -> None:
+        """Say what the run will take, and raise `InputError` if this machine has too little."""
+        workflow = self._workflow
+        pending = self._planned(workflow.dag.needrun_jobs())
+        print(outline(self._plan, pending, self._cores), flush=True)
+        if workflow.local_exec and not workflow.touch:
+            require_memory(with_refits(pending).values(), workflow.global_resources["mem_mb"].value)
+        if not self._wants_snakemakes_text and not self._quiet_about("progress", "all"):
+            self._display.start(Gauge(pending, self._cores))
+
+    def report_failure(self) -> None:
+        """Write a partial report where one is possible, and say what failed."""
+        self._display.close()
+        workflow, folder = self._workflow, Path(self._plan.report_folder)
+        scheduler = workflow.scheduler
+        jobs = [each for job in scheduler.failed for each in (job if job.is_group() else [job])]
+        failed = {k: j for k, j in self._planned(jobs).items() if DONE not in console.log_lines(j)}
+        salvage = Salvage(self._values, self._plan, failed, workflow.local_exec)
+        interrupted = scheduler.running or scheduler.open_jobs
+        wants_report = self._plan.summary.job.key in self._planned(workflow.dag.jobs)
+        partial = failed and wants_report and not interrupted and salvage.write_report(self._run)
+        if partial:
+            print(console.headline(folder), flush=True)
+        for job in sorted(salvage.failed.values(), key=lambda job: job.title):
+            print(console.failure(job), file=sys.stderr)
+        if partial:
+            print(
+                f"The report in {folder} is PARTIAL. The next run retries the rest.",
+                file=sys.stderr,
+            )
+        elif (folder / "summary.md").exists():
+            print(f"The report in {folder} may be an earlier run's.", file=sys.stderr)
+
+    def _conclude(self, dry: bool) -> None:
+        if dry:
+            if jobs := self._planned(self._workflow.dag.needrun_jobs(exclude_finished=False)):
+                print(f"\n{outline(self._plan, jobs, self._cores)}")
+        elif Path(self._plan.summary.files[0]).exists():
+            print(console.headline(Path(self._plan.report_folder)))
+
+    def _configure(self, dry: bool, local: bool) -> None:
+        workflow = self._workflow
+        if local and not dry and "mem_mb" not in workflow.global_resources:
+            workflow.register_resource("mem_mb", machine_mb())
+        workflow.execution_settings.keep_going = True
+        # Snakemake would also redo a job that finished after it died. Seals know better.
+        workflow.execution_settings.ignore_incomplete = True
+        redo = map(str, files_to_redo(self._plan, dry))
+        workflow.dag_settings.forcerun = {*workflow.dag_settings.forcerun, *redo}
+        sys.stdout.flush()
+        if not dry and not self._wants_snakemakes_text:
+            # On a full disk, every line that the log file refuses would bring a traceback.
+            logging.raiseExceptions = False
+            for handler in logger.handlers:
+                if handler.name == "DefaultStreamHandler":
+                    handler.filters.insert(0, self._display)
+
+    def _run(self, job: Job, outputs: list[Path]) -> bool:
+        """Run a job here, as its rule would."""
+        print(f"For a partial report, {job.title}", flush=True)
+        arguments = shlex.join(map(str, [*inputs_of(job).values(), *outputs]))
+        log_of(job).parent.mkdir(parents=True, exist_ok=True)
+        with log_of(job).open("w") as log:
+            script = f"{self._command(job)} {arguments}".encode()
+            return subprocess.run(["sh"], input=script, stdout=log, stderr=log).returncode == 0
+
+    def _planned(self, jobs: Iterable[Any]) -> dict[str, Job]:
+        found = (planned(self._plan.jobs, job.log) for job in jobs)
+        return {job.key: job for job in found if job}
+
+    def _quiet_about(self, *kinds: str) -> bool:
+        return any(
+            kind.name.lower() in kinds for kind in self._workflow.output_settings.quiet or ()
+        )
+
+    @property
+    def _wants_snakemakes_text(self) -> bool:
+        asked = self._workflow.output_settings
+        detail = asked.verbose or asked.printshellcmds or asked.show_failed_logs
+        return bool(detail or self._workflow.execution_settings.no_hooks)
+
+    @property
+    def _cores(self) -> int:
+        """On a cluster, how many jobs may run at once."""
+        settings = self._workflow.resource_settings
+        return int(min(settings.nodes or settings.cores or 1, len(self._plan.jobs)))
+
+
+@contextmanager
+def _plain_exits() -> Iterator[None]:
+    try:
+        yield
+    except LockException:
+        sys.exit(
+            "Error: Another run is alive in this folder, so the locks on files that this one needs "
+            f"stay. Wait for it to end, or for {SILENCE} s if it died on another host."
+        )
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        sys.exit(f"Error: {console.FULL_DISK}")
