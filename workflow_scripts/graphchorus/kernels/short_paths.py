@@ -137,17 +137,15 @@ def triads(indptr: Ints, indices: Ints, kinds: Ints, pairs: Pairs, reach: int) -
     Only the first `reach` entries of the shorter row are looked up in the longer.
     """
     found = np.zeros((len(pairs), 3, 3), np.float32)
+    degrees = indptr[1:] - indptr[:-1]
     for k in range(len(pairs)):
-        u, v = pairs[k]
-        if swapped := indptr[u + 1] - indptr[u] > indptr[v + 1] - indptr[v]:
-            u, v = v, u
+        short = int(degrees[pairs[k, 0]] > degrees[pairs[k, 1]])
+        u, v = pairs[k, short], pairs[k, 1 - short]
         longer = indices[indptr[v] : indptr[v + 1]]
-        for arc in range(indptr[u], min(indptr[u + 1], indptr[u] + reach)):
+        for arc in range(indptr[u], indptr[u] + min(degrees[u], reach)):
             x = indices[arc]
             at = np.searchsorted(longer, x)
             if at < len(longer) and longer[at] == x:
-                first, second = kinds[arc], kinds[indptr[v] + at]
-                if swapped:
-                    first, second = second, first
-                found[k, first, second] += 1 / np.sqrt(indptr[x + 1] - indptr[x])
+                both = (kinds[arc], kinds[indptr[v] + at])
+                found[k, both[short], both[1 - short]] += 1 / np.sqrt(degrees[x])
     return found
