@@ -1,14 +1,27 @@
 # What people read: made in the cache, then copied to reports/<name>/.
 
 
+def files_of(rule):
+    """The outputs of a rule that runs once, and whose files the summary's plan names."""
+    published = PLAN.summary.job.inputs.values()
+    return [in_folder(rule, each.file) for each in published if each.job.rule == rule]
+
+
+def captioned(file):
+    """The file, marked for `snakemake --report` if its kind has a caption."""
+    kind = file.rpartition(".")[2]
+    categories = {"html": "Report", "md": "Report", "png": "Figures", "csv": "Tables"}
+    if kind not in categories:
+        return file
+    return report(file, caption=f"captions/{kind}.rst", category=categories[kind])
+
+
 rule summarise:
-    """Gather all metrics into one table, and write the summary."""
+    """Compare the methods over all splits, and write the tables and the verdict."""
     input:
         inputs,
     output:
-        metrics=in_folder("summarise", "metrics.csv"),
-        curves=in_folder("summarise", "curves.csv"),
-        summary=in_folder("summarise", "summary.md"),
+        files_of("summarise"),
     log:
         in_folder("summarise", "job.log"),
     benchmark:
@@ -28,16 +41,16 @@ rule summarise:
         RUN_STAGE
 
 
-rule draw_figure:
-    """Compare one experiment's methods."""
+rule draw_report:
+    """Draw the figures, and write the page."""
     input:
         inputs,
     output:
-        figure=in_folder("draw_figure", "figure.png"),
+        files_of("draw_report"),
     log:
-        in_folder("draw_figure", "job.log"),
+        in_folder("draw_report", "job.log"),
     benchmark:
-        in_folder("draw_figure", "benchmark.tsv")
+        in_folder("draw_report", "benchmark.tsv")
     conda:
         "../envs/report.yaml"
     threads: cores
@@ -83,7 +96,7 @@ rule publish_summary:
     input:
         paths(PLAN.summary.job),
     output:
-        PLAN.summary.files,
+        [captioned(file) for file in PLAN.summary.files],
     log:
         f"{PLAN.summary.job.folder}/job.log",
     benchmark:

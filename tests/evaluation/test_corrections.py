@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from graphchorus.evaluation.corrections import correction_metric
+from graphchorus.evaluation.corrections import corrections
 
 TRUTH = np.eye(3, dtype=bool)[[0, 0, 0, 0, 2]]
 MEMBERS = [np.eye(2)[[1, 1, 0, 1, 0]], np.eye(2)[[1, 1, 0, 0, 0]]]
@@ -12,8 +12,8 @@ VOTE = np.eye(2)[[0, 0, 1, 0, 0]]
 @pytest.mark.parametrize(("metric", "share"), [("corrected", 2 / 5), ("net_corrected", 1 / 5)])
 def test_only_nodes_on_which_the_members_agree_count(metric, share):
     rng = np.random.default_rng(0)
-    assert correction_metric(metric, TRUTH, VOTE, MEMBERS, rng) == pytest.approx(share)
+    assert corrections(metric, TRUTH, VOTE, MEMBERS, rng).value == pytest.approx(share)
 
 
 def test_a_method_without_members_corrects_nothing():
-    assert correction_metric("corrected", TRUTH, VOTE, [], np.random.default_rng(0)) == 0
+    assert corrections("corrected", TRUTH, VOTE, [], np.random.default_rng(0)).value == 0

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import graphchorus
+from graphchorus.study.reports import TIMED
 from tests.graphs import community_network
 from tests.workflow.harness import Folder
 
@@ -78,6 +79,14 @@ def test_a_trained_models_curves_are_in_the_report(staff):
 def test_each_experiment_has_a_figure(staff):
     for experiment in STUDY["experiments"]:
         assert staff.report("staff")[f"figures/{experiment}.png"].startswith(b"\x89PNG")
+        assert staff.report("staff")[f"figures/{experiment}.pdf"].startswith(b"%PDF")
+
+
+def test_snakemakes_own_report_has_the_results_with_their_captions(staff, tmp_path):
+    staff.run(STUDY, "--report", tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text()
+    for words in ("index.html", "links.png", "comparisons.csv", "Shaded rows are the winner"):
+        assert words in page
 
 
 def test_exported_vectors_are_the_librarys_under_the_ids_as_typed(staff):
@@ -93,13 +102,18 @@ def test_the_cache_holds_no_pickles(staff):
     for archive in staff.path.glob("results/*/*/*.npz"):
         assert all(array.dtype != object for array in np.load(archive).values())
     suffixes = {path.suffix for path in staff.path.glob("results/*/*/*")}
-    assert suffixes == {".npz", ".json", ".parquet", ".csv", ".md", ".png", ".log", ".tsv"}
+    assert suffixes - {""} == {
+        *(".npz", ".json", ".parquet", ".log", ".tsv"),
+        *(".csv", ".md", ".tex", ".html", ".zip"),
+    }
 
 
 def test_one_core_and_two_give_the_same_bytes(staff, folder):
     write_files(folder.path)
     folder.run(STUDY, cores=2)
-    assert folder.report("staff") == staff.report("staff")
+    ours, theirs = folder.report("staff"), staff.report("staff")
+    assert ours.keys() == theirs.keys()
+    assert {file for file in ours if ours[file] != theirs[file]} <= TIMED
 
 
 def test_data_is_known_by_its_content_and_not_by_its_date(staff, tmp_path):

@@ -23,7 +23,7 @@ STUDY = {
     "embeddings": False,
     "predict": False,
 }
-SUMMARIES = {"summarise", "draw_figure", "publish_summary"}
+SUMMARIES = {"summarise", "draw_report", "publish_summary"}
 
 
 def changed(q=0.5, **experiment):

@@ -6,23 +6,24 @@ import numpy as np
 
 from graphchorus.arrays import Bools, Floats
 from graphchorus.evaluation.decisions import decide
+from graphchorus.evaluation.estimates import Estimate, mean
 
 
-def correction_metric(
+def corrections(
     metric: str,
     truth: Bools,
     scores: Floats,
     members: Sequence[Floats],
     rng: np.random.Generator,
     multi_label: bool = False,
-) -> float:
+) -> Estimate:
     """`corrected` is the share of the nodes that the method gets right, though no member does.
 
     `net_corrected` subtracts those that it gets wrong, though every member is right. Both are 0 for
     a method without members.
     """
     if not members:
-        return 0.0
+        return mean(np.zeros(len(truth)))
 
     def right(scores: Floats) -> Bools:
         predicted = decide(scores, multi_label, rng)
@@ -30,5 +31,5 @@ def correction_metric(
         return np.asarray((predicted == truth).all(axis=1))
 
     own, theirs = right(scores), np.array([right(member) for member in members])
-    corrected, spoiled = np.mean(own & ~theirs.any(axis=0)), np.mean(~own & theirs.all(axis=0))
-    return float(corrected - spoiled if metric == "net_corrected" else corrected)
+    corrected, spoiled = own & ~theirs.any(axis=0), ~own & theirs.all(axis=0)
+    return mean(corrected - 1.0 * spoiled if metric == "net_corrected" else corrected)

@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.metrics import average_precision_score, roc_auc_score, roc_curve
 
 from graphchorus.arrays import Bools, Floats
+from graphchorus.evaluation.estimates import Estimate, Levels, auc, average_precision, mean
 from graphchorus.evaluation.lists import precision_at
 from graphchorus.evaluation.names import cutoff, family
+from graphchorus.seeding import generator
 
 FOLDS = 5
 
@@ -23,27 +24,41 @@ class Scored(NamedTuple):
 
 
 def link_metric(metric: str, part: str, scored: dict[str, Scored]) -> float:
-    """One metric on one part, given every part's scores on that metric's pairs."""
+    return link_estimate(metric, part, scored).value
+
+
+def link_estimate(metric: str, part: str, scored: dict[str, Scored]) -> Estimate:
+    """One metric on one part, given every part's scores on that metric's pairs.
+
+    Its items are the positives and then, unless they are rows of rivals, the negatives.
+    """
     own = scored[part]
     match family(metric):
         case "auc" | "auc_degree_matched":
-            return float(roc_auc_score(*own.labelled()))
+            return auc(*own.labelled())
         case "ap":
-            return float(average_precision_score(*own.labelled()))
-        case "mrr" | "hits@K" if not len(own.positives):
-            return np.nan
+            return average_precision(*own.labelled())
         case "mrr":
-            return float(np.mean(1 / ranks(own)))
+            return mean(1 / ranks(own))
         case "hits@K":
-            return float(np.mean(ranks(own) <= cutoff(metric)))
+            return mean(ranks(own) <= cutoff(metric))
         case "precision@K":
-            return precision_at(cutoff(metric), *own.labelled())
+            return top_precision(cutoff(metric), *own.labelled())
         case "accuracy" if part == "valid":
-            return out_of_fold_accuracy(*own.labelled())
+            return mean(right_out_of_fold(*own.labelled()))
         case "accuracy":
             linked, scores = own.labelled()
-            return float(np.mean((scores >= best_threshold(*scored["valid"].labelled())) == linked))
+            return mean((scores >= best_threshold(*scored["valid"].labelled())) == linked)
     raise ValueError(f"unknown link metric {metric!r}")
+
+
+def top_precision(k: int, hidden: Bools, scores: Floats) -> Estimate:
+    """Only the top `k` have influence. A fixed draw picks among those tied for the last places."""
+    shuffled = generator(0, "ties").permutation(len(scores))
+    top = shuffled[np.argsort(-scores[shuffled], kind="stable")[:k]]
+    influence = np.zeros(len(scores))
+    influence[top] = mean(hidden[top]).influence
+    return Estimate(precision_at(k, hidden, scores), influence)
 
 
 def ranks(scored: Scored) -> Floats:
@@ -56,15 +71,15 @@ def best_threshold(linked: Bools, scores: Floats) -> float:
     """The threshold that is right most often, placed midway between two scores."""
     if linked.all() or not linked.any():
         return -np.inf if linked.all() else np.inf
-    false_rate, true_rate, cuts = roc_curve(linked, scores, drop_intermediate=False)
-    best = np.argmax(true_rate * linked.sum() - false_rate * (~linked).sum())
-    return float(np.mean(np.append(cuts, -np.inf)[best : best + 2]))
+    levels = Levels.of(linked, scores)
+    best = np.argmax(np.append(0, (levels.positives - levels.negatives).cumsum()))
+    return float(np.mean(np.concatenate([[np.inf], levels.scores, [-np.inf]])[best : best + 2]))
 
 
-def out_of_fold_accuracy(linked: Bools, scores: Floats) -> float:
-    """Accuracy where each pair's threshold is chosen on the other folds."""
+def right_out_of_fold(linked: Bools, scores: Floats) -> Bools:
+    """Which pairs are called rightly by a threshold that is chosen on the other folds."""
     folds = np.arange(len(scores)) % FOLDS
     thresholds = np.array(
         [best_threshold(linked[folds != fold], scores[folds != fold]) for fold in range(FOLDS)]
     )
-    return float(np.mean((scores >= thresholds[folds]) == linked))
+    return np.asarray((scores >= thresholds[folds]) == linked)

@@ -18,6 +18,8 @@ LABEL_METRICS = (
     "auc",
     "micro_f1_given_counts",
     "macro_f1_given_counts",
+    "corrected",
+    "net_corrected",
 )
 
 

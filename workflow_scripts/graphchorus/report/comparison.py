@@ -1,6 +1,6 @@
-"""One experiment on one dataset, and its methods' means and spreads."""
+"""One experiment on one dataset, as it was planned."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,30 +24,36 @@ class Comparison:
     protocol: str
     seeds: Sequence[int]
     metrics: Sequence[str]
+    """The verdict goes by the first."""
     methods: Sequence[str]
+    """Those that the experiment lists."""
+    measured: Mapping[str, str]
+    """Those and then their ensembles' other members, each with the method that it is."""
     controls: Sequence[str]
+    members: Mapping[str, Sequence[str]]
+    """Of each ensemble, in the order of its weights. A tuned method's are its trials."""
+    choruses: Sequence[str]
+    tuned: Sequence[str]
     caveats: Sequence[str]
+    left_out: Mapping[str, str]
+    """For each method that did not run, the rest of a sentence that starts with its name."""
     on_seen_edges: bool
+    classes: str
+    """The attribute of the graph that names the classes, if the task has any."""
 
     @property
     def heading(self) -> str:
         return self.experiment + " (measured on seen edges)" * self.on_seen_edges
 
-    def values(self, metrics: pd.DataFrame, part: str) -> pd.DataFrame:
-        """A row for each method and seed, and a column for each metric."""
-        rows = metrics[
-            (metrics["experiment"] == self.experiment)
-            & (metrics["dataset"] == self.dataset)
-            & (metrics["part"] == part)
-        ]
-        return rows.pivot(index=["method", "seed"], columns="metric", values="value")
-
-    def ranking(self, metrics: pd.DataFrame) -> list[str]:
-        """The methods, best first on validation data; as listed if there was none."""
-        if (valid := self.values(metrics, "valid")).empty:
-            return list(self.methods)
-        means = valid[self.metrics[0]].groupby("method").mean().fillna(0)
-        return sorted(self.methods, key=lambda method: -means[method])
+    @property
+    def subject(self) -> str:
+        return f"{self.heading} on {self.title}"
 
     def label(self, method: str) -> str:
-        return f"{method} (control)" if method in self.controls else method
+        if method in self.controls:
+            return f"{method} (control)"
+        return method if method in self.methods else f"{method} (member)"
+
+    def named(self, kind: str) -> str | None:
+        """The name that a method such as `preferential_attachment` was measured under."""
+        return next((name for name, own in self.measured.items() if own == kind), None)

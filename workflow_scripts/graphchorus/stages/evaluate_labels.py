@@ -1,25 +1,78 @@
-"""Measure every method's class scores on one split."""
+"""Measure every method's class scores on one split, with the noise of its test items."""
 
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from graphchorus.arrays import Floats, Ints
 from graphchorus.data.labels import Labelled
-from graphchorus.evaluation.labels import label_metric
+from graphchorus.data.network import Network
+from graphchorus.evaluation.corrections import corrections
+from graphchorus.evaluation.decisions import decide
+from graphchorus.evaluation.details import label_details, trade_offs
+from graphchorus.evaluation.estimates import Estimate
+from graphchorus.evaluation.labels import label_estimate, with_every_class
+from graphchorus.evaluation.noise import sampling_noise
 from graphchorus.files import load_arrays, save_json
 from graphchorus.seeding import generator
-from graphchorus.stages.curves import training_curves
+from graphchorus.stages.notes import fitting_notes
 from graphchorus.stages.work import Work
 
 
 def run(work: Work) -> None:
+    methods, metrics, seed, unit = (
+        work.settings[k] for k in ("methods", "metrics", "seed", "unit")
+    )
     valid = Labelled.from_arrays(load_arrays(work.inputs["known"]), "valid")
-    test = Labelled.from_arrays(load_arrays(work.inputs["truth"]), "test")
+    test = Labelled.from_arrays(held_out := load_arrays(work.inputs["truth"]), "test")
     parts = {"valid": valid, "test": test} if len(valid) else {"test": test}
-    rows = []
-    for method in work.settings["methods"]:
-        scores = load_arrays(work.inputs[f"scores/{method}"])["scores"]
-        for metric in work.settings["metrics"]:
-            for part, truth in parts.items():
-                ties = generator(work.settings["seed"], f"{part} ties")
-                own = scores[truth.nodes]
-                value = label_metric(metric, truth.membership, own, ties, test.multi_label)
-                rows.append((method, part, metric, value))
-    split = {"tested": len(test), "unit": work.settings["unit"], "notes": []}
-    save_json(work.output, {"rows": rows, "curves": training_curves(work), **split})
+    scores: dict[str, dict[str, Floats]] = {part: {} for part in parts}
+    for method in methods:
+        saved = load_arrays(work.inputs[f"scores/{method}"])["scores"]
+        for part, truth in parts.items():
+            scores[part][method] = saved[truth.nodes]
+
+    def estimate(method: str, part: str, metric: str) -> Estimate:
+        truth, own, ties = parts[part].membership, scores[part], generator(seed, f"{part} ties")
+        if not metric.endswith("corrected"):
+            return label_estimate(metric, truth, own[method], ties, test.multi_label)
+        members = [own[name] for name in work.settings["members"].get(method, ()) if name in own]
+        return corrections(metric, truth, own[method], members, ties, test.multi_label)
+
+    keys = [(method, part, metric) for method in methods for metric in metrics for part in parts]
+    estimates = {key: estimate(*key) for key in keys}
+    network = Network.from_arrays(load_arrays(work.inputs["network"]))
+    ends = network.edges[test.nodes] if unit == "edge" else None
+    degrees = network.degrees[test.nodes] if ends is None else network.degrees[ends].min(axis=1)
+    measured = {
+        "rows": [(*key, estimates[key].value) for key in keys],
+        "noise": {
+            metric: sampling_noise(
+                (estimates[method, "test", metric].influence for method in methods),
+                test.nodes,
+                ends,
+            )
+            for metric in metrics
+        },
+        "details": _details(test, scores["test"], held_out["columns"], degrees, seed),
+    }
+    split = {"tested": len(test), "unit": unit, "notes": []}
+    save_json(work.output, measured | fitting_notes(work) | split)
+
+
+def _details(
+    test: Labelled, scores: Mapping[str, Floats], columns: Ints, degrees: Ints, seed: int
+) -> dict[str, Any]:
+    """With the classes in the graph's order, which is the same for every seed."""
+    order = np.argsort(columns)
+    truth = test.membership[:, order]
+    scores = {method: with_every_class(own, truth) for method, own in scores.items()}
+    predicted = {
+        method: decide(own, test.multi_label, generator(seed, "test ties"))[:, order]
+        for method, own in scores.items()
+    }
+    details = label_details(truth, predicted, degrees, test.multi_label)
+    if len(order) == 2:
+        details |= trade_offs(truth[:, 1], {m: own[:, order[1]] for m, own in scores.items()})
+    return details

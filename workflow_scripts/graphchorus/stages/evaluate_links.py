@@ -1,22 +1,70 @@
-"""Measure every method's link scores on one split."""
+"""Measure every method's link scores on one split, with the noise of its test pairs."""
 
-from graphchorus.evaluation.links import Scored, link_metric
+from collections.abc import Collection, Iterator
+from typing import Any
+
+import numpy as np
+
+from graphchorus.arrays import Floats, Pairs
+from graphchorus.data.network import Network
+from graphchorus.evaluation.details import link_details, top_of_list
+from graphchorus.evaluation.links import Scored, link_estimate
 from graphchorus.evaluation.names import LINK_METRICS, family
+from graphchorus.evaluation.noise import sampling_noise
 from graphchorus.files import load_arrays, load_json, save_json
-from graphchorus.stages.curves import training_curves
+from graphchorus.stages.notes import fitting_notes
 from graphchorus.stages.work import Work
 
 
 def run(work: Work) -> None:
-    parts = work.settings["parts"]
-    rows = []
-    for method in work.settings["methods"]:
-        for metric in work.settings["metrics"]:
-            kind = LINK_METRICS[family(metric)]
-            scored = {part: _scored(work, f"{part}/{kind}", method) for part in parts}
-            rows += [(method, part, metric, link_metric(metric, part, scored)) for part in parts]
+    methods, parts = work.settings["methods"], work.settings["parts"]
+    kinds = {metric: LINK_METRICS[family(metric)] for metric in work.settings["metrics"]}
+    network = Network.from_arrays(load_arrays(work.inputs["network"]))
+    values: dict[tuple[str, str, str], float] = {}
+
+    def influences(metric: str) -> Iterator[Floats]:
+        # One method at a time, since there may be millions of candidates.
+        for method in methods:
+            scored = {part: _scored(work, f"{part}/{kinds[metric]}", method) for part in parts}
+            estimates = {part: link_estimate(metric, part, scored) for part in parts}
+            values.update({(method, part, metric): estimates[part].value for part in parts})
+            yield estimates["test"].influence
+
+    noise = {}
+    for metric, kind in kinds.items():
+        links, others = _test_pairs(work, kind)
+        items = links if kind == "ranking" else np.concatenate([links, others])
+        noise[metric] = sampling_noise(influences(metric), network.encode(links), items)
+    keys = [(method, part, metric) for method in methods for metric in kinds for part in parts]
+    measured = {
+        "rows": [(*key, values[key]) for key in keys],
+        "noise": noise,
+        "details": _details(work, kinds.values(), network),
+    }
     split = load_json(work.inputs["split"]) | {"unit": "link"}
-    save_json(work.output, {"rows": rows, "curves": training_curves(work), **split})
+    save_json(work.output, measured | fitting_notes(work) | split)
+
+
+def _details(work: Work, kinds: Collection[str], network: Network) -> dict[str, Any]:
+    methods = work.settings["methods"]
+    details: dict[str, Any] = {}
+    if "balanced" in kinds:
+        scored = {method: _scored(work, "test/balanced", method).labelled() for method in methods}
+        scores = {method: own for method, (_, own) in scored.items()}
+        degrees = network.degrees[_test_pairs(work, "balanced")[0]].min(axis=1)
+        details |= link_details(scored[methods[0]][0], scores, degrees)
+    if "candidates" in kinds:
+        details["precision_by_rank"] = {
+            method: top_of_list(*_scored(work, "test/candidates", method).labelled())
+            for method in methods
+        }
+    return details
+
+
+def _test_pairs(work: Work, kind: str) -> tuple[Pairs, Pairs]:
+    answers = load_arrays(work.inputs[f"test/{kind}"])
+    pairs = load_arrays(work.inputs[f"pairs/test/{kind}"])["pairs"]
+    return pairs[answers["positives"]], pairs[answers["negatives"]]
 
 
 def _scored(work: Work, pair_set: str, method: str) -> Scored:

@@ -1,55 +1,125 @@
-"""Planning what people read: the summary, the figures and the exported embeddings."""
+"""Planning what people read: the summary, the page with its figures, and the embeddings."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from graphchorus.data.facts import Facts
-from graphchorus.data.features import NARROW
+from graphchorus.files import file_digest
 from graphchorus.methods.base import EdgeEmbedder, Embedder
 from graphchorus.methods.costs import Cost
-from graphchorus.methods.grids import value_label
 from graphchorus.methods.recipes import Recipe
+from graphchorus.study.colophon import colophon
+from graphchorus.study.config import StudyConfig
 from graphchorus.study.datasets import Dataset
+from graphchorus.study.descriptions import describe_comparison, describe_dataset, describe_sweeps
 from graphchorus.study.jobs import Artifact, Job
+from graphchorus.study.predictions import TABLES
 from graphchorus.study.tasks.base import AnyExperiment
+
+SUMMARY_FILES = (
+    *(
+        f"{name}.csv"
+        for name in ("metrics", "curves", "ranking", "comparisons", "weights", "costs")
+    ),
+    *("summary.md", "summary.tex"),
+)
+TIMED = frozenset({"costs.csv", "summary.md", "index.html", "figures.zip"})
+"""The files that hold measured times, and so differ between two runs from an empty cache."""
+TEMPLATES = Path(__file__).parents[1] / "report" / "page"
+
+Comparisons = Sequence[tuple[AnyExperiment, Dataset]]
 
 
 def summary_files(
-    name: str,
+    config: StudyConfig,
     experiments: Sequence[AnyExperiment],
     predictions: Mapping[str, Artifact],
     skipped: Sequence[str],
+    partial: bool,
 ) -> dict[str, Artifact]:
-    """The tables and figures, by their place in the report's folder."""
-    datasets = {d.name: d for experiment in experiments for d in experiment.datasets}
-    comparisons = {e.name: [_comparison(e, d) for d in e.datasets] for e in experiments}
-    inputs = {f"graph/{name}": dataset.job / "about.json" for name, dataset in datasets.items()}
+    """The tables, the page and the figures, by their place in the report's folder."""
+    comparisons = [(each, dataset) for each in experiments for dataset in each.datasets]
+    datasets = list(dict.fromkeys(dataset for _, dataset in comparisons))
+    inputs = {f"graph/{dataset.name}": dataset.job / "about.json" for dataset in datasets}
     inputs |= {f"predictions/{place}": notes for place, notes in predictions.items()}
-    for experiment in experiments:
-        for dataset in experiment.datasets:
-            for seed in experiment.seeds:
-                measured = experiment.evaluation(dataset, seed) / "metrics.json"
-                inputs[f"metrics/{experiment.name}/{dataset.name}/{seed}"] = measured
-    settings = {
-        "name": name,
-        "datasets": [_description(dataset) for dataset in datasets.values()],
-        "comparisons": [comparison for group in comparisons.values() for comparison in group],
-        "skipped": skipped,
+    inputs |= {
+        f"metrics/{each.name}/{dataset.name}/{seed}": each.evaluation(dataset, seed)
+        / "metrics.json"
+        for each, dataset in comparisons
+        for seed in each.seeds
     }
-    summary = Job("summarise", "summarise", "summary", name, settings, inputs)
+    settings = {
+        "name": config.name,
+        "partial": partial,
+        "skipped": skipped,
+        "datasets": [describe_dataset(dataset) for dataset in datasets],
+        "comparisons": [describe_comparison(*comparison) for comparison in comparisons],
+        "jobs": {f"{e.name}/{dataset.name}": _folders(e, dataset) for e, dataset in comparisons},
+    }
+    summary = Job("summarise", "summarise", "summary", config.name, settings, inputs)
 
-    figures: dict[str, dict[str, Any]] = {}
-    for experiment in experiments:
-        figures[experiment.name] = drawn = {"comparisons": comparisons[experiment.name]}
-        for variant, sweep in _sweeps(experiment).items():
-            figures[f"{experiment.name}({variant})"] = drawn | {"sweep": sweep}
-    files = {file: summary / file for file in ("metrics.csv", "curves.csv", "summary.md")}
-    for title, drawn in figures.items():
-        metrics = {"metrics": summary / "metrics.csv"}
-        figure = Job("draw_figure", "draw_figure", "figure", title, drawn, metrics)
-        files[f"figures/{title}.png"] = figure / "figure.png"
-    return files
+    sweeps = {experiment.name: describe_sweeps(experiment) for experiment in experiments}
+    drawing = {
+        "sweeps": sweeps,
+        "colophon": colophon(config, experiments, datasets),
+        # A key follows imports, which do not reach these.
+        "templates": [file_digest(path) for path in sorted(TEMPLATES.glob("*.[hcj]*"))],
+    }
+    shown = _graphs(datasets) | _vectors(comparisons) | _tables(predictions)
+    largest = max((Cost.for_size(d.facts) for d in datasets), key=lambda cost: cost.mem_mb)
+    cost = Cost(largest.mem_mb + 40 * len(comparisons), largest.seconds + 5 * len(comparisons))
+    page = Job(
+        "draw_report",
+        "draw_report",
+        "page",
+        config.name,
+        settings | drawing,
+        inputs | shown,
+        cost=cost,
+    )
+    titles = [*sweeps, *(f"{name}({variant})" for name, own in sweeps.items() for variant in own)]
+    figures = [f"figures/{title}.{kind}" for title in titles for kind in ("png", "pdf")]
+    drawn = {file: page / file for file in ("index.html", "figures.zip", *figures)}
+    return {file: summary / file for file in SUMMARY_FILES} | drawn
+
+
+def _folders(experiment: AnyExperiment, dataset: Dataset) -> list[dict[str, Any]]:
+    """For each seed and method, where the jobs behind its scores record what they used."""
+    return [
+        {
+            method: [job.folder for job in jobs]
+            for method, jobs in experiment.jobs_of(dataset, seed).items()
+        }
+        for seed in experiment.seeds
+    ]
+
+
+def _graphs(datasets: Iterable[Dataset]) -> dict[str, Artifact]:
+    return {f"{part}/{d.name}": file for d in datasets for part, file in d.graph.items()}
+
+
+def _vectors(comparisons: Comparisons) -> dict[str, Artifact]:
+    """For each dataset's map, the embeddings that one experiment fits anyway; `nodes` by choice."""
+    found: dict[str, dict[str, Artifact]] = {}
+    for experiment, dataset in sorted(comparisons, key=lambda c: c[0].config.task != "nodes"):
+        fitted = experiment.evaluation(dataset, experiment.seeds[0]).inputs
+        found[dataset.name] = found.get(dataset.name) or {
+            f"vectors/{experiment.name}/{dataset.name}/{name}": notes.job / "result.npz"
+            for name, recipe in experiment.measured(dataset).items()
+            for view in ("test", "whole")
+            if isinstance(recipe.method.step, Embedder)
+            and (notes := fitted.get(f"notes/{view}/{name}"))
+        }
+    return {name: vectors for own in found.values() for name, vectors in own.items()}
+
+
+def _tables(predictions: Mapping[str, Artifact]) -> dict[str, Artifact]:
+    return {
+        f"tables/{place.partition('/')[0]}/{table}": notes.job / f"{table}.parquet"
+        for place, notes in predictions.items()
+        for table in TABLES[notes.job.rule]
+        if table != "links_by_node"
+    }
 
 
 def embedding_files(experiments: Sequence[AnyExperiment]) -> dict[str, Artifact]:
@@ -77,62 +147,3 @@ def _export(dataset: Dataset, recipe: Recipe, seed: int, rows: str) -> Artifact:
         cost=Cost.for_size(dataset.facts),
     )
     return job / "embedding.parquet"
-
-
-def _description(dataset: Dataset) -> dict[str, Any]:
-    builtin = dataset.builtin
-    return {
-        "name": dataset.name,
-        "title": dataset.title,
-        "facts": vars(dataset.facts),
-        "files": {key: Path(file.path).name for key, file in dataset.job.files.items()},
-        "about": f"{builtin.about}. Credit: {builtin.credit}." if builtin else "",
-    }
-
-
-def _comparison(experiment: AnyExperiment, dataset: Dataset) -> dict[str, Any]:
-    recipes = experiment.recipes(dataset)
-    return {
-        "experiment": experiment.name,
-        "dataset": dataset.name,
-        "title": dataset.title,
-        "protocol": experiment.protocol(dataset),
-        "seeds": experiment.seeds,
-        "metrics": experiment.metrics,
-        "methods": list(recipes),
-        "controls": [name for name, recipe in recipes.items() if recipe.step.control],
-        "caveats": _caveats(recipes, dataset.facts),
-        "on_seen_edges": experiment.on_seen_edges,
-    }
-
-
-def _sweeps(experiment: AnyExperiment) -> dict[str, list[tuple[str, list[tuple[str, str]]]]]:
-    """For each listed variant with a grid, its points' names and parameters."""
-    listed = experiment.recipes(experiment.datasets[0])
-    return {
-        variant: [
-            (name, [(k, value_label(v)) for k, v in at.items()]) for name, at in points.items()
-        ]
-        for variant, points in experiment.variants.points.items()
-        if points.keys() <= listed.keys()
-    }
-
-
-def _caveats(recipes: Mapping[str, Recipe], facts: Facts) -> list[str]:
-    """What the methods made of the graph, where that is not what a reader would assume."""
-    uses = {name: recipe.uses for name, recipe in recipes.items() if not recipe.step.control}
-    concerned = {
-        "The graph has no features, so each node's list of neighbours stands in for them in": [
-            name for name in uses if not facts.features and "features" in uses[name]
-        ],
-        "The graph has few features, so each node's list of neighbours joins them in": [
-            name for name in uses if 0 < facts.features < NARROW and "features" in uses[name]
-        ],
-        "Weights were ignored by": [
-            name for name in uses if facts.weighted and "weights" not in uses[name]
-        ],
-        "Direction was ignored by": [
-            name for name in uses if facts.directed and "direction" not in uses[name]
-        ],
-    }
-    return [f"{text} {', '.join(names)}." for text, names in concerned.items() if names]

@@ -1,0 +1,144 @@
+"""The page of a study whose ids and classes look like markup, as a file and in a browser."""
+
+from contextlib import chdir
+from pathlib import Path
+from xml.etree import ElementTree
+from zipfile import ZipFile
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from graphchorus.files import save_json
+from graphchorus.study.plan import Plan
+from tests.graphs import community_network
+from tests.report.browser import CHROMIUM, browser
+from tests.workflow.direct import run_directly
+
+CLASSES = ["<script>", "$x^$ & 東京", '"><img src=x>']
+STUDY = {
+    "embeddings": False,
+    "datasets": {"d": {"edges": "edges.csv", "nodes": "nodes.csv", "label": "team"}},
+    "methods": {
+        "chorus": {"members": ["resource_allocation", "katz"]},
+        "sizes": {"method": "spectral", "grid": {"dimensions": [2, 8]}},
+        "sgc": {"epochs": 5},
+    },
+    "experiments": {
+        "links": {
+            "task": "links",
+            "methods": ["random", "resource_allocation", "chorus"],
+            "metrics": ["auc", "precision@10"],
+            "seeds": 2,
+        },
+        "nodes": {
+            "task": "nodes",
+            "methods": ["majority", "sgc", "sizes"],
+            "split": {"train": 0.2},
+            "seeds": 2,
+        },
+    },
+}
+RANKING = "document.querySelector('.table')"
+FIRST_COLUMN = (
+    f"[...{RANKING}.querySelectorAll('tbody tr:not([hidden])')].map(r => r.cells[0].textContent)"
+)
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    network, team = community_network(120, 3, inside=0.25, across=0.02)
+    ids = np.array([f"<script>${k}$" for k in range(120)])
+    labels = np.where(np.arange(120) % 10, np.array(CLASSES)[team], "")
+    with chdir(tmp_path_factory.mktemp("page")):
+        pd.DataFrame(ids[network.edges], columns=["source", "target"]).to_csv(
+            "edges.csv", index=False
+        )
+        pd.DataFrame({"id": ids, "team": labels}).to_csv("nodes.csv", index=False)
+        plan = Plan(STUDY)
+        for job in plan.jobs.values():
+            save_json(
+                Path(job.folder, "usage.json"), {"seconds": 1, "wall_seconds": 2, "peak_mb": 70}
+            )
+        run_directly(plan)
+        return Path("reports/study").resolve()
+
+
+@pytest.fixture(scope="module")
+def tab(tmp_path_factory):
+    if not CHROMIUM:
+        pytest.skip("needs chromium")
+    with browser(tmp_path_factory.mktemp("profile")) as tab:
+        yield tab
+
+
+def figure_texts(report):
+    with ZipFile(report / "figures.zip") as archive:
+        figures = {name: ElementTree.fromstring(archive.read(name)) for name in archive.namelist()}
+    return {
+        name: {text.text for text in svg.findall(".//{*}text")} for name, svg in figures.items()
+    }
+
+
+def test_each_figure_is_drawn_where_it_applies_and_nowhere_else(report):
+    titles = {"links": set(), "nodes": set(), "Predictions": set()}
+    for name in figure_texts(report):
+        section, _, title = Path(name).stem.partition("-")
+        titles[section].add(title.partition("_of_")[0].replace("_", " "))
+    shared = {"Ranking", "Quality against time", "Quality by degree"}
+    assert titles == {
+        "links": shared
+        | {"Precision by rank", "ROC curve", "Precision and recall"}
+        | {"Weights", "Agreement within chorus"},
+        "nodes": shared | {"Sweep", "Confusion", "Training", "Map"},
+        "Predictions": {"Around the top links", "Precision by rank in the backtest"},
+    }
+
+
+def test_figures_show_ids_and_classes_as_typed(report):
+    texts = figure_texts(report)
+    top = pd.read_parquet(report / "d/predicted_links.parquet").iloc[0]
+    assert {top["source"], top["target"]} <= texts["d/Predictions-Around_the_top_links.svg"]
+    assert sum(set(CLASSES) <= own for own in texts.values()) == 2
+
+
+def test_an_ensemble_costs_its_own_jobs_and_its_members(report):
+    costs = pd.read_csv(report / "costs.csv").query("seed == 0").set_index("method")
+    # One job for each of two kinds of pairs in each of two views.
+    assert costs.loc["katz", "cpu_seconds":].tolist() == [4, 8, 70]
+    assert costs.loc["chorus", "cpu_seconds"] > 4 + 4
+
+
+@pytest.mark.parametrize("width", [400, 1400])
+def test_the_page_loads_alone_without_errors_and_fits_the_window(report, tab, width):
+    tab.open(report / "index.html", width)
+    assert tab.seen("Runtime.exceptionThrown", "Runtime.consoleAPICalled", "Log.entryAdded") == []
+    asked = {each["request"]["url"] for each in tab.seen("Network.requestWillBeSent")}
+    assert {url for url in asked if not url.startswith("data:")} == {
+        (report / "index.html").as_uri()
+    }
+    assert tab.evaluate("document.documentElement.scrollWidth") <= width
+    widths = tab.evaluate("[...document.images].map(i => i.naturalWidth && i.clientWidth)")
+    assert len(widths) == len(figure_texts(report))
+    assert min(widths) > 320
+    targets = "[...document.querySelectorAll('a[href^=\"#\"]')].map(a => a.hash.slice(1))"
+    assert all(tab.evaluate(f"{targets}.map(id => !!document.getElementById(id))"))
+
+
+def test_ids_and_classes_stay_text_on_the_page(report, tab):
+    tab.open(report / "index.html", 1400)
+    assert tab.evaluate("document.scripts.length") == 1
+    cells = tab.evaluate("[...document.querySelectorAll('td')].map(cell => cell.textContent)")
+    assert {*CLASSES, "<script>$0$"} <= set(cells)
+
+
+def test_a_table_sorts_by_value_both_ways_and_filters(report, tab):
+    tab.open(report / "index.html", 1400)
+    scores = pd.read_csv(report / "ranking.csv").query("experiment == 'links' and metric == 'auc'")
+    for ascending in (False, True):
+        tab.evaluate(f"{RANKING}.querySelectorAll('button')[1].click()")
+        shown = [label.split()[0] for label in tab.evaluate(FIRST_COLUMN)]
+        assert shown == scores.sort_values("mean", ascending=ascending)["method"].tolist()
+    tab.evaluate(f"{RANKING}.querySelector('input').focus()")
+    tab.send("Input.insertText", text="CONTROL")
+    assert tab.evaluate(FIRST_COLUMN) == ["random (control)"]

@@ -1,0 +1,63 @@
+"""How far the scores on one test set would move if its items were drawn again."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from graphchorus.arrays import Floats, Ints, Pairs
+
+SKETCH = 1000
+
+
+class Noise(NamedTuple):
+    variances: Floats
+    """Methods × methods: of each paired difference and, on the diagonal, of each score."""
+    freedom: float
+    """The degrees of freedom that they rest on."""
+    sketch: Ints
+    """A sample of the test set, by hash, so that two sketches overlap as much as their sets do."""
+
+
+def sampling_noise(influences: Iterable[Floats], tested: Ints, ends: Pairs | None = None) -> Noise:
+    """The noise of several methods' scores on the same items, from their influence values.
+
+    `tested` numbers the held-out nodes or links. Items that are pairs give their `ends`: two that
+    share a node may then be correlated (the dyadic variance of Fafchamps and Gubert, 2007).
+    """
+    items, table, count = _gather(influences)
+    products = table @ table.T
+    variances, units = _of_differences(products), float(count)
+    if ends is not None and len(items):
+        nodes = np.unique(ends[items].ravel(), return_inverse=True)[1]
+        sums = np.array([np.bincount(nodes, row.repeat(2)) for row in table])
+        # The sums over nodes hold each item twice, once for each end.
+        variances = np.maximum(variances, _of_differences(sums @ sums.T - products))
+        sizes = np.unique(ends, return_counts=True)[1].astype(np.float64)
+        units = min(units, sizes.sum() ** 2 / (sizes @ sizes))
+    # One imagined item on which the methods disagree, so that a few perfect scores prove nothing.
+    return Noise(variances + 1 / max(count, 1) ** 2, max(units - 1, 1), _sketch(tested))
+
+
+def _sketch(items: Ints) -> Ints:
+    hashes = items.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    return np.sort(items[np.argsort(hashes)[:SKETCH]])
+
+
+def _gather(influences: Iterable[Floats]) -> tuple[Ints, Floats, int]:
+    """The items with any influence, methods × those, and how many items there are in all."""
+    rows = [(np.flatnonzero(each), each[each != 0], len(each)) for each in influences]
+    used = np.zeros(count := rows[0][2], bool)
+    for own, _, _ in rows:
+        used[own] = True
+    table, column = np.zeros((len(rows), used.sum())), used.cumsum() - 1
+    for row, (own, values, _) in zip(table, rows, strict=True):
+        row[column[own]] = values
+    return np.flatnonzero(used), table, count
+
+
+def _of_differences(covariance: Floats) -> Floats:
+    own = covariance.diagonal()
+    variances = own[:, None] + own - 2 * covariance
+    np.fill_diagonal(variances, own)
+    return np.asarray(variances.clip(0))

@@ -1,0 +1,75 @@
+"""A flat map of an embedding."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+
+from graphchorus.arrays import Bools, Floats, Ints
+from graphchorus.data.graph import Graph
+from graphchorus.report.figures import style
+from graphchorus.report.tsne import tsne
+from graphchorus.seeding import generator
+
+MOST_NODES, MOST_EDGES, MOST_CLASSES, MOST_NAMED = 400, 1000, 8, 6
+
+
+def mapped_nodes(vectors: Floats) -> Ints:
+    """A sample of the nodes that have a vector."""
+    known = np.flatnonzero(vectors.any(axis=1))
+    return np.sort(generator(0, "map").permutation(known)[:MOST_NODES])
+
+
+def map_figure(graph: Graph, vectors: Floats, nodes: Ints) -> Figure:
+    """The nodes by class if they have any. A node's area grows with its degree."""
+    points, degrees = tsne(vectors[nodes]), graph.network.degrees[nodes]
+    groups = _groups(graph, nodes)
+    key = style.Key([label for label, _, _ in groups] if len(groups) > 1 else [])
+    figure = Figure(figsize=(style.WIDTH, 3.6 + key.height))
+    panel = style.place(figure, 0.1, 0.1, style.WIDTH - 0.2, 3.4)
+    panel.set_axis_off()
+    edges = graph.network.edges
+    if len(nodes) < MOST_NODES and len(edges) <= MOST_EDGES:
+        ends = np.searchsorted(nodes, edges[np.isin(edges, nodes).all(axis=1)])
+        panel.add_collection(LineCollection([*points[ends]], colors=style.GRID, lw=0.6, zorder=0))
+    areas = (1 + 3 * degrees / degrees.max(initial=1)) * min(22, 200 / len(nodes) ** 0.5)
+    x, y = points.T
+    handles = [
+        panel.scatter(x[own], y[own], areas[own], colour, marker=marker, linewidths=0, alpha=0.85)
+        for _, own, (colour, marker, _) in groups
+    ]
+    panel.margins(0.08)
+    if len(groups) == 1:
+        hubs, names = np.argsort(-degrees, kind="stable")[:30], graph.names or graph.ids
+        _name(
+            panel, points[hubs], [style.short(names[k], 16) for k in nodes[hubs]], np.ptp(points, 0)
+        )
+    key.draw(figure, handles)
+    return figure
+
+
+def _groups(graph: Graph, nodes: Ints) -> list[tuple[str, Bools, style.Look]]:
+    """The largest classes, and the rest. A node with several classes joins its largest."""
+    rest = np.ones(len(nodes), bool)
+    if graph.labels is None:
+        return [("", rest, style.nth_look(0))]
+    labels = graph.labels[nodes]
+    groups: list[tuple[str, Bools, style.Look]] = []
+    for c in np.argsort(-labels.sum(axis=0), kind="stable")[:MOST_CLASSES]:
+        if (own := rest & labels[:, c]).any():
+            groups.append((style.short(graph.classes[c], 24), own, style.nth_look(len(groups))))
+            rest = rest & ~own
+    others = "other or no class" if labels[rest].any() else "no class"
+    return groups + [(others, rest, style.Look(style.PALE, ".", ""))] * bool(rest.any())
+
+
+def _name(panel: Axes, points: Floats, names: Sequence[str], extent: Floats) -> None:
+    """Label the first few points that have room."""
+    taken: list[Floats] = []
+    for point, name in zip(points, names, strict=True):
+        clear = all((np.abs(point - other) > extent * (0.28, 0.07)).any() for other in taken)
+        if clear and len(taken) < MOST_NAMED:
+            taken.append(point)
+            panel.annotate(name, tuple(point), (0, 6), textcoords="offset points", ha="center")

@@ -1,0 +1,99 @@
+"""Methods side by side: their scores with intervals, and their scores against their cost."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+
+from graphchorus.report.figures import style
+from graphchorus.report.figures.style import Key, Look
+
+ROW = 0.27
+
+
+class Scores(NamedTuple):
+    """One metric on one dataset."""
+
+    title: str
+    values: pd.DataFrame
+    """Seeds × methods, in the order in which to draw them."""
+    intervals: Sequence[tuple[float, float]] = ()
+    """For each method. Without them, a bar spans its seeds."""
+    labels: Sequence[str] = ()
+    """For each method, if not its name."""
+    unbeaten: Collection[str] = ()
+    """The methods whose rows are shaded."""
+
+
+def ranking_figure(
+    rows: Sequence[Sequence[Scores]], looks: Mapping[str, Look], heading: str = ""
+) -> Figure:
+    """A grid of panels. Those in a row have the same methods."""
+    labels = [[*map(style.short, row[0].labels or row[0].values.columns)] for row in rows]
+    left = 0.15 + 1.05 * max(map(style.inches, labels))
+    titles = style.inches(scores.title for row in rows for scores in row)
+    columns = max(map(len, rows))
+    width = max(2.1, titles, style.WIDTH - left - 0.25 if columns == 1 else 0)
+    top = 0.35 * bool(heading)
+    heights = [ROW * (len(each) + 0.2) for each in labels]
+    figure = Figure(figsize=(left + columns * (width + 0.25), top + sum(heights) + 0.6 * len(rows)))
+    if heading:
+        figure.suptitle(heading, y=1 - 0.08 / figure.get_figheight(), weight="bold")
+    for row, names, height in zip(rows, labels, heights, strict=True):
+        for column, scores in enumerate(row):
+            panel = style.place(figure, left + column * (width + 0.25), top + 0.3, width, height)
+            _draw_scores(panel, scores, looks)
+            if column == 0:
+                style.name_rows(panel, names)
+        top += height + 0.6
+    return figure
+
+
+def _draw_scores(panel: Axes, scores: Scores, looks: Mapping[str, Look]) -> None:
+    values = 100 * scores.values
+    places, colours = np.arange(values.shape[1]), [looks[method].color for method in values.columns]
+    low, high = (
+        100 * np.array(scores.intervals).T if scores.intervals else (values.min(), values.max())
+    )
+    for row in places[values.columns.isin(scores.unbeaten)]:
+        panel.axhspan(row - 0.5, row + 0.5, color="#eef4fa", linewidth=0, zorder=0)
+    panel.hlines(places, low, high, colours, linewidth=2.2, alpha=0.55)
+    if (seeds := len(values)) > 1:
+        ticks = np.tile(places, seeds)
+        panel.scatter(values.to_numpy(), ticks, 36, colours * seeds, marker="|", linewidths=0.7)
+    panel.scatter(values.mean(), places, 38, colours, edgecolors="white", linewidths=0.7, zorder=3)
+    panel.set(ylim=(len(places) - 0.4, -0.6), yticks=[], title=scores.title)
+
+
+def cost_figure(
+    scores: Scores,
+    seconds: Mapping[str, float],
+    featured: Collection[str],
+    looks: Mapping[str, Look],
+) -> Figure:
+    """The `featured` are named, and those on the line: the ones that no cheaper one outscores."""
+    means, by_cost = 100 * scores.values.mean(), sorted(seconds, key=seconds.__getitem__)
+    best_yet = means[by_cost].cummax()
+    named = [each for each in seconds if each in featured or means[each] == best_yet[each]]
+    others = [each for each in seconds if each not in named]
+    key = Key([*map(style.short, named), *["the others"] * bool(others)])
+    figure, panel = style.chart(key, "CPU seconds a seed", scores.title)
+    panel.step([seconds[m] for m in by_cost], best_yet, where="post", color=style.PALE, linewidth=1)
+    behind = panel.plot([seconds[m] for m in others], means[others], "o", color=style.PALE)
+    handles = [
+        panel.plot(
+            seconds[each], means[each], **looks[each]._replace(linestyle="")._asdict(), ms=6.5
+        )[0]
+        for each in named
+    ]
+    least, most = seconds[by_cost[0]] / 1.5, seconds[by_cost[-1]] * 1.5
+    panel.set(xscale="log", xlim=(least, most))
+    panel.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if most < 300 * least else (1,)))
+    panel.xaxis.set_minor_locator(NullLocator())
+    panel.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
+    key.draw(figure, handles + behind * bool(others))
+    return figure

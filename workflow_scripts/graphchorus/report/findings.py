@@ -1,0 +1,97 @@
+"""All that a study found, for the summary and the page to tell alike."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from graphchorus.data.reading.receipt import describe
+from graphchorus.report.results import Results
+from graphchorus.report.wording import count, listing
+
+PARTIAL = "Some jobs failed, and the methods that needed them are left out."
+READING_GUIDE = (
+    "Scores are percentages on test data: the mean over the seeds ± their standard deviation. "
+    "Methods stand in the order of their validation score, which also picks the winner.",
+    "The 95% intervals allow for the luck of the test items and of the seeds. They speak of this "
+    "graph and, with one seed, of these very fits.",
+    "One method beats another if a paired test on the same items says so, even if their intervals "
+    "overlap. The tests are corrected to a 5% chance of any false claim about a metric.",
+    "A tie means that the data cannot tell two methods apart, not that they are equal.",
+    "A control is a simple yardstick. A method that does not beat it has shown nothing more. "
+    "A member is measured only because its ensemble is listed.",
+    "CPU time and memory are those of one seed's jobs, members included. They vary "
+    "from run to run.",
+)
+PREDICTION_GUIDE = (
+    "`backtest_precision` is the share of hidden links in the list down to that rank, when a "
+    "random tenth of the known links was hidden. It is no probability. It understates where many "
+    "links are truly missing, since those count as misses, and overstates where few are, or where "
+    "the missing ones are unlike the known.",
+    "`confidence` is calibrated on the known labels, so it holds for nodes that are like those.",
+)
+
+
+@dataclass(frozen=True)
+class DatasetFindings:
+    planned: Mapping[str, Any]
+    """Its name, title, facts, files and credit."""
+    about: Mapping[str, Any]
+    """What its import saved beside the arrays."""
+    results: Sequence[Results]
+    predictions: Sequence[str]
+
+    @property
+    def name(self) -> str:
+        return str(self.planned["name"])
+
+    @property
+    def title(self) -> str:
+        return str(self.planned["title"])
+
+    def receipt(self) -> list[str]:
+        facts, read = self.planned["facts"], self.about["receipt"]
+        # An import is shared by all files with its content, so only the study knows their names.
+        read = read | {key: read[key] | {"file": n} for key, n in self.planned["files"].items()}
+        kinds = [kind for kind in ("directed", "weighted", "bipartite") if facts[kind]]
+        sizes = [
+            f"{facts[name]:,} {name}"
+            for name in ("nodes", "edges", "features", "classes")
+            if facts[name]
+        ]
+        return describe(read) or [self.planned["about"], f"{', '.join([*sizes, *kinds])}."]
+
+
+@dataclass(frozen=True)
+class Findings:
+    name: str
+    partial: bool
+    results: Sequence[Results]
+    datasets: Sequence[DatasetFindings]
+    skipped: Sequence[str]
+
+    def guide(self) -> list[str]:
+        predicts = any(dataset.predictions for dataset in self.datasets)
+        return [*READING_GUIDE, *PREDICTION_GUIDE * predicts]
+
+
+def protocol(results: Results) -> str:
+    tested, seeds = (
+        count(results.tested, f"test {results.unit}"),
+        count(len(results.splits), "seed"),
+    )
+    return f"{results.comparison.protocol}; {tested}; {seeds}."
+
+
+def choices(results: Results) -> Iterator[str]:
+    """How each chorus weighed its members, and what tuning chose."""
+    for ensemble in results.comparison.members:
+        if (weights := results.weights(ensemble)).empty:
+            continue
+        if ensemble in results.comparison.tuned:
+            chosen = weights.idxmax(axis=1).value_counts()
+            picks = [f"{name} ({count(n, 'seed')})" for name, n in chosen.items()]
+            yield f"Tuning {ensemble} chose {listing(picks)}."
+        else:
+            means = weights.mean().sort_values(ascending=False, kind="stable")
+            shares = ", ".join(f"{name} {weight:z.0%}" for name, weight in means.items())
+            yield f"The weights of {ensemble}: {shares}."

@@ -1,0 +1,142 @@
+"""The page's sections. Each holds only the figures and tables that apply to it."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from graphchorus.arrays import Floats, Ints
+from graphchorus.data.graph import Graph
+from graphchorus.report import exhibits
+from graphchorus.report.exhibits import Exhibit, Looks, Points
+from graphchorus.report.figures.lines import lines_figure
+from graphchorus.report.figures.maps import map_figure, mapped_nodes
+from graphchorus.report.figures.neighbourhoods import neighbourhoods_figure
+from graphchorus.report.figures.style import INK, Look, render
+from graphchorus.report.findings import choices, protocol
+from graphchorus.report.page import tables
+from graphchorus.report.page.tables import Table
+from graphchorus.report.results import Results
+
+DRAWN_LINKS, FEWEST_MAPPED = 4, 10
+
+
+class Picture(NamedTuple):
+    title: str
+    caption: str
+    svg: bytes
+    size: tuple[float, float]
+    """In inches."""
+
+
+class Section(NamedTuple):
+    title: str
+    lead: str
+    notes: Sequence[str]
+    rows: Sequence[Table | list[Picture]]
+
+    def pictures(self) -> Iterator[Picture]:
+        for row in self.rows:
+            yield from row if isinstance(row, list) else ()
+
+
+def experiment_section(
+    results: Results,
+    classes: Sequence[str],
+    grids: Mapping[str, Points],
+    looks: Looks,
+    more: Iterable[Exhibit],
+) -> Section:
+    behind = _pictures(
+        exhibits.sweeps(results, grids),
+        exhibits.curves(results, looks, classes),
+        exhibits.by_degree(results, looks),
+        exhibits.confusion(results, classes),
+        exhibits.ensembles(results, looks),
+        exhibits.training(results, looks),
+        more,
+    )
+    rows: list[Table | list[Picture]] = [
+        _pictures(exhibits.overview(results, looks)),
+        tables.ranking_table(results, looks),
+        tables.tests_table(results, looks),
+        behind,
+    ]
+    if classes:
+        rows.append(tables.classes_table(results, classes))
+    notes = [*choices(results), *results.notes()]
+    return Section(results.comparison.heading, protocol(results), notes, rows)
+
+
+def embedding_map(graph: Graph, method: str, vectors: Floats) -> Iterator[Exhibit]:
+    if len(nodes := mapped_nodes(vectors)) < FEWEST_MAPPED:
+        return
+    which = "the nodes"
+    if len(nodes) < len(vectors):
+        which = f"{len(nodes):,} of the {len(vectors):,} nodes"
+    caption = (
+        f"t-SNE of {which}, larger for a higher degree. Near points have like vectors; long "
+        "distances mean little."
+    )
+    yield Exhibit(f"Map of {method}", caption, map_figure(graph, vectors, nodes))
+
+
+def predictions_section(
+    dataset: str, graph: Graph, notes: Sequence[str], files: Mapping[str, pd.DataFrame]
+) -> Section:
+    titles = {
+        "predicted_links": "Likeliest missing links",
+        "scored_pairs": "Your pairs",
+        "predicted_labels": "Surest new labels",
+        "disputed_labels": "Known labels in doubt",
+    }
+    rows: list[Table | list[Picture]] = []
+    for name, frame in files.items():
+        if name == "predicted_links" and len(frame):
+            rows.append(_pictures(_top_links(graph, frame)))
+        if name == "predicted_labels":
+            new = frame[(frame["known_label"] == "") & (frame["label"] != "")]
+            frame = new.sort_values("confidence", ascending=False, kind="stable")
+        rows.append(tables.predictions_table(titles[name], f"{dataset}/{name}.csv", frame))
+    return Section("Predictions", "", notes, rows)
+
+
+def anchor(*names: str) -> str:
+    """A name for a file or a place on the page."""
+    return re.sub(r"[^\w.+()=-]+", "_", "-".join(names))
+
+
+def _top_links(graph: Graph, links: pd.DataFrame) -> Iterator[Exhibit]:
+    top = links.head(DRAWN_LINKS)
+    pairs = np.column_stack([_nodes(graph, top[end], end) for end in ("source", "target")])
+    yield Exhibit(
+        "Around the top links",
+        "Each predicted link is dashed, above the shared neighbours or paths that suggest it.",
+        neighbourhoods_figure(graph, pairs, top["rank"].tolist()),
+    )
+    if len(links) > 1:
+        backtest = links.set_index("rank")[["backtest_precision"]].set_axis(["backtest"], axis=1)
+        yield Exhibit(
+            "Precision by rank, in the backtest",
+            "How much of the list, down to each rank, was right when known links were hidden.",
+            lines_figure(backtest, ["backtest"], {"backtest": Look(INK, "", "-")}, "precision"),
+        )
+
+
+def _nodes(graph: Graph, ids: Iterable[str], end: str) -> Ints:
+    """The two sides of a bipartite graph may share ids, and the end tells which is meant."""
+    names, sides = np.array(graph.ids, object), graph.network.sides
+    right_side = True if sides is None else sides == (end == "target")
+    return np.array([np.argmax((names == each) & right_side) for each in ids])
+
+
+def _pictures(*groups: Iterable[Exhibit]) -> list[Picture]:
+    return [
+        Picture(
+            title, caption, render(figure, "svg"), (figure.get_figwidth(), figure.get_figheight())
+        )
+        for group in groups
+        for title, caption, figure in group
+    ]

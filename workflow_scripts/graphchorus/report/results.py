@@ -1,0 +1,178 @@
+"""What one experiment found on one dataset: scores, intervals, paired tests, weights and costs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from graphchorus.evaluation.noise import Noise
+from graphchorus.evaluation.paired import LEVEL, Contrasts, contrasts
+from graphchorus.report.comparison import Comparison
+
+FEW_TEST_CASES = 30
+
+
+class Interval(NamedTuple):
+    mean: float
+    low: float
+    high: float
+
+
+class Lead(NamedTuple):
+    """One method's test score less another's."""
+
+    difference: float
+    low: float
+    high: float
+    p: float
+    p_holm: float
+    outcome: Literal["better", "tie", "worse"]
+
+
+class Usage(NamedTuple):
+    """Of all the jobs behind a method's scores on one split."""
+
+    cpu_seconds: float
+    wall_seconds: float
+    peak_mb: float
+
+
+@dataclass(frozen=True)
+class Results:
+    comparison: Comparison
+    splits: Mapping[int, Mapping[str, Any]]
+    """What each seed's evaluation saved."""
+    usage: Mapping[str, Mapping[int, Usage]]
+    """By method and seed, where every job recorded its own."""
+
+    @property
+    def metric(self) -> str:
+        return self.comparison.metrics[0]
+
+    @cached_property
+    def tested(self) -> int:
+        return min(int(split["tested"]) for split in self.splits.values())
+
+    @property
+    def unit(self) -> str:
+        return str(next(iter(self.splits.values()))["unit"])
+
+    @cached_property
+    def validated(self) -> bool:
+        return bool(self.values("valid").notna().any(axis=None))
+
+    def values(self, part: str, metric: str | None = None) -> pd.DataFrame:
+        """Seeds × measured methods."""
+        methods, metric = list(self.comparison.measured), metric or self.metric
+        rows = [
+            [self._values.get((seed, method, part, metric), np.nan) for method in methods]
+            for seed in self.splits
+        ]
+        return pd.DataFrame(rows, list(self.splits), methods)
+
+    @cached_property
+    def ranking(self) -> list[str]:
+        """The measured methods, best first on validation data; as listed if there was none."""
+        methods = list(self.comparison.measured)
+        if not self.validated:
+            return methods
+        means = self.values("valid").mean().fillna(0).round(12)
+        return sorted(methods, key=lambda method: -means[method])
+
+    @cached_property
+    def winner(self) -> str:
+        """The pick among the listed methods. A control is picked only if nothing else is listed."""
+        listed, controls = self.comparison.methods, self.comparison.controls
+        return self.pick([method for method in listed if method not in controls] or [*listed])
+
+    def pick(self, methods: list[str]) -> str:
+        """The best on validation data; without any, on test data, which the tests allow for."""
+        if self.validated:
+            return min(methods, key=self.ranking.index)
+        return max(methods, key=lambda method: np.nan_to_num(self.score(method).mean))
+
+    def score(self, method: str, metric: str | None = None) -> Interval:
+        mean, margin, _, _ = self._contrast(method, method, metric)
+        low, high = np.clip([mean - margin, mean + margin], 0, 1).tolist()
+        return Interval(mean, low, high)
+
+    def lead(self, method: str, other: str, metric: str | None = None) -> Lead:
+        mean, margin, p, p_holm = self._contrast(method, other, metric)
+        low, high = np.clip([mean - margin, mean + margin], -1, 1).tolist()
+        side: Literal["better", "worse"] = "better" if mean > 0 else "worse"
+        return Lead(mean, low, high, p, p_holm, side if p_holm < LEVEL else "tie")
+
+    def unbeaten(self, method: str, metric: str) -> bool:
+        """Whether it is the winner, or one that the winner does not beat."""
+        return method == self.winner or self.lead(self.winner, method, metric).outcome != "better"
+
+    def judged_ensembles(self) -> list[str]:
+        """Every chorus or, without one, the best of the ensembles whose members were measured."""
+        plan = self.comparison
+        able = [
+            name
+            for name, members in plan.members.items()
+            if name not in plan.tuned and plan.measured.keys() >= set(members)
+        ]
+        return [name for name in able if name in plan.choruses] or (able and [self.pick(able)])
+
+    def pairs(self) -> list[tuple[str, str]]:
+        """Every pair of methods, the winner's first."""
+        others = [method for method in self.ranking if method != self.winner]
+        return list(combinations([self.winner, *others], 2))
+
+    def cost(self, method: str) -> Usage | None:
+        """The mean times of a seed, and the highest peak."""
+        if not (seeds := self.usage.get(method)):
+            return None
+        cpu, wall, peak = np.array(list(seeds.values())).T
+        return Usage(cpu.mean(), wall.mean(), peak.max())
+
+    def weights(self, ensemble: str) -> pd.DataFrame:
+        """Seeds × members; empty if it has no weights."""
+        found = {s: split["weights"].get(ensemble) for s, split in self.splits.items()}
+        rows = {seed: weights for seed, weights in found.items() if weights is not None}
+        members = [*self.comparison.members[ensemble]]
+        return pd.DataFrame(list(rows.values()), list(rows), members, dtype=float)
+
+    def details(self, name: str) -> list[Any]:
+        """One of the `evaluation.details`, from each seed that has it."""
+        return [each["details"][name] for each in self.splits.values() if name in each["details"]]
+
+    def notes(self) -> list[str]:
+        of_splits = (note for split in self.splits.values() for note in split["notes"])
+        small = ["The test set is too small to tell close methods apart."]
+        return [
+            *self.comparison.caveats,
+            *dict.fromkeys(of_splits),
+            *small * (self.tested < FEW_TEST_CASES),
+            *(f"{method} {why.rstrip('.')}." for method, why in self.comparison.left_out.items()),
+        ]
+
+    def _contrast(self, method: str, other: str, metric: str | None) -> list[float]:
+        place = tuple(map(list(self.comparison.measured).index, (method, other)))
+        return [float(table[place]) for table in self._contrasts[metric or self.metric]]
+
+    @cached_property
+    def _contrasts(self) -> dict[str, Contrasts]:
+        found = {}
+        for metric in self.comparison.metrics:
+            scores = self.values("test", metric)
+            # Where no seed defines the metric, all that follows from it is undefined too.
+            scores = scores if scores.dropna().empty else scores.dropna()
+            saved = (self.splits[seed]["noise"][metric] for seed in scores.index)
+            noises = [Noise(np.array(v), freedom, np.array(items)) for v, freedom, items in saved]
+            found[metric] = contrasts(scores.to_numpy(), noises)
+        return found
+
+    @cached_property
+    def _values(self) -> dict[tuple[int, str, str, str], float]:
+        return {
+            (seed, method, part, metric): value
+            for seed, split in self.splits.items()
+            for method, part, metric, value in split["rows"]
+        }

@@ -1,0 +1,165 @@
+"""The verdict in plain words: who wins, and whether that means anything."""
+
+from collections.abc import Iterator
+from math import isnan
+from typing import Literal, NamedTuple
+
+from graphchorus.report.results import Lead, Results
+from graphchorus.report.wording import between, count, gap, listing, points
+
+YARDSTICKS = {
+    "random": "chance",
+    "majority": "always guessing the commonest class",
+    "preferential_attachment": "degree alone",
+    "reciprocity": "returning a link",
+    "features_only": "the features without the graph",
+    "label_propagation": "the neighbours' labels without learning",
+}
+MATCHED = "auc_degree_matched"
+
+
+class Verdict(NamedTuple):
+    kind: Literal["win", "tie", "doubt"]
+    headline: str
+    reasons: list[str]
+
+
+def verdict(results: Results) -> Verdict:
+    winner = results.winner
+    if isnan(results.score(winner).mean):
+        return Verdict("doubt", f"No verdict: {results.metric} is undefined on this test set.", [])
+    rivals = _by_outcome(results, winner, _contenders(results))
+    reasons = [*_standing(results, rivals), *_controls(results), *_degree(results)]
+    reasons += [_ensemble(results, ensemble) for ensemble in results.judged_ensembles()]
+    if not any(_beats_the_controls(results, method) for method in _contenders(results)):
+        return Verdict("doubt", "Nothing beats the controls.", reasons)
+    if better := rivals["worse"]:
+        headline = f"Validation picks {winner}, but on test data it loses to {listing(better)}."
+        return Verdict("doubt", headline, reasons)
+    if not _beats_the_controls(results, winner):
+        return Verdict("doubt", f"The pick, {winner}, does not beat the controls.", reasons)
+    if tied := rivals["tie"]:
+        others = listing(tied) if len(tied) < 4 else count(len(tied), "other method")
+        return Verdict("tie", f"No clear winner: {winner} ties with {others}.", reasons)
+    if not rivals["better"]:
+        alone = "beats the controls" if _yardsticks(results) else "is the only method here"
+        return Verdict("win", f"{winner} {alone}.", reasons)
+    return Verdict("win", f"{winner} wins.", reasons)
+
+
+def standing(results: Results, method: str) -> str:
+    """A method's place against the winner, for a table."""
+    if method == results.winner:
+        return "picked"
+    outcome = results.lead(method, results.winner).outcome
+    return {"better": "better", "tie": "ties", "worse": "loses"}[outcome]
+
+
+def _standing(results: Results, rivals: dict[str, list[str]]) -> Iterator[str]:
+    winner, (mean, low, high) = results.winner, results.score(results.winner)
+    scored = f"{points(mean)} {results.metric} on test data (95% interval {between(low, high)})"
+    if not any(rivals.values()):
+        yield f"{winner} scores {scored}."
+    elif results.validated:
+        yield f"Validation picks {winner}, which scores {scored}."
+    else:
+        yield f"With no validation data to pick by, {winner} scores highest: {scored}."
+    verbs = {"worse": "loses to", "tie": "cannot be told apart from", "better": "beats"}
+    for outcome, verb in verbs.items():
+        if others := rivals[outcome]:
+            leads = [results.lead(winner, other).difference for other in others]
+            yield f"It {verb} {listing(others)}{_margins(outcome, leads)}."
+
+
+def _margins(outcome: str, leads: list[float]) -> str:
+    if outcome == "tie":
+        return ""
+    least, most = gap(min(map(abs, leads))), gap(max(map(abs, leads)))
+    return f", by {least if least == most else f'{least} to {most}'} points"
+
+
+def _controls(results: Results) -> Iterator[str]:
+    winner, controls = results.winner, _yardsticks(results)
+    if not controls:
+        if winner not in results.comparison.controls:
+            yield "No control was run, so nothing shows how much of that score is easy to get."
+        return
+
+    def described(names: list[str]) -> str:
+        meanings = (
+            YARDSTICKS.get(results.comparison.measured[name], "a control") for name in names
+        )
+        scores = (points(results.score(name).mean) for name in names)
+        return listing([*map("{} ({}: {})".format, names, meanings, scores)])
+
+    found = _by_outcome(results, winner, controls)
+    if found["better"] == controls:
+        yield f"It beats every control: {described(controls)}."
+        return
+    verbs = {"worse": "loses to", "tie": "cannot be told apart from", "better": "does beat"}
+    clauses = [f"{verb} {described(found[key])}" for key, verb in verbs.items() if found[key]]
+    yield f"Of the controls, it {'; it '.join(clauses)}."
+
+
+def _degree(results: Results) -> Iterator[str]:
+    """Whether the winner's score is more than a liking for well-connected nodes."""
+    comparison, winner = results.comparison, results.winner
+    if MATCHED not in comparison.metrics or winner in comparison.controls:
+        return
+    mean, low, high = results.score(winner, MATCHED)
+    by_degree = comparison.named("preferential_attachment")
+    # A hub may have no equal to be matched with, and then degree keeps some of its worth.
+    beyond = low > 0.5 and (not by_degree or results.lead(winner, by_degree, MATCHED).low > 0)
+    evidence = (
+        f"against non-edges of the same degrees, its auc is {points(mean)} ({between(low, high)})"
+    )
+    if by_degree:
+        evidence += f", and {by_degree}'s {points(results.score(by_degree, MATCHED).mean)}"
+    if beyond:
+        yield f"Degree alone does not explain the score: {evidence}."
+    elif "auc" not in comparison.metrics or results.score(winner, "auc").low > 0.5:
+        yield f"Degree alone may explain the score: {evidence}."
+
+
+def _ensemble(results: Results, ensemble: str) -> str:
+    member = results.pick([*results.comparison.members[ensemble]])
+    lead = results.lead(ensemble, member)
+    opening, verb = {
+        "better": (f"{ensemble} earned its cost", "beats"),
+        "tie": (f"{ensemble} did not clearly earn its cost", "ties with"),
+        "worse": (f"{ensemble} did not earn its cost", "loses to"),
+    }[lead.outcome]
+    which = "the member that validation picks" if results.validated else "its best member"
+    whole, part = results.cost(ensemble), results.cost(member)
+    price = ""
+    if whole and part and part.cpu_seconds:
+        price = f", for {whole.cpu_seconds / part.cpu_seconds:.1f} times the CPU time"
+    return f"{opening}: it {verb} {member}, {which} ({_signed(lead)}){price}."
+
+
+def _signed(lead: Lead) -> str:
+    sign = "+" * (lead.difference > 0)
+    return f"{sign}{gap(lead.difference)} points, interval {gap(lead.low)} to {gap(lead.high)}"
+
+
+def _beats_the_controls(results: Results, method: str) -> bool:
+    return all(results.lead(method, each).outcome == "better" for each in _yardsticks(results))
+
+
+def _contenders(results: Results) -> list[str]:
+    """The methods that are no controls, best first; or the controls, if only they are listed."""
+    controls = _yardsticks(results)
+    return [method for method in results.ranking if method not in controls]
+
+
+def _yardsticks(results: Results) -> list[str]:
+    controls = results.comparison.controls
+    return [] if results.winner in controls else [m for m in results.ranking if m in controls]
+
+
+def _by_outcome(results: Results, method: str, others: list[str]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {"better": [], "tie": [], "worse": []}
+    for other in others:
+        if other != method:
+            found[results.lead(method, other).outcome].append(other)
+    return found

@@ -1,0 +1,49 @@
+"""Numbers and lists, as the report writes them."""
+
+from collections.abc import Sequence
+from math import isnan
+
+import pandas as pd
+
+MOST_NAMED = 8
+
+
+def points(value: float) -> str:
+    """A fraction, in percentage points."""
+    return "undefined" if isnan(value) else f"{100 * value:z.1f}".replace("-", "−")
+
+
+def gap(value: float) -> str:
+    """A difference in points, with a second decimal where the first would hide it."""
+    return f"{100 * value:z.2f}".replace("-", "−") if abs(value) < 0.001 else points(value)
+
+
+def between(low: float, high: float) -> str:
+    return "undefined" if isnan(low) else f"{points(low)} to {points(high)}"
+
+
+def spread(values: "pd.Series[float]") -> str:
+    """The mean ± the standard deviation over the seeds."""
+    values = values.dropna()
+    return points(values.mean()) + (f" ± {points(values.std())}" if len(values) > 1 else "")
+
+
+def seconds(value: float) -> str:
+    if value < 100:
+        return f"{value:.{int(value < 9.95)}f} s"
+    return f"{value / 60:.1f} min" if value < 6000 else f"{value / 3600:.1f} h"
+
+
+def megabytes(value: float) -> str:
+    return f"{value:.0f} MB" if value < 1000 else f"{value / 1024:.1f} GB"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def listing(names: Sequence[str], last: str = "and") -> str:
+    """`a, b and c`; of a long list, its start."""
+    if len(names) > MOST_NAMED + 1:
+        names = [*names[:MOST_NAMED], f"{len(names) - MOST_NAMED} others"]
+    return f"{', '.join(names[:-1])} {last} {names[-1]}" if len(names) > 1 else names[0]

@@ -1,0 +1,50 @@
+"""Loading all that a study found."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from graphchorus.files import load_json
+from graphchorus.report.comparison import Comparison
+from graphchorus.report.findings import DatasetFindings, Findings
+from graphchorus.report.results import Results, Usage
+from graphchorus.stages.work import Work
+
+
+def gather(work: Work) -> Findings:
+    results = [_results(work, Comparison(**entry)) for entry in work.settings["comparisons"]]
+    datasets = [_dataset(work, planned, results) for planned in work.settings["datasets"]]
+    name, partial, skipped = (work.settings[key] for key in ("name", "partial", "skipped"))
+    return Findings(name, partial, results, datasets, skipped)
+
+
+def _results(work: Work, comparison: Comparison) -> Results:
+    place = f"{comparison.experiment}/{comparison.dataset}"
+    splits = {seed: load_json(work.inputs[f"metrics/{place}/{seed}"]) for seed in comparison.seeds}
+    read = cache(_usage)
+    usage: dict[str, dict[int, Usage]] = {}
+    for seed, methods in zip(comparison.seeds, work.settings["jobs"][place], strict=True):
+        for method, folders in methods.items():
+            if len(recorded := [*filter(None, map(read, folders))]) == len(folders):
+                cpu, wall, peak = zip(*recorded, strict=True)
+                usage.setdefault(method, {})[seed] = Usage(sum(cpu), sum(wall), max(peak))
+    return Results(comparison, splits, usage)
+
+
+def _usage(folder: str) -> Usage | None:
+    if not (path := Path(folder, "usage.json")).exists():
+        return None
+    usage = load_json(path)
+    return Usage(usage["seconds"], usage["wall_seconds"], usage["peak_mb"])
+
+
+def _dataset(work: Work, planned: Mapping[str, Any], results: Sequence[Results]) -> DatasetFindings:
+    name = planned["name"]
+    notes = work.inputs_under("predictions").items()
+    return DatasetFindings(
+        planned,
+        load_json(work.inputs[f"graph/{name}"]),
+        [each for each in results if each.comparison.dataset == name],
+        [line for place, path in notes if place.startswith(f"{name}/") for line in load_json(path)],
+    )

@@ -1,0 +1,61 @@
+"""What the page says of how its study was made."""
+
+import platform
+import re
+from collections.abc import Iterator, Sequence
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from graphchorus.study.config import StudyConfig
+from graphchorus.study.datasets import Dataset
+from graphchorus.study.tasks.base import AnyExperiment
+
+LIBRARIES = (
+    *("graphchorus", "snakemake", "numpy", "scipy", "numba", "scikit-learn"),
+    *("torch", "torch-geometric", "gensim", "pandas", "matplotlib"),
+)
+STATISTICS = (
+    "DeLong et al. (1988); Fafchamps and Gubert (2007); Nadeau and Bengio (2003); Holm (1979)"
+)
+
+
+def colophon(
+    config: StudyConfig, experiments: Sequence[AnyExperiment], datasets: Sequence[Dataset]
+) -> dict[str, Any]:
+    # The device changes no key, so it must not change the page's.
+    given = config.model_dump(mode="json", exclude_unset=True, exclude={"device"})
+    credits = {
+        d.name: f"{d.builtin.credit}. Licence: {d.builtin.licence}" for d in datasets if d.builtin
+    }
+    return {
+        "config": yaml.safe_dump(
+            given, sort_keys=False, allow_unicode=True, default_flow_style=None
+        ),
+        "versions": [
+            f"Python {platform.python_version()}",
+            *(f"{name} {metadata.version(name)}" for name in LIBRARIES),
+        ],
+        "checksums": [entry for dataset in datasets for entry in _checksums(dataset)],
+        "credits": [*credits.items(), *sorted(_papers(experiments)), ("the tests", STATISTICS)],
+    }
+
+
+def _checksums(dataset: Dataset) -> Iterator[tuple[str, str]]:
+    for file in dataset.builtin.files if dataset.builtin else dataset.job.files.values():
+        yield f"{dataset.name}: {Path(file.path).name}", file.sha256
+
+
+def _papers(experiments: Sequence[AnyExperiment]) -> set[tuple[str, str]]:
+    """Each step that ran, with the start of its docstring if that names a paper."""
+    steps = {
+        type(part.step)
+        for experiment in experiments
+        for dataset in experiment.datasets
+        for recipe in experiment.recipes(dataset).values()
+        for part in recipe.walk()
+    }
+    cited = ((step.name(), re.match(r".*?\d{4}\)", step.__doc__ or "")) for step in steps)
+    return {(name, paper[0]) for name, paper in cited if paper}
