@@ -54,7 +54,7 @@ def test_damage_to_any_kind_of_artifact_is_named_and_redoes_just_its_job(plan, h
     assert {suffix for _, suffix in by_kind} >= {".npz", ".json", ".parquet", ".csv", ".png"}
     for path in by_kind.values():
         path.write_bytes(harm(sound := path.read_bytes()))
-        assert redone(plan) == [path.parent]
+        assert redone(plan) == [Path(*path.parts[:3])]
         assert f"{path} is damaged" in capsys.readouterr().out
         path.write_bytes(sound)
 
@@ -122,7 +122,7 @@ def test_a_folder_appears_whole_and_is_damaged_by_the_loss_of_a_file():
         for name in "ab":
             (partial / name).write_text(name)
         assert not files.exists()
-    seal(files.parent, [files])
+    seal([files])
     (files / ".snakemake_timestamp").touch()
     assert damaged_in(files.parent) == []
     (files / "b").unlink()

@@ -18,7 +18,7 @@ def run_job(job, outputs):
     work = work_of(job, outputs)
     import_module(f"graphchorus.stages.{job.stage}").run(work)
     if job.stage != "publish":
-        seal(work.folder, outputs)
+        seal(outputs)
 
 
 def work_of(job, outputs):

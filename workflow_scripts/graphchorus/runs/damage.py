@@ -16,7 +16,8 @@ def files_to_redo(plan: Plan, dry: bool) -> Iterator[Path]:
     """An output of each job that was cut short or whose files are damaged, which are named."""
     for key, outputs in outputs_by_key(plan).items():
         job = plan.jobs[key]
-        if damaged := damaged_in(Path(job.folder)):
+        folders = dict.fromkeys(output.parent for output in outputs)
+        if damaged := [path for folder in folders for path in damaged_in(folder)]:
             print(*(f"{path} is damaged, and is computed again." for path in damaged), sep="\n")
         if damaged or _was_cut_short(job, outputs):
             yield outputs[0]

@@ -20,6 +20,7 @@ LEFTOVERS = (
     ".snakemake/incomplete/*",
     f"{locks.FOLDER}/*.alive",
     f"{RESULTS}/*/*/{UNFINISHED}*",
+    f"{RESULTS}/*/*/*/{UNFINISHED}*",
     f"reports/**/{UNFINISHED}*",
 )
 

@@ -23,13 +23,13 @@ def publications(plan: Plan) -> list[Publication]:
 
 
 def outputs_by_key(plan: Plan) -> dict[str, list[Path]]:
-    """The files of each job that some other job may read."""
+    """The files of each job that some other job may read. The first is in no subfolder."""
     outputs: dict[str, set[Path]] = defaultdict(set)
     for job in plan.jobs.values():
         for inputs in (job.inputs, *job.alternatives.values()):
             for artifact in inputs.values():
                 outputs[artifact.job.key].add(path_of(artifact))
-    return {key: sorted(paths) for key, paths in outputs.items()}
+    return {key: sorted(paths, key=lambda p: (len(p.parts), p)) for key, paths in outputs.items()}
 
 
 def winner_of(job: Job) -> str | None:

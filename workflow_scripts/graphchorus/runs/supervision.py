@@ -106,7 +106,7 @@ class Supervisor:
 
     def _run(self, job: Job, outputs: list[Path]) -> bool:
         """Run a job here, as its rule would."""
-        print(f"For a partial report, {job.title}", flush=True)
+        print(f"Towards a partial report | {job.title}", flush=True)
         arguments = shlex.join(map(str, [*inputs_of(job).values(), *outputs]))
         log_of(job).parent.mkdir(parents=True, exist_ok=True)
         with log_of(job).open("w") as log:

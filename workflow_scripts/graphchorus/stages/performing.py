@@ -39,8 +39,9 @@ def perform(stage: str, work: Work, outputs: Sequence[Path]) -> None:
 def _run(stage: str, work: Work, outputs: Sequence[Path]) -> None:
     for path in filter(is_damaged, set(work.inputs.values())):
         raise InputError(f"{path} is damaged. Start the run again, and it is computed again.")
-    (work.folder / SEAL).unlink(missing_ok=True)
+    for output in outputs:
+        output.with_name(SEAL).unlink(missing_ok=True)
     import_module(f"graphchorus.stages.{stage}").run(work)
     # Published files are copies, and are held to the seals of their originals.
     if stage != "publish":
-        seal(work.folder, outputs)
+        seal(outputs)

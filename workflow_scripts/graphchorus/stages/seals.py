@@ -3,7 +3,7 @@
 A file without a seal, such as one that Snakemake's `--cache` supplied, counts as sound.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from pathlib import Path
 
 from graphchorus.files import file_digest, load_json, save_json
@@ -11,8 +11,10 @@ from graphchorus.files import file_digest, load_json, save_json
 SEAL = "seal.json"
 
 
-def seal(folder: Path, outputs: Iterable[Path]) -> None:
-    save_json(folder / SEAL, {output.name: _digest(output) for output in outputs})
+def seal(outputs: Collection[Path]) -> None:
+    """Write one in each of their folders, and in the job's own folder last."""
+    for folder in sorted({output.parent for output in outputs}, reverse=True):
+        save_json(folder / SEAL, {o.name: _digest(o) for o in outputs if o.parent == folder})
 
 
 def is_damaged(artifact: Path, copy: Path | None = None) -> bool:
