@@ -10,6 +10,7 @@ import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import chdir
+from dataclasses import replace
 from math import ceil
 from typing import NamedTuple
 
@@ -23,14 +24,14 @@ from graphchorus.methods.discovery import method_class, method_modules
 from graphchorus.methods.preparations.candidates import Candidates
 from graphchorus.methods.recipes import Recipe, Roster
 from tests.benchmarks.measuring import SavingRunner, Usage, measure, resident_mb
-from tests.graphs import hub_network, with_topics
+from tests.graphs import as_graph, hub_network, with_topics
 
 MOST_GROWTH = 13
 FLOOR = Usage(seconds=0.02, mb=10)
 """Smaller figures are mostly noise, so a ratio divides by at least these."""
 TINY, NODES, NODES_IF_SLOW = 300, 5000, 1000
 N_CLASSES, N_WORDS = 8, 500
-HUGE = Facts(10**7, 35 * 10**6, 10**5, N_WORDS, N_CLASSES, labelled_nodes=10**7)
+HUGE = Facts(10**7, 35 * 10**6, 10**5, N_WORDS, N_CLASSES, 10**7, feature_entries=2 * 10**8)
 HEADS = [("deepwalk", role) for role in (LinkScorer, Classifier, EdgeClassifier)]
 HEADS += [({"method": "deepwalk", "head": "logistic_hadamard"}, LinkScorer)]
 
@@ -59,6 +60,10 @@ class Row(NamedTuple):
     job: Usage
     """The larger run, with the start of its process."""
     expected: Cost
+
+    @property
+    def growth(self):
+        return Usage(*np.divide(self.large, np.maximum(self.small, FLOOR)))
 
 
 def shortened(name):
@@ -101,10 +106,10 @@ def pose(case, n_nodes):
         network = with_topics(network, classes, N_WORDS)
     if isinstance(case.recipe.step, EdgeClassifier):
         classes = classes[network.edges[:, 0]]
-    train, valid, _ = np.split(rng.permutation(len(classes)), np.array([3, 4]) * len(classes) // 5)
+    labelled = rng.permutation(len(classes))[: len(classes) // 10]
+    train, valid, _ = np.split(labelled, np.array([3, 4]) * len(labelled) // 5)
     labels = KnownLabels.of(np.eye(N_CLASSES, dtype=bool)[classes], train, valid)
-    sizes = n_nodes, len(network.edges), int(network.degrees.max()), N_WORDS * case.featured
-    facts = Facts(*sizes, N_CLASSES, labelled_nodes=n_nodes, edge_classes=N_CLASSES)
+    facts = replace(as_graph(network).facts(), classes=N_CLASSES, labelled_nodes=n_nodes // 10)
     return SavingRunner(network, 0, labels), facts, pairs
 
 
@@ -142,20 +147,33 @@ def smaller_size(recipe):
     return NODES_IF_SLOW if slow else NODES
 
 
-def report(row, limited):
-    """Print the row, and yield the targets that it misses."""
-    growth = np.divide(row.large, np.maximum(row.small, FLOOR))
+def show(row, limited):
     print(
         f"| {row.title}{' †' * limited} | {row.nodes:,} "
-        f"| {row.small.seconds:.2f} | {row.large.seconds:.2f} | {growth[0]:.1f} "
-        f"| {row.small.mb:.0f} | {row.large.mb:.0f} | {growth[1]:.1f} "
+        f"| {row.small.seconds:.2f} | {row.large.seconds:.2f} | {row.growth.seconds:.1f} "
+        f"| {row.small.mb:.0f} | {row.large.mb:.0f} | {row.growth.mb:.1f} "
         f"| {row.job.seconds:.1f} ({row.expected.seconds:.1f}) "
         f"| {row.job.mb:.0f} ({row.expected.mem_mb:.0f}) |",
         flush=True,
     )
-    for what, ratio in zip(("time", "memory"), growth, strict=True):
-        if ratio > MOST_GROWTH and not limited:
-            yield f"{row.title}: its {what} grew {ratio:.1f}×, and it states no limit."
+
+
+def missed_targets(case, n_nodes, second_try=False):
+    """A step that grows too fast is judged on larger graphs, which both outgrow the cache."""
+    limited, rows = bool(case.recipe.step.obstacle(HUGE)), in_new_process(rows_of, case, n_nodes)
+    for row in rows:
+        show(row, limited)
+        yield from over_request(row)
+    growth = max(max(row.growth) for row in rows)
+    if growth <= MOST_GROWTH or limited:
+        return
+    if second_try:
+        yield f"{case.title} grew {growth:.1f}×, and states no limit."
+    else:
+        yield from missed_targets(case, 4 * n_nodes, second_try=True)
+
+
+def over_request(row):
     if row.job.mb > row.expected.requested_mb:
         yield f"{row.title}: it took {row.job.mb:.0f} MB, but requests {row.expected.requested_mb}."
     if (minutes := row.job.seconds / 60) > row.expected.requested_minutes:
@@ -173,8 +191,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         in_new_process(warm_up, *chosen)  # Compiles the kernels.
         for case in chosen:
-            for row in in_new_process(rows_of, case, options.nodes or smaller_size(case.recipe)):
-                missed += report(row, bool(case.recipe.step.obstacle(HUGE)))
+            missed += missed_targets(case, options.nodes or smaller_size(case.recipe))
     print("\n† The planner enforces a limit on it.", flush=True)
     if missed:
         sys.exit("\n".join(missed))

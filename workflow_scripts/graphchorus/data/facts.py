@@ -23,6 +23,8 @@ class Facts:
     edge_classes: int = 0
     second_side: int = 0
     """The nodes on a bipartite graph's second side."""
+    feature_entries: int = 0
+    """The values that the feature table stores: those that are not zero."""
 
     @property
     def non_edges(self) -> int:

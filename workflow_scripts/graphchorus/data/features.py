@@ -13,6 +13,10 @@ SPARSE_SHARE = 0.25
 """A matrix or a column is sparse when no more of it than this is non-zero."""
 NARROW = 64
 """A table of fewer columns may say nothing about the graph, so each node's neighbours join it."""
+MANY_COLUMNS = 2**15
+"""A model has more inputs than this when each node of a large graph is one."""
+HUB_SAMPLE = 32
+"""About how many neighbours then stand for a node that has more, in a model of batches."""
 
 
 class Features(NamedTuple):
@@ -36,6 +40,24 @@ def model_input(network: Network) -> Features:
     neighbours = sparse.diags_array(1 / np.sqrt(neighbours.sum(axis=1))) @ neighbours
     joined = sparse.hstack([sparse.csr_array(x), neighbours], "csr", np.float32)
     return Features(joined, f"{description}; beside it, each node and its neighbours")
+
+
+def batched_input(network: Network, rng: np.random.Generator) -> Features:
+    """`model_input`, where on a large graph a sample of a hub's neighbours stands for them all.
+
+    A hub is near most batches, so its whole row would make every step grow with the graph.
+    """
+    x, description = model_input(network)
+    first_node = 0 if network.features is None else network.features.shape[1]
+    if first_node >= NARROW or network.n_nodes <= MANY_COLUMNS:
+        return Features(x, description)
+    entries = sparse.coo_array(x)
+    rows, nodes = entries.row, entries.col - first_node
+    share = HUB_SAMPLE / network.degrees.clip(min=HUB_SAMPLE)
+    chance = np.where((nodes >= 0) & (nodes != rows), share[rows], 1)
+    entries.data = ((rng.random(len(rows)) < chance) * entries.data / chance).astype(np.float32)
+    entries.eliminate_zeros()
+    return Features(entries.tocsr(), description)
 
 
 def prepare_features(network: Network) -> Features:

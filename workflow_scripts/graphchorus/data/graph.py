@@ -54,6 +54,7 @@ class Graph:
             edges=len(network.edges),
             max_degree=int(network.degrees.max(initial=0)),
             features=0 if network.features is None else int(network.features.shape[1]),
+            feature_entries=0 if network.features is None else int(network.features.nnz),
             classes=len(self.classes),
             labelled_nodes=0 if self.labels is None else int(self.labels.any(axis=1).sum()),
             public_splits=0 if self.public_splits is None else len(self.public_splits),

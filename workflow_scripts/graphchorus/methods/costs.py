@@ -22,15 +22,21 @@ class Cost(NamedTuple):
 
     @classmethod
     def for_size(cls, facts: Facts) -> Cost:
-        """Work that is linear in the graph."""
+        """Loading the graph and a few passes over it, with libraries no heavier than pandas."""
         size = facts.nodes + facts.edges
-        return cls(400 + size / 500 + facts.nodes * facts.features / 100_000, 1 + size / 100_000)
+        return cls(250 + size / 2000 + facts.feature_entries / 40_000, 0.5 + size / 10**6)
 
     @classmethod
     def for_pairs(cls, facts: Facts, pairs: int) -> Cost:
         """Scoring pairs by a little arithmetic on each."""
-        linear = cls.for_size(facts)
-        return cls(linear.mem_mb + pairs / 20_000, linear.seconds + pairs / 1e6)
+        return cls.for_size(facts).plus(pairs / 12_000, pairs / 2e6)
+
+    @classmethod
+    def for_torch(cls, facts: Facts) -> Cost:
+        return cls.for_size(facts).plus(mem_mb=50, seconds=1)
+
+    def plus(self, mem_mb: float = 0, seconds: float = 0) -> Cost:
+        return self._replace(mem_mb=self.mem_mb + mem_mb, seconds=self.seconds + seconds)
 
     def too_slow(self, why: str) -> str | None:
         """The obstacle, if this is over the limit. `why` says what grows, as in "its time …"."""
@@ -46,3 +52,13 @@ class Cost(NamedTuple):
     def requested_minutes(self) -> int:
         """Room for a slower CPU, a cold file system and compiling kernels."""
         return ceil(10 + 4 * self.seconds / 60)
+
+
+def usual_epochs(epochs: int, patience: int) -> int:
+    """About how many run before training stops early."""
+    return min(epochs, 6 + 3 * patience)
+
+
+def usual_training_labels(facts: Facts) -> float:
+    """As in the default split. A public split may have far fewer."""
+    return 0.6 * facts.labelled_nodes

@@ -10,9 +10,7 @@ from torch import Tensor
 from torch.nn.functional import embedding, embedding_bag
 
 from graphchorus.arrays import Floats, Ints
-
-MANY_COLUMNS = 2**15
-"""With more inputs than this, as when each node is one, a batch updates only those that it has."""
+from graphchorus.data.features import MANY_COLUMNS
 
 
 @dataclass(frozen=True, eq=False)

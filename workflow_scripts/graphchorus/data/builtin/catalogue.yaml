@@ -38,6 +38,7 @@ datasets:
       edges: 3893
       max_degree: 93
       features: 300
+      feature_entries: 15487
       classes: 5
       labelled_nodes: 1000
 
@@ -51,6 +52,7 @@ datasets:
       edges: 5278
       max_degree: 168
       features: 1433
+      feature_entries: 49216
       classes: 7
       labelled_nodes: 2708
       public_splits: 1
@@ -73,6 +75,7 @@ datasets:
       edges: 4552
       max_degree: 99
       features: 3703
+      feature_entries: 105165
       classes: 6
       labelled_nodes: 3312
       public_splits: 1
@@ -95,6 +98,7 @@ datasets:
       edges: 44324
       max_degree: 171
       features: 500
+      feature_entries: 988031
       classes: 3
       labelled_nodes: 19717
       public_splits: 1
@@ -259,6 +263,7 @@ datasets:
       edges: 52867
       max_degree: 339
       features: 1639
+      feature_entries: 92192
       classes: 4
       labelled_nodes: 17716
     files:
@@ -334,6 +339,7 @@ datasets:
       edges: 279
       max_degree: 104
       features: 1703
+      feature_entries: 15266
       classes: 5
       labelled_nodes: 183
       public_splits: 10
@@ -361,6 +367,7 @@ datasets:
       edges: 450
       max_degree: 122
       features: 1703
+      feature_entries: 24057
       classes: 5
       labelled_nodes: 251
       public_splits: 10
@@ -388,6 +395,7 @@ datasets:
       edges: 26659
       max_degree: 1303
       features: 932
+      feature_entries: 40977
       classes: 5
       labelled_nodes: 7600
       public_splits: 10
@@ -415,6 +423,7 @@ datasets:
       edges: 519000
       max_degree: 2138
       features: 10
+      feature_entries: 61101
       classes: 2
       labelled_nodes: 11758
       public_splits: 10

@@ -11,7 +11,11 @@ import numpy as np
 from pydantic import Field
 
 from graphchorus.arrays import Floats
+from graphchorus.data.facts import Facts
+from graphchorus.data.features import MANY_COLUMNS, model_input
 from graphchorus.methods.base import Classifier, Context
+from graphchorus.methods.classifiers._inputs import InputSize
+from graphchorus.methods.costs import Cost, usual_epochs
 
 if TYPE_CHECKING:
     from torch import Tensor, nn
@@ -44,7 +48,7 @@ class GNN(Classifier):
     learning_rate: float = Field(0.01, gt=0)
     """Adam's step size."""
     weight_decay: float = Field(5e-4, ge=0)
-    """The strength of the L2 penalty."""
+    """The L2 penalty. Over 32,768 inputs, it shrinks in proportion beyond 20 labels a class."""
     part_size: int = Field(3_000_000, ge=1000)
     """The most of a graph that the model holds at once: 16 × its nodes + 2 × its edges."""
 
@@ -59,19 +63,39 @@ class GNN(Classifier):
     def penalty(self, labels: KnownLabels) -> float:
         return self.weight_decay
 
+    def shrunk_penalty(self, labels: KnownLabels) -> float:
+        return self.weight_decay * min(1, 20 * labels.n_classes / len(labels.train))
+
     def loss(self, model: nn.Module, inputs: tuple[Matrix, Matrix], fitted: Targets) -> Tensor:
         """What a training step descends on: a mean, as the inputs may be one part of the graph."""
         return fitted.loss(model(*inputs))
 
+    def widths(self, n_classes: int) -> tuple[int, int]:
+        """For `cost`: the values that a node has after the first layer, and in all layers."""
+        return 64, 128 + n_classes
+
+    def cost(self, facts: Facts) -> Cost:
+        inputs, (first, states) = InputSize.of(facts), self.widths(facts.classes)
+        size = NODE_SIZE * facts.nodes + 2 * facts.edges
+        epoch = 5e-4 + (inputs.entries * (10 + first / 3) + size * (15 + 0.7 * states)) / 1e9
+        if size > self.part_size:
+            epoch = 2 * epoch + (inputs.entries + 2 * facts.edges) / 2.5e6
+        held_mb = min(size, self.part_size) * (states + 20) / 1.4e6
+        seconds = usual_epochs(self.epochs, self.patience) * epoch
+        return inputs.cost(facts, first).plus(held_mb, seconds)
+
     def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
         import torch
 
-        from graphchorus.data.features import model_input
         from graphchorus.nn.batches import batch_targets
         from graphchorus.nn.targets import probabilities
         from graphchorus.nn.training import repeatable, train
 
         features, context.notes["features"] = model_input(network)
+        penalty = self.penalty(labels)
+        if features.shape[1] > MANY_COLUMNS:
+            # Each node's weights hear from its own few labels, which the full penalty would drown.
+            penalty = min(penalty, self.shrunk_penalty(labels))
         with repeatable(context.rng, context.device):
             graph = self._passes(network, features, context)
             model = self.model(features.shape[1], labels.n_classes).to(context.device)
@@ -87,7 +111,7 @@ class GNN(Classifier):
                 epochs=self.epochs,
                 patience=self.patience,
                 learning_rate=self.learning_rate,
-                weight_decay=self.penalty(labels),
+                weight_decay=penalty,
                 decayed=self.decayed(model),
             )
             with torch.no_grad():

@@ -10,10 +10,13 @@ from pydantic import Field, PositiveInt
 
 from graphchorus.arrays import Floats
 from graphchorus.methods.base import Classifier, Context
+from graphchorus.methods.classifiers._inputs import InputSize
+from graphchorus.methods.costs import Cost, usual_epochs, usual_training_labels
 
 if TYPE_CHECKING:
     from torch import Tensor
 
+    from graphchorus.data.facts import Facts
     from graphchorus.data.labels import KnownLabels
     from graphchorus.data.network import Network
     from graphchorus.nn.sage import Batch
@@ -65,16 +68,25 @@ class SampledGNN(Classifier):
             decay if self.weight_decay is None else self.weight_decay,
         )
 
+    def cost(self, facts: Facts) -> Cost:
+        inputs, degree = InputSize.of(facts), 2 * facts.edges / max(facts.nodes, 1)
+        near, far = (1 + min(most or degree, degree) for most in self.samples)
+        entries = self.batch_size * near * far * inputs.entries / max(facts.nodes, 1)
+        step = 2e-3 + entries * self.width * 1e-9 + inputs.step_seconds(2 * self.width, entries)
+        steps = usual_training_labels(facts) / self.batch_size
+        seconds = usual_epochs(self.epochs, self.patience) * steps * step + facts.nodes * 5e-5
+        return inputs.cost(facts, 2 * self.width).plus(20, seconds)
+
     def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
         import torch
 
-        from graphchorus.data.features import model_input
+        from graphchorus.data.features import batched_input
         from graphchorus.nn.batches import batch_targets, shuffled_batches
         from graphchorus.nn.sage import SageModel, Sampler
         from graphchorus.nn.targets import probabilities
         from graphchorus.nn.training import repeatable, train
 
-        features, context.notes["features"] = model_input(network)
+        features, context.notes["features"] = batched_input(network, context.rng)
         rng, device = context.rng, context.device
         dropout, weight_decay = self.regularisation(network, labels)
         pooling = self.importance(network), self.pools_by_maximum()

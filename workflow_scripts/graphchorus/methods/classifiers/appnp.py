@@ -33,6 +33,9 @@ class APPNP(GNN):
     epochs: int = Field(500, gt=0)
     """The most passes over the training labels."""
 
+    def widths(self, n_classes: int) -> tuple[int, int]:
+        return self.width, self.width + self.steps * n_classes
+
     def model(self, n_features: int, n_classes: int) -> nn.Module:
         from graphchorus.nn.appnp import APPNPModel, PersonalisedPageRank
 

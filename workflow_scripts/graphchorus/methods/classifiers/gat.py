@@ -32,6 +32,10 @@ class GAT(GNN):
     learning_rate: float = Field(0.005, gt=0)
     """Adam's step size."""
 
+    def widths(self, n_classes: int) -> tuple[int, int]:
+        # A head's attention takes as much as 48 values.
+        return self.heads * self.width, self.heads * (self.width + 48) + n_classes
+
     def model(self, n_features: int, n_classes: int) -> nn.Module:
         from graphchorus.nn.gat import GATModel
 

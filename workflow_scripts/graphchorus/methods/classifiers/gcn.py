@@ -24,6 +24,9 @@ class GCN(GNN):
     dropout: float = Field(0.5, ge=0, lt=1)
     """The share of each layer's inputs that is dropped in training."""
 
+    def widths(self, n_classes: int) -> tuple[int, int]:
+        return self.width, self.width + n_classes
+
     def model(self, n_features: int, n_classes: int) -> nn.Module:
         from graphchorus.nn.gcn import GCNModel
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from math import ceil
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,10 +11,13 @@ from pydantic import Field
 
 from graphchorus.arrays import Floats, Ints
 from graphchorus.methods.base import Classifier, Context
+from graphchorus.methods.classifiers._inputs import InputSize
+from graphchorus.methods.costs import Cost, usual_epochs, usual_training_labels
 
 if TYPE_CHECKING:
     from torch import Tensor
 
+    from graphchorus.data.facts import Facts
     from graphchorus.data.labels import KnownLabels
     from graphchorus.data.network import Network
 
@@ -53,10 +57,19 @@ class GraphMLP(Classifier):
     weight_decay: float = Field(5e-3, ge=0)
     """The strength of the L2 penalty."""
 
+    def cost(self, facts: Facts) -> Cost:
+        inputs, batch = InputSize.of(facts), min(self.batch_size, facts.nodes)
+        entries = batch * inputs.entries / max(facts.nodes, 1)
+        step = 2e-3 + batch * (batch + 2 * self.width) * self.width * 8e-11
+        step += inputs.step_seconds(self.width, entries) + facts.nodes * 3e-8
+        steps = ceil(usual_training_labels(facts) / (self.batch_size // 2))
+        seconds = usual_epochs(self.epochs, self.patience) * steps * step + facts.nodes * 1e-5
+        return inputs.cost(facts, self.width).plus(20 + batch**2 / 40_000, seconds)
+
     def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
         import torch
 
-        from graphchorus.data.features import model_input
+        from graphchorus.data.features import batched_input
         from graphchorus.methods.propagation import normalised_adjacency
         from graphchorus.nn.batches import batch_targets, chunks, shuffled_batches
         from graphchorus.nn.graph_mlp import (
@@ -69,7 +82,7 @@ class GraphMLP(Classifier):
         from graphchorus.nn.targets import probabilities
         from graphchorus.nn.training import repeatable, train
 
-        features, context.notes["features"] = model_input(network)
+        features, context.notes["features"] = batched_input(network, context.rng)
         adjacency, rng, device = normalised_adjacency(network), context.rng, context.device
 
         def batch_losses() -> Iterator[Tensor]:

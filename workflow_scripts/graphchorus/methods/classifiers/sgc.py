@@ -30,7 +30,10 @@ class SGC(GNN):
     """The L2 penalty with up to 20 labels a class. With more, it shrinks in proportion."""
 
     def penalty(self, labels: KnownLabels) -> float:
-        return self.weight_decay * min(1, 20 * labels.n_classes / len(labels.train))
+        return self.shrunk_penalty(labels)
+
+    def widths(self, n_classes: int) -> tuple[int, int]:
+        return n_classes, self.steps * n_classes
 
     def model(self, n_features: int, n_classes: int) -> nn.Module:
         from graphchorus.nn.sgc import SGCModel

@@ -1,9 +1,12 @@
 """Classifying edges by logistic regression on their vectors."""
 
 from graphchorus.arrays import Floats
+from graphchorus.data.facts import Facts
 from graphchorus.data.labels import KnownLabels
 from graphchorus.data.network import Network
 from graphchorus.methods.base import Context, EdgeClassifier
+from graphchorus.methods.costs import Cost
+from graphchorus.methods.heads._sizes import regression
 from graphchorus.methods.heads.logistic_labels import classify_vectors
 
 
@@ -11,6 +14,9 @@ class LogisticEdges(EdgeClassifier):
     """Logistic regression on each edge's own vector, or else on the mean of its ends' vectors."""
 
     own_vectors: bool = False
+
+    def cost(self, facts: Facts) -> Cost:
+        return regression(facts, facts.edges, facts.edges / 2, facts.edge_classes or facts.classes)
 
     def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
         embedding = context.inputs["embedding"]

@@ -3,10 +3,13 @@
 import numpy as np
 
 from graphchorus.arrays import Bools, Floats
+from graphchorus.data.facts import Facts
 from graphchorus.data.labels import KnownLabels
 from graphchorus.data.network import Network
 from graphchorus.methods.base import Classifier, Context
 from graphchorus.methods.choosing import choose_on_validation
+from graphchorus.methods.costs import Cost, usual_training_labels
+from graphchorus.methods.heads._sizes import regression
 from graphchorus.methods.vectors import unit_rows
 
 INVERSE_PENALTIES = (10.0, 1.0, 100.0)
@@ -15,6 +18,9 @@ INVERSE_PENALTIES = (10.0, 1.0, 100.0)
 
 class LogisticLabels(Classifier):
     """Logistic regression on unit vectors."""
+
+    def cost(self, facts: Facts) -> Cost:
+        return regression(facts, facts.nodes, usual_training_labels(facts), facts.classes)
 
     def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
         return classify_vectors(context.inputs["embedding"]["vectors"], labels, context)

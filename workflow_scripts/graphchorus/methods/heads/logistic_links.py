@@ -9,9 +9,12 @@ import numpy as np
 
 from graphchorus.arrays import Arrays, Floats, Pairs
 from graphchorus.methods.base import Context, LinkScorer
+from graphchorus.methods.costs import Cost
+from graphchorus.methods.heads._sizes import scoring_by_vectors, table_mb
 from graphchorus.methods.vectors import in_batches
 
 if TYPE_CHECKING:
+    from graphchorus.data.facts import Facts
     from graphchorus.data.network import Network
 
 OPERATORS: dict[str, Callable[[Floats, Floats], Floats]] = {
@@ -33,6 +36,13 @@ class LogisticLinks(LinkScorer):
     uses = frozenset({"direction"})
 
     operator: Literal["hadamard", "average", "l1", "l2"] = "hadamard"
+
+    def cost(self, facts: Facts) -> Cost:
+        pairs = 2 * min(facts.edges, MAX_TRAINING_EDGES)
+        return Cost.for_size(facts).plus(table_mb(2 * facts.nodes + 3 * pairs), 1 + pairs / 10**5)
+
+    def scoring_cost(self, facts: Facts, pairs: int) -> Cost:
+        return scoring_by_vectors(facts, pairs)
 
     def run(self, network: Network, context: Context) -> Arrays:
         from sklearn.linear_model import LogisticRegression

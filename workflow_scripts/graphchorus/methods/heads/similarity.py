@@ -8,9 +8,12 @@ import numpy as np
 
 from graphchorus.arrays import Arrays, Floats, Pairs
 from graphchorus.methods.base import Context, LinkScorer
+from graphchorus.methods.costs import Cost
+from graphchorus.methods.heads._sizes import scoring_by_vectors
 from graphchorus.methods.vectors import in_batches, unit_rows
 
 if TYPE_CHECKING:
+    from graphchorus.data.facts import Facts
     from graphchorus.data.network import Network
 
 
@@ -20,6 +23,9 @@ class Similarity(LinkScorer):
     seeded = False
 
     cosine: bool = True
+
+    def scoring_cost(self, facts: Facts, pairs: int) -> Cost:
+        return scoring_by_vectors(facts, pairs)
 
     def score(self, network: Network, model: Arrays, pairs: Pairs, context: Context) -> Floats:
         z: Floats = context.inputs["embedding"]["vectors"].astype(np.float64)

@@ -8,6 +8,7 @@ from graphchorus.data.facts import Facts
 from graphchorus.data.negatives import are_non_edges, count_non_edges, sample_non_edges
 from graphchorus.data.network import Network
 from graphchorus.methods.base import Context, Step
+from graphchorus.methods.costs import Cost
 
 MAX_PAIRS = 3_000_000
 """On a large graph the cap per node shrinks to stay near this, though never below 3."""
@@ -29,6 +30,10 @@ class Candidates(Step):
     def count(self, facts: Facts) -> int:
         """About how many there are, at most."""
         return min(facts.non_edges, self._cap(facts.nodes) * facts.nodes * (1 + facts.directed))
+
+    def cost(self, facts: Facts) -> Cost:
+        count = self.count(facts)
+        return Cost.for_size(facts).plus(count / 10_000, 0.3 + facts.nodes / 10**5 + count / 3e6)
 
     def run(self, network: Network, context: Context) -> Arrays:
         linked = network.degrees > 0

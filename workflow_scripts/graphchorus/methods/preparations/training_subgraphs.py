@@ -46,8 +46,8 @@ class TrainingSubgraphs(Step):
 
     def cost(self, facts: Facts) -> Cost:
         # A buffer that grows is briefly held twice.
-        linear = Cost.for_size(facts)
-        return Cost(linear.mem_mb + 2 * self.megabytes(facts), linear.seconds)
+        mem_mb = 2 * self.usual_megabytes(facts)
+        return Cost.for_size(facts).plus(mem_mb, 0.3 + self.count(facts) / 50_000)
 
     def count(self, facts: Facts) -> int:
         """The most subgraphs that there can be."""
@@ -58,6 +58,10 @@ class TrainingSubgraphs(Step):
         nodes = min(self.max_nodes or LARGEST_CAP, facts.nodes)
         entries = min(nodes * min(nodes, facts.max_degree), 2 * facts.edges)
         return self.count(facts) * (16 * nodes + 2 * entries) // 10**6
+
+    def usual_megabytes(self, facts: Facts) -> float:
+        """Few subgraphs are both full and dense."""
+        return self.megabytes(facts) / 4
 
     def run(self, network: Network, context: Context) -> Arrays:
         from graphchorus.kernels.subgraphs import Reach, enclosing_subgraphs

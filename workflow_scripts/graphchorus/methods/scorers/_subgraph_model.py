@@ -10,10 +10,14 @@ from pydantic import Field
 
 from graphchorus.arrays import Arrays, Floats, Ints, Pairs
 from graphchorus.methods.base import Context, Embedder, Entry, LinkScorer, Need
-from graphchorus.methods.costs import Cost
+from graphchorus.methods.costs import Cost, usual_epochs
 from graphchorus.methods.preparations.injected_network import InjectedNetwork
 from graphchorus.methods.preparations.training_pairs import TrainingPairs
-from graphchorus.methods.preparations.training_subgraphs import NODE_LIMIT, TrainingSubgraphs
+from graphchorus.methods.preparations.training_subgraphs import (
+    LARGEST_CAP,
+    NODE_LIMIT,
+    TrainingSubgraphs,
+)
 from graphchorus.methods.vectors import in_batches, unit_rows
 
 if TYPE_CHECKING:
@@ -86,9 +90,17 @@ class SubgraphModel(LinkScorer):
         return needs
 
     def cost(self, facts: Facts) -> Cost:
-        linear, subgraphs = Cost.for_size(facts), self._subgraphs()
-        minutes = self.epochs * subgraphs.count(facts) // 20_000
-        return Cost(linear.mem_mb + subgraphs.megabytes(facts), linear.seconds + 15 * minutes)
+        subgraphs = self._subgraphs()
+        passes = usual_epochs(self.epochs, self.patience) * subgraphs.count(facts)
+        return self.scoring_cost(facts, 0).plus(seconds=passes * self._seconds_a_pair())
+
+    def scoring_cost(self, facts: Facts, pairs: int) -> Cost:
+        vectors = facts.nodes * (1536 * self.local_vectors + 384 * self.global_branch) / 2**20
+        mem_mb = 50 + self._subgraphs().usual_megabytes(facts) + vectors + pairs / 12_000
+        return Cost.for_torch(facts).plus(mem_mb, 0.5 + pairs * self._seconds_a_pair())
+
+    def _seconds_a_pair(self) -> float:
+        return (1.4e-4 + 6e-5 * self.attention) * max(1, (self.max_nodes or 0) / LARGEST_CAP)
 
     def run(self, network: Network, context: Context) -> Arrays:
         import torch

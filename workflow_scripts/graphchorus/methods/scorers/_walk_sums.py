@@ -1,5 +1,6 @@
 """Sums over all walks between two nodes: R = M + M² + … = (I − M)⁻¹ M."""
 
+from abc import abstractmethod
 from functools import partial
 
 import numpy as np
@@ -7,8 +8,10 @@ from pydantic import Field
 from scipy import sparse
 
 from graphchorus.arrays import Floats, Pairs
+from graphchorus.data.facts import Facts
 from graphchorus.data.network import Network
 from graphchorus.methods.base import LinkScorer
+from graphchorus.methods.costs import Cost
 from graphchorus.methods.scorers._columns import entries, first_end_is_commoner
 
 SEARCH_BUDGET = 10_000
@@ -22,6 +25,21 @@ class WalkSums(LinkScorer):
 
     exact_up_to: int = Field(2**15, ge=0)
     """On a graph of more nodes, only the walks that a bounded search around a pair finds count."""
+
+    @abstractmethod
+    def sweeps(self) -> float:
+        """About how many passes over the graph an exact solve takes."""
+
+    def scoring_cost(self, facts: Facts, pairs: int) -> Cost:
+        ends, size = min(pairs, facts.nodes), facts.nodes + 2 * facts.edges
+        exact = facts.nodes <= self.exact_up_to
+        each = self.sweeps() * size / 3e9 if exact else SEARCH_BUDGET / 8e7
+        return Cost.for_pairs(facts, pairs).plus(exact * facts.nodes / 1000, 0.4 + ends * each)
+
+    def obstacle(self, facts: Facts) -> str | None:
+        why = "its exact scores take nodes × edges, so lower `exact_up_to`"
+        exact = facts.nodes <= self.exact_up_to
+        return self.scoring_cost(facts, facts.nodes).too_slow(why) if exact else None
 
     def walk_sums(self, network: Network, m: sparse.csr_array, pairs: Pairs) -> Floats:
         """R[u, v] for each pair, from column v or from row u."""

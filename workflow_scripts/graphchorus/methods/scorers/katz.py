@@ -24,6 +24,9 @@ class Katz(WalkSums):
     beta: float = Field(0.001, gt=0, lt=1)
     """What each step multiplies a walk's worth by; under 1 / the graph's largest eigenvalue."""
 
+    def sweeps(self) -> float:
+        return 25
+
     def score(self, network: Network, model: Arrays, pairs: Pairs, context: Context) -> Floats:
         a = arcs(network).astype(bool).astype(np.float64)
         if self.beta * (growth := _growth_of_walks(a)) > SLOWEST_DECAY:

@@ -22,6 +22,9 @@ class Pagerank(WalkSums):
     damping: float = Field(0.85, gt=0, le=0.99)
     """The chance that the walk takes another step, and does not restart."""
 
+    def sweeps(self) -> float:
+        return 17 / (1 - self.damping)
+
     def score(self, network: Network, model: Arrays, pairs: Pairs, context: Context) -> Floats:
         a = arcs(network)
         strengths = a.sum(axis=1)

@@ -9,7 +9,12 @@ from graphchorus.data.facts import Facts
 from graphchorus.data.network import Network
 from graphchorus.methods.base import Context, LinkScorer
 from graphchorus.methods.costs import Cost
-from graphchorus.methods.scorers._columns import entries, first_end_is_commoner, rounded
+from graphchorus.methods.scorers._columns import (
+    COLUMNS_AT_ONCE,
+    entries,
+    first_end_is_commoner,
+    rounded,
+)
 from graphchorus.progress import progress
 
 
@@ -28,8 +33,13 @@ class Simrank(LinkScorer):
     samples: int = Field(500, gt=0)
     """Pairs of walks from each node, which estimate its entry of D."""
 
+    def cost(self, facts: Facts) -> Cost:
+        return Cost.for_size(facts).plus(seconds=self.samples * (5e-4 + facts.nodes * 2e-7))
+
     def scoring_cost(self, facts: Facts, pairs: int) -> Cost:
-        return Cost(400, min(pairs, facts.nodes) * self.steps * facts.edges * 2e-9)
+        column = self.steps * (facts.nodes + facts.edges) * 2e-9
+        mem_mb = (self.steps + 4) * COLUMNS_AT_ONCE * facts.nodes * 8 / 2**20
+        return Cost.for_pairs(facts, pairs).plus(mem_mb, min(pairs, facts.nodes) * column)
 
     def obstacle(self, facts: Facts) -> str | None:
         return self.scoring_cost(facts, facts.nodes).too_slow("its time follows nodes × edges")

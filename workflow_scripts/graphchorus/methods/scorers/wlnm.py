@@ -9,12 +9,14 @@ from pydantic import Field
 
 from graphchorus.arrays import Arrays, Floats, Ints, Pairs
 from graphchorus.methods.base import Context, LinkScorer, Need
+from graphchorus.methods.costs import Cost, usual_epochs
 from graphchorus.methods.preparations.training_pairs import TrainingPairs
 from graphchorus.methods.vectors import in_batches
 
 if TYPE_CHECKING:
     from torch import nn
 
+    from graphchorus.data.facts import Facts
     from graphchorus.data.network import Network
 
 MAX_CANDIDATES = 500
@@ -47,6 +49,14 @@ class Wlnm(LinkScorer):
 
     def needs(self) -> dict[str, Need]:
         return {"pairs": Need(TrainingPairs(max_links=self.max_links))}
+
+    def cost(self, facts: Facts) -> Cost:
+        pairs = 2 * min(self.max_links, facts.edges)
+        steps = usual_epochs(self.epochs, self.patience) * pairs / self.batch_size
+        return self.scoring_cost(facts, pairs).plus(pairs * self.nodes**2 / 2**18, steps * 7e-4)
+
+    def scoring_cost(self, facts: Facts, pairs: int) -> Cost:
+        return Cost.for_torch(facts).plus(80 + pairs / 12_000, 0.5 + pairs * 3e-5)
 
     def run(self, network: Network, context: Context) -> Arrays:
         import torch

@@ -1,0 +1,30 @@
+"""The size of `features.model_input`, as far as planning can tell it."""
+
+from typing import NamedTuple, Self
+
+from graphchorus.data.facts import Facts
+from graphchorus.data.features import MANY_COLUMNS, NARROW
+from graphchorus.methods.costs import Cost
+
+
+class InputSize(NamedTuple):
+    columns: int
+    entries: int
+
+    @classmethod
+    def of(cls, facts: Facts) -> Self:
+        if facts.features >= NARROW:
+            return cls(facts.features, facts.feature_entries)
+        neighbours = facts.nodes + 2 * facts.edges
+        return cls(facts.features + facts.nodes, facts.feature_entries + neighbours)
+
+    def cost(self, facts: Facts, width: int) -> Cost:
+        """Preparing it, and five copies of the first layer: weights, gradient, moments and best."""
+        mem_mb = (40 * self.entries + 5 * 4 * self.columns * width) / 2**20
+        return Cost.for_torch(facts).plus(mem_mb, self.entries / 5e6)
+
+    def step_seconds(self, width: int, entries: float) -> float:
+        """Adam's step on the first layer, after a batch with so many entries."""
+        if self.columns > MANY_COLUMNS:
+            return min(entries, self.columns) * width * 1e-8
+        return self.columns * width * 3e-9
