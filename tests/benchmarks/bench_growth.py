@@ -31,7 +31,6 @@ FLOOR = Usage(seconds=0.02, mb=10)
 """Smaller figures are mostly noise, so a ratio divides by at least these."""
 TINY, NODES, NODES_IF_SLOW = 300, 5000, 1000
 N_CLASSES, N_WORDS = 8, 500
-HUGE = Facts(10**7, 35 * 10**6, 10**5, N_WORDS, N_CLASSES, 10**7, feature_entries=2 * 10**8)
 HEADS = [("deepwalk", role) for role in (LinkScorer, Classifier, EdgeClassifier)]
 HEADS += [({"method": "deepwalk", "head": "logistic_hadamard"}, LinkScorer)]
 
@@ -43,13 +42,6 @@ class Case(NamedTuple):
     @property
     def title(self):
         return self.recipe.step.name() + ", with features" * self.featured
-
-    @property
-    def phases(self):
-        """False for the step's fit and True for its scoring of pairs, as far as it has them."""
-        if not isinstance(step := self.recipe.step, LinkScorer):
-            return [False]
-        return [False, True] if step.learns() else [True]
 
 
 class Row(NamedTuple):
@@ -67,10 +59,11 @@ class Row(NamedTuple):
 
 
 def shortened(name):
-    """One walk a node, a fortieth of the epochs without early stopping, and large graphs' path."""
+    """One walk a node, a fortieth of the epochs without early stopping, and one path throughout."""
     fields = method_class(name).model_fields
     epochs = ceil((fields["epochs"].default or 1) / 40) if "epochs" in fields else None
-    values = {"walks": 1, "edge_walks": 1, "epochs": epochs, "patience": epochs, "exact_up_to": 0}
+    values = {"walks": 1, "edge_walks": 1, "epochs": epochs, "patience": epochs}
+    values |= {"exact_up_to": 0, "part_size": 10**9}
     return {key: value for key, value in values.items() if key in fields}
 
 
@@ -113,24 +106,35 @@ def pose(case, n_nodes):
     return SavingRunner(network, 0, labels), facts, pairs
 
 
+def phases(step):
+    """False for the step's fit and True for its scoring of pairs, as far as it has them."""
+    if not isinstance(step, LinkScorer):
+        return [False]
+    return [False, True] if step.learns() else [True]
+
+
+def expectation(step, facts, scoring):
+    return step.scoring_cost(facts, facts.edges // 20) if scoring else step.cost(facts)
+
+
 def run(case, n_nodes, scoring, least_seconds=0.5):
-    step, (runner, facts, pairs) = case.recipe.step, pose(case, n_nodes)
-    expected = step.scoring_cost(facts, len(pairs)) if scoring else step.cost(facts)
+    runner, facts, pairs = pose(case, n_nodes)
+    expected = expectation(case.recipe.step, facts, scoring)
     return measure(runner, case.recipe, pairs if scoring else None, least_seconds), expected
 
 
 def warm_up(*cases):
     for case in cases:
-        for scoring in case.phases:
+        for scoring in phases(case.recipe.step):
             run(case, TINY, scoring, least_seconds=0)
 
 
 def rows_of(case, n_nodes):
     warm_up(case)
     start, rows = Usage(time.process_time(), resident_mb()), []
-    for scoring in case.phases:
+    for scoring in phases(case.recipe.step):
         (small, _), (large, expected) = (run(case, n, scoring) for n in (n_nodes, 10 * n_nodes))
-        title = case.title + ", scoring" * (scoring and len(case.phases) > 1)
+        title = case.title + ", scoring" * (scoring and len(phases(case.recipe.step)) > 1)
         rows.append(Row(title, n_nodes, small, large, Usage(*np.add(start, large)), expected))
     return rows
 
@@ -141,10 +145,14 @@ def in_new_process(function, *arguments):
 
 
 def smaller_size(recipe):
-    """Smaller graphs for a recipe that has a limit, or expects to take weeks on a huge one."""
-    steps = [part.step for part in recipe.walk()]
-    slow = any(step.obstacle(HUGE) or step.cost(HUGE).seconds > 10**6 for step in steps)
-    return NODES_IF_SLOW if slow else NODES
+    """Smaller graphs for a recipe that would keep us waiting."""
+    facts = facts_like(10 * NODES)
+    costs = [expectation(part.step, facts, s) for part in recipe.walk() for s in phases(part.step)]
+    return NODES_IF_SLOW if max(cost.seconds for cost in costs) > 45 else NODES
+
+
+def facts_like(n):
+    return Facts(n, 4 * n, n // 20, N_WORDS, N_CLASSES, n // 10, feature_entries=20 * n)
 
 
 def show(row, limited):
@@ -160,7 +168,8 @@ def show(row, limited):
 
 def missed_targets(case, n_nodes, second_try=False):
     """A step that grows too fast is judged on larger graphs, which both outgrow the cache."""
-    limited, rows = bool(case.recipe.step.obstacle(HUGE)), in_new_process(rows_of, case, n_nodes)
+    limited = bool(case.recipe.step.obstacle(facts_like(10**8)))
+    rows = in_new_process(rows_of, case, n_nodes)
     for row in rows:
         show(row, limited)
         yield from over_request(row)

@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
-from graphchorus.data.features import is_bag_of_words, prepare_features
+from graphchorus.data.features import batched_input, is_bag_of_words, model_input, prepare_features
 from graphchorus.data.network import Network
 
 N = 400
@@ -92,3 +92,18 @@ def test_without_features_a_node_and_its_neighbours_stand_in_whatever_the_weight
     expected = [[1 / 2, 1 / 2, 0, 0], [1 / 3, 1 / 3, 1 / 3, 0], [0, 1 / 2, 1 / 2, 0], [0, 0, 0, 1]]
     assert_allclose(matrix, expected)
     assert "neighbours" in description
+
+
+@pytest.mark.parametrize("columns", [0, 2])
+def test_on_a_large_graph_a_batch_sees_a_fair_sample_of_a_hubs_neighbours(columns, monkeypatch):
+    table = sparse.csr_array(np.ones((N, columns), np.float32)) if columns else None
+    star = Network.from_pairs(N, [(0, leaf) for leaf in range(1, N)], features=table)
+    whole, seeds = dense(model_input(star).matrix), map(np.random.default_rng, range(30))
+    assert_array_equal(dense(batched_input(star, next(seeds)).matrix), whole)
+
+    monkeypatch.setattr("graphchorus.data.features.MANY_COLUMNS", N - 1)
+    drawn = [dense(batched_input(star, seed).matrix) for seed in seeds]
+    assert_array_equal(drawn[0][1:], whole[1:])
+    assert_array_equal(drawn[0][0, : columns + 1], whole[0, : columns + 1])
+    assert 15 < np.count_nonzero(drawn[0][0]) < 60
+    assert np.mean([x[0].sum() for x in drawn]) == pytest.approx(whole[0].sum(), rel=0.1)

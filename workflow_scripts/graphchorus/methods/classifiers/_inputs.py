@@ -26,5 +26,5 @@ class InputSize(NamedTuple):
     def step_seconds(self, width: int, entries: float) -> float:
         """Adam's step on the first layer, after a batch with so many entries."""
         if self.columns > MANY_COLUMNS:
-            return min(entries, self.columns) * width * 1e-8
+            return min(entries, self.columns) * width * 1e-8 + self.columns * 3e-9
         return self.columns * width * 3e-9

@@ -77,6 +77,9 @@ class SampledGNN(Classifier):
         seconds = usual_epochs(self.epochs, self.patience) * steps * step + facts.nodes * 5e-5
         return inputs.cost(facts, 2 * self.width).plus(20, seconds)
 
+    def obstacle(self, facts: Facts) -> str | None:
+        return self.cost(facts).too_slow("its time follows labels × nodes, so raise `batch_size`")
+
     def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
         import torch
 

@@ -66,6 +66,9 @@ class GraphMLP(Classifier):
         seconds = usual_epochs(self.epochs, self.patience) * steps * step + facts.nodes * 1e-5
         return inputs.cost(facts, self.width).plus(20 + batch**2 / 40_000, seconds)
 
+    def obstacle(self, facts: Facts) -> str | None:
+        return self.cost(facts).too_slow("its time follows labels × nodes, so raise `batch_size`")
+
     def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
         import torch
 
