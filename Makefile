@@ -2,13 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: run test lint bench install docs
+.PHONY: run test test-slurm lint bench install docs
 
 run: $(INSTALLED)
 	$(BIN)/snakemake --cores all --scheduler greedy --quiet reason
 
 test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadscope
+
+# Needs root, and the Debian packages that .ci/run installs.
+test-slurm: $(INSTALLED)
+	tests/cluster/with-slurm $(BIN)/pytest tests/cluster/check_slurm.py
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -2,7 +2,7 @@
 channels:
   - conda-forge
 dependencies:
-  - python=3.11
+  - python=3.13
   - gensim=4.4.0
   - jinja2=3.1
   - matplotlib-base=3.11.2
@@ -15,7 +15,7 @@ dependencies:
   - pooch=1
   - pyarrow=25.0.0
   - pydantic=2
-  - pytorch-cpu=2.14.1
+  - pytorch=2.14.1=cpu_*
   - pyyaml=6
   - requests=2
   - scikit-learn=1.9.1

@@ -13,7 +13,7 @@ rule classify_nodes:
     benchmark:
         in_folder("classify_nodes", "benchmark.tsv")
     conda:
-        "../envs/learn.yaml"
+        "../envs/graphchorus.yaml"
     threads: cores
     resources:
         mem_mb=memory,
@@ -39,7 +39,7 @@ rule classify_edges:
     benchmark:
         in_folder("classify_edges", "benchmark.tsv")
     conda:
-        "../envs/learn.yaml"
+        "../envs/graphchorus.yaml"
     threads: cores
     resources:
         mem_mb=memory,

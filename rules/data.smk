@@ -13,7 +13,7 @@ rule download:
         in_folder("download", "benchmark.tsv")
     localrule: True  # compute nodes often have no network
     conda:
-        "../envs/learn.yaml"
+        "../envs/graphchorus.yaml"
     threads: cores
     resources:
         mem_mb=memory,
@@ -40,7 +40,7 @@ rule import_graph:
     benchmark:
         in_folder("import_graph", "benchmark.tsv")
     conda:
-        "../envs/learn.yaml"
+        "../envs/graphchorus.yaml"
     threads: cores
     resources:
         mem_mb=memory,
@@ -69,7 +69,7 @@ rule split_links:
     benchmark:
         in_folder("split_links", "benchmark.tsv")
     conda:
-        "../envs/learn.yaml"
+        "../envs/graphchorus.yaml"
     threads: cores
     resources:
         mem_mb=memory,
@@ -95,7 +95,7 @@ rule split_labels:
     benchmark:
         in_folder("split_labels", "benchmark.tsv")
     conda:
-        "../envs/learn.yaml"
+        "../envs/graphchorus.yaml"
     threads: cores
     resources:
         mem_mb=memory,
@@ -121,7 +121,7 @@ rule draw_pairs:
     benchmark:
         in_folder("draw_pairs", "benchmark.tsv")
     conda:
-        "../envs/learn.yaml"
+        "../envs/graphchorus.yaml"
     threads: cores
     resources:
         mem_mb=memory,
@@ -146,7 +146,7 @@ rule read_list:
     benchmark:
         in_folder("read_list", "benchmark.tsv")
     conda:
-        "../envs/learn.yaml"
+        "../envs/graphchorus.yaml"
     threads: cores
     resources:
         mem_mb=memory,

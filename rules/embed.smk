@@ -13,7 +13,7 @@ rule embed_nodes:
     benchmark:
         in_folder("embed_nodes", "benchmark.tsv")
     conda:
-        "../envs/learn.yaml"
+        "../envs/graphchorus.yaml"
     threads: cores
     resources:
         mem_mb=memory,
@@ -39,7 +39,7 @@ rule concatenate_embeddings:
     benchmark:
         in_folder("concatenate_embeddings", "benchmark.tsv")
     conda:
-        "../envs/learn.yaml"
+        "../envs/graphchorus.yaml"
     threads: cores
     resources:
         mem_mb=memory,
@@ -65,7 +65,7 @@ rule stack_embeddings:
     benchmark:
         in_folder("stack_embeddings", "benchmark.tsv")
     conda:
-        "../envs/learn.yaml"
+        "../envs/graphchorus.yaml"
     threads: cores
     resources:
         mem_mb=memory,

@@ -13,7 +13,7 @@ rule build_feature_graph:
     benchmark:
         in_folder("build_feature_graph", "benchmark.tsv")
     conda:
-        "../envs/learn.yaml"
+        "../envs/graphchorus.yaml"
     threads: cores
     resources:
         mem_mb=memory,
@@ -39,7 +39,7 @@ rule vote:
     benchmark:
         in_folder("vote", "benchmark.tsv")
     conda:
-        "../envs/learn.yaml"
+        "../envs/graphchorus.yaml"
     threads: cores
     resources:
         mem_mb=memory,
@@ -65,7 +65,7 @@ rule combine_labels:
     benchmark:
         in_folder("combine_labels", "benchmark.tsv")
     conda:
-        "../envs/learn.yaml"
+        "../envs/graphchorus.yaml"
     threads: cores
     resources:
         mem_mb=memory,
@@ -91,7 +91,7 @@ rule carve_validation:
     benchmark:
         in_folder("carve_validation", "benchmark.tsv")
     conda:
-        "../envs/learn.yaml"
+        "../envs/graphchorus.yaml"
     threads: cores
     resources:
         mem_mb=memory,
@@ -117,7 +117,7 @@ rule combine_links:
     benchmark:
         in_folder("combine_links", "benchmark.tsv")
     conda:
-        "../envs/learn.yaml"
+        "../envs/graphchorus.yaml"
     threads: cores
     resources:
         mem_mb=memory,

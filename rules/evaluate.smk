@@ -12,7 +12,7 @@ rule evaluate:
     benchmark:
         in_folder("evaluate", "benchmark.tsv")
     conda:
-        "../envs/learn.yaml"
+        "../envs/graphchorus.yaml"
     threads: cores
     resources:
         mem_mb=memory,

@@ -13,7 +13,7 @@ rule draw_training_pairs:
     benchmark:
         in_folder("draw_training_pairs", "benchmark.tsv")
     conda:
-        "../envs/learn.yaml"
+        "../envs/graphchorus.yaml"
     threads: cores
     resources:
         mem_mb=memory,
@@ -39,7 +39,7 @@ rule inject_negatives:
     benchmark:
         in_folder("inject_negatives", "benchmark.tsv")
     conda:
-        "../envs/learn.yaml"
+        "../envs/graphchorus.yaml"
     threads: cores
     resources:
         mem_mb=memory,
@@ -65,7 +65,7 @@ rule extract_subgraphs:
     benchmark:
         in_folder("extract_subgraphs", "benchmark.tsv")
     conda:
-        "../envs/learn.yaml"
+        "../envs/graphchorus.yaml"
     threads: cores
     resources:
         mem_mb=memory,
@@ -91,7 +91,7 @@ rule fit_link_model:
     benchmark:
         in_folder("fit_link_model", "benchmark.tsv")
     conda:
-        "../envs/learn.yaml"
+        "../envs/graphchorus.yaml"
     threads: cores
     resources:
         mem_mb=memory,
@@ -116,7 +116,7 @@ rule score_pairs:
     benchmark:
         in_folder("score_pairs", "benchmark.tsv")
     conda:
-        "../envs/learn.yaml"
+        "../envs/graphchorus.yaml"
     threads: cores
     resources:
         mem_mb=memory,

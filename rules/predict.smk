@@ -13,7 +13,7 @@ rule propose_candidates:
     benchmark:
         in_folder("propose_candidates", "benchmark.tsv")
     conda:
-        "../envs/learn.yaml"
+        "../envs/graphchorus.yaml"
     threads: cores
     resources:
         mem_mb=memory,
@@ -38,7 +38,7 @@ checkpoint choose_method:
     benchmark:
         in_folder("choose_method", "benchmark.tsv")
     conda:
-        "../envs/learn.yaml"
+        "../envs/graphchorus.yaml"
     threads: cores
     resources:
         mem_mb=memory,
@@ -63,7 +63,7 @@ rule predict_links:
     benchmark:
         in_folder("predict_links", "benchmark.tsv")
     conda:
-        "../envs/learn.yaml"
+        "../envs/graphchorus.yaml"
     threads: cores
     resources:
         mem_mb=memory,
@@ -88,7 +88,7 @@ rule score_listed_pairs:
     benchmark:
         in_folder("score_listed_pairs", "benchmark.tsv")
     conda:
-        "../envs/learn.yaml"
+        "../envs/graphchorus.yaml"
     threads: cores
     resources:
         mem_mb=memory,
@@ -113,7 +113,7 @@ rule predict_labels:
     benchmark:
         in_folder("predict_labels", "benchmark.tsv")
     conda:
-        "../envs/learn.yaml"
+        "../envs/graphchorus.yaml"
     threads: cores
     resources:
         mem_mb=memory,

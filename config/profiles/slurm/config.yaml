@@ -5,6 +5,7 @@ jobs: 100
 max-threads: 8
 scheduler: greedy
 latency-wait: 60
+slurm-init-seconds-before-status-checks: 10
 # Memory and time grow with each attempt.
 retries: 1
 resources:
