@@ -1,0 +1,37 @@
+"""Every method that trains with torch does so on a GPU as well as on the CPU."""
+
+from copy import copy
+
+import pytest
+import torch
+
+from graphchorus.methods.discovery import method_class, method_modules
+from graphchorus.methods.recipes import Roster
+from graphchorus.methods.running import Runner
+from graphchorus.study.fingerprints import imported_by
+from tests.contract import trials
+
+ROSTER = Roster(trials.shortened(epochs=60, walks=5))
+ASKING = {name for name in method_modules() if getattr(method_class(name), "gpu", False)}
+NEURAL = [(name, role) for name, role in trials.METHODS_IN_ROLES if name in ASKING]
+
+
+def test_a_method_asks_for_a_gpu_just_if_it_imports_torch():
+    with_torch = {
+        name for name in method_modules() if "torch" in imported_by(method_class(name).__module__)
+    }
+    assert with_torch == ASKING
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
+@pytest.mark.parametrize(("name", "role"), NEURAL, ids=[f"{n}-{r.__name__}" for n, r in NEURAL])
+def test_a_method_uses_the_gpu_and_learns_there_what_it_learns_on_the_cpu(name, role):
+    recipe, on_cpu = ROSTER.recipe(name, role, "methods"), trials.communities()
+    on_gpu = copy(on_cpu)
+    on_gpu.links = Runner(on_cpu.visible, 0, device="cuda")
+    on_gpu.nodes = Runner(on_cpu.whole, 0, on_cpu.known, device="cuda")
+    torch.cuda.reset_peak_memory_stats()
+    before = torch.cuda.max_memory_allocated()
+    # A GPU draws other random numbers, so this is as close as another seed would come.
+    assert on_gpu.auc(recipe) == pytest.approx(on_cpu.auc(recipe), abs=0.05)
+    assert torch.cuda.max_memory_allocated() > before
