@@ -27,7 +27,7 @@ rule summarise:
     benchmark:
         in_folder("summarise", "benchmark.tsv")
     conda:
-        "../envs/report.yaml"
+        "../envs/graphchorus.yaml"
     threads: cores
     resources:
         mem_mb=memory,
@@ -52,7 +52,7 @@ rule draw_report:
     benchmark:
         in_folder("draw_report", "benchmark.tsv")
     conda:
-        "../envs/report.yaml"
+        "../envs/graphchorus.yaml"
     threads: cores
     resources:
         mem_mb=memory,
@@ -77,7 +77,7 @@ rule export_embedding:
     benchmark:
         in_folder("export_embedding", "benchmark.tsv")
     conda:
-        "../envs/report.yaml"
+        "../envs/graphchorus.yaml"
     threads: cores
     resources:
         mem_mb=memory,
@@ -103,7 +103,7 @@ rule publish_summary:
         f"{PLAN.summary.job.folder}/benchmark.tsv"
     localrule: True
     conda:
-        "../envs/report.yaml"
+        "../envs/graphchorus.yaml"
     threads: 1
     resources:
         mem_mb=200,
@@ -129,7 +129,7 @@ rule publish_embeddings:
         f"{PLAN.embeddings.job.folder}/benchmark.tsv"
     localrule: True
     conda:
-        "../envs/report.yaml"
+        "../envs/graphchorus.yaml"
     threads: 1
     resources:
         mem_mb=200,
@@ -155,7 +155,7 @@ rule publish_predictions:
         f"{PLAN.predictions.job.folder}/benchmark.tsv"
     localrule: True
     conda:
-        "../envs/report.yaml"
+        "../envs/graphchorus.yaml"
     threads: 1
     resources:
         mem_mb=200,

@@ -92,6 +92,16 @@ def test_the_summary_leads_with_the_verdict_and_tells_what_was_chosen_and_left_o
     assert r"seal_2 failed: \<b\>." in summary
 
 
+def test_a_method_that_missed_a_dataset_has_no_mean_over_the_datasets():
+    both = [invented({"a": 0.9, "b": 0.7}, title="one"), invented({"b": 0.8}, title="two")]
+    summary = summary_page(Findings("study", False, both, [], []))
+    rows = [line.replace(" ", "") for line in summary.splitlines()]
+    assert rows[rows.index("|method|(mean)|one|two|") + 2 :][:2] == [
+        "|b|75.0|70.0|80.0|",
+        "|a||90.0||",
+    ]
+
+
 def test_latex_gets_text_as_text_and_bolds_all_that_the_winner_does_not_beat():
     assert escape(r"\x{50%}_$&#") == r"\textbackslash{}x\{50\%\}\_\$\&\#"
     results = invented({"a_1": 0.9, "b": 0.89, "c": 0.8}, protocol="10% test")

@@ -58,7 +58,7 @@ def test_metrics_has_a_row_for_each_method_part_and_metric(staff):
 
 
 def test_the_run_ends_with_the_summarys_tables_and_where_the_files_are(staff):
-    ending = staff.first.output.rpartition("steps (100%) done")[2]
+    ending = staff.first.output.partition("\nIn all")[2]
     summary = staff.report("staff")["summary.md"].decode()
     auc = staff.metrics("staff").query("metric == 'auc' and part == 'test'")["value"].item()
     (row,) = (line for line in summary.splitlines() if line.startswith("| learned"))

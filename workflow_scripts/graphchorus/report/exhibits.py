@@ -44,6 +44,7 @@ def scores(results: Results, metric: str, title: str) -> Scores:
         [results.score(method, metric)[1:] for method in methods],
         [results.comparison.label(method) for method in methods],
         [method for method in methods if results.unbeaten(method, metric)],
+        results.comparison.controls,
     )
 
 

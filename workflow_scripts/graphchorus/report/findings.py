@@ -8,7 +8,7 @@ from graphchorus.data.reading.receipt import describe
 from graphchorus.report.results import Results
 from graphchorus.report.wording import count, listing
 
-PARTIAL = "Some jobs failed, and the methods that needed them are left out."
+PARTIAL = "Some jobs failed. The notes below say what is missing, and why."
 READING_GUIDE = (
     "Scores are percentages on test data: the mean over the seeds ± their standard deviation. "
     "Methods stand in the order of their validation score, which also picks the winner.",

@@ -137,7 +137,9 @@ class Results:
         found = {s: split["weights"].get(ensemble) for s, split in self.splits.items()}
         rows = {seed: weights for seed, weights in found.items() if weights is not None}
         members = [*self.comparison.members[ensemble]]
-        return pd.DataFrame(list(rows.values()), list(rows), members, dtype=float)
+        table = pd.DataFrame(list(rows.values()), list(rows), members, dtype=float)
+        # Two members that are configured alike go by one name.
+        return table.T.groupby(level=0, sort=False).sum().T
 
     def details(self, name: str) -> list[Any]:
         """One of the `evaluation.details`, from each seed that has it."""

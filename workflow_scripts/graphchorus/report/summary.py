@@ -2,17 +2,24 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import starmap
+
+import pandas as pd
 
 from graphchorus.report.findings import PARTIAL, Findings, choices, protocol
+from graphchorus.report.overview import overviews
 from graphchorus.report.results import Results
 from graphchorus.report.verdict import standing, verdict
-from graphchorus.report.wording import between, megabytes, seconds, spread
+from graphchorus.report.wording import between, megabytes, points, seconds, spread
 
 
 def summary_page(findings: Findings) -> str:
     sections = {
         "Verdict": [_verdict(results) for results in findings.results],
-        "Results": [_results(results) for results in findings.results],
+        "Results": [
+            *map(_results, findings.results),
+            *starmap(_across, overviews(findings.results)),
+        ],
         "Predictions": [
             f"### {dataset.title}\n\n{_list(dataset.predictions)}"
             for dataset in findings.datasets
@@ -58,6 +65,11 @@ def _results(results: Results) -> str:
     tables = [markdown_table(names | each) for each in (columns, others) if each]
     notes = _list(map(_inert, [*choices(results), *results.notes()]))
     return "\n\n".join([f"### {comparison.subject}", protocol(results), *tables, notes]).rstrip()
+
+
+def _across(title: str, scores: pd.DataFrame) -> str:
+    cells = {str(name): [points(value, "") for value in own] for name, own in scores.items()}
+    return f"### {title}\n\n{markdown_table({'method': [*scores.index]} | cells)}"
 
 
 def _list(items: Iterable[str]) -> str:

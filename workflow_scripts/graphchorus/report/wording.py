@@ -8,9 +8,9 @@ import pandas as pd
 MOST_NAMED = 8
 
 
-def points(value: float) -> str:
+def points(value: float, missing: str = "undefined") -> str:
     """A fraction, in percentage points."""
-    return "undefined" if isnan(value) else f"{100 * value:z.1f}".replace("-", "−")
+    return missing if isnan(value) else f"{100 * value:z.1f}".replace("-", "−")
 
 
 def gap(value: float) -> str:

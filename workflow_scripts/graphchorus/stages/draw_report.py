@@ -38,10 +38,11 @@ def run(work: Work) -> None:
             figures[f"{experiment}({variant})"] = grid_figure(own, points)
         for title, figure in figures.items():
             for kind in ("png", "pdf"):
-                _save(work, f"figures/{title}.{kind}", render(figure, kind))
+                _save(work, f"{title}.{kind}", render(figure, kind))
     sections = {each.name: list(_sections(work, each, looks)) for each in findings.datasets}
     _save(work, "figures.zip", figure_archive(sections))
-    save_text(work.folder / "index.html", html_page(findings, sections, work.settings["colophon"]))
+    page = html_page(findings, sections, looks, work.settings["colophon"])
+    save_text(work.folder / "index.html", page)
 
 
 def _sections(work: Work, dataset: DatasetFindings, looks: Looks) -> Iterator[Section]:

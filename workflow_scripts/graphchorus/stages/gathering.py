@@ -22,7 +22,8 @@ def gather(work: Work) -> Findings:
 def _results(work: Work, comparison: Comparison) -> Results:
     place = f"{comparison.experiment}/{comparison.dataset}"
     splits = {seed: load_json(work.inputs[f"metrics/{place}/{seed}"]) for seed in comparison.seeds}
-    read = cache(_usage)
+    root = work.folder.parents[2]
+    read = cache(lambda folder: _usage(root / folder / "usage.json"))
     usage: dict[str, dict[int, Usage]] = {}
     for seed, methods in zip(comparison.seeds, work.settings["jobs"][place], strict=True):
         for method, folders in methods.items():
@@ -32,8 +33,8 @@ def _results(work: Work, comparison: Comparison) -> Results:
     return Results(comparison, splits, usage)
 
 
-def _usage(folder: str) -> Usage | None:
-    if not (path := Path(folder, "usage.json")).exists():
+def _usage(path: Path) -> Usage | None:
+    if not path.exists():
         return None
     usage = load_json(path)
     return Usage(usage["seconds"], usage["wall_seconds"], usage["peak_mb"])

@@ -4,6 +4,7 @@ import platform
 import re
 from collections.abc import Iterator, Sequence
 from importlib import metadata
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -36,11 +37,16 @@ def colophon(
         ),
         "versions": [
             f"Python {platform.python_version()}",
-            *(f"{name} {metadata.version(name)}" for name in LIBRARIES),
+            *(f"{name} {own.version}" for name in LIBRARIES for own in _installed(name)),
         ],
         "checksums": [entry for dataset in datasets for entry in _checksums(dataset)],
         "credits": [*credits.items(), *sorted(_papers(experiments)), ("the tests", STATISTICS)],
     }
+
+
+def _installed(library: str) -> Iterator[metadata.Distribution]:
+    """Nothing for one that only a rule's conda environment has."""
+    return islice(metadata.distributions(name=library), 1)
 
 
 def _checksums(dataset: Dataset) -> Iterator[tuple[str, str]]:

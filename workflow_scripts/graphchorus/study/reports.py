@@ -56,7 +56,8 @@ def summary_files(
         "comparisons": [describe_comparison(*comparison) for comparison in comparisons],
         "jobs": {f"{e.name}/{dataset.name}": _folders(e, dataset) for e, dataset in comparisons},
     }
-    summary = Job("summarise", "summarise", "summary", config.name, settings, inputs)
+    cost = Cost(200 + 3 * len(inputs), 1 + len(inputs) / 50)
+    summary = Job("summarise", "summarise", "summary", config.name, settings, inputs, cost=cost)
 
     sweeps = {experiment.name: describe_sweeps(experiment) for experiment in experiments}
     drawing = {
@@ -67,7 +68,7 @@ def summary_files(
     }
     shown = _graphs(datasets) | _vectors(comparisons) | _tables(predictions)
     largest = max((Cost.for_size(d.facts) for d in datasets), key=lambda cost: cost.mem_mb)
-    cost = Cost(largest.mem_mb + 40 * len(comparisons), largest.seconds + 5 * len(comparisons))
+    cost = Cost(largest.mem_mb + 3 * len(inputs), largest.seconds + 1.5 * len(comparisons))
     page = Job(
         "draw_report",
         "draw_report",
@@ -78,9 +79,12 @@ def summary_files(
         cost=cost,
     )
     titles = [*sweeps, *(f"{name}({variant})" for name, own in sweeps.items() for variant in own)]
-    figures = [f"figures/{title}.{kind}" for title in titles for kind in ("png", "pdf")]
-    drawn = {file: page / file for file in ("index.html", "figures.zip", *figures)}
-    return {file: summary / file for file in SUMMARY_FILES} | drawn
+    figures = [f"{title}.{kind}" for title in titles for kind in ("png", "pdf")]
+    return (
+        {file: summary / file for file in SUMMARY_FILES}
+        | {file: page / file for file in ("index.html", "figures.zip")}
+        | {f"figures/{file}": page / file for file in figures}
+    )
 
 
 def _folders(experiment: AnyExperiment, dataset: Dataset) -> list[dict[str, Any]]:

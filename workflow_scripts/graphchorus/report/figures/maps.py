@@ -41,7 +41,7 @@ def map_figure(graph: Graph, vectors: Floats, nodes: Ints) -> Figure:
         for _, own, (colour, marker, _) in groups
     ]
     panel.margins(0.08)
-    if len(groups) == 1:
+    if len(groups) == 1 and len(nodes) < MOST_NODES:
         hubs, names = np.argsort(-degrees, kind="stable")[:30], graph.names or graph.ids
         _name(
             panel, points[hubs], [style.short(names[k], 16) for k in nodes[hubs]], np.ptp(points, 0)
@@ -72,4 +72,7 @@ def _name(panel: Axes, points: Floats, names: Sequence[str], extent: Floats) -> 
         clear = all((np.abs(point - other) > extent * (0.28, 0.07)).any() for other in taken)
         if clear and len(taken) < MOST_NAMED:
             taken.append(point)
-            panel.annotate(name, tuple(point), (0, 6), textcoords="offset points", ha="center")
+            text = panel.annotate(
+                name, tuple(point), (0, 6), textcoords="offset points", ha="center"
+            )
+            text.set_bbox({"fc": "white", "ec": "none", "alpha": 0.7, "pad": 0.5})

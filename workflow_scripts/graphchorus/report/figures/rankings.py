@@ -27,6 +27,8 @@ class Scores(NamedTuple):
     """For each method, if not its name."""
     unbeaten: Collection[str] = ()
     """The methods whose rows are shaded."""
+    controls: Collection[str] = ()
+    """The methods that may fall off the scale, rather than squeeze the others together."""
 
 
 def ranking_figure(
@@ -56,17 +58,35 @@ def ranking_figure(
 def _draw_scores(panel: Axes, scores: Scores, looks: Mapping[str, Look]) -> None:
     values = 100 * scores.values
     places, colours = np.arange(values.shape[1]), [looks[method].color for method in values.columns]
-    low, high = (
-        100 * np.array(scores.intervals).T if scores.intervals else (values.min(), values.max())
-    )
+    low, high = values.min().to_numpy(), values.max().to_numpy()
+    if scores.intervals:
+        low, high = 100 * np.array(scores.intervals).T
     for row in places[values.columns.isin(scores.unbeaten)]:
         panel.axhspan(row - 0.5, row + 0.5, color="#eef4fa", linewidth=0, zorder=0)
+    panel.hlines(places, 0, 1, style.GRID, lw=0.5, transform=panel.get_yaxis_transform(), zorder=0)
     panel.hlines(places, low, high, colours, linewidth=2.2, alpha=0.55)
     if (seeds := len(values)) > 1:
         ticks = np.tile(places, seeds)
         panel.scatter(values.to_numpy(), ticks, 36, colours * seeds, marker="|", linewidths=0.7)
     panel.scatter(values.mean(), places, 38, colours, edgecolors="white", linewidths=0.7, zorder=3)
     panel.set(ylim=(len(places) - 0.4, -0.6), yticks=[], title=scores.title)
+    real = ~values.columns.isin(scores.controls) & np.isfinite(low)
+    if real.any():
+        _zoom(panel, values.mean(), np.min(low[real]), np.nanmax(high))
+
+
+def _zoom(panel: Axes, means: "pd.Series[float]", low: float, high: float) -> None:
+    """Leave out what lies far below the range from `low` to `high`, and write its score."""
+    span = max(high - low, 1)
+    if (far := means < low - span).any():
+        start = min(low, means[~far].min())
+        left = start - 0.3 * (high - start) - 0.1
+        panel.set_xlim(left, high + 0.05 * (high - start) + 0.1)
+        for row in np.flatnonzero(far):
+            text = panel.text(
+                left, row, f" ← {means.iloc[row]:.1f}", va="center", color=style.FAINT
+            )
+            text.set_bbox({"fc": "white", "ec": "none", "pad": 1})
 
 
 def cost_figure(
@@ -81,7 +101,8 @@ def cost_figure(
     named = [each for each in seconds if each in featured or means[each] == best_yet[each]]
     others = [each for each in seconds if each not in named]
     key = Key([*map(style.short, named), *["the others"] * bool(others)])
-    figure, panel = style.chart(key, "CPU seconds a seed", scores.title)
+    height = float(np.clip(ROW * len(seconds) - key.height, 2.2, 4.5))
+    figure, panel = style.chart(key, "CPU seconds a seed", scores.title, height)
     panel.step([seconds[m] for m in by_cost], best_yet, where="post", color=style.PALE, linewidth=1)
     behind = panel.plot([seconds[m] for m in others], means[others], "o", color=style.PALE)
     handles = [

@@ -85,7 +85,7 @@ def classes_table(results: Results, classes: Sequence[str]) -> Table:
 
     def shares(parts: Any, wholes: Any) -> list[Cell]:
         values = parts / np.where(wholes, wholes, np.nan)
-        return [Cell("" if np.isnan(value) else points(value), value) for value in values]
+        return [Cell(points(value, ""), value) for value in values]
 
     winner, sizes = results.winner, sizes[shown]
     columns = {
@@ -98,6 +98,13 @@ def classes_table(results: Results, classes: Sequence[str]) -> Table:
         hits, claims = total("class_hits", method), total("class_claims", method)
         columns["F1" if method == winner else f"F1 of {method}"] = shares(2 * hits, claims + sizes)
     return _table(f"{winner} by class", "In percent, over all seeds.", columns)
+
+
+def overview_table(title: str, scores: pd.DataFrame, looks: Looks) -> Table:
+    names = [Cell(method, colour=looks[method].color) for method in scores.index]
+    cells = {str(name): [Cell(points(x, ""), x) for x in own] for name, own in scores.items()}
+    caption = "In percent. This table is no test: each verdict is of one dataset."
+    return _table(title, caption, {"method": names} | cells)
 
 
 def predictions_table(title: str, file: str, frame: pd.DataFrame) -> Table:

@@ -9,13 +9,19 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from graphchorus.report.exhibits import Looks
 from graphchorus.report.findings import PARTIAL, Findings
+from graphchorus.report.overview import overviews
 from graphchorus.report.page.sections import Section, anchor
+from graphchorus.report.page.tables import overview_table
 from graphchorus.report.verdict import verdict
 
 
 def html_page(
-    findings: Findings, sections: Mapping[str, Sequence[Section]], colophon: Mapping[str, Any]
+    findings: Findings,
+    sections: Mapping[str, Sequence[Section]],
+    looks: Looks,
+    colophon: Mapping[str, Any],
 ) -> str:
     """`sections` are by dataset: one for each of its results, and then any others."""
     environment = Environment(
@@ -28,7 +34,8 @@ def html_page(
     environment.filters["base64"] = lambda data: b64encode(data).decode()
     environment.globals |= {"anchor": anchor, "verdict": verdict, "PARTIAL": PARTIAL}
     template = environment.get_template("page.html")
-    return template.render(findings=findings, sections=sections, colophon=colophon)
+    across = [overview_table(*each, looks) for each in overviews(findings.results)]
+    return template.render(findings=findings, across=across, sections=sections, colophon=colophon)
 
 
 def figure_archive(sections: Mapping[str, Sequence[Section]]) -> bytes:
