@@ -152,7 +152,7 @@ class Results:
             *self.comparison.caveats,
             *dict.fromkeys(of_splits),
             *small * (self.tested < FEW_TEST_CASES),
-            *(f"{method} {why.rstrip('.')}." for method, why in self.comparison.left_out.items()),
+            *(f"Left out: {method} {why}." for method, why in self.comparison.left_out.items()),
         ]
 
     def _contrast(self, method: str, other: str, metric: str | None) -> list[float]:
