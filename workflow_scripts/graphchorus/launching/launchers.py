@@ -50,8 +50,9 @@ class Launcher:
 
     def standalone(self, job: Job) -> str:
         """The start of a command to run here without a rule; `INPUT... OUTPUT...` completes it."""
-        environments = [each.address for each in self._workflow.dag.conda_envs.values()]
-        python = f"{environments[0]}/bin/python" if environments else "python"
+        python = "python"
+        if uses_conda(self._workflow):
+            python = f"{next(iter(self._workflow.dag.conda_envs.values())).address}/bin/python"
         return f"{self._command(job, python)} {int(job.gpu and bool(self.local_gpus))}"
 
     def _command(self, job: Job, condas_python: str) -> str:
