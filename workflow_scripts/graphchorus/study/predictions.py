@@ -133,13 +133,20 @@ class Predictions:
             settings,
             {**dataset.graph, "choice": choice / "choice.json", **inputs},
             alternatives={name: refit(recipe) for name, recipe in recipes.items()},
-            cost=Cost.for_size(dataset.facts),
+            cost=_cost_of_tables(dataset),
         )
         if job.key in self.lost:
             return
         self.notes[f"{dataset.name}/{rule}"] = job / "notes.json"
         for file in table_files(rule):
             self.files[f"{dataset.name}/{file}"] = job / file
+
+
+def _cost_of_tables(dataset: Dataset) -> Cost:
+    linear = Cost.for_pairs(dataset.facts, 5 * dataset.whole(0).proposer.count(dataset.facts))
+    return Cost(
+        linear.mem_mb + dataset.facts.nodes / 500, linear.seconds + dataset.facts.nodes / 10_000
+    )
 
 
 def table_files(rule: str) -> list[str]:
@@ -178,4 +185,12 @@ def _choice(
 ) -> Job:
     members = {name: len(recipe.members) * recipe.is_chorus for name, recipe in recipes.items()}
     subject, methods = f"{what} of {dataset.name}", {"methods": list(recipes), "members": members}
-    return Job("choose_method", "choose_method", what, subject, methods | settings, evidence)
+    return Job(
+        "choose_method",
+        "choose_method",
+        what,
+        subject,
+        methods | settings,
+        evidence,
+        cost=_cost_of_tables(dataset),
+    )

@@ -45,7 +45,7 @@ class Problem(View[Artifact]):
                 rule="score_pairs",
                 stage="score_pairs",
                 inputs={**job.inputs, **inputs},
-                cost=step.scoring_cost(self.facts, self._expected_count(pairs)),
+                cost=step.scoring_cost(self.facts, self.expected_count(pairs)),
                 gpu=False,
             )
         return self._jobs[key] / "scores.npz"
@@ -64,7 +64,8 @@ class Problem(View[Artifact]):
             if not isinstance(step := recipe.method.step, LinkScorer) or step.learns()
         }
 
-    def _expected_count(self, pairs: Artifact) -> int:
+    def expected_count(self, pairs: Artifact) -> int:
+        """About how many pairs there will be."""
         held_out = self.facts.edges // 10
         counts = {
             "candidates": self.proposer.count(self.facts),

@@ -5,11 +5,16 @@ from abc import abstractmethod
 import numpy as np
 
 from graphchorus.arrays import Arrays, Bools, Floats, Ints, Pairs
+from graphchorus.data.facts import Facts
 from graphchorus.data.network import Network
-from graphchorus.methods.base import Context, LinkCombiner
+from graphchorus.methods.base import Context, LinkCombiner, Objective
 from graphchorus.methods.blends._scales import common_scale, on_scale
+from graphchorus.methods.costs import Cost
+from graphchorus.methods.preparations.candidates import Candidates
 
 FOLDS = 5
+HALF_MERIT_AT = 300
+"""The rank in a list at which a link counts half as much as at its top."""
 
 
 class WeightedMembers(LinkCombiner):
@@ -19,19 +24,28 @@ class WeightedMembers(LinkCombiner):
     with weights that were fitted without its fold.
     """
 
+    seeded = False
+
     @abstractmethod
-    def weigh(self, z: Floats, linked: Bools, rng: np.random.Generator) -> Floats:
+    def weigh(self, z: Floats, linked: Bools) -> Floats:
         """The members' weights, which add up to 1, from validation pairs × members."""
+
+    def cost(self, facts: Facts) -> Cost:
+        pairs = Candidates().count(facts) if self.objective == "top" else facts.edges // 10
+        return self.scoring_cost(facts, 2 * pairs)
+
+    def scoring_cost(self, facts: Facts, pairs: int) -> Cost:
+        return Cost.for_pairs(facts, 4 * pairs)
 
     def run(self, network: Network, context: Context) -> Arrays:
         pairs = context.inputs["pairs"]["pairs"]
         linked = np.isin(np.arange(len(pairs)), context.inputs["answers"]["positives"])
         scales = map(common_scale, context.members("scores", "validation_reference"))
         z = np.column_stack([*map(on_scale, context.members("scores", "validation"), scales)])
-        by_fold = [weights := self.weigh(z, linked, context.rng)] * FOLDS
+        by_fold = [weights := self.weigh(z, linked)] * FOLDS
         if not network.has_edges(pairs[linked]).any():
-            others = [_folds(network, pairs) != fold for fold in range(FOLDS)]
-            by_fold = [self.weigh(z[rows], linked[rows], context.rng) for rows in others]
+            folds = _folds(network, pairs)
+            by_fold = [self.weigh(z[folds != k], linked[folds != k]) for k in range(FOLDS)]
         context.notes["weights"] = weights
         return {
             "weights": weights,
@@ -45,6 +59,19 @@ class WeightedMembers(LinkCombiner):
         for k, (scores, scale) in enumerate(members):
             total += model["weights_by_fold"][folds, k] * on_scale(scores, scale)
         return total
+
+
+def merits(z: Floats, linked: Bools, objective: Objective) -> Floats:
+    """Links × members: how high each member ranks each link. For `auc`, their mean is the AUC."""
+    others = np.sort(z[~linked].T)
+    places = [
+        np.searchsorted(theirs, own, "left") + np.searchsorted(theirs, own, "right")
+        for theirs, own in zip(others, z[linked].T, strict=True)
+    ]
+    beaten = np.column_stack(places) / 2
+    if objective == "top":
+        return np.asarray(HALF_MERIT_AT / (HALF_MERIT_AT + others.shape[1] - beaten))
+    return np.asarray(beaten / max(others.shape[1], 1))
 
 
 def _folds(network: Network, pairs: Pairs) -> Ints:

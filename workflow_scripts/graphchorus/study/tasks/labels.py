@@ -8,6 +8,7 @@ from graphchorus.data.splits.nodes import NodeSplit, PublicNodes
 from graphchorus.errors import InputError
 from graphchorus.evaluation.names import LABEL_METRICS
 from graphchorus.methods.base import Classifier, EdgeClassifier, Step
+from graphchorus.methods.costs import Cost
 from graphchorus.study.datasets import Dataset
 from graphchorus.study.holdouts import LabelHoldout
 from graphchorus.study.jobs import Job
@@ -65,7 +66,8 @@ class NodeExperiment(Experiment[NodeSplit]):
         settings = {"methods": [*recipes], "metrics": self.metrics, "seed": seed, "unit": unit}
         settings["members"] = self.members(dataset)
         subject = f"{unit} labels of {holdout.job.subject}"
-        return Job("evaluate", "evaluate_labels", "labels", subject, settings, inputs)
+        cost = Cost.for_size(dataset.facts)
+        return Job("evaluate", "evaluate_labels", "labels", subject, settings, inputs, cost=cost)
 
     def _refuse_blind_tuning(self, dataset: Dataset) -> None:
         for name, recipe in self.recipes(dataset).items():

@@ -10,6 +10,7 @@ from graphchorus.data.splits.time import LatestLinks
 from graphchorus.errors import InputError
 from graphchorus.evaluation.names import LINK_METRICS, cutoff, family
 from graphchorus.methods.base import LinkScorer
+from graphchorus.methods.costs import Cost
 from graphchorus.study.datasets import Dataset
 from graphchorus.study.holdouts import LinkHoldout
 from graphchorus.study.jobs import Job
@@ -70,17 +71,20 @@ class LinkExperiment(Experiment[LinkSplit]):
     def plan_evaluation(self, dataset: Dataset, seed: int) -> Job:
         holdout, recipes = self.holdout(dataset, seed), self.measured(dataset)
         inputs = {"split": holdout.job / "notes.json", "network": holdout.problem("test").network}
+        scored = 0
         for part in holdout.split.parts:
             inputs |= holdout.problem(part).notes(recipes, part)
             for kind in dict.fromkeys(LINK_METRICS[family(metric)] for metric in self.metrics):
                 pairs, inputs[f"{part}/{kind}"] = holdout.questions(kind, part)
                 inputs[f"pairs/{part}/{kind}"] = pairs
+                scored += holdout.whole.expected_count(pairs)
                 for method, recipe in recipes.items():
                     scorer = recipe.for_lists() if kind == "candidates" else recipe
                     inputs[f"{part}/{kind}/{method}"] = holdout.problem(part).scores(scorer, pairs)
         settings = {"methods": [*recipes], "parts": holdout.split.parts, "metrics": self.metrics}
         subject = f"links of {holdout.job.subject}"
-        return Job("evaluate", "evaluate_links", "links", subject, settings, inputs)
+        cost = Cost.for_pairs(dataset.facts, len(recipes) * scored)
+        return Job("evaluate", "evaluate_links", "links", subject, settings, inputs, cost=cost)
 
 
 class Reconstruction(LinkExperiment):
