@@ -5,6 +5,7 @@ import pytest
 from scipy.special import ndtr
 
 from graphchorus.evaluation.estimates import auc, mean
+from graphchorus.evaluation.links import top_precision
 from graphchorus.evaluation.noise import Noise, sampling_noise
 from graphchorus.evaluation.paired import LEVEL, contrasts, holm, overlap_of
 
@@ -118,6 +119,14 @@ def test_three_perfect_answers_prove_nothing():
     estimates = [mean(np.ones(3)), mean(np.zeros(3))]
     noise = sampling_noise([each.influence for each in estimates], np.arange(3))
     assert contrasts(np.array([[1.0, 0.0]]), [noise]).p_holm[0, 1] > LEVEL
+
+
+def test_nor_do_three_hits_at_the_top_of_a_long_list():
+    hidden, order = np.arange(1000) < 3, np.arange(1000.0)
+    values, influences = zip(*(top_precision(3, hidden, s) for s in (-order, order)), strict=True)
+    noise = sampling_noise(influences, np.arange(3), top=3)
+    assert values == (1, 0)
+    assert contrasts(np.array([values]), [noise]).p_holm[0, 1] > LEVEL
 
 
 def test_holms_correction_steps_down_and_never_reorders():

@@ -35,7 +35,7 @@ def reasons(results):
         (
             {"a": 0.7, "preferential_attachment": 0.8, "random": 0.5},
             None,
-            "Nothing beats the controls.",
+            "Nothing beats the controls: a beats random, but not preferential_attachment.",
         ),
         ({"a": 0.9, "random": 0.5}, None, "a beats the controls."),
         ({"random": 0.5}, None, "random is the only method here."),

@@ -121,7 +121,7 @@ def test_namesakes_on_the_two_sides_of_a_bipartite_graph_stay_apart():
     nodes = {"task": "nodes", "methods": "deepwalk", "split": {"kind": "files", "test": "test.csv"}}
     summary = run(entry, experiments={"links": {"task": "links"}, "nodes": nodes})
     assert "10 test nodes" in summary
-    assert "resource_allocation" not in summary
+    assert "Left out: resource_allocation rests on shared neighbours" in summary
     labels = table("predicted_labels").set_index(["side", "id"])["label"]
     assert (labels["target"].tolist(), set(labels["source"])) == (["a", "b"] * 15, {""})
     assert table("links_by_node").groupby(["source_side", "source"]).ngroups == 50

@@ -19,22 +19,27 @@ class Noise(NamedTuple):
     """A sample of the test set, by hash, so that two sketches overlap as much as their sets do."""
 
 
-def sampling_noise(influences: Iterable[Floats], tested: Ints, ends: Pairs | None = None) -> Noise:
+def sampling_noise(
+    influences: Iterable[Floats], tested: Ints, ends: Pairs | None = None, top: int | None = None
+) -> Noise:
     """The noise of several methods' scores on the same items, from their influence values.
 
     `tested` numbers the held-out nodes or links. Items that are pairs give their `ends`: two that
     share a node may then be correlated (the dyadic variance of Fafchamps and Gubert, 2007).
+    `top` is how many of the items a score rests on, if not on all.
     """
     items, table, count = _gather(influences)
+    count = min(count, top or count)
     products = table @ table.T
     variances, units = _of_differences(products), float(count)
     if ends is not None and len(items):
         nodes = np.unique(ends[items].ravel(), return_inverse=True)[1]
         sums = np.array([np.bincount(nodes, row.repeat(2)) for row in table])
-        # The sums over nodes hold each item twice, once for each end.
-        variances = np.maximum(variances, _of_differences(sums @ sums.T - products))
-        sizes = np.unique(ends, return_counts=True)[1].astype(np.float64)
-        units = min(units, sizes.sum() ** 2 / (sizes @ sizes))
+        sizes = np.bincount(nodes).astype(np.float64)
+        effective_nodes = sizes.sum() ** 2 / (sizes @ sizes)
+        # The sums hold each item twice, and centring them takes away a share of the variance.
+        dyadic = _of_differences(sums @ sums.T - products) / max(1 - 4 / effective_nodes, 0.5)
+        variances, units = np.maximum(variances, dyadic), min(units, effective_nodes)
     # One imagined item on which the methods disagree, so that a few perfect scores prove nothing.
     return Noise(variances + 1 / max(count, 1) ** 2, max(units - 1, 1), _sketch(tested))
 

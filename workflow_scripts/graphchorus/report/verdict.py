@@ -32,7 +32,7 @@ def verdict(results: Results) -> Verdict:
     reasons = [*_standing(results, rivals), *_controls(results), *_degree(results)]
     reasons += [_ensemble(results, ensemble) for ensemble in results.judged_ensembles()]
     if not any(_beats_the_controls(results, method) for method in _contenders(results)):
-        return Verdict("doubt", "Nothing beats the controls.", reasons)
+        return Verdict("doubt", f"Nothing beats the controls{_though(results)}.", reasons)
     if better := rivals["worse"]:
         headline = f"Validation picks {winner}, but on test data it loses to {listing(better)}."
         return Verdict("doubt", headline, reasons)
@@ -53,6 +53,15 @@ def standing(results: Results, method: str) -> str:
         return "picked"
     outcome = results.lead(method, results.winner).outcome
     return {"better": "better", "tie": "ties", "worse": "loses"}[outcome]
+
+
+def _though(results: Results) -> str:
+    """A method may have learned much, and still no more than a strong control."""
+    winner, controls = results.winner, _yardsticks(results)
+    if not (beaten := _by_outcome(results, winner, controls)["better"]):
+        return ""
+    others = [control for control in controls if control not in beaten]
+    return f": {winner} beats {listing(beaten)}, but not {listing(others, 'or')}"
 
 
 def _standing(results: Results, rivals: dict[str, list[str]]) -> Iterator[str]:

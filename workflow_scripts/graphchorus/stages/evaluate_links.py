@@ -9,7 +9,7 @@ from graphchorus.arrays import Floats, Pairs
 from graphchorus.data.network import Network
 from graphchorus.evaluation.details import link_details, top_of_list
 from graphchorus.evaluation.links import Scored, link_estimate
-from graphchorus.evaluation.names import LINK_METRICS, family
+from graphchorus.evaluation.names import LINK_METRICS, cutoff, family
 from graphchorus.evaluation.noise import sampling_noise
 from graphchorus.files import load_arrays, load_json, save_json
 from graphchorus.stages.notes import fitting_notes
@@ -34,7 +34,8 @@ def run(work: Work) -> None:
     for metric, kind in kinds.items():
         links, others = _test_pairs(work, kind)
         items = links if kind == "ranking" else np.concatenate([links, others])
-        noise[metric] = sampling_noise(influences(metric), network.encode(links), items)
+        top = cutoff(metric) if kind == "candidates" else None
+        noise[metric] = sampling_noise(influences(metric), network.encode(links), items, top)
     keys = [(method, part, metric) for method in methods for metric in kinds for part in parts]
     measured = {
         "rows": [(*key, values[key]) for key in keys],
