@@ -16,7 +16,9 @@ if workflow.is_main_process and workflow.modifier.is_main_snakefile():
     workflow.execute = scheduling.tuned(workflow, LAUNCHER, COUNTS_GPUS)
 
 if "login_seconds" in workflow.global_resources:
-    scheduling.keep_out_of_the_queue(workflow.global_resources["login_seconds"].value)
+    scheduling.keep_out_of_the_queue(
+        PLAN.jobs, LAUNCHER, workflow.global_resources["login_seconds"].value
+    )
 
 if workflow.enable_cache:
     scheduling.share_through_the_cache(

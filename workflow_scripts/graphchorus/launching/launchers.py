@@ -94,8 +94,8 @@ class Ticket(dict[str, str]):
 
     def __init__(self, job: Job, launcher: Launcher) -> None:
         super().__init__(key=job.key)
-        self.planned, self.title, self._launcher = job, job.title, launcher
+        self.title, self._job, self._launcher = job.title, job, launcher
 
     @property
     def command(self) -> str:
-        return self._launcher.command(self.planned)
+        return self._launcher.command(self._job)

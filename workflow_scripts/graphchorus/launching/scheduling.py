@@ -1,11 +1,12 @@
 """What Snakemake's directives cannot say. Each function here reaches into its objects."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from snakemake.jobs import Job as Scheduled
 
-from graphchorus.launching.launchers import Launcher, Ticket
+from graphchorus.launching.launchers import Launcher
+from graphchorus.study.jobs import Job
 
 LOGIN_MB = 1000
 """The most memory that a job may be expected to take on a login node."""
@@ -31,19 +32,19 @@ def tuned(workflow: Any, launcher: Launcher, counts_gpus: bool) -> Callable[...,
     return tune_and_execute
 
 
-def keep_out_of_the_queue(seconds: float) -> None:
-    """Run jobs that are expected to take less on the login node. `localrule` is for whole rules."""
+def keep_out_of_the_queue(jobs: Mapping[str, Job], launcher: Launcher, seconds: float) -> None:
+    """Run the jobs that take fewer seconds on the login node; `localrule` is for whole rules."""
     of_a_local_rule = Scheduled.is_local.fget
 
-    def is_local(job: Any) -> bool:
-        if of_a_local_rule(job):
-            return True
-        # A job that has failed there may be larger than expected.
-        if job.attempt > 1 or not isinstance(ticket := job.params.get("job"), Ticket):
-            return False
-        cost = ticket.planned.cost
-        small = cost.seconds < seconds and cost.mem_mb < LOGIN_MB and cost.threads == 1
-        return small and not job.resources.gpu
+    def is_small(job: Job) -> bool:
+        cost = job.cost
+        fits = cost.mem_mb < LOGIN_MB and cost.threads == 1 and not launcher.gpus(job)
+        return fits and cost.seconds < seconds
+
+    def is_local(scheduled: Any) -> bool:
+        job = jobs.get(scheduled.wildcards.get("key"))
+        # One that has failed there may be larger than expected.
+        return of_a_local_rule(scheduled) or bool(job and is_small(job) and scheduled.attempt == 1)
 
     Scheduled.is_local = property(is_local)
 
