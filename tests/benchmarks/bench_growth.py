@@ -59,9 +59,9 @@ class Row(NamedTuple):
 
 
 def shortened(name):
-    """One walk a node, a fortieth of the epochs without early stopping, and one path throughout."""
+    """One walk a node, up to five epochs without early stopping, and one path at both sizes."""
     fields = method_class(name).model_fields
-    epochs = ceil((fields["epochs"].default or 1) / 40) if "epochs" in fields else None
+    epochs = min(ceil((fields["epochs"].default or 1) / 40), 5) if "epochs" in fields else None
     values = {"walks": 1, "edge_walks": 1, "epochs": epochs, "patience": epochs}
     values |= {"exact_up_to": 0, "part_size": 10**9}
     return {key: value for key, value in values.items() if key in fields}
@@ -77,9 +77,15 @@ def cases(names):
     steps = [part for recipe in recipes for part in reversed(list(recipe.walk()))]
     found = {}
     for part in sorted(steps, key=lambda part: part.on is not None):
-        for featured in (False, True)[: 1 + ("features" in part.step.uses)]:
+        for featured in with_features_or_not(part.step):
             found.setdefault(Case(part, featured).title, Case(part, featured))
     return list(found.values())
+
+
+def with_features_or_not(step):
+    if step.obstacle(replace(facts_like(TINY), features=0)):
+        return [True]
+    return [False, True] if "features" in step.uses else [False]
 
 
 def own_roles(method):
@@ -168,7 +174,7 @@ def show(row, limited):
 
 def missed_targets(case, n_nodes, second_try=False):
     """A step that grows too fast is judged on larger graphs, which both outgrow the cache."""
-    limited = bool(case.recipe.step.obstacle(facts_like(10**8)))
+    limited = bool(case.recipe.step.obstacle(facts_like(10**10)))
     rows = in_new_process(rows_of, case, n_nodes)
     for row in rows:
         show(row, limited)

@@ -34,7 +34,7 @@ class SavingRunner(Runner):
         return scored["s"]
 
     def _saved(self, recipe, pairs, compute):
-        featured = "features" in recipe.uses and self.network.features is not None
+        featured = self.network.features is not None
         subject = repr((recipe, len(self.network.edges), featured)).encode() + pairs.tobytes()
         if not (path := Path(f"{hashlib.sha256(subject).hexdigest()}.npz")).exists():
             save_arrays(path, compute())

@@ -43,8 +43,11 @@ class FeatureGraph(Step):
     """The order of the Minkowski distance."""
 
     def cost(self, facts: Facts) -> Cost:
-        linear = Cost.for_size(facts)
-        return Cost(linear.mem_mb + facts.nodes // 500, linear.seconds + facts.nodes**2 / 7e6)
+        each_pair, shared = 5e-10, 20 * facts.max_degree**2
+        if facts.features:
+            each_pair, shared = 4e-9, facts.feature_entries**2 / facts.features
+        mem_mb = facts.nodes / 500 + facts.feature_entries / 25_000
+        return Cost.for_size(facts).plus(mem_mb, facts.nodes**2 * each_pair + shared * 1.5e-9)
 
     def obstacle(self, facts: Facts) -> str | None:
         why = "it compares every pair of nodes (el_gnn's `votes: structure` does without it)"
