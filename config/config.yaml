@@ -1,5 +1,6 @@
 # The default study: every stage of the workflow, on two embedded graphs, with no network.
 name: default
+effort: quick  # gives a chorus its members, beside the methods listed with it
 
 datasets:
   lesmis: {builtin: lesmis}    # real: who meets whom in Les Misérables
@@ -25,12 +26,25 @@ experiments:
       - smoothed_concat
       - gcn_stack
       - adnsl
+      - boosted_pairs
+      - chorus
     split: {kind: random, test: 0.15, valid: 0.1}
-    metrics: [auc, mrr]
+    metrics: [auc, mrr, auc_degree_matched]
     seeds: 2
   nodes:
     task: nodes
     datasets: [planted]
-    methods: [majority, node2vec, gcn_stack, gcn, gat, appnp, sgc, el_gnn]
+    methods:
+      - majority
+      - features_only
+      - label_propagation
+      - node2vec
+      - gcn_stack
+      - gcn
+      - gat
+      - appnp
+      - sgc
+      - el_gnn
+      - chorus
     split: {kind: per_class}
     seeds: 2

@@ -9,7 +9,7 @@ from graphchorus.methods.discovery import method_modules
 from graphchorus.methods.recipes import Recipe, Roster
 from tests.contract import trials
 
-ROSTER = Roster(trials.shortened(epochs=60, walks=5))
+ROSTER = Roster(trials.shortened(epochs=60, walks=5, trees=30, max_links=2500))
 
 
 def is_repeatable(recipe):

@@ -82,7 +82,7 @@ def probe_scores(folder, scorers, classifiers):
     """Each method's scores of the fixed pairs, or of all nodes, by task, world and method."""
     probes = write_worlds(folder.path)
     study = {"datasets": {}, "experiments": {}, "embeddings": False, "predict": False}
-    study["methods"] = trials.shortened(epochs=3, walks=2)
+    study["methods"] = trials.shortened(epochs=3, walks=2, trees=3, max_links=400)
     for world in WORLDS:
         links = {"kind": "files", "test": f"links_{world}.csv", "test_negatives": "probes.csv"}
         nodes = {"kind": "files", "valid": "valid.csv", "test": "test.csv"}
