@@ -18,7 +18,7 @@ experiments:
   visible_90:
     task: links
     split: {kind: random, test: 0.1, valid: 0.05}
-    metrics: [auc, precision@100, auc_degree_matched]
+    metrics: [auc, precision@100]
     seeds: 10
   visible_50:
     task: links

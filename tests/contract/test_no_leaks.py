@@ -1,6 +1,7 @@
 """Through the whole workflow, no method's scores depend on what was held out."""
 
 import sys
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,10 @@ from tests.workflow.harness import Folder
 
 SCORERS, CLASSIFIERS = trials.methods_playing(LinkScorer), trials.methods_playing(Classifier)
 WORLDS = ("a", "b")
+BLENDS = {
+    "chorus": {"members": ["spectral", "deepwalk"]},
+    "tuned": {"method": "spectral", "grid": {"dimensions": [2, 8]}, "tune": True},
+}
 
 # Each finds the imported graph that its visible one came from, and reads the truth there.
 LEAKY_SCORER = """
@@ -46,7 +51,7 @@ from graphchorus.study.plan import Plan
 for experiment in Plan(yaml.safe_load(open("study.yaml"))).experiments:
     for name, artifact in experiment.evaluation(experiment.datasets[0], 0).inputs.items():
         pairs = artifact.job.inputs.get("pairs", "-")
-        if not name.startswith("notes/"):
+        if name.startswith(("scores/", "test/")):
             print(experiment.name, name.rpartition("/")[2], artifact, pairs)
 """
 
@@ -56,13 +61,14 @@ def write_worlds(path):
     rng = np.random.default_rng(0)
     network, classes = community_network(80, 4, inside=0.3, across=0.02)
     words = trials.with_words(network, classes).features.toarray().astype(int)
-    *held_out, probes = np.split(sample_non_edges(network, 100, rng), [20, 40])
+    *held_out, probes, others = np.split(sample_non_edges(network, 130, rng), [20, 40, 100])
     _, valid, test = np.split(rng.permutation(80), [30, 50])
 
     def write(name, **columns):
         pd.DataFrame(columns).to_csv(path / f"{name}.csv", index=False)
 
-    for name, pairs in {"known": network.edges, "probes": probes}.items():
+    lists = {"known": network.edges, "probes": probes, "others": others}
+    for name, pairs in (lists | {"valid_links": rng.permutation(network.edges)[:30]}).items():
         write(name, source=pairs[:, 0], target=pairs[:, 1])
     write("valid", id=valid)
     write("test", id=test)
@@ -78,16 +84,17 @@ def write_worlds(path):
     return probes
 
 
-def probe_scores(folder, scorers, classifiers):
+def probe_scores(folder, scorers, classifiers, **validation):
     """Each method's scores of the fixed pairs, or of all nodes, by task, world and method."""
     probes = write_worlds(folder.path)
     study = {"datasets": {}, "experiments": {}, "embeddings": False, "predict": False}
     study["methods"] = trials.shortened(epochs=3, walks=2, trees=3, max_links=400)
+    study["methods"] |= BLENDS
     for world in WORLDS:
         links = {"kind": "files", "test": f"links_{world}.csv", "test_negatives": "probes.csv"}
         nodes = {"kind": "files", "valid": "valid.csv", "test": "test.csv"}
         for task, methods, split, edges, table in (
-            ("links", scorers, links, f"edges_{world}.csv", "nodes_a.csv"),
+            ("links", scorers, links | validation, f"edges_{world}.csv", "nodes_a.csv"),
             ("nodes", classifiers, nodes, "known.csv", f"nodes_{world}.csv"),
         ):
             name = f"{task}_{world}"
@@ -127,6 +134,13 @@ def test_replacing_the_held_out_links_leaves_the_probes_scores_identical(scores,
 @pytest.mark.parametrize("method", CLASSIFIERS)
 def test_replacing_the_test_labels_leaves_all_scores_identical(scores, method):
     assert same_in_both_worlds(scores, "nodes", method)
+
+
+def test_weights_fitted_on_a_splits_own_validation_links_know_nothing_of_the_test_links(tmp_path):
+    validation = {"valid": "valid_links.csv", "valid_negatives": "others.csv"}
+    scores = probe_scores(Folder(tmp_path), [*BLENDS], [*BLENDS], **validation)
+    for task, method in product(("links", "nodes"), BLENDS):
+        assert same_in_both_worlds(scores, task, method)
 
 
 def test_leaky_methods_are_caught(tmp_path):

@@ -1,0 +1,70 @@
+"""A chorus and a tuned method, from a config to predictions."""
+
+from contextlib import chdir
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_array_equal
+
+import graphchorus
+from graphchorus.files import load_arrays
+from graphchorus.study.plan import Plan
+from tests.graphs import community_network
+from tests.workflow.direct import run_directly
+
+MEMBERS = ["random", "resource_allocation", "spectral"]
+METHODS = {
+    "chorus": {"members": MEMBERS},
+    "tuned": {"method": "spectral", "grid": {"dimensions": [1, 4]}, "tune": True},
+}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    path = tmp_path_factory.mktemp("chorus")
+    network, teams = community_network(160, 4, inside=0.3, across=0.005)
+    pd.DataFrame(network.edges, columns=["source", "target"]).to_csv(path / "e.csv", index=False)
+    pd.Series(teams, name="team").to_csv(path / "n.csv", index_label="id")
+    return path
+
+
+def run(folder, name, **experiments):
+    datasets = {"d": {"edges": "e.csv", "nodes": "n.csv", "label": "team"}}
+    study = {"name": name, "datasets": datasets, "methods": METHODS, "experiments": experiments}
+    with chdir(folder):
+        run_directly(plan := Plan(study | {"effort": "quick", "embeddings": False}))
+    return plan, folder / "reports" / name
+
+
+def test_a_chorus_predicts_in_place_of_its_members_and_shows_which_agree(folder):
+    _, report = run(folder, "a", e={"task": "links", "methods": [*MEMBERS, "chorus"]})
+    assert "scored by chorus: it weighs its 3 members" in (report / "summary.md").read_text()
+    agreeing = pd.read_parquet(report / "d/predicted_links.parquet")["agreeing_members"]
+    share = {member: agreeing.str.contains(member).mean() for member in MEMBERS}
+    assert share["random"] < 0.1
+    assert max(share.values()) > 0.8
+
+
+def test_tuning_finds_the_better_trial_for_links_and_for_labels_and_refits_it_alone(folder):
+    tasks = {task: {"task": task, "methods": "tuned"} for task in ("links", "nodes")}
+    plan, report = run(folder, "b", **tasks)
+    weights = pd.read_csv(report / "weights.csv")
+    chosen = weights[weights["weight"] == 1]
+    assert set(chosen["experiment"]) == set(tasks)
+    assert set(chosen["member"]) == {"spectral(dimensions=4)"}
+    assert "scored by tuned as spectral(dimensions=4)" in (report / "summary.md").read_text()
+    final = [job for job in plan.jobs.values() if job.subject.startswith("spectral on all of")]
+    fitted = [job for job in final if job.rule == "score_pairs" and (folder / job.folder).exists()]
+    assert len(fitted) == 1
+
+
+def test_without_validation_links_the_workflow_carves_the_same_ones_as_the_library(folder):
+    plan, _ = run(folder, "c", e={"task": "links", "methods": "chorus", "split": {"valid": 0}})
+    (job,) = (job for job in plan.jobs.values() if job.rule == "predict_links")
+    pairs = load_arrays(folder / str(job.inputs["candidates"]))["pairs"]
+    scores = load_arrays(folder / str(job.alternatives["chorus"]["scores"]))["scores"]
+    graph = graphchorus.read_graph(edges=folder / "e.csv", nodes=folder / "n.csv", label="team")
+    named = np.array(graph.ids)[pairs].tolist()
+    direct = graphchorus.score_pairs(graph, named, "chorus", members=MEMBERS, objective="top")
+    assert_array_equal(direct["score"], scores)
