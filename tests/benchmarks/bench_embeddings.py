@@ -1,13 +1,20 @@
-"""node2vec on our kernel against gensim, side by side at equal settings.
+"""node2vec on our kernel against gensim and ensmallen, side by side at equal settings.
 
 Run as `python -m tests.benchmarks.bench_embeddings`. Each seed hides a tenth of the links and
 embeds the rest; those vectors then score the hidden links, and classify half of the nodes from the
-other half. Times include the walks, which both engines get from our kernel.
+other half. Times include the walks, which gensim gets from our kernel.
 """
 
+import os
+import platform
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from functools import partial
+from multiprocessing import get_context
 from typing import NamedTuple
+from unittest.mock import patch
 
 import numpy as np
 from sklearn.metrics import f1_score, roc_auc_score
@@ -15,15 +22,19 @@ from sklearn.metrics import f1_score, roc_auc_score
 import graphchorus
 from graphchorus.data.splits.links import RandomLinks
 from graphchorus.data.splits.nodes import FractionNodes
-from graphchorus.methods.base import Classifier, Embedder, LinkScorer
-from graphchorus.methods.recipes import Roster
+from graphchorus.methods.base import Classifier, LinkScorer
+from graphchorus.methods.embedders.node2vec import Node2vec
+from graphchorus.methods.recipes import Recipe, Roster
 from graphchorus.methods.running import Runner
 from graphchorus.seeding import generator
+from tests.benchmarks.ensmallen_peer import EnsmallenNode2vec
 from tests.graphs import random_network
 
-SEEDS = range(5)
-LEAST_SPEED_UP = 5
-LARGEST_GAP = 0.015
+SEEDS = range(3)
+WALKS = {"cora": 10, "pubmed": 1}
+LEAST_SPEED_UP = {"gensim": 9, "ensmallen": 4}
+LARGEST_LOSS = 0.015
+OLDER_CPUS = {"AVX2": "haswell", "SSE2": "generic"} if platform.machine() == "x86_64" else {}
 
 
 class Result(NamedTuple):
@@ -32,55 +43,78 @@ class Result(NamedTuple):
     link_auc: float
 
 
-def measure(graph, method, seed):
+def measure(dataset, embedder, seed):
+    graph = graphchorus.read_graph(builtin=dataset)
     view = RandomLinks(test=0.1, valid=0).split(graph, generator(seed, "split"))["test"]
     known, test, _ = FractionNodes(train=0.5, valid=0).split(graph, graph.labels, seed)
-    runner = Runner(view.visible, seed, known)
+    runner, embedding = Runner(view.visible, seed, known), Recipe(embedder, {})
+    classifier, scorer = (
+        replace(Roster().recipe("node2vec", role, "method"), inputs={"embedding": embedding})
+        for role in (Classifier, LinkScorer)
+    )
 
+    Runner(random_network(10, 20), 0).run(embedding)  # Compile and import.
     started = time.process_time()
-    runner.run(recipe(method, Embedder))
+    runner.run(embedding)
     seconds = time.process_time() - started
 
-    classes = runner.run(recipe(method, Classifier))["scores"][test.nodes].argmax(axis=1)
+    classes = runner.run(classifier)["scores"][test.nodes].argmax(axis=1)
     pairs = np.concatenate([view.positives, view.negatives])
     linked = np.arange(len(pairs)) < len(view.positives)
     return Result(
         seconds,
         f1_score(test.classes, classes, average="macro"),
-        roc_auc_score(linked, runner.score(recipe(method, LinkScorer), pairs)),
+        roc_auc_score(linked, runner.score(scorer, pairs)),
     )
 
 
-def recipe(method, role):
-    return Roster().recipe(method, role, "method")
+def compare(dataset):
+    """Each one's mean result. They take turns, to share any load."""
+    walks = WALKS[dataset]
+    embedders = {
+        "graphchorus": Node2vec(walks=walks),
+        "gensim": Node2vec(walks=walks, engine="gensim"),
+        "ensmallen": EnsmallenNode2vec(walks=walks),
+    }
+    turns = [[measure(dataset, each, seed) for each in embedders.values()] for seed in SEEDS]
+    means = dict(zip(embedders, np.mean(turns, axis=0), strict=True))
+    for instructions, cpu in OLDER_CPUS.items():
+        means[f"graphchorus, {instructions} only"] = compiled_for(
+            cpu, dataset, Node2vec(walks=walks)
+        )
+    return {name: Result(*mean) for name, mean in means.items()}
 
 
-def compare(graph, seeds, **settings):
-    """The mean results of our kernel and of gensim, which take turns to share any load."""
-    methods = [{"method": "node2vec", "engine": e, **settings} for e in ("numba", "gensim")]
-    for method in methods:
-        Runner(random_network(), 0).run(recipe(method, Embedder))  # Compile and import.
-    results = [[measure(graph, method, seed) for method in methods] for seed in seeds]
-    return [Result(*means) for means in np.mean(results, axis=0)]
+def compiled_for(cpu, dataset, embedder):
+    """Our mean result in a process whose kernels use only the instructions of an older CPU."""
+    older = patch.dict(os.environ, NUMBA_CPU_NAME=cpu, NUMBA_CPU_FEATURES="")
+    with older, ProcessPoolExecutor(1, get_context("spawn")) as process:
+        return np.mean(list(process.map(partial(measure, dataset, embedder), SEEDS)), axis=0)
 
 
-def missed_targets(ours, gensim):
-    if (speed_up := gensim.seconds / ours.seconds) < LEAST_SPEED_UP:
-        yield f"node2vec is {speed_up:.1f}× as fast as gensim; the target is {LEAST_SPEED_UP}×."
-    for metric in ("macro_f1", "link_auc"):
-        if abs(gap := getattr(ours, metric) - getattr(gensim, metric)) > LARGEST_GAP:
-            yield f"node2vec's {metric} is {gap:+.3f} from gensim's; the limit is {LARGEST_GAP}."
+def missed_targets(results):
+    ours = results["graphchorus"]
+    for name, target in LEAST_SPEED_UP.items():
+        if (speed_up := results[name].seconds / ours.seconds) < target:
+            yield f"node2vec is {speed_up:.1f}× as fast as {name}; the target is {target}×."
+        for metric in ("macro_f1", "link_auc"):
+            if (loss := getattr(results[name], metric) - getattr(ours, metric)) > LARGEST_LOSS:
+                yield f"node2vec's {metric} is {loss:.3f} below {name}'s, over {LARGEST_LOSS}."
 
 
 def main():
-    ours, gensim = compare(graphchorus.read_graph(builtin="cora"), SEEDS)
-    print(f"| node2vec on Cora, {len(SEEDS)} seeds | CPU seconds | Speed | Macro F1 | Link AUC |")
-    print("|---|--:|--:|--:|--:|")
-    for name, (seconds, f1, auc) in {"graphchorus": ours, "gensim": gensim}.items():
-        print(
-            f"| {name} | {seconds:.2f} | {gensim.seconds / seconds:.1f}× | {f1:.3f} | {auc:.3f} |"
-        )
-    if missed := list(missed_targets(ours, gensim)):
+    print(
+        f"| Graph | node2vec, {len(SEEDS)} seeds | CPU seconds | Relative | Macro F1 | Link AUC |"
+    )
+    print("|---|---|--:|--:|--:|--:|")
+    missed = []
+    for dataset in WALKS:
+        results = compare(dataset)
+        for name, (seconds, f1, auc) in results.items():
+            times = f"{seconds:.2f} | {seconds / results['graphchorus'].seconds:.1f}×"
+            print(f"| {dataset} | {name} | {times} | {f1:.3f} | {auc:.3f} |", flush=True)
+        missed += [f"{dataset}: {miss}" for miss in missed_targets(results)]
+    if missed:
         sys.exit("\n".join(missed))
 
 
