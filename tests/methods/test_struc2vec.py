@@ -101,3 +101,12 @@ def test_the_seed_and_not_the_weights_decides_the_vectors(multilayer):
     vectors = embed(weighted, multilayer=multilayer)
     assert_array_equal(embed(weighted.only(weighted.edges), multilayer=multilayer), vectors)
     assert not np.array_equal(embed(weighted, seed=1, multilayer=multilayer), vectors)
+
+
+def test_comparing_a_few_nodes_at_a_time_changes_no_distance(monkeypatch):
+    def distances():
+        return Layers.of(random_network(), 3, 2, np.random.default_rng(0)).distances
+
+    at_once = distances()
+    monkeypatch.setattr("graphchorus.methods.embedders._layers.NODES_PER_CALL", 7)
+    assert_array_equal(distances(), at_once)

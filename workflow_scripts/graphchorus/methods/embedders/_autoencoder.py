@@ -12,6 +12,7 @@ from pydantic import Field
 from graphchorus.arrays import Floats, Ints
 from graphchorus.methods.base import Context, Embedder
 from graphchorus.methods.costs import Cost
+from graphchorus.progress import progress
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -54,11 +55,11 @@ class RowAutoencoder(Embedder):
     def objective(self, network: Network, model: Autoencoder, device: str) -> Objective: ...
 
     def cost(self, facts: Facts) -> Cost:
-        linear = Cost.for_size(facts)
-        return Cost(
-            linear.mem_mb + facts.nodes * (self.batch_size + self.width) // 15_000,
-            linear.seconds + self.epochs * self.width * facts.nodes**2 / 7e9,
-        )
+        mb = facts.nodes * (self.batch_size + self.width) / 20_000
+        return Cost.for_torch(facts).plus(mb, self.epochs * self.width * facts.nodes**2 / 7e9)
+
+    def obstacle(self, facts: Facts) -> str | None:
+        return self.cost(facts).too_slow("its time follows nodes²")
 
     def embed(self, network: Network, context: Context) -> Floats:
         vectors = np.zeros((network.n_nodes, self.dimensions), np.float32)
@@ -79,12 +80,12 @@ class RowAutoencoder(Embedder):
             rows, loss = self.objective(network, model, context.device)
             context.notes["curves"] = train(
                 model,
-                lambda: map(loss, batches()),
+                lambda: map(loss, progress(batches(), "batches of nodes")),
                 epochs=self.epochs,
                 learning_rate=self.learning_rate,
                 weight_decay=self.weight_decay,
             )
             with torch.no_grad():
-                for batch in batches():
+                for batch in progress(batches(), "batches of nodes encoded"):
                     vectors[batch] = model.encode(rows(batch)).cpu().numpy()
         return vectors

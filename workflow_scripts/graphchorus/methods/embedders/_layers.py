@@ -10,6 +10,9 @@ from graphchorus.arrays import Floats, Ints
 from graphchorus.data.network import Network
 from graphchorus.kernels.structural_distances import structural_distances
 from graphchorus.kernels.walks import Transitions, transitions
+from graphchorus.progress import progress
+
+NODES_PER_CALL = 2048
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,8 +29,12 @@ class Layers:
         """Compare each linked node with `breadth` × ⌈log₂ n⌉ on either side in degree order."""
         order = degree_order(network, rng)
         reach = min(breadth * int(np.ceil(np.log2(len(order)))), len(order) - 1)
-        a = network.adjacency
-        backwards = structural_distances(a.indptr, a.indices, order, reach, count)
+        a, backwards = network.adjacency, np.empty((count, len(order), reach))
+        for start in progress(range(0, len(order), NODES_PER_CALL), "batches of nodes compared"):
+            stop, before = start + NODES_PER_CALL, min(start, reach)
+            nodes = order[start - before : stop]
+            found = structural_distances(a.indptr, a.indices, nodes, reach, count)
+            backwards[:, start:stop] = found[:, before:]
 
         peers = np.zeros((network.n_nodes, 2 * reach), np.int32)
         distances = np.full((count, *peers.shape), np.inf)

@@ -11,13 +11,22 @@ from pydantic import Field
 
 from graphchorus.arrays import Floats
 from graphchorus.methods.base import Context, Embedder
+from graphchorus.methods.costs import Cost
 from graphchorus.methods.embedders._corpus import Corpus, Walker
+from graphchorus.methods.embedders._costs import (
+    UNCACHED,
+    padded,
+    step_seconds,
+    table_mb,
+)
 from graphchorus.progress import progress
 
 if TYPE_CHECKING:
+    from graphchorus.data.facts import Facts
     from graphchorus.data.network import Network
 
 GENSIM_LONGEST_SENTENCE = 10_000
+GENSIM_SLOWDOWN = 14
 SHARDS, LEAST_SHARDED = 2, 100_000
 """Training is cut into this many shards where walks start from at least this many nodes."""
 
@@ -48,6 +57,21 @@ class SkipGram(Embedder):
 
     @abstractmethod
     def walker(self, network: Network, context: Context) -> Walker: ...
+
+    def n_starts(self, facts: Facts) -> int:
+        return facts.nodes
+
+    def cost(self, facts: Facts) -> Cost:
+        rows = self.n_starts(facts)
+        shards, steps = self.shards(rows), self.epochs * self.walks * self.length * rows
+        seconds = steps * step_seconds(rows, self.dimensions, self.negatives, self.window + 1)
+        mb = (1 + shards) * table_mb(rows, padded(self.dimensions))
+        if self._by_gensim:
+            mb, seconds = mb + 100 + rows / 2000, GENSIM_SLOWDOWN * seconds
+        return Cost.for_size(facts).plus(mb, seconds)._replace(threads=shards)
+
+    def obstacle(self, facts: Facts) -> str | None:
+        return self.cost(facts).too_slow(UNCACHED)
 
     def embed(self, network: Network, context: Context) -> Floats:
         vectors = np.zeros((network.n_nodes, self.dimensions), np.float32)

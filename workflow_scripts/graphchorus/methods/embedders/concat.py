@@ -9,8 +9,11 @@ from pydantic import Field
 
 from graphchorus.arrays import Floats
 from graphchorus.methods.base import Context, Embedder, Entry, Need, as_members
+from graphchorus.methods.costs import Cost
+from graphchorus.methods.embedders._costs import USUAL_DIMENSIONS, table_mb
 
 if TYPE_CHECKING:
+    from graphchorus.data.facts import Facts
     from graphchorus.data.network import Network
 
 PAPER_MEMBERS = ("deepwalk", "node2vec", "line")
@@ -27,6 +30,10 @@ class Concat(Embedder):
 
     def needs(self) -> dict[str, Need]:
         return as_members(self.members, Embedder)
+
+    def cost(self, facts: Facts) -> Cost:
+        joined = table_mb(facts.nodes, USUAL_DIMENSIONS * len(self.members))
+        return Cost.for_size(facts).plus(2 * joined, joined / 200)
 
     def embed(self, network: Network, context: Context) -> Floats:
         return np.hstack(context.members("vectors"))

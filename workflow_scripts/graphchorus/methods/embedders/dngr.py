@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING
 from pydantic import Field
 
 from graphchorus.arrays import Ints
+from graphchorus.methods.costs import Cost
 from graphchorus.methods.embedders._autoencoder import Objective, RowAutoencoder
 
 if TYPE_CHECKING:
     from torch import Tensor
 
+    from graphchorus.data.facts import Facts
     from graphchorus.data.network import Network
     from graphchorus.nn.autoencoder import Autoencoder
 
@@ -20,7 +22,8 @@ class DNGR(RowAutoencoder):
     """DNGR (Cao, Lu and Xu, 2016): node i costs ‖x̂ᵢ − xᵢ‖², with x̂ᵢ rebuilt from a damaged xᵢ.
 
     xᵢ is its row of the PPMI of random surfing, which follows weights and ignores direction. The
-    paper trains sigmoid layers one after another; ours are tanh, and train together.
+    paper trains sigmoid layers one after another; ours are tanh, and train together. Time follows
+    nodes × (nodes + edges).
     """
 
     uses = frozenset({"weights"})
@@ -31,6 +34,10 @@ class DNGR(RowAutoencoder):
     """The chance that the surfer goes on at each step, rather than back to the start."""
     noise: float = Field(0.2, ge=0, lt=1)
     """The share of a row's entries that are set to zero in training."""
+
+    def cost(self, facts: Facts) -> Cost:
+        surfed = (self.epochs + 1) * self.steps * facts.nodes * (facts.nodes + facts.edges / 4)
+        return super().cost(facts).plus(facts.nodes * self.batch_size / 8000, surfed / 8e8)
 
     def objective(self, network: Network, model: Autoencoder, device: str) -> Objective:
         from torch.nn.functional import mse_loss

@@ -15,13 +15,21 @@ from pydantic import Field
 
 from graphchorus.arrays import Floats, Ints
 from graphchorus.methods.base import Context, EdgeEmbedder
+from graphchorus.methods.costs import Cost
 from graphchorus.methods.embedders._corpus import Corpus, Walker
+from graphchorus.methods.embedders._costs import (
+    UNCACHED,
+    padded,
+    step_seconds,
+    table_mb,
+)
 from graphchorus.methods.embedders._line_graph import incidence, line_graph_walker
 from graphchorus.progress import progress
 
 if TYPE_CHECKING:
     from scipy import sparse
 
+    from graphchorus.data.facts import Facts
     from graphchorus.data.network import Network
     from graphchorus.kernels.skipgram import Trainer, Vocabulary
 
@@ -59,6 +67,9 @@ class DPBCNE(EdgeEmbedder):
 
     Our reading: the form of this objective, α, and estimating the mean from one y at each position.
     The paper takes 10 walks from each edge too, and up to 200 passes at rate 0.01.
+
+    Its work is linear in the edges, but ten times as many can take 16 times as long, while the
+    vectors outgrow the CPU's caches.
     """
 
     dimensions: int = Field(128, gt=0)
@@ -79,6 +90,18 @@ class DPBCNE(EdgeEmbedder):
     """Passes over the walks."""
     rate: float = Field(0.1, gt=0, le=1)
     """The first learning rate, which `alpha` shares out and which falls to almost zero."""
+
+    def cost(self, facts: Facts) -> Cost:
+        rows = facts.nodes + facts.edges
+        walks = self.epochs * (self.walks * facts.nodes + self.edge_walks * facts.edges)
+        step = partial(step_seconds, rows, self.dimensions, self.negatives)
+        seconds = walks * self.length * (step(self.window + 1) + step(1))
+        mb = 2 * table_mb(rows, padded(self.dimensions))
+        threads = 2 if facts.nodes >= LEAST_NODES_AT_ONCE else 1
+        return Cost.for_size(facts).plus(mb, seconds)._replace(threads=threads)
+
+    def obstacle(self, facts: Facts) -> str | None:
+        return self.cost(facts).too_slow(UNCACHED)
 
     def embed_both(self, network: Network, context: Context) -> tuple[Floats, Floats]:
         if not len(network.edges):

@@ -12,6 +12,7 @@ from pydantic import Field
 from graphchorus.arrays import Floats
 from graphchorus.methods.base import Context, Embedder, Head
 from graphchorus.methods.costs import Cost
+from graphchorus.methods.embedders._costs import table_mb
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -26,6 +27,8 @@ class GAE(Embedder):
     The paper's loss covers all pairs, with edges and the rest weighted equally. Here each edge
     (i, j) of a batch costs −log σ(zᵢ·zⱼ) − log σ(−zₖ·zₗ) for a uniform pair (k, l), so that no
     matrix of all pairs is formed. The layers have biases, and without features X is A + I, not I.
+
+    Every step encodes the whole graph, so beyond `batch_size` edges, time follows edges².
     """
 
     uses = frozenset({"features", "weights"})
@@ -42,13 +45,20 @@ class GAE(Embedder):
     epochs: int = Field(50, gt=0)
     """Passes over the edges."""
     batch_size: int = Field(32_768, gt=0)
-    """Edges in each step. Every step encodes the whole graph."""
+    """Edges in each step."""
     learning_rate: float = Field(0.01, gt=0)
     """Adam's step size."""
 
     def cost(self, facts: Facts) -> Cost:
-        linear = Cost.for_size(facts)
-        return linear._replace(mem_mb=linear.mem_mb + facts.nodes * self.width // 20_000)
+        inputs = facts.features if self.features and facts.features else facts.nodes
+        hidden, batch = self.width + self.dimensions, min(self.batch_size, facts.edges)
+        steps = self.epochs * -(-facts.edges // self.batch_size)
+        floats = (facts.nodes + facts.edges / 3) * hidden + (inputs * self.width + batch * hidden)
+        mb = 4 * table_mb(inputs, self.width) + 4 * table_mb(facts.nodes + batch, hidden)
+        return Cost.for_torch(facts).plus(mb, steps * floats / 1e8)
+
+    def obstacle(self, facts: Facts) -> str | None:
+        return self.cost(facts).too_slow("its time follows edges² / `batch_size`")
 
     def embed(self, network: Network, context: Context) -> Floats:
         if not len(network.edges):

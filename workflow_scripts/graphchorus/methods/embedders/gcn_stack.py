@@ -11,6 +11,7 @@ from pydantic import Field
 from graphchorus.arrays import Floats, Ints
 from graphchorus.methods.base import Context, Embedder, Entry, Head, Need
 from graphchorus.methods.costs import Cost
+from graphchorus.methods.embedders._costs import USUAL_DIMENSIONS, table_mb
 from graphchorus.methods.embedders.concat import PAPER_MEMBERS, Concat
 from graphchorus.methods.vectors import unit_rows
 from graphchorus.progress import progress
@@ -63,8 +64,18 @@ class GCNStack(Embedder):
         return {"concat": Need(Concat(members=self.members))}
 
     def cost(self, facts: Facts) -> Cost:
-        linear = Cost.for_size(facts)
-        return linear._replace(mem_mb=linear.mem_mb + facts.nodes * self.width // 30_000)
+        columns = USUAL_DIMENSIONS * len(self.members)
+        drawn = self.batch_size * (2 + self.negatives)
+        mb = 4 * table_mb(drawn, self.dimensions)
+        if facts.nodes <= MOST_NODES_AT_ONCE:
+            encoded, passes = facts.nodes, 3
+            mb += 4 * table_mb(facts.nodes, columns + self.width)
+        else:
+            encoded, passes = min(facts.nodes, drawn * 4 * facts.edges // facts.nodes), 4
+            mb += 300 + table_mb(facts.nodes, 2 * columns + self.dimensions)
+        products = passes * encoded * self.width * (columns + self.dimensions)
+        seconds = self.epochs * (products / 6e10 + drawn * self.dimensions / 1.5e8)
+        return Cost.for_torch(facts).plus(mb, seconds)
 
     def embed(self, network: Network, context: Context) -> Floats:
         if not len(network.edges):

@@ -12,13 +12,22 @@ from pydantic import Field
 
 from graphchorus.arrays import Floats
 from graphchorus.methods.base import Context, Embedder
+from graphchorus.methods.costs import Cost
+from graphchorus.methods.embedders._costs import (
+    UNCACHED,
+    padded,
+    step_seconds,
+    table_mb,
+)
 from graphchorus.methods.vectors import unit_rows
 from graphchorus.progress import progress
 
 if TYPE_CHECKING:
+    from graphchorus.data.facts import Facts
     from graphchorus.data.network import Network
 
 SAMPLES_PER_CALL = 2**22
+LEAST_SECONDS_FOR_THREADS = 60
 
 
 class Line(Embedder):
@@ -28,6 +37,9 @@ class Line(Embedder):
     own, so nodes with the same neighbours do. Negatives are drawn by weighted degree^¾, and each
     order's vectors are scaled to length 1. Unlike the paper, this ignores direction and does not
     link nodes of low degree to their neighbours' neighbours.
+
+    Its work is linear in the edges, but ten times as many can take 20 times as long, while the
+    vectors outgrow the CPU's caches.
     """
 
     uses = frozenset({"weights"})
@@ -43,21 +55,31 @@ class Line(Embedder):
     rate: float = Field(0.025, gt=0, le=1)
     """The first learning rate, which falls linearly to almost zero."""
 
+    @property
+    def _widths(self) -> dict[int, int]:
+        """The dimensions of each order that is trained."""
+        if self.order == "both":
+            return {1: self.dimensions - self.dimensions // 2, 2: self.dimensions // 2}
+        return {self.order: self.dimensions}
+
+    def cost(self, facts: Facts) -> Cost:
+        widths, samples = self._widths.values(), self.epochs * 2 * facts.edges
+        seconds = samples * sum(step_seconds(facts.nodes, w, self.negatives, 1) for w in widths)
+        mb = 2 * table_mb(facts.nodes, sum(map(padded, widths)))
+        threads = len(widths) if seconds >= LEAST_SECONDS_FOR_THREADS else 1
+        return Cost.for_size(facts).plus(mb, seconds)._replace(threads=threads)
+
+    def obstacle(self, facts: Facts) -> str | None:
+        return self.cost(facts).too_slow(UNCACHED)
+
     def embed(self, network: Network, context: Context) -> Floats:
         if not len(network.edges):
             return np.zeros((network.n_nodes, self.dimensions), np.float32)
-        half = self.dimensions // 2
-        both = self.order == "both"
-        widths = (
-            {1: self.dimensions - half, 2: half} if both else {int(self.order): self.dimensions}
-        )
-        vectors = np.hstack([unit_rows(part) for part in self._train(network, widths, context.rng)])
+        vectors = np.hstack([unit_rows(part) for part in self._train(network, context.rng)])
         vectors[network.degrees == 0] = 0
         return vectors
 
-    def _train(
-        self, network: Network, widths: dict[int, int], rng: np.random.Generator
-    ) -> list[Floats]:
+    def _train(self, network: Network, rng: np.random.Generator) -> list[Floats]:
         """Each order's vectors. The orders share nothing, so each can have a thread."""
         from graphchorus.kernels.alias import alias_table
         from graphchorus.kernels.blocks import zero_table
@@ -70,7 +92,7 @@ class Line(Embedder):
         arcs, samples = np.column_stack(a.coords).astype(np.int32), self.epochs * a.nnz
         draws = arcs, alias_table(a.data), noise_table(a.sum(axis=1))
         vectors, orders = [], []
-        for order, width in widths.items():
+        for order, width in self._widths.items():
             inputs = random_table(network.n_nodes, width, rng)
             outputs = inputs if order == 1 else zero_table(network.n_nodes, width)
             own = workspace(1, self.negatives, width), new_stream(rng)

@@ -14,6 +14,7 @@ from graphchorus.methods.embedders._line_graph import incidence, line_graph_walk
 from graphchorus.methods.embedders._skipgram import GENSIM_LONGEST_SENTENCE, SkipGram
 
 if TYPE_CHECKING:
+    from graphchorus.data.facts import Facts
     from graphchorus.data.network import Network
 
 
@@ -22,6 +23,9 @@ class LineGraphDeepWalk(EdgeEmbedder, SkipGram):
 
     A walk goes uniformly to another edge at either end, whatever its weight or direction. The
     paper gives no node vectors; ours are the mean of a node's edges'.
+
+    Its work is linear in the edges, but ten times as many can take 20 times as long, while the
+    vectors outgrow the CPU's caches.
     """
 
     uses = frozenset()
@@ -34,6 +38,9 @@ class LineGraphDeepWalk(EdgeEmbedder, SkipGram):
     """The most steps between two edges of a walk that count as a pair."""
     rate: float = Field(0.05, gt=0, le=1)
     """The first learning rate, which falls linearly to almost zero."""
+
+    def n_starts(self, facts: Facts) -> int:
+        return facts.edges
 
     def walker(self, network: Network, context: Context) -> Walker:
         return line_graph_walker(network)

@@ -9,9 +9,12 @@ from pydantic import Field
 
 from graphchorus.arrays import Floats
 from graphchorus.methods.base import Context, Embedder, Entry, Need
+from graphchorus.methods.costs import Cost
+from graphchorus.methods.embedders._costs import UNCACHED, USUAL_DIMENSIONS, table_mb
 from graphchorus.methods.embedders.concat import PAPER_MEMBERS, Concat
 
 if TYPE_CHECKING:
+    from graphchorus.data.facts import Facts
     from graphchorus.data.network import Network
 
 
@@ -19,6 +22,9 @@ class SmoothedConcat(Embedder):
     """Z = Â²X, where X joins the members' vectors and Â = D^-½ (A + I) D^-½.
 
     This is `gcn_stack` without its weights, so the gap between the two is what training adds.
+
+    Its work is linear in the edges, but ten times as many can take 30 times as long, while the
+    vectors outgrow the CPU's caches.
     """
 
     rule = "stack_embeddings"
@@ -30,6 +36,14 @@ class SmoothedConcat(Embedder):
 
     def needs(self) -> dict[str, Need]:
         return {"concat": Need(Concat(members=self.members))}
+
+    def cost(self, facts: Facts) -> Cost:
+        columns = USUAL_DIMENSIONS * len(self.members)
+        joined = table_mb(facts.nodes, columns)
+        return Cost.for_size(facts).plus(3 * joined, joined / 200 + facts.edges * columns / 5e8)
+
+    def obstacle(self, facts: Facts) -> str | None:
+        return self.cost(facts).too_slow(UNCACHED)
 
     def embed(self, network: Network, context: Context) -> Floats:
         from graphchorus.methods.propagation import normalised_adjacency

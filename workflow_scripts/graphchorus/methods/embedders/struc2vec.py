@@ -29,6 +29,8 @@ class Struc2vec(SkipGram):
 
     Two defaults depart from the papers, which have `breadth: 1` and `hierarchical_softmax: true`.
     On validation labels, comparing more nodes was more accurate, and negatives were as accurate.
+
+    Where the rings reach most of the graph, time follows nodes × edges.
     """
 
     uses = frozenset()
@@ -48,8 +50,11 @@ class Struc2vec(SkipGram):
         comparisons = int(facts.nodes * self.breadth * np.log2(facts.nodes + 1) * self.layers)
         # A search from every node, then warping, whose table grows with the distinct degrees.
         operations = (facts.nodes + comparisons // 10) * facts.edges
-        linear = super().cost(facts)
-        return Cost(linear.mem_mb + comparisons // 10_000, linear.seconds + operations / 7e8)
+        # The distances take most of the time, on one thread.
+        return super().cost(facts).plus(comparisons / 25_000, operations / 9e8)._replace(threads=1)
+
+    def obstacle(self, facts: Facts) -> str | None:
+        return self.cost(facts).too_slow("its time follows nodes × edges")
 
     def walker(self, network: Network, context: Context) -> Walker:
         from graphchorus.kernels.multilayer_walks import multilayer_walks

@@ -1,4 +1,4 @@
-"""The embedders that use two threads on a large graph, here made to do so on a small one."""
+"""What embedders do on a large graph. Here they are made to do it on a small one."""
 
 import threading
 
@@ -6,7 +6,9 @@ import numba
 import numpy as np
 import pytest
 
+from graphchorus.data.facts import Facts
 from graphchorus.kernels.team import Team
+from graphchorus.methods.discovery import method_class
 from graphchorus.methods.embedders import _corpus, _skipgram, dpbcne, line
 from tests.graphs import community_network
 from tests.methods.embedding import cosines, embed, separation
@@ -55,3 +57,26 @@ def test_a_team_works_at_once_only_if_it_is_given_the_threads(monkeypatch):
     monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", 1)
     with Team(2) as team:
         assert team.map(lambda _: threading.get_ident(), "ab") == [threading.get_ident()] * 2
+
+
+@methods
+def test_only_a_large_job_asks_for_two_threads(method):
+    step = method_class(method)()
+    small, large = Facts(3000, 5000, 100), Facts(300_000, 1_000_000, 10_000)
+    assert (step.cost(small).threads, step.cost(large).threads) == (1, 2)
+
+
+@pytest.mark.parametrize(
+    ("method", "settings"),
+    [("deepwalk", {"engine": "gensim"}), ("line", {"order": 2})],
+    ids=["gensim", "one order"],
+)
+def test_work_that_cannot_be_cut_asks_for_one_thread(method, settings):
+    assert method_class(method)(**settings).cost(Facts(300_000, 1_000_000, 10_000)).threads == 1
+
+
+@pytest.mark.parametrize("method", ["struc2vec", "sdne", "dngr", "gae"])
+def test_an_embedder_that_grows_faster_than_the_graph_refuses_a_huge_one(method):
+    step = method_class(method)()
+    assert step.obstacle(Facts(20_000, 50_000, 200)) is None
+    assert "its time follows" in step.obstacle(Facts(10**7, 4 * 10**7, 10**5))
