@@ -38,7 +38,7 @@ class Spectral(Embedder):
     def cost(self, facts: Facts) -> Cost:
         cells = facts.nodes * self.dimensions
         products = facts.edges * self.dimensions * (self.steps + 6)
-        return Cost(120 + cells / 45_000 + facts.edges / 6000, 0.5 + cells / 1e7 + products / 1e9)
+        return Cost(120 + cells / 45_000 + facts.edges / 6000, 0.5 + cells / 8e6 + products / 1e9)
 
     def embed(self, network: Network, context: Context) -> Floats:
         if not len(network.edges):

@@ -19,7 +19,7 @@ Columns: TypeAlias = dict[str, Floats]
 
 ONWARD = 0.85
 DIFFUSION_STEPS = (3, 12, 48)
-TWO_STEP_PATHS = 100_000_000
+TWO_STEP_PATHS = 50_000_000
 """The most that all nodes together may follow."""
 LARGE = 200_000
 """Nodes and edges together."""
@@ -44,7 +44,7 @@ class Limits(NamedTuple):
             fanout //= 2
         if network.n_nodes + len(network.edges) < LARGE:
             return cls(fanout)
-        return cls(fanout, reach=256, searched_arcs=1000, tolerance=2e-3, width=16, rank=16)
+        return cls(fanout, reach=256, searched_arcs=1000, tolerance=4e-3, width=16, rank=16)
 
 
 class Structure:

@@ -24,13 +24,15 @@ MOST_FOLDINGS = 3
 """How often a small graph is cut into folds anew, each time showing its links in another light."""
 NON_EDGES_PER_LINK = 2
 PAIRS_AT_ONCE = 200_000
+STARTING = 0.7
+"""Seconds to load the kernels."""
 BOOSTING = {
     "max_leaf_nodes": 12,
     "max_depth": 6,
     "max_bins": 63,
     "max_features": 0.25,
-    "l2_regularization": 10,
-    "min_samples_leaf": 40,
+    "l2_regularization": 50,
+    "min_samples_leaf": 80,
 }
 
 
@@ -54,8 +56,24 @@ class BoostedPairs(LinkScorer):
     """The share of each tree's correction that is applied."""
 
     def cost(self, facts: Facts) -> Cost:
-        size = facts.nodes + facts.edges
-        return Cost(500 + size / 2000, 6 + size / 100_000)
+        links = min(self.max_links, MOST_FOLDINGS * facts.edges)
+        folds = max(FOLDS * links / max(facts.edges, 1), 1)
+        once = self.scoring_cost(facts, 0)
+        return Cost(
+            once.mem_mb + 60 + links / 120,
+            1.5 + folds * (once.seconds - STARTING) + links * (self.trees + 50) / 1e6,
+        )
+
+    def scoring_cost(self, facts: Facts, pairs: int) -> Cost:
+        size, attributed = facts.nodes + facts.edges, facts.nodes * min(facts.features, 64)
+        return Cost(
+            200
+            + size / 3000
+            + attributed / 40_000
+            + min(pairs, PAIRS_AT_ONCE) / 1000
+            + pairs / 15_000,
+            STARTING + size / 250_000 + attributed / 1e7 + pairs / 100_000,
+        )
 
     def run(self, network: Network, context: Context) -> Arrays:
         from sklearn.ensemble import HistGradientBoostingClassifier
@@ -94,9 +112,12 @@ class BoostedPairs(LinkScorer):
         for start in progress(range(0, len(pairs), PAIRS_AT_ONCE), "batches of pairs"):
             rows = order[start : start + PAIRS_AT_ONCE]
             columns = features.describe(pairs[rows])
-            scores[rows] = log_odds(model, as_matrix(columns))
+            odds = log_odds(model, as_matrix(columns))
             if self.negatives == "hard":
-                scores[rows] += log_oversampling(network, network, columns)
+                # Where links outnumber non-edges, those few are often missing links themselves,
+                # so the trees' differences are partly noise and count half.
+                odds = np.minimum(odds, odds / 2) + log_oversampling(network, network, columns)
+            scores[rows] = odds
         return scores
 
     def _examples(
