@@ -15,7 +15,7 @@ from graphchorus.methods.base import Context
 from graphchorus.methods.scorers import boosted_pairs
 from graphchorus.methods.scorers._near_misses import draw_near_misses, log_oversampling
 from graphchorus.methods.scorers._pair_features import PairFeatures
-from graphchorus.methods.scorers._pair_structure import Limits
+from graphchorus.methods.scorers._pair_structure import TWO_STEP_PATHS, Limits
 from graphchorus.methods.scorers._trees import log_odds, tree_arrays
 from graphchorus.methods.scorers.boosted_pairs import BoostedPairs
 from tests.graphs import bipartite_network, community_network, random_network
@@ -187,3 +187,10 @@ def test_rows_that_are_cut_short_keep_scores_symmetric_and_blind_to_numbering(mo
 def test_degenerate_graphs_get_finite_scores(network, negatives):
     pairs = np.column_stack(np.triu_indices(network.n_nodes, 1))
     assert np.isfinite(fitted(network, negatives)(pairs)).sum() == len(pairs)
+
+
+def test_hubs_shrink_the_fanout_until_the_paths_fit_the_budget():
+    hubs = bipartite_network(40, 5000, 120_000)
+    d, fanout = hubs.degrees, Limits.on(hubs).fanout
+    assert d @ d.clip(max=fanout) <= TWO_STEP_PATHS < d @ d.clip(max=2 * fanout)
+    assert Limits.on(random_network()).fanout > fanout

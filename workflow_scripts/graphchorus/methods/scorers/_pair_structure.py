@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from graphchorus.arrays import Floats, Ints, Pairs
+from graphchorus.arrays import Floats, Pairs
 from graphchorus.data.network import Network
 from graphchorus.kernels.long_paths import distances, rooted_pagerank
 from graphchorus.kernels.short_paths import COLUMNS, SHARED, short_paths
@@ -22,7 +22,7 @@ DIFFUSION_STEPS = (3, 12, 48)
 TWO_STEP_PATHS = 50_000_000
 """The most that all nodes together may follow."""
 LARGE = 200_000
-"""Nodes and edges together."""
+"""From this many nodes and edges together, coarser limits apply."""
 _EITHER_WAY = (*SHARED[:-1], "paths_3", "allocation_3", "walks_3")
 """The columns that say the same from both ends."""
 
@@ -31,10 +31,15 @@ class Limits(NamedTuple):
     """What bounds the work for a pair. A graph and its folds must share them."""
 
     fanout: int
+    """The neighbours of a node that paths spread to."""
     reach: int = 512
+    """The neighbours of the far end that are looked at."""
     searched_arcs: int = 2000
+    """In the search for a shortest path."""
     tolerance: float = 5e-4
+    """Of rooted PageRank."""
     width: int = 64
+    """Of the diffused random vectors."""
     rank: int = 48
 
     @classmethod
@@ -52,7 +57,7 @@ class Structure:
 
     def __init__(self, network: Network, limits: Limits, rng: np.random.Generator) -> None:
         a, self.limits = network.adjacency, limits
-        self.linked = linked = a.astype(bool).astype(np.float32)
+        linked = a.astype(bool).astype(np.float32)
         self.degrees = d = network.degrees.clip(min=1).astype(np.float32)
         strengths = a.sum(axis=1)
         chances = (a.data / np.repeat(strengths, network.degrees)).astype(np.float32)
@@ -71,7 +76,7 @@ class Structure:
         side = np.zeros(len(d), bool) if network.sides is None else network.sides
         self.place = np.argsort(np.lexsort((self.nodes["mean_neighbour"], network.degrees, side)))
         self.low_rank = LowRank(linked, limits.rank, rng)
-        self.directions = _diffused(self.step, strengths, limits.width, rng) | {
+        self.unit_vectors = _diffused(self.step, strengths, limits.width, rng) | {
             f"profile_{k}": unit_rows(self.low_rank.right[:, :k]) for k in self.low_rank.ranks
         }
 
@@ -85,10 +90,8 @@ class Structure:
         lesser, greater = self._from_first(pairs), self._from_first(pairs[:, ::-1])
         # The greater end reads the shorter row, so its counts are cut short less often.
         columns = {name: greater[name] for name in _EITHER_WAY}
-        common, pagerank = (
-            greater["common_neighbours"],
-            lesser["pagerank"] * du + greater["pagerank"] * dv,
-        )
+        common = columns["common_neighbours"]
+        pagerank = lesser["pagerank"] * du + greater["pagerank"] * dv
         for end, seen in (("lesser", lesser), ("greater", greater)):
             columns |= {f"{end}_{name}": seen[name] for name in seen if name not in _EITHER_WAY}
         return columns | {
@@ -108,7 +111,7 @@ class Structure:
                 + self.low_rank.entries(pairs[:, ::-1], k)
                 for k in self.low_rank.ranks
             },
-            **{name: products(z, z, pairs) for name, z in self.directions.items()},
+            **{name: products(z, z, pairs) for name, z in self.unit_vectors.items()},
         }
 
     def _from_first(self, pairs: Pairs) -> Columns:
@@ -145,12 +148,11 @@ class LowRank:
 
 def products(left: Floats, right: Floats, pairs: Pairs) -> Floats:
     """left[u] · right[v] for each pair (u, v)."""
-    return in_batches(pairs, lambda u, v: np.einsum("ij,ij->i", left[u], right[v])).astype(
-        np.float32
-    )
+    sums = in_batches(pairs, lambda u, v: np.einsum("ij,ij->i", left[u], right[v]))
+    return sums.astype(np.float32)
 
 
-def _by_first_end(pairs: Pairs, table_for: Callable[[Ints], Floats]) -> Floats:
+def _by_first_end(pairs: Pairs, table_for: Callable[[Pairs], Floats]) -> Floats:
     """Columns × pairs, from a kernel that saves work on pairs that start alike."""
     order = np.argsort(pairs[:, 0])
     table = table_for(pairs[order])
@@ -167,10 +169,10 @@ def _diffused(
     stationary = (strengths / (strengths.sum() or 1)).astype(np.float32)
     z = rng.standard_normal((n_nodes, width), np.float32)
     z /= np.sqrt(np.diff(step.indptr).clip(min=1))[:, None]
-    directions = {}
+    unit_vectors = {}
     for steps in range(1, DIFFUSION_STEPS[-1] + 1):
         z = lazy @ z
         if steps in DIFFUSION_STEPS:
             z -= stationary @ z
-            directions[f"diffusion_{steps}"] = unit_rows(z * present)
-    return directions
+            unit_vectors[f"diffusion_{steps}"] = unit_rows(z * present)
+    return unit_vectors

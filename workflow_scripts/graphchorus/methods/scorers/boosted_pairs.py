@@ -83,9 +83,8 @@ class BoostedPairs(LinkScorer):
         if not len(network.edges) or not count_non_edges(network):
             return {}
         seed = int(context.rng.integers(2**32))
-        x, linked = map(
-            np.concatenate, zip(*self._examples(network, seed, context.rng), strict=True)
-        )
+        folds = zip(*self._examples(network, seed, context.rng), strict=True)
+        x, linked = map(np.concatenate, folds)
         boosting = HistGradientBoostingClassifier(
             max_iter=self.trees,
             learning_rate=self.learning_rate,
@@ -107,7 +106,7 @@ class BoostedPairs(LinkScorer):
         rng = np.random.default_rng(int(model["seed"]))
         network, numbers = _shuffled(network, rng)
         features = PairFeatures(network, Limits.on(network), Attributes.of(network, rng), rng)
-        pairs = numbers[pairs]
+        pairs = numbers[pairs].astype(np.int64, copy=False)
         order = np.argsort(features.structure.lesser_first(pairs)[:, 0])
         for start in progress(range(0, len(pairs), PAIRS_AT_ONCE), "batches of pairs"):
             rows = order[start : start + PAIRS_AT_ONCE]
@@ -153,11 +152,12 @@ def _shuffled(network: Network, rng: np.random.Generator) -> tuple[Network, Ints
     """The network renumbered at random, since hubs' rows are cut by number; and the new numbers."""
     old = rng.permutation(network.n_nodes)
     new = np.argsort(old)
-    return Network.from_pairs(
+    shuffled = Network.from_pairs(
         network.n_nodes,
         new[network.edges],
         network.weights,
         directed=network.directed,
         features=None if network.features is None else network.features[old],
         sides=None if network.sides is None else network.sides[old],
-    ), new
+    )
+    return shuffled, new
