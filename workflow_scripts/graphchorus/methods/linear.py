@@ -6,14 +6,14 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, softmax
 
-from graphchorus.arrays import Floats
+from graphchorus.arrays import Bools, Floats
 
 
 def probabilities(logits: Floats, multi_label: bool) -> Floats:
     return np.asarray(expit(logits) if multi_label else softmax(logits, axis=-1))
 
 
-def losses(logits: Floats, truth: Floats, multi_label: bool) -> Floats:
+def losses(logits: Floats, truth: Bools, multi_label: bool) -> Floats:
     """Each row's cross-entropy. Its gradient by the logits is `probabilities` − `truth`."""
     if multi_label:
         total = (np.maximum(logits, 0) + np.log1p(np.exp(-np.abs(logits)))).sum(axis=-1)
