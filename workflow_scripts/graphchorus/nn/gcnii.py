@@ -41,7 +41,7 @@ class GCNIIModel(nn.Module):
         identity = torch.eye(h.shape[1], device=h.device)
         for weights, beta in zip(self.convolutions, self.betas, strict=True):
             mapping = (1 - self.teleport) * torch.lerp(identity, weights, beta)
-            h = ((adjacency @ self.dropout(h) + start) @ mapping).relu_()
+            h = ((adjacency @ self.dropout(h)).add_(start) @ mapping).relu_()
         logits: Tensor = self.last(self.dropout(h))
         return logits
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from graphchorus.arrays import Floats, Ints
+from graphchorus.arrays import Bools, Floats, Ints
 from graphchorus.data.features import normalise_rows
 from graphchorus.data.labels import Labelled
 from graphchorus.data.network import Network
@@ -26,6 +26,7 @@ def place_columns(network: Network) -> Floats:
     clustering = 2 * triangles / np.maximum(degrees * (degrees - 1), 1)
     own = np.column_stack([np.log1p(degrees), clustering, core_numbers(a.indptr, a.indices)])
 
+    inward = np.bincount(network.edges[:, 1], minlength=network.n_nodes) * network.directed
     around = sparse.csr_array((degrees[a.indices], a.indices, a.indptr), a.shape)
     return np.column_stack(
         [
@@ -36,7 +37,8 @@ def place_columns(network: Network) -> Floats:
             around.max(axis=1).toarray(),
             around.min(axis=1, explicit=True).toarray(),
             a.sum(axis=1) / np.maximum(degrees, 1) / (network.weights.mean() if a.nnz else 1),
-            np.bincount(network.edges[:, 1], minlength=network.n_nodes) * network.directed,
+            inward,
+            inward / np.maximum(degrees, 1),
         ]
     )
 
@@ -65,9 +67,12 @@ def label_columns(network: Network, train: Labelled, rng: np.random.Generator) -
 
 
 def _evidence(
-    steps: sparse.csr_array, x: sparse.csr_array, known: Ints, membership: Floats, asked: Ints
+    steps: sparse.csr_array, x: sparse.csr_array, known: Ints, membership: Bools, asked: Ints
 ) -> Floats:
-    """Each class's share of the labels 1, 2 and 3 steps away, and a ridge regression's score."""
+    """Each class's share of the labels 1, 2 and 3 steps away, and a ridge regression's scores.
+
+    A share is −1 where no label is that far away.
+    """
     spread = np.zeros((steps.shape[0], membership.shape[1] + 1))
     spread[known] = np.column_stack([membership, np.ones(len(known))])
     kinds = []
@@ -75,8 +80,8 @@ def _evidence(
         spread = steps @ spread
         classes, labelled = spread[asked, :-1], spread[asked, -1:]
         kinds.append(np.divide(classes, labelled, np.full_like(classes, -1), where=labelled > 0))
-    if x.shape[1] > WIDEST and len(known):
-        own = x @ _ridge(x[known], membership - membership.mean(axis=0))
+    if x.shape[1] > WIDEST:
+        own = x @ _ridge(x[known], membership - membership.sum(axis=0) / max(len(known), 1))
         kinds += [own[asked], steps[asked] @ own]
     return np.stack(kinds, axis=2, dtype=np.float32)
 

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from graphchorus.arrays import Bools, Floats, Ints
 from graphchorus.methods.base import Classifier, Context
-from graphchorus.methods.costs import Cost
+from graphchorus.methods.costs import Cost, usual_training_labels
 
 if TYPE_CHECKING:
     from graphchorus.data.facts import Facts
@@ -41,7 +41,12 @@ class BoostedNodes(Classifier):
     """The most leaves in a tree."""
 
     def cost(self, facts: Facts) -> Cost:
-        return Cost.for_size(facts)
+        cells = facts.nodes * facts.classes
+        fitted = min(usual_training_labels(facts) * facts.classes, MOST_ROWS)
+        describing = facts.classes * (facts.edges + 4 * facts.feature_entries) / 1e7
+        boosting = self.trees * (2e-3 + fitted / 1e7 + cells / 3e7)
+        mem_mb = 60 + fitted / 1000 + facts.nodes / 800 + cells / 12_000
+        return Cost.for_size(facts).plus(mem_mb, 1.5 + describing + boosting)
 
     def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
         from sklearn.ensemble import HistGradientBoostingClassifier

@@ -36,7 +36,9 @@ class FeaturesOnly(Classifier):
         return None if facts.features else "needs node features (the key `nodes` brings them)"
 
     def cost(self, facts: Facts) -> Cost:
-        return Cost.for_size(facts)
+        per_class = 2 * facts.feature_entries + 40 * facts.labelled_nodes + 100 * facts.features
+        mem_mb = facts.classes * (facts.nodes + 4 * facts.features) / 16_000
+        return Cost.for_size(facts).plus(mem_mb, 200 * facts.classes * per_class / 1e9)
 
     def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
         x = own_features(network)
@@ -48,7 +50,7 @@ class FeaturesOnly(Classifier):
 
 
 def own_features(network: Network) -> sparse.csr_array:
-    """The prepared features, in a unit that gives the rows a mean square length of 1."""
+    """Rows of about length 1: a bag of words rescaled, or a table standardised."""
     from scipy import sparse
 
     from graphchorus.data.features import is_bag_of_words, raw_features, standardise_columns
@@ -69,7 +71,7 @@ def regress(x: sparse.csr_array, train: Labelled, penalty: float) -> Floats:
     from graphchorus.methods.linear import descend, losses, probabilities
 
     x = sparse.hstack([x, np.ones((x.shape[0], 1))], "csr")
-    known, truth = x[train.nodes], train.membership.astype(np.float64)
+    known, truth = x[train.nodes], train.membership
     shape = x.shape[1], truth.shape[1]
 
     def objective(flat: Floats) -> tuple[float, Floats]:

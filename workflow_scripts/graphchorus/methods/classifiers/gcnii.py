@@ -12,6 +12,8 @@ from graphchorus.methods.classifiers._gnn import GNN
 if TYPE_CHECKING:
     from torch import Tensor, nn
 
+    from graphchorus.data.facts import Facts
+    from graphchorus.methods.costs import Cost
     from graphchorus.nn.sparse import Matrix
     from graphchorus.nn.targets import Targets
 
@@ -41,12 +43,21 @@ class GCNII(GNN):
     """The strength of the L2 penalty on the two dense layers."""
     convolution_decay: float = Field(0.01, ge=0)
     """The strength of the L2 penalty on the convolutions."""
+    part_size: int = Field(1_000_000, ge=1000)
+    """The most of a graph that the model holds at once: 16 × its nodes + 2 × its edges."""
 
     def model(self, n_features: int, n_classes: int) -> nn.Module:
         from graphchorus.nn.gcnii import GCNIIModel
 
         sizes = n_features, self.width, n_classes
         return GCNIIModel(sizes, self.layers, self.teleport, self.strength, self.dropout)
+
+    def widths(self, n_classes: int) -> tuple[int, int]:
+        return self.width, 5 * self.layers * self.width // 4
+
+    def cost(self, facts: Facts) -> Cost:
+        # It goes on improving three times as long as a shallow network.
+        return GNN.cost(self.model_copy(update={"patience": 3 * self.patience}), facts)
 
     def decayed(self, model: nn.Module) -> Collection[Tensor]:
         return [p for name, p in model.named_parameters() if name != "convolutions"]

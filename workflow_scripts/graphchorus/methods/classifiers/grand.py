@@ -11,6 +11,8 @@ from graphchorus.methods.classifiers._gnn import GNN
 if TYPE_CHECKING:
     from torch import Tensor, nn
 
+    from graphchorus.data.facts import Facts
+    from graphchorus.methods.costs import Cost
     from graphchorus.nn.sparse import Matrix
     from graphchorus.nn.targets import Targets
 
@@ -21,8 +23,9 @@ class GRAND(GNN):
     Ā is the mean of Â⁰ to Âᴷ, and M drops whole nodes at random. Each step draws S such masks, and
     pulls every node's S predictions, labelled or not, towards their sharpened mean.
 
-    Departures: the paper has settings for each dataset, where we fix one. Input dropout comes
-    before the propagation, so that X stays sparse, and the S augmentations share it.
+    Departures: the paper has settings for each dataset, where we take Cora's, with 2 augmentations
+    for its 4. Input dropout comes before the propagation, so that X stays sparse, and the
+    augmentations share it.
     """
 
     width: int = Field(32, gt=0)
@@ -50,10 +53,20 @@ class GRAND(GNN):
         rates = self.node_dropout, self.input_dropout, self.dropout
         return GRANDModel(n_features, n_classes, self.width, self.steps, rates)
 
+    def widths(self, n_classes: int) -> tuple[int, int]:
+        return self.width, self.samples * ((self.steps + 2) * self.width // 4 + 4 * n_classes)
+
+    def cost(self, facts: Facts) -> Cost:
+        # It goes on improving twice as long as a network without the consistency term.
+        return GNN.cost(self.model_copy(update={"patience": 2 * self.patience}), facts)
+
     def loss(self, model: nn.Module, inputs: tuple[Matrix, Matrix], fitted: Targets) -> Tensor:
         from graphchorus.nn.grand import GRANDModel, inconsistency
+        from graphchorus.nn.sparse import SparseMatrix
 
+        x, adjacency = inputs
         assert isinstance(model, GRANDModel)
-        logits = model.augmented(*inputs, self.samples)
+        assert isinstance(adjacency, SparseMatrix)
+        logits = model.augmented(x, adjacency, self.samples)
         fit = sum(map(fitted.loss, logits)) / self.samples
         return fit + self.consistency * inconsistency(logits, self.temperature, fitted.multi_label)

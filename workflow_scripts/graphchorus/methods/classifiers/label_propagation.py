@@ -35,7 +35,8 @@ class LabelPropagation(Classifier):
     """The most edges that a label travels."""
 
     def cost(self, facts: Facts) -> Cost:
-        return Cost.for_size(facts)
+        products = self.steps * (facts.classes + 1) * (2 * facts.edges + 8 * facts.nodes)
+        return Cost.for_size(facts).plus(facts.nodes * facts.classes / 10_000, products / 1e9)
 
     def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
         from graphchorus.methods.propagation import normalised_adjacency
@@ -44,6 +45,7 @@ class LabelPropagation(Classifier):
         # A last column counts the labelled nodes, which may each have several classes.
         spread = np.zeros((network.n_nodes, labels.n_classes + 1))
         spread[train.nodes] = np.column_stack([train.membership, np.ones(len(train))])
+        # So faint that it counts only where no label arrives.
         everywhere = 1e-200 * spread.mean(axis=0)
         tried = REACHES if len(labels.valid) else REACHES[:1]
         sums = [spread + everywhere for _ in tried]
