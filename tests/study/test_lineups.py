@@ -1,5 +1,7 @@
 """Which methods run on a graph of a given size and kind, and which a chorus combines."""
 
+from dataclasses import replace
+
 import pytest
 
 from graphchorus.data.facts import Facts
@@ -103,3 +105,13 @@ def test_each_trial_is_a_job_and_a_sample_of_the_grid_is_the_same_in_every_run()
     assert len(trials(True)) == len(trials(100)) == 9
     assert len(trials(4)) == 4
     assert trials(4) == trials(4) < trials(True)
+
+
+def test_the_classifiers_follow_the_features_and_an_extra_runs_only_where_it_is_cheap():
+    bare = lineup(SMALL, "thorough", "nodes")
+    assert set(bare.left_out) == {"features_only", "grand", "gcnii"}
+    wordy = replace(SMALL, features=500, feature_entries=20_000)
+    assert not lineup(wordy, "thorough", "nodes").left_out
+    larger = lineup(replace(wordy, nodes=20_000, edges=50_000), "thorough", "nodes")
+    assert "seldom adds" in larger.left_out["gcnii"]
+    assert "grand" in larger.recipes["chorus"].members

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from graphchorus.data.facts import Facts
+from graphchorus.data.features import NARROW
 from graphchorus.methods.base import Classifier, LinkScorer
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.recipes import CORE_MEMBERS, Recipe
@@ -34,13 +35,16 @@ _ADDED = {
     ),
     "nodes": (
         ("majority", "features_only", "label_propagation", "sgc", "boosted_nodes", "spectral"),
-        ("gcn", "grand"),
-        ("gcnii", "appnp", "node2vec"),
+        ("gcn", "grand", "node2vec"),
+        ("appnp", "gcnii", "el_gnn", "struc2vec"),
     ),
     "edge_labels": (("deepwalk",), ("line", "dpbcne"), ("line_graph_deepwalk", "gcn_stack")),
     "reconstruction": (("deepwalk",), ("line", "dpbcne"), ("gcn_stack",)),
 }
 _BLIND_ACROSS_SIDES = {"resource_allocation", "common_neighbours", "adamic_adar", "line"}
+# These seldom add to a chorus of the others, so they run only where they are cheap.
+_EXTRAS = {"nodes": ("appnp", "gcnii", "el_gnn", "struc2vec")}
+_SECONDS_FOR_AN_EXTRA = 90
 # These run at any size, so that no experiment is left with controls alone.
 _ESSENTIAL = {
     "links": CORE_MEMBERS[LinkScorer],
@@ -63,11 +67,15 @@ def objection(task: str, effort: Effort, name: str, recipe: Recipe, facts: Facts
     """Why a default method that could run is not worth running on such a graph."""
     if task == "links" and facts.bipartite and name in _BLIND_ACROSS_SIDES:
         return "rests on shared neighbours, which the two sides of a bipartite graph never have"
+    if task == "nodes" and name in ("grand", "gcnii") and facts.features < NARROW:
+        return f"is made for rich node features, and this graph has under {NARROW}"
     if recipe.step.control or name in _ESSENTIAL[task]:
         return None
     costs = [step.cost(facts) for step in {repr(p): p.step for p in recipe.walk()}.values()]
     seconds, mem_mb = sum(c.seconds for c in costs), max(c.mem_mb for c in costs)
     allowed = LEVELS[effort].allowance
+    if name in _EXTRAS.get(task, ()) and seconds > _SECONDS_FOR_AN_EXTRA:
+        return f"would take about {duration(seconds)} a fit, and seldom adds to the other methods"
     if seconds > allowed.seconds:
         need, limit = duration(seconds), duration(allowed.seconds)
     elif mem_mb > allowed.mem_mb:
