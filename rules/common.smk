@@ -38,7 +38,7 @@ with plain_errors():
     PLAN = Plan(STUDY)
     LAUNCHER = Launcher(workflow, PLAN.config.device)
 
-RUN_STAGE = "{params.job.command} {resources.gpu} {input:q} {output:q} > {log:q} 2>&1"
+RUN_STAGE = "exec > {log:q} 2>&1; {params.job.command} {resources.gpu} {input:q} {output:q}"
 
 
 wildcard_constraints:

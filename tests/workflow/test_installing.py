@@ -34,7 +34,9 @@ def test_an_installed_command_runs_a_study_in_an_empty_folder(folder, source):
     folder.path /= "empty"
     folder.path.mkdir()
 
-    assert "reports/default" in folder.execute(site / "bin/graphchorus", "run", "-n").output
+    dry = folder.execute(site / "bin/graphchorus", "run", "-n", "--profile", "slurm").output
+    assert "reports/default" in dry
+    assert str(site / "graphchorus/workflow/config/profiles/slurm") in dry
     (folder.path / "my.yaml").write_text(STUDY)
     run = folder.execute(site / "bin/graphchorus", "run", "my.yaml", "--printshellcmds")
     assert str(site / "graphchorus/workflow/Snakefile") in run.output

@@ -109,7 +109,7 @@ def test_a_report_drops_its_own_outdated_files_and_keeps_the_users(finished):
     (finished.path / "reports/study/figures/mine.png").write_bytes(b"mine")
     finished.run(STUDY | {"experiments": {"renamed": STUDY["experiments"]["links"]}})
     figures = {file for file in finished.report() if file.startswith("figures/")}
-    assert figures == {"figures/renamed.png", "figures/mine.png"}
+    assert figures == {"figures/renamed.png", "figures/renamed.pdf", "figures/mine.png"}
 
 
 def test_clean_deletes_just_what_no_report_stands_on(finished):
