@@ -23,7 +23,7 @@ class WalkSums(LinkScorer):
 
     seeded = False
 
-    exact_up_to: int = Field(2**15, ge=0)
+    exact_up_to: int = Field(40_000, ge=0)
     """On a graph of more nodes, only the walks that a bounded search around a pair finds count."""
 
     @abstractmethod
