@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 
 from graphchorus.data.facts import Facts
@@ -25,7 +23,7 @@ def seconds(step, facts):
 
 @pytest.mark.parametrize("step", STEPS.values(), ids=STEPS)
 def test_a_step_that_expects_to_outgrow_the_graph_has_a_limit(step):
-    large, huge = facts_of(10**6), facts_of(10**7)
+    large, huge = facts_of(10**7), facts_of(10**8)
     assert 0 < seconds(step, facts_of(10)) <= seconds(step, large)
     assert seconds(step, huge) <= 13 * seconds(step, large) or step.obstacle(huge)
     assert step.obstacle(facts_of(3000)) is None
@@ -38,7 +36,7 @@ def test_exact_walk_sums_on_a_large_graph_are_refused_with_the_way_out():
 
 
 def test_parts_trade_time_for_memory():
-    facts = replace(facts_of(10**6), labelled_nodes=1000)
+    facts = facts_of(10**6)
     parted, whole = GAT().cost(facts), GAT(part_size=10**9).cost(facts)
     assert parted.mem_mb < whole.mem_mb / 2
     assert parted.seconds > whole.seconds

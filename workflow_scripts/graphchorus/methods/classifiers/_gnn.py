@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 
 NODE_SIZE = 16
 """A node's states take about as much memory as this many of its edges' ends."""
+PART_MB, LEAST_PART = 1000, 1_500_000
+"""What a part should take by default; and its least size, below which too many edges are cut."""
 
 
 class GNN(Classifier):
@@ -49,8 +51,8 @@ class GNN(Classifier):
     """Adam's step size."""
     weight_decay: float = Field(5e-4, ge=0)
     """The L2 penalty. Over 32,768 inputs, it shrinks in proportion beyond 20 labels a class."""
-    part_size: int = Field(3_000_000, ge=1000)
-    """The most of a graph that the model holds at once: 16 × its nodes + 2 × its edges."""
+    part_size: int | None = Field(None, ge=1000)
+    """The most to hold at once, as 16 × nodes + 2 × edges. By default, about a gigabyte's worth."""
 
     @abstractmethod
     def model(self, n_features: int, n_classes: int) -> nn.Module:
@@ -71,16 +73,16 @@ class GNN(Classifier):
         return fitted.loss(model(*inputs))
 
     def widths(self, n_classes: int) -> tuple[int, int]:
-        """For `cost`: the values that a node has after the first layer, and in all layers."""
+        """For sizing: the values that a node has after the first layer, and in all layers."""
         return 64, 128 + n_classes
 
     def cost(self, facts: Facts) -> Cost:
         inputs, (first, states) = InputSize.of(facts), self.widths(facts.classes)
         size = NODE_SIZE * facts.nodes + 2 * facts.edges
         epoch = 5e-4 + (inputs.entries * (10 + first / 3) + size * (15 + 0.7 * states)) / 1e9
-        if size > self.part_size:
-            epoch = 2 * epoch + (inputs.entries + 2 * facts.edges) / 2.5e6
-        held_mb = min(size, self.part_size) * (states + 20) / 1.4e6
+        if size > (most := self._most_at_once(facts.classes)):
+            epoch = 2 * epoch + (inputs.entries + 2 * facts.edges) / 5e6
+        held_mb = min(size, most) * self._mb_for_each(facts.classes)
         seconds = usual_epochs(self.epochs, self.patience) * epoch
         return inputs.cost(facts, first).plus(held_mb, seconds)
 
@@ -97,7 +99,7 @@ class GNN(Classifier):
             # Each node's weights hear from its own few labels, which the full penalty would drown.
             penalty = min(penalty, self.shrunk_penalty(labels))
         with repeatable(context.rng, context.device):
-            graph = self._passes(network, features, context)
+            graph = self._passes(network, features, self._most_at_once(labels.n_classes), context)
             model = self.model(features.shape[1], labels.n_classes).to(context.device)
             held_out = batch_targets(labels.valid, context.device)
 
@@ -118,7 +120,16 @@ class GNN(Classifier):
                 logits = graph.logits(model, np.arange(network.n_nodes))
                 return probabilities(logits, labels.multi_label)
 
-    def _passes(self, network: Network, features: Table, context: Context) -> Whole | InParts:
+    def _mb_for_each(self, n_classes: int) -> float:
+        """The memory that a unit of size takes in training, as measured."""
+        return (self.widths(n_classes)[1] + 20) / 1.4e6
+
+    def _most_at_once(self, n_classes: int) -> int:
+        return self.part_size or max(int(PART_MB / self._mb_for_each(n_classes)), LEAST_PART)
+
+    def _passes(
+        self, network: Network, features: Table, most: int, context: Context
+    ) -> Whole | InParts:
         from graphchorus.methods.propagation import normalised_adjacency
         from graphchorus.nn.partition import divide
         from graphchorus.nn.passes import InParts, Whole
@@ -127,8 +138,8 @@ class GNN(Classifier):
         a_hat = normalised_adjacency(
             network if "weights" in self.uses else network.only(network.edges)
         )
-        if sizes.sum() <= self.part_size:
+        if sizes.sum() <= most:
             return Whole(features, a_hat, context.device)
-        parts = divide(a_hat, sizes, self.part_size, context.rng)
+        parts = divide(a_hat, sizes, most, context.rng)
         context.notes["parts"] = len(parts)
         return InParts(features, a_hat, parts, context.device)
