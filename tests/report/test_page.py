@@ -120,7 +120,7 @@ def test_the_page_loads_alone_without_errors_and_fits_the_window(report, tab, wi
     assert tab.evaluate("document.documentElement.scrollWidth") <= width
     widths = tab.evaluate("[...document.images].map(i => i.naturalWidth && i.clientWidth)")
     assert len(widths) == len(figure_texts(report))
-    assert min(widths) > 320
+    assert min(widths) > 340
     targets = "[...document.querySelectorAll('a[href^=\"#\"]')].map(a => a.hash.slice(1))"
     assert all(tab.evaluate(f"{targets}.map(id => !!document.getElementById(id))"))
 

@@ -82,14 +82,14 @@ def test_the_summary_leads_with_the_verdict_and_tells_what_was_chosen_and_left_o
         weights={"chorus": [0.25, 0.75], "b": [0, 1]},
         members={"chorus": ["b", "a"], "b": ["b(q=1)", "b(q=2)"]},
         tuned=["b"],
-        left_out={"seal_2": "failed: <b>"},
+        left_out={"seal_2": "failed on `k_1`: <b>_`"},
     )
     summary = summary_page(Findings("study", True, [results], [], []))
     assert summary.startswith("# study\n\n**PARTIAL.**")
     assert summary.index("**chorus wins.**") < summary.index("## Results")
     assert "The weights of chorus: a 75%, b 25%." in summary
     assert "Tuning b chose b(q=2) (1 seed)." in summary
-    assert r"seal_2 failed: \<b\>." in summary
+    assert r"Left out: seal_2 failed on `k_1`: \<b\>\_\`." in summary
 
 
 def test_a_method_that_missed_a_dataset_has_no_mean_over_the_datasets():

@@ -93,5 +93,8 @@ def choices(results: Results) -> Iterator[str]:
             yield f"Tuning {ensemble} chose {listing(picks)}."
         else:
             means = weights.mean().sort_values(ascending=False, kind="stable")
-            shares = ", ".join(f"{name} {weight:z.0%}" for name, weight in means.items())
-            yield f"The weights of {ensemble}: {shares}."
+            used = means[means.abs() >= 0.005]
+            shares = ", ".join(f"{name} {weight:.0%}" for name, weight in used.items())
+            unused = [*means.index.drop(used.index)]
+            rest = f"; none for {listing(unused)}" if unused else ""
+            yield f"The weights of {ensemble}: {shares}{rest}."

@@ -87,6 +87,6 @@ def markdown_table(columns: dict[str, list[str]]) -> str:
 
 
 def _inert(text: str) -> str:
-    """The text, with no character left that Markdown would act on. `a_b` is plain as it is."""
-    active = r"([\\`*<>\[\]|&~$]|(?<![^\W_])_|_(?![^\W_]))"
-    return re.sub(active, r"\\\1", " ".join(text.split()))
+    """The text, with nothing left that Markdown would act on but a `plain_word` in code type."""
+    code, active = r"(?<!`)`\w[\w.: -]*`(?!`)", r"[\\`*<>\[\]|&~$]|(?<![^\W_])_|_(?![^\W_])"
+    return re.sub(f"({code})|{active}", lambda m: m[1] or f"\\{m[0]}", " ".join(text.split()))

@@ -29,6 +29,8 @@ def spread(values: "pd.Series[float]") -> str:
 
 
 def seconds(value: float) -> str:
+    if value < 0.1:
+        return f"{value:.2f} s"
     if value < 100:
         return f"{value:.{int(value < 9.95)}f} s"
     return f"{value / 60:.1f} min" if value < 6000 else f"{value / 3600:.1f} h"

@@ -34,7 +34,7 @@ def map_figure(graph: Graph, vectors: Floats, nodes: Ints) -> Figure:
     if len(nodes) < MOST_NODES and len(edges) <= MOST_EDGES:
         ends = np.searchsorted(nodes, edges[np.isin(edges, nodes).all(axis=1)])
         panel.add_collection(LineCollection([*points[ends]], colors=style.GRID, lw=0.6, zorder=0))
-    areas = (1 + 3 * degrees / degrees.max(initial=1)) * min(22, 200 / len(nodes) ** 0.5)
+    areas = (1 + 3 * degrees / degrees.max(initial=1)) * min(24, 270 / len(nodes) ** 0.5)
     x, y = points.T
     handles = [
         panel.scatter(x[own], y[own], areas[own], colour, marker=marker, linewidths=0, alpha=0.85)

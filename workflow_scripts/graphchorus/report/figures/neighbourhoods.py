@@ -16,7 +16,7 @@ from graphchorus.report.links import paths_of_three, shared_neighbours
 MOST_PATHS = 3
 STEP = 0.25
 PREDICTED = style.COLOURS[1]
-LEFT, RIGHT = 0.95, style.WIDTH - 0.7
+LEFT, RIGHT = 1.05, style.WIDTH - 0.8
 
 
 def neighbourhoods_figure(graph: Graph, pairs: Ints, ranks: Sequence[int]) -> Figure:
@@ -47,13 +47,13 @@ def _draw_link(
     panel.plot([LEFT, RIGHT], [top, top], "--", color=PREDICTED)
     _write(panel, 0.16, top, f"{rank:,}", color=style.FAINT)
     for x, name in zip((LEFT, RIGHT), ends, strict=True):
-        _write(panel, x, top, style.short(name, 16), bbox=_box("#fdf0e7", PREDICTED))
+        _write(panel, x, top, style.short(name, 20), bbox=_box("#fdf0e7", PREDICTED))
     segments: list[Sequence[tuple[float, float]]] = []
     for row, path in enumerate(paths, 1):
-        xs, y = np.linspace(LEFT - 0.1, RIGHT + 0.1, len(path) + 2)[1:-1], top + STEP * row
+        xs, y = np.linspace(LEFT - 0.4, RIGHT + 0.4, len(path) + 2)[1:-1], top + STEP * row
         segments += pairwise([(LEFT, top), *((x, y) for x in xs), (RIGHT, top)])
         for x, name in zip(xs, path, strict=True):
-            label = style.short(name, 24 // len(path))
+            label = style.short(name, 28 // len(path))
             _write(panel, x, y, label, bbox=_box("white", style.PALE))
     panel.add_collection(LineCollection(segments, colors=style.PALE, linewidths=0.9))
 

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
+from graphchorus.arrays import Floats
 from graphchorus.report.figures import style
 from graphchorus.report.figures.style import Key, Look
 
@@ -70,17 +71,15 @@ def _draw_scores(panel: Axes, scores: Scores, looks: Mapping[str, Look]) -> None
         panel.scatter(values.to_numpy(), ticks, 36, colours * seeds, marker="|", linewidths=0.7)
     panel.scatter(values.mean(), places, 38, colours, edgecolors="white", linewidths=0.7, zorder=3)
     panel.set(ylim=(len(places) - 0.4, -0.6), yticks=[], title=scores.title)
-    real = ~values.columns.isin(scores.controls) & np.isfinite(low)
-    if real.any():
-        _zoom(panel, values.mean(), np.min(low[real]), np.nanmax(high))
+    if (real := ~values.columns.isin(scores.controls) & np.isfinite(low)).any():
+        _zoom(panel, values.mean(), low, low[real].min(), np.nanmax(high))
 
 
-def _zoom(panel: Axes, means: "pd.Series[float]", low: float, high: float) -> None:
-    """Leave out what lies far below the range from `low` to `high`, and write its score."""
-    span = max(high - low, 1)
-    if (far := means < low - span).any():
-        start = min(low, means[~far].min())
-        left = start - 0.3 * (high - start) - 0.1
+def _zoom(panel: Axes, means: "pd.Series[float]", lows: Floats, least: float, high: float) -> None:
+    """Leave out what lies far below the range from `least` to `high`, and write its score."""
+    if (far := (means < least - max(high - least, 1)).to_numpy()).any():
+        start = np.nanmin(lows[~far])
+        left = start - 0.08 * (high - start) - 0.1
         panel.set_xlim(left, high + 0.05 * (high - start) + 0.1)
         for row in np.flatnonzero(far):
             text = panel.text(

@@ -8,7 +8,7 @@ import re
 import warnings
 from collections.abc import Collection, Iterable, Sequence
 from io import BytesIO
-from itertools import count, zip_longest
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 import matplotlib.style
@@ -26,8 +26,9 @@ COLOURS = (
     *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"),
     *("#332288", "#882255", "#999933"),
 )
-GREYS = ("#555555", "#8c8c8c")
+GREYS = ("#444444", "#999999", "#6e6e6e")
 MARKERS = "os^DvP<X>h"
+MOST_LOOKS = 180
 DASHES = ("-", "--", "-.", ":")
 
 STYLE = {
@@ -71,15 +72,17 @@ def looks(groups: Sequence[Sequence[str]], controls: Collection[str] = ()) -> di
     A colour recurs in a group only once all are taken, and then with another marker and dash.
     The first in each group choose first. Controls are grey.
     """
-    methods = list(dict.fromkeys(each for rank in zip_longest(*groups) for each in rank if each))
-    numbers: dict[str, int] = {}
-    for method in (each for each in methods if each not in controls):
-        taken = {numbers.get(other) for group in groups if method in group for other in group}
-        numbers[method] = next(k for k in count() if k not in taken)
-    found = {method: nth_look(k) for method, k in numbers.items()}
-    for k, control in enumerate(method for method in methods if method in controls):
-        found[control] = Look(GREYS[k % 2], "x+12"[k % 4], DASHES[1 + k % 3])
+    methods = dict.fromkeys(each for rank in zip_longest(*groups) for each in rank if each)
+    found: dict[str, Look] = {}
+    for method in methods:
+        taken = {found.get(other) for group in groups if method in group for other in group}
+        offered = map(_nth_grey if method in controls else nth_look, range(MOST_LOOKS))
+        found[method] = next((look for look in offered if look not in taken), nth_look(0))
     return found
+
+
+def _nth_grey(k: int) -> Look:
+    return Look(GREYS[k % len(GREYS)], "x+*1"[k % 4], DASHES[1 + k % 3])
 
 
 def nth_look(k: int) -> Look:

@@ -96,10 +96,11 @@ def predictions_section(
     for name, frame in files.items():
         if name == "predicted_links" and len(frame):
             rows.append(_pictures(_top_links(graph, frame)))
+        file, length = f"{dataset}/{name}.csv", len(frame)
         if name == "predicted_labels":
             new = frame[(frame["known_label"] == "") & (frame["label"] != "")]
             frame = new.sort_values("confidence", ascending=False, kind="stable")
-        rows.append(tables.predictions_table(titles[name], f"{dataset}/{name}.csv", frame))
+        rows.append(tables.predictions_table(titles[name], file, frame, length))
     return Section("Predictions", "", notes, rows)
 
 

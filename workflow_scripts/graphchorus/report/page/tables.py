@@ -107,12 +107,12 @@ def overview_table(title: str, scores: pd.DataFrame, looks: Looks) -> Table:
     return _table(title, caption, {"method": names} | cells)
 
 
-def predictions_table(title: str, file: str, frame: pd.DataFrame) -> Table:
-    """The first rows of a predictions file, without the columns that are empty there."""
+def predictions_table(title: str, file: str, frame: pd.DataFrame, rows: int) -> Table:
+    """The first of a `frame` taken from a file of that many `rows`, less its empty columns."""
     top = frame.head(MOST_ROWS)
     cells = {str(name).replace("_", " "): [*map(_plain, own.tolist())] for name, own in top.items()}
     columns = {name: own for name, own in cells.items() if any(cell.text for cell in own)}
-    part = f"The first {len(top):,} of {len(frame):,}" if len(top) < len(frame) else "All"
+    part = f"{len(top):,} of the {rows:,}" if len(top) < rows else "All"
     return _table(title, f"{part} rows of {file}.", columns)
 
 
