@@ -88,7 +88,7 @@ def test_the_summary_leads_with_the_verdict_and_tells_what_was_chosen_and_left_o
     assert summary.startswith("# study\n\n**PARTIAL.**")
     assert summary.index("**chorus wins.**") < summary.index("## Results")
     assert "The weights of chorus: a 75%, b 25%." in summary
-    assert "Tuning b chose b(q=2) (1 seed)." in summary
+    assert "For b, tuning chose b(q=2) (1 seed)." in summary
     assert r"Left out: seal_2 failed on `k_1`: \<b\>\_\`." in summary
 
 

@@ -90,7 +90,7 @@ def choices(results: Results) -> Iterator[str]:
         if ensemble in results.comparison.tuned:
             chosen = weights.idxmax(axis=1).value_counts()
             picks = [f"{name} ({count(n, 'seed')})" for name, n in chosen.items()]
-            yield f"Tuning {ensemble} chose {listing(picks)}."
+            yield f"For {ensemble}, tuning chose {listing(picks)}."
         else:
             means = weights.mean().sort_values(ascending=False, kind="stable")
             used = means[means.abs() >= 0.005]

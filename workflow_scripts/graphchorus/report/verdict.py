@@ -95,11 +95,7 @@ def _controls(results: Results) -> Iterator[str]:
         return
 
     def described(names: list[str]) -> str:
-        meanings = (
-            YARDSTICKS.get(results.comparison.measured[name], "a control") for name in names
-        )
-        scores = (points(results.score(name).mean) for name in names)
-        return listing([*map("{} ({}: {})".format, names, meanings, scores)])
+        return listing([_control(results, name) for name in names])
 
     found = _by_outcome(results, winner, controls)
     if found["better"] == controls:
@@ -108,6 +104,11 @@ def _controls(results: Results) -> Iterator[str]:
     verbs = {"worse": "loses to", "tie": "cannot be told apart from", "better": "does beat"}
     clauses = [f"{verb} {described(found[key])}" for key, verb in verbs.items() if found[key]]
     yield f"Of the controls, it {'; it '.join(clauses)}."
+
+
+def _control(results: Results, name: str) -> str:
+    meaning = YARDSTICKS.get(results.comparison.measured[name], "a control")
+    return f"{name} ({meaning}: {points(results.score(name).mean)})"
 
 
 def _degree(results: Results) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Planning what people read: the summary, the page with its figures, and the embeddings."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,16 +17,12 @@ from graphchorus.study.jobs import Artifact, Job
 from graphchorus.study.predictions import TABLES
 from graphchorus.study.tasks.base import AnyExperiment
 
-SUMMARY_FILES = (
-    *(
-        f"{name}.csv"
-        for name in ("metrics", "curves", "ranking", "comparisons", "weights", "costs")
-    ),
-    *("summary.md", "summary.tex"),
-)
+SHEETS = ("metrics", "curves", "ranking", "comparisons", "weights", "costs")
+SUMMARY_FILES = (*(f"{name}.csv" for name in SHEETS), "summary.md", "summary.tex")
 TIMED = frozenset({"costs.csv", "summary.md", "index.html", "figures.zip"})
 """The files that hold measured times, and so differ between two runs from an empty cache."""
-TEMPLATES = Path(__file__).parents[1] / "report" / "page"
+PAGE = Path(__file__).parents[1] / "report" / "page"
+TEMPLATES = ("page.html", "parts.html", "page.css", "page.js")
 
 Comparisons = Sequence[tuple[AnyExperiment, Dataset]]
 
@@ -42,12 +39,10 @@ def summary_files(
     datasets = list(dict.fromkeys(dataset for _, dataset in comparisons))
     inputs = {f"graph/{dataset.name}": dataset.job / "about.json" for dataset in datasets}
     inputs |= {f"predictions/{place}": notes for place, notes in predictions.items()}
-    inputs |= {
-        f"metrics/{each.name}/{dataset.name}/{seed}": each.evaluation(dataset, seed)
-        / "metrics.json"
-        for each, dataset in comparisons
-        for seed in each.seeds
-    }
+    for experiment, dataset in comparisons:
+        for seed in experiment.seeds:
+            measured = experiment.evaluation(dataset, seed) / "metrics.json"
+            inputs[f"metrics/{experiment.name}/{dataset.name}/{seed}"] = measured
     settings = {
         "name": config.name,
         "partial": partial,
@@ -59,24 +54,23 @@ def summary_files(
     cost = Cost(200 + 3 * len(inputs), 1 + len(inputs) / 50)
     summary = Job("summarise", "summarise", "summary", config.name, settings, inputs, cost=cost)
 
+    shown = _graphs(datasets) | _vectors(comparisons) | _tables(predictions)
+    largest = max(Cost.for_size(dataset.facts) for dataset in datasets)
     sweeps = {experiment.name: describe_sweeps(experiment) for experiment in experiments}
     drawing = {
         "sweeps": sweeps,
         "colophon": colophon(config, experiments, datasets),
         # A key follows imports, which do not reach these.
-        "templates": [file_digest(path) for path in sorted(TEMPLATES.glob("*.[hcj]*"))],
+        "templates": [file_digest(PAGE / file) for file in TEMPLATES],
     }
-    shown = _graphs(datasets) | _vectors(comparisons) | _tables(predictions)
-    largest = max((Cost.for_size(d.facts) for d in datasets), key=lambda cost: cost.mem_mb)
-    cost = Cost(largest.mem_mb + 3 * len(inputs), largest.seconds + 1.5 * len(comparisons))
-    page = Job(
-        "draw_report",
-        "draw_report",
-        "page",
-        config.name,
-        settings | drawing,
-        inputs | shown,
-        cost=cost,
+    page = replace(
+        summary,
+        rule="draw_report",
+        stage="draw_report",
+        name="page",
+        settings=settings | drawing,
+        inputs=inputs | shown,
+        cost=Cost(cost.mem_mb + largest.mem_mb, largest.seconds + 1.5 * len(comparisons)),
     )
     titles = [*sweeps, *(f"{name}({variant})" for name, own in sweeps.items() for variant in own)]
     figures = [f"{title}.{kind}" for title in titles for kind in ("png", "pdf")]
