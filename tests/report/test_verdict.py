@@ -46,6 +46,11 @@ def test_the_headline_follows_the_paired_tests(test, valid, headline):
     assert verdict(invented(test, valid)).headline == headline
 
 
+def test_a_tie_with_a_wide_gap_says_how_wide():
+    assert "though it leads by up to 2.1" in reasons(invented({"a": 0.9, "b": 0.879, "c": 0.89}))
+    assert "though" not in reasons(invented({"a": 0.9, "b": 0.89}))
+
+
 def test_a_pick_that_fails_a_control_is_no_winner_though_another_method_passes():
     results = invented({"a": 0.52, "b": 0.54, "random": 0.5}, {"a": 0.6, "b": 0.5, "random": 0.5})
     assert verdict(results).headline == "The pick, a, does not beat the controls."

@@ -16,6 +16,7 @@ YARDSTICKS = {
     "label_propagation": "the neighbours' labels without learning",
 }
 MATCHED = "auc_degree_matched"
+WIDE_GAP = 0.02
 
 
 class Verdict(NamedTuple):
@@ -70,7 +71,8 @@ def _standing(results: Results, rivals: dict[str, list[str]]) -> Iterator[str]:
     if not any(rivals.values()):
         yield f"{winner} scores {scored}."
     elif results.validated:
-        yield f"Validation picks {winner}, which scores {scored}."
+        among = "" if _contenders(results)[0] == winner else " among the listed methods"
+        yield f"Validation picks {winner}{among}. It scores {scored}."
     else:
         yield f"With no validation data to pick by, {winner} scores highest: {scored}."
     verbs = {"worse": "loses to", "tie": "cannot be told apart from", "better": "beats"}
@@ -82,7 +84,9 @@ def _standing(results: Results, rivals: dict[str, list[str]]) -> Iterator[str]:
 
 def _margins(outcome: str, leads: list[float]) -> str:
     if outcome == "tie":
-        return ""
+        # On a small test set even a wide gap may be luck, and should not pass for equality.
+        wide = f", though it leads by up to {gap(max(leads))} points: more test data might tell"
+        return wide if max(leads) > WIDE_GAP else ""
     least, most = gap(min(map(abs, leads))), gap(max(map(abs, leads)))
     return f", by {least if least == most else f'{least} to {most}'} points"
 
