@@ -78,10 +78,10 @@ def _draw_scores(panel: Axes, scores: Scores, looks: Mapping[str, Look]) -> None
 def _zoom(panel: Axes, means: "pd.Series[float]", lows: Floats, least: float, high: float) -> None:
     """Leave out what lies far below the range from `least` to `high`, and write its score."""
     if (far := (means < least - max(high - least, 1)).to_numpy()).any():
-        start = np.nanmin(lows[~far])
+        start = float(np.nanmin(lows[~far]))
         left = start - 0.08 * (high - start) - 0.1
         panel.set_xlim(left, high + 0.05 * (high - start) + 0.1)
-        for row in np.flatnonzero(far):
+        for row in np.flatnonzero(far).tolist():
             text = panel.text(
                 left, row, f" ← {means.iloc[row]:.1f}", va="center", color=style.FAINT
             )
