@@ -2,12 +2,12 @@
 
 import io
 import logging
+import re
 from pathlib import Path
 
 import pytest
 from snakemake_interface_logger_plugins.common import LogEvent
 
-from graphchorus.errors import InputError
 from graphchorus.files import save_json, save_text
 from graphchorus.methods.costs import Cost
 from graphchorus.progress import progress
@@ -15,7 +15,7 @@ from graphchorus.runs.display import Display
 from graphchorus.runs.estimates import outline, with_refits
 from graphchorus.runs.gauge import Gauge
 from graphchorus.runs.lineage import log_of, path_of
-from graphchorus.runs.memory import machine_mb, require_memory
+from graphchorus.runs.memory import machine_mb, shortage
 from graphchorus.study.jobs import Job, with_ancestors
 from graphchorus.study.plan import Plan
 from tests.runs.studies import STUDY
@@ -58,10 +58,9 @@ def test_the_costliest_refit_counts_until_the_winner_is_known():
 
 def test_a_job_that_cannot_fit_is_refused_with_the_remedy():
     jobs = [job("small", 1, mem_mb=7000), job("large", 1, mem_mb=20_000)]
-    require_memory(jobs[:1], 8000)
-    with pytest.raises(InputError, match=r"8.0 GB.*\n  20.0 GB for fit: large\n.*mem_mb=") as error:
-        require_memory(jobs, 8000)
-    assert "small" not in str(error.value)
+    assert shortage(jobs[:1], 8000) is None
+    assert re.search(r"8.0 GB.*\n  20.0 GB for fit: large\n.*mem_mb=", shortage(jobs, 8000))
+    assert "small" not in shortage(jobs, 8000)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
 """What a run says at its end: its results, or why its jobs failed."""
 
 import shutil
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from graphchorus.runs.lineage import log_of
@@ -10,7 +12,7 @@ from graphchorus.study.jobs import Job
 FULL_DISK = "The disk is full. Free some space and start the run again: finished work is kept."
 PLACES = {
     "index.html": "the whole report, for a browser",
-    "summary.md": "these tables, with the data and the protocol",
+    "summary.md": "this text, with the data and the protocol",
     "metrics.csv": "every score of every seed",
     "figures/": "a comparison of the methods in each experiment",
     "*/predicted_*": "likely missing links and labels, by name",
@@ -21,18 +23,23 @@ PLACES = {
 def headline(report_folder: Path) -> str:
     """The summary's verdict and tables, and where the files are."""
     summary = (report_folder / "summary.md").read_text(encoding="utf-8")
-    verdict = summary.partition("\n## Verdict\n")[2].partition("\n## ")[0]
-    tables = summary.partition("\n## Results\n")[2].partition("\n## Data\n")[0]
+    opening = summary.partition("\n")[2].partition("\n## Data\n")[0]
     found = [
         f"  {report_folder}/{place:15}{meaning}"
         for place, meaning in PLACES.items()
         if any(report_folder.glob(place.rstrip("/")))
     ]
-    return "\n".join([verdict + tables, "The files:", *found, ""])
+    return "\n".join([opening, "The files:", *found, ""])
 
 
-def failure(job: Job) -> str:
-    return f"Error in {job.title}\n  {cause(job)}\n  The log is {log_of(job)}\n"
+def failures(jobs: Iterable[Job]) -> Iterator[str]:
+    """A paragraph for each, but one for all those of a method that failed alike."""
+    alike = defaultdict(list)
+    for job in sorted(jobs, key=lambda job: job.title):
+        alike[job.name, cause(job)].append(job)
+    for (_, why), (first, *others) in alike.items():
+        more = f" (and {len(others)} more alike)" * bool(others)
+        yield f"Error in {first.title}{more}\n  {why}\n  The log is {log_of(first)}\n"
 
 
 def cause(job: Job) -> str:

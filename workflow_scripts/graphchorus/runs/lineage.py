@@ -1,7 +1,7 @@
 """What a planned job reads and writes, given the files that exist by now."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 
 from graphchorus.files import load_json
@@ -34,8 +34,8 @@ def outputs_by_key(plan: Plan) -> dict[str, list[Path]]:
 
 def winner_of(job: Job) -> str | None:
     """Which of its alternatives it reads, once that is chosen."""
-    if job.alternatives and (choice := path_of(job.inputs["choice"])).exists():
-        return None if is_damaged(choice) else str(load_json(choice)["winner"])
+    if job.alternatives and _is_sound(choice := path_of(job.inputs["choice"])):
+        return str(load_json(choice)["winner"])
     return None
 
 
@@ -44,16 +44,18 @@ def inputs_of(job: Job) -> Mapping[str, Artifact]:
     return {**job.inputs, **job.alternatives[winner]} if winner else job.inputs
 
 
-def missing(artifacts: Iterable[Artifact], seen: set[str]) -> Iterator[Job]:
+def missing(
+    artifacts: Iterable[Artifact], seen: set[str], is_made: Callable[[Path], bool] = Path.exists
+) -> Iterator[Job]:
     """The jobs that must run to make these files, each after those that it reads.
 
     A job's winner is looked up only once the caller has had the job that chooses it.
     """
     for artifact in artifacts:
-        if (job := artifact.job).key not in seen and not path_of(artifact).exists():
+        if (job := artifact.job).key not in seen and not is_made(path_of(artifact)):
             seen.add(job.key)
-            yield from missing(job.inputs.values(), seen)
-            yield from missing(inputs_of(job).values(), seen)
+            yield from missing(job.inputs.values(), seen, is_made)
+            yield from missing(inputs_of(job).values(), seen, is_made)
             yield job
 
 
@@ -61,9 +63,13 @@ def jobs_to_publish(plan: Plan) -> Iterator[tuple[Job, list[Path]]]:
     """The jobs that the plan's report still lacks, in order, each with its outputs."""
     outputs, seen = outputs_by_key(plan), set[str]()
     for publication in publications(plan):
-        for job in missing(publication.job.inputs.values(), seen):
+        for job in missing(publication.job.inputs.values(), seen, _is_sound):
             yield job, outputs[job.key]
         yield publication.job, [Path(file) for file in publication.files]
+
+
+def _is_sound(path: Path) -> bool:
+    return path.exists() and not is_damaged(path)
 
 
 class Blame:

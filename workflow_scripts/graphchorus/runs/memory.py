@@ -1,11 +1,10 @@
-"""How much memory a local run may use, and refusing the jobs that need more."""
+"""How much memory a local run may use, and which jobs need more."""
 
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from graphchorus.errors import InputError
 from graphchorus.runs.estimates import size
 from graphchorus.study.jobs import Job
 
@@ -31,13 +30,14 @@ def _group_limits(root: Path) -> Iterator[int]:
                 yield int(limit.read_text())
 
 
-def require_memory(jobs: Iterable[Job], budget_mb: int) -> None:
+def shortage(jobs: Iterable[Job], budget_mb: int) -> str | None:
+    """Which of these jobs cannot fit, and the remedy."""
     too_large = sorted((job for job in jobs if job.cost.mem_mb > budget_mb), key=_memory)
     if not too_large:
-        return
+        return None
     largest_of_each = {(job.rule, job.name): job for job in too_large}.values()
     needs = [f"\n  {size(job.cost.mem_mb)} for {job.title}" for job in largest_of_each]
-    raise InputError(
+    return (
         f"This run may use {size(budget_mb)} of memory, and is expected to need{''.join(needs)}\n"
         "List the experiment's `methods` without these and the ensembles that hold them, or use a "
         "larger machine or a cluster. To try all the same, add "

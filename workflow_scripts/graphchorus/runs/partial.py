@@ -60,11 +60,8 @@ class Salvage:
         return Plan(self._values, methods, dict(self._lost(plan, blame)))
 
     def _lost(self, plan: Plan, blame: Blame) -> Iterator[tuple[str, str]]:
-        for artifact in [
-            *plan.predictions.job.inputs.values(),
-            *plan.embeddings.job.inputs.values(),
-        ]:
-            job = artifact.job
+        files = {**plan.predictions.job.inputs, **plan.embeddings.job.inputs}
+        for job in dict.fromkeys(artifact.job for artifact in files.values()):
             absent = f"The files of the step '{job.title}' are missing"
             refit = missing(inputs_of(job).values(), set()) if winner_of(job) else ()
             if culprit := blame(job):

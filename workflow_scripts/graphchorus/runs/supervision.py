@@ -6,13 +6,15 @@ import shlex
 import subprocess
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
 from snakemake.exceptions import LockException
 from snakemake.logging import logger
 
+from graphchorus.errors import InputError
+from graphchorus.progress import PAUSE
 from graphchorus.runs import console
 from graphchorus.runs.damage import files_to_redo
 from graphchorus.runs.display import Display, planned
@@ -20,7 +22,7 @@ from graphchorus.runs.estimates import outline, with_refits
 from graphchorus.runs.gauge import Gauge
 from graphchorus.runs.holding import SILENCE, holding
 from graphchorus.runs.lineage import inputs_of, log_of
-from graphchorus.runs.memory import machine_mb, require_memory
+from graphchorus.runs.memory import machine_mb, shortage
 from graphchorus.runs.partial import Salvage
 from graphchorus.stages.performing import DONE
 from graphchorus.study.jobs import Job
@@ -33,6 +35,7 @@ class Supervisor:
     ) -> None:
         self._workflow, self._values, self._plan, self._command = workflow, values, plan, command
         self._display = Display(plan.jobs, sys.stderr)
+        self._local = True
 
     def around(self, execute: Callable[..., object]) -> Callable[..., None]:
         """Snakemake has no handler for before it decides what to run, nor for a dry run."""
@@ -40,10 +43,13 @@ class Supervisor:
         def supervised(*, executor_plugin: Any, **settings: Any) -> None:
             executor = executor_plugin.common_settings
             dry = executor.dryrun_exec
+            # In a dry run, only `--jobs` shows that the study is meant for a cluster.
+            self._local = executor.local_exec and not (dry and self._workflow.nodes)
             with _plain_exits(), nullcontext() if dry else holding(), closing(self._display):
-                self._configure(dry, executor.local_exec)
+                self._configure(dry)
                 execute(executor_plugin=executor_plugin, **settings)
-            self._conclude(dry)
+            with suppress(BrokenPipeError):
+                self._conclude(dry)
 
         return supervised
 
@@ -52,8 +58,8 @@ class Supervisor:
         workflow = self._workflow
         pending = self._planned(workflow.dag.needrun_jobs())
         print(outline(self._plan, pending, self._cores), flush=True)
-        if workflow.local_exec and not workflow.touch:
-            require_memory(with_refits(pending).values(), workflow.global_resources["mem_mb"].value)
+        if not workflow.touch and (problem := self._shortage(pending)):
+            raise InputError(problem)
         if not self._wants_snakemakes_text and not self._quiet_about("progress", "all"):
             self._display.start(Gauge(pending, self._cores))
 
@@ -64,32 +70,30 @@ class Supervisor:
         scheduler = workflow.scheduler
         jobs = [each for job in scheduler.failed for each in (job if job.is_group() else [job])]
         failed = {k: j for k, j in self._planned(jobs).items() if DONE not in console.log_lines(j)}
-        salvage = Salvage(self._values, self._plan, failed, workflow.local_exec)
+        salvage = Salvage(self._values, self._plan, failed, self._local)
         interrupted = scheduler.running or scheduler.open_jobs
         wants_report = self._plan.summary.job.key in self._planned(workflow.dag.jobs)
-        partial = failed and wants_report and not interrupted and salvage.write_report(self._run)
-        if partial:
-            print(console.headline(folder), flush=True)
-        for job in sorted(salvage.failed.values(), key=lambda job: job.title):
-            print(console.failure(job), file=sys.stderr)
-        if partial:
-            print(
-                f"The report in {folder} is PARTIAL. The next run retries the rest.",
-                file=sys.stderr,
-            )
-        elif (folder / "summary.md").exists():
-            print(f"The report in {folder} may be an earlier run's.", file=sys.stderr)
+        possible = failed and wants_report and not interrupted and not console.disk_is_full()
+        try:
+            if partial := possible and salvage.write_report(self._run):
+                print(console.headline(folder), flush=True)
+        finally:
+            for failure in console.failures(salvage.failed.values()):
+                print(failure, file=sys.stderr)
+        if (folder / "summary.md").exists():
+            state = "is PARTIAL" if partial else "may be an earlier run's"
+            print(f"The report in {folder} {state}. The next run does the rest.", file=sys.stderr)
 
     def _conclude(self, dry: bool) -> None:
         if dry:
             if jobs := self._planned(self._workflow.dag.needrun_jobs(exclude_finished=False)):
-                print(f"\n{outline(self._plan, jobs, self._cores)}")
+                print(f"\n{outline(self._plan, jobs, self._cores)}{self._shortage(jobs) or ''}")
         elif Path(self._plan.summary.files[0]).exists():
             print(console.headline(Path(self._plan.report_folder)))
 
-    def _configure(self, dry: bool, local: bool) -> None:
+    def _configure(self, dry: bool) -> None:
         workflow = self._workflow
-        if local and not dry and "mem_mb" not in workflow.global_resources:
+        if self._local and "mem_mb" not in workflow.global_resources:
             workflow.register_resource("mem_mb", machine_mb())
         workflow.execution_settings.keep_going = True
         # Snakemake would also redo a job that finished after it died. Seals know better.
@@ -106,12 +110,19 @@ class Supervisor:
 
     def _run(self, job: Job, outputs: list[Path]) -> bool:
         """Run a job here, as its rule would."""
-        print(f"Towards a partial report | {job.title}", flush=True)
+        if job.cost.seconds >= PAUSE or job.rule == "summarise":
+            print(f"Towards a partial report | {job.title}", flush=True)
         arguments = shlex.join(map(str, [*inputs_of(job).values(), *outputs]))
         log_of(job).parent.mkdir(parents=True, exist_ok=True)
         with log_of(job).open("w") as log:
             script = f"{self._command(job)} {arguments}".encode()
             return subprocess.run(["sh"], input=script, stdout=log, stderr=log).returncode == 0
+
+    def _shortage(self, pending: Mapping[str, Job]) -> str | None:
+        if not self._local:
+            return None
+        budget = self._workflow.global_resources["mem_mb"].value
+        return shortage(with_refits(pending).values(), budget)
 
     def _planned(self, jobs: Iterable[Any]) -> dict[str, Job]:
         found = (planned(self._plan.jobs, job.log) for job in jobs)
@@ -132,7 +143,7 @@ class Supervisor:
     def _cores(self) -> int:
         """On a cluster, how many jobs may run at once."""
         settings = self._workflow.resource_settings
-        return int(min(settings.nodes or settings.cores or 1, len(self._plan.jobs)))
+        return int(min(settings.cores if self._local else settings.nodes, len(self._plan.jobs)))
 
 
 @contextmanager
