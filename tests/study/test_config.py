@@ -53,7 +53,11 @@ def variant(**keys):
             | experiment("nodes", methods=["v"], split={"valid": 0}),
             "v is tuned on validation labels, but there are none",
         ),
-        ({"methods": {"line": {"grid": {"dimensions": [8]}, "tune": True}}}, "cannot embed nodes"),
+        (
+            {"methods": {"line": {"grid": {"dimensions": [8]}, "tune": True}}}
+            | experiment(methods=["concat"]),
+            "line is tuned, so it has no one set of vectors",
+        ),
         (experiment("edge_labels", methods=["chorus"]), "chorus cannot classify edges"),
         (experiment("link"), "experiments.e.task: unknown value 'link'. Did you mean 'links'?"),
         (experiment(methods=["gcn"]), "experiments.e.methods: gcn cannot score links"),

@@ -58,6 +58,21 @@ def test_a_chorus_takes_in_what_is_listed_beside_it_but_never_another_chorus():
     assert recipes["chorus"].names == (*lineup(SMALL).recipes["chorus"].names, "simrank")
 
 
+def test_a_default_that_needs_a_tuned_methods_vectors_is_left_out():
+    tuned = {"grid": {"q": [1, 2]}, "tune": True}
+    found = lineup(SMALL, "standard", listed=["node2vec", "chorus"], node2vec=tuned)
+    assert found.left_out == {"gcn_stack": "needs the vectors of node2vec, which is tuned"}
+    assert found.recipes["chorus"].members["node2vec"].is_tuned
+
+
+@pytest.mark.parametrize(("metrics", "objective"), [(["auc"], "auto"), (["precision@9"], "top")])
+def test_the_reported_weights_are_those_behind_the_first_metric(metrics, objective):
+    experiments = {"e": {"task": "links", "methods": "chorus", "metrics": metrics}}
+    (e,) = Plan({"datasets": {"d": {"builtin": "lesmis"}}, "experiments": experiments}).experiments
+    fit = e.evaluation(e.datasets[0], 0).inputs["notes/test/chorus"].job
+    assert fit.settings["parameters"] == {"objective": objective}
+
+
 @pytest.fixture
 def limited(monkeypatch):
     def obstacle(self, facts):

@@ -20,7 +20,7 @@ from graphchorus.methods.base import (
     Step,
     as_members,
 )
-from graphchorus.methods.blends.tuned import Tuned
+from graphchorus.methods.blends.tuned import Tuned, TunedMember
 from graphchorus.methods.discovery import method_class, method_modules
 from graphchorus.methods.grids import entry_name
 from graphchorus.methods.heads.logistic_edges import LogisticEdges
@@ -144,10 +144,7 @@ class Roster:
             members = method.parts(self.members or CORE_MEMBERS.get(role, ()))
             return step, step.needs() | as_members(members.values(), role), tuple(members)
         if isinstance(method, Tuned):
-            raise InputError(
-                f"{where}: a tuned method cannot {_ABILITIES[role]}, as that has no validation "
-                "score. Give the tuned variant a name of its own, and list it in an experiment."
-            )
+            raise TunedMember(method.method, where)
         able = ", ".join(name for name in method_modules() if method_class(name).plays(role))
         raise InputError(f"{where}: {method.name()} cannot {_ABILITIES[role]}. These can: {able}.")
 

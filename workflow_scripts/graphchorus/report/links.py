@@ -29,11 +29,12 @@ class Ranking(NamedTuple):
 def agrees(scores: Floats) -> Bools:
     """Where a member's own rank is at most twice the list's, or within its own top 100.
 
-    `scores` are the member's, in the list's order. Tied scores share the mean rank.
+    `scores` are the member's, in the list's order. Tied scores share the mean rank, and one in the
+    lower half is never agreement.
     """
     ranks = pd.Series(scores).rank(ascending=False).to_numpy()
     top = min(TOP, len(scores) // 10)
-    return np.asarray(ranks <= np.maximum(2 * np.arange(1, len(scores) + 1), top))
+    return np.asarray(ranks <= np.clip(2 * np.arange(1, len(scores) + 1), top, len(scores) / 2))
 
 
 def top_links(graph: Graph, ranking: Ranking, wanted: Ints, top: int) -> pd.DataFrame:

@@ -74,7 +74,10 @@ def _standing(results: Results, rivals: dict[str, list[str]]) -> Iterator[str]:
         among = "" if _contenders(results)[0] == winner else " among the listed methods"
         yield f"Validation picks {winner}{among}. It scores {scored}."
     else:
-        yield f"With no validation data to pick by, {winner} scores highest: {scored}."
+        yield (
+            f"With no validation data to pick by, {winner} scores highest of the listed methods, "
+            f"controls aside: {scored}."
+        )
     verbs = {"worse": "loses to", "tie": "cannot be told apart from", "better": "beats"}
     for outcome, verb in verbs.items():
         if others := rivals[outcome]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from graphchorus.data.facts import Facts
 from graphchorus.methods.base import Step
+from graphchorus.methods.blends.tuned import TunedMember
 from graphchorus.methods.recipes import Recipe, Roster
 from graphchorus.study.config import Effort, ExperimentConfig
 from graphchorus.study.effort import default_methods, objection
@@ -60,14 +61,19 @@ class Casting:
 
     def _usual(self, facts: Facts) -> Lineup:
         task = self.config.task
-        recipes = self.resolve(default_methods(task, self.effort, facts))
+        recipes, unbuilt = {}, {}
+        for name in default_methods(task, self.effort, facts):
+            try:
+                recipes |= self.resolve([name])
+            except TunedMember as error:
+                unbuilt[name] = f"needs the vectors of {error.method}, which is tuned"
         solo = {name: recipe for name, recipe in recipes.items() if not recipe.is_chorus}
         objections = {
             name: why
             for name, recipe in solo.items()
             if (why := objection(task, self.effort, name, recipe, facts))
         }
-        return Lineup(recipes, {}).without(objections | _obstacles(solo, facts))
+        return Lineup(recipes, unbuilt).without(objections | _obstacles(solo, facts))
 
     def _picks_no_members(self, chorus: str) -> bool:
         return getattr(Roster(self.variants.settings).method(chorus, ""), "members", None) is None

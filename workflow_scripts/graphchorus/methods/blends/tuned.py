@@ -10,9 +10,19 @@ from graphchorus.methods.blends.tuned_links import TunedLinks
 from graphchorus.methods.grids import grid_points, point_name
 
 
+class TunedMember(InputError):
+    def __init__(self, method: str, where: str) -> None:
+        self.method = method
+        super().__init__(
+            f"{where}: {method} is tuned, so it has no one set of vectors to hand to another "
+            "method. Give the tuned variant a name of its own."
+        )
+
+
 class Tuned(Blend):
     """A method at the point of its grid that does best on validation data."""
 
+    method: str
     trials: dict[str, dict[str, Any]]
 
     @classmethod
@@ -27,7 +37,8 @@ class Tuned(Blend):
             )
         points = grid_points(grid, where, None if tune is True else tune)
         untuned = {"method": name, **fixed, "tune": False}
-        return cls(trials={point_name(name, point): untuned | point for point in points})
+        trials = {point_name(name, point): untuned | point for point in points}
+        return cls(method=name, trials=trials)
 
     def parts(self, defaults: Sequence[Entry]) -> dict[str, Entry]:
         return dict(self.trials)

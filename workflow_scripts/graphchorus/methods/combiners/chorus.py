@@ -14,7 +14,8 @@ class Chorus(Blend):
     """Weighs its members by their saved scores of the validation links or labels.
 
     Where that evidence is thin, it stays close to the best member. Its own validation scores are
-    out of fold. Where a link split has no validation part, it hides a tenth of the visible links.
+    out of fold. Where a link split has no validation part, it hides a tenth of the visible links;
+    without validation labels, it averages.
     """
 
     members: tuple[Entry, ...] | None = Field(None, min_length=1)

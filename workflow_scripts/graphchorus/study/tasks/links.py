@@ -71,15 +71,17 @@ class LinkExperiment(Experiment[LinkSplit]):
     def plan_evaluation(self, dataset: Dataset, seed: int) -> Job:
         holdout, recipes = self.holdout(dataset, seed), self.measured(dataset)
         inputs = {"split": holdout.job / "notes.json", "network": holdout.problem("test").network}
+        asked = dict.fromkeys(LINK_METRICS[family(metric)] for metric in self.metrics)
+        for_lists = {method: recipe.for_lists() for method, recipe in recipes.items()}
+        scorers = {kind: for_lists if kind == "candidates" else recipes for kind in asked}
         scored = 0
         for part in holdout.split.parts:
-            inputs |= holdout.problem(part).notes(recipes, part)
-            for kind in dict.fromkeys(LINK_METRICS[family(metric)] for metric in self.metrics):
+            inputs |= holdout.problem(part).notes(next(iter(scorers.values())), part)
+            for kind in asked:
                 pairs, inputs[f"{part}/{kind}"] = holdout.questions(kind, part)
                 inputs[f"pairs/{part}/{kind}"] = pairs
                 scored += holdout.whole.expected_count(pairs)
-                for method, recipe in recipes.items():
-                    scorer = recipe.for_lists() if kind == "candidates" else recipe
+                for method, scorer in scorers[kind].items():
                     inputs[f"{part}/{kind}/{method}"] = holdout.problem(part).scores(scorer, pairs)
         settings = {"methods": [*recipes], "parts": holdout.split.parts, "metrics": self.metrics}
         subject = f"links of {holdout.job.subject}"
