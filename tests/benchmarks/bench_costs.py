@@ -17,11 +17,9 @@ from graphchorus.study.loading import read_config
 from graphchorus.study.plan import Plan
 
 STUDY = """
+effort: quick
 datasets:
   cora: {builtin: cora}
-experiments:
-  links: {task: links, seeds: 1}
-  nodes: {task: nodes, seeds: 1}
 """
 WORST = 5
 
