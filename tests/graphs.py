@@ -29,7 +29,7 @@ def community_network(n_nodes=240, n_classes=4, inside=0.15, across=0.005, seed=
 
 
 def hub_network(n_nodes, n_classes=4, seed=0):
-    """About 3.5 edges a node, with degrees on a power law of exponent 2.5, and each node's class.
+    """Nearly 4 edges a node, with degrees on a power law of exponent 2.5, and each node's class.
 
     Three edges in five stay within a community of about 50 nodes of one class.
     """

@@ -23,7 +23,9 @@ TRAIN, VALID, UNSEEN = NODES[::8], NODES[1::8], NODES[NODES % 8 > 1]
 MEMBERSHIP = np.eye(4, dtype=bool)[COMMUNITY]
 
 GNNS = {name: method_class(name)(epochs=60) for name in ("gcn", "gat", "appnp", "sgc")}
-IN_PARTS = {f"{name} in parts": method_class(name)(part_size=3000) for name in ("gcn", "gat")}
+IN_PARTS = {
+    f"{name} in parts": method_class(name)(part_size=3000) for name in ("gat", "gcnii", "grand")
+}
 BATCHED = {
     "mean": Sage(epochs=25),
     "max": Sage(epochs=25, aggregate="max"),

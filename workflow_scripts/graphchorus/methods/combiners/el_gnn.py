@@ -11,9 +11,11 @@ from graphchorus.arrays import Floats, Pairs
 from graphchorus.evaluation.decisions import decide
 from graphchorus.methods.base import Classifier, Context, Entry, Need, as_members
 from graphchorus.methods.choosing import choose_on_validation
+from graphchorus.methods.costs import Cost
 from graphchorus.methods.preparations.feature_graph import FeatureGraph, Similarity
 
 if TYPE_CHECKING:
+    from graphchorus.data.facts import Facts
     from graphchorus.data.labels import KnownLabels
     from graphchorus.data.network import Network
 
@@ -49,6 +51,11 @@ class ELGNN(Classifier):
             alike = FeatureGraph(similarity=self.similarity, threshold=self.threshold, p=self.p)
             needs["feature_graph"] = Need(alike)
         return needs
+
+    def cost(self, facts: Facts) -> Cost:
+        # Tables of nodes × classes: three for each member, and one for each threshold.
+        cells = (3 * len(self.members) + 12) * facts.nodes * facts.classes
+        return Cost.for_size(facts).plus(8 * cells / 2**20, cells / 1e8 + facts.nodes / 3e5)
 
     def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
         probabilities = np.array(context.members("scores"), np.float64)
