@@ -42,7 +42,7 @@ def time_doing_nothing(folder):
 def time_planning(folder):
     """A dry run of the default study with as many seeds as it takes."""
     study = study_values({}, [])
-    for seeds in range(8, 100, 2):
+    for seeds in range(12, 100, 2):
         for experiment in study["experiments"].values():
             experiment["seeds"] = seeds
         (folder / "many.yaml").write_text(yaml.safe_dump(study))

@@ -56,6 +56,8 @@ class Launcher:
         return f"{self._command(job, python)} {int(job.gpu and bool(self.local_gpus))}"
 
     def _command(self, job: Job, condas_python: str) -> str:
+        if self._workflow.dryrun:
+            return job.command()
         if changed := edited(*job.code):
             reason = f"{FAILED}{changed[0]} changed during the run. Start the run again."
             return shlex.join(["sh", "-c", 'echo "$0"; exit 1', reason])
@@ -63,16 +65,11 @@ class Launcher:
             return job.command(["env", f"PYTHONPATH={self._package_alone}", condas_python, *STAGES])
         if self.gpus(job):
             return job.command(gpus=self.local_gpus)
-        if job.cost.seconds < LONG and job.cost.threads == 1 and self._may_fork:
+        # On other systems, some libraries are not safe to use after a fork.
+        may_fork = self._workflow.is_main_process and sys.platform == "linux"
+        if may_fork and job.cost.seconds < LONG and job.cost.threads == 1:
             return job.command(self._client)
         return job.command()
-
-    @property
-    def _may_fork(self) -> bool:
-        # Elsewhere, system libraries are not safe to use after a fork.
-        return (
-            sys.platform == "linux" and self._workflow.is_main_process and not self._workflow.dryrun
-        )
 
     @cached_property
     def _client(self) -> list[str]:

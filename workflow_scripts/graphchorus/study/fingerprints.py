@@ -42,8 +42,7 @@ def imported_by(*modules: str) -> set[str]:
 
 def edited(*modules: str) -> list[Path]:
     """The files behind these modules' digest whose code has changed since it was made."""
-    sources = filter(None, map(_source, imported_by(*modules)))
-    return sorted(path for path in sources if _scan(path).is_outdated(path))
+    return [path for path in _sources_behind(*modules) if _scan(path).is_outdated(path)]
 
 
 def use_versions_of(environment: Path) -> None:
@@ -63,6 +62,11 @@ def _fingerprint(name: str) -> str:
         return metadata.version(DISTRIBUTIONS.get(name, name))
     except metadata.PackageNotFoundError:
         return "absent"
+
+
+@cache
+def _sources_behind(*modules: str) -> list[Path]:
+    return sorted(filter(None, map(_source, imported_by(*modules))))
 
 
 @cache
