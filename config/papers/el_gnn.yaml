@@ -39,10 +39,10 @@ experiments:
     datasets: [cora, citeseer]
     methods: [gcn, gat, appnp, sgc, el_gnn, subset]
     split: {kind: public}
-    metrics: [accuracy]
+    metrics: [accuracy, corrected, net_corrected]
     seeds: 10
   random: &random {<<: *public, split: {kind: per_class, train: 20, test: 1000}}
   pubmed_public: {<<: *public, datasets: [pubmed], methods: &five [gcn, gat, appnp, sgc, el_gnn]}
   pubmed_random: {<<: *random, datasets: [pubmed], methods: *five}
-  votes: {<<: *public, methods: [ablation]}
-  thresholds: {<<: *public, methods: [gcn, gat, appnp, sgc, sweep]}
+  votes: {<<: *public, methods: [ablation], metrics: [accuracy]}
+  thresholds: {<<: *public, methods: [gcn, gat, appnp, sgc, sweep], metrics: [accuracy]}
