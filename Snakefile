@@ -14,6 +14,7 @@ include: "rules/ensemble.smk"
 include: "rules/evaluate.smk"
 include: "rules/predict.smk"
 include: "rules/report.smk"
+include: "rules/papers.smk"
 include: "rules/scheduling.smk"
 
 

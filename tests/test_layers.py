@@ -13,6 +13,7 @@ MAY_IMPORT = {
     "report": {"data", "evaluation"},
     "stages": {"data", "kernels", "nn", "evaluation", "methods", "report"},
     "study": {"data", "kernels", "nn", "evaluation", "methods", "stages"},
+    "papers": {"data", "kernels", "nn", "evaluation", "methods", "stages", "report", "study"},
 }
 
 

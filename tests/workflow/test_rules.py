@@ -10,6 +10,7 @@ from tests.workflow.harness import CHECKOUT
 RULES = {
     name: body
     for path in (CHECKOUT / "rules").glob("*.smk")
+    if path.stem != "papers"
     for name, body in re.findall(
         r"^(?:rule|checkpoint) (\w+):\n(.*?)(?=^\S|\Z)", path.read_text(), re.M | re.S
     )

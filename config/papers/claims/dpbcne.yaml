@@ -3,7 +3,9 @@ credit: Ni, Zhang and Bu (2021), Computer Systems & Applications 30(9)
 ours: >-
   [The objective](edges.md#the-methods) and its weight α are rebuilt from the paper's prose. We train
   for one pass, where the paper allows 200 at a lower rate, and fit the link classifier on visible edges
-  only. SDNE, DNGR and GAE have barely tuned defaults.
+  only. SDNE, DNGR and GAE have barely tuned defaults. [A one-seed check](edges.md#results) with fewer
+  baselines bears on several of these claims.
+figures: {rankings: [nodes, links, reconstruction], shares: [edges_*]}
 
 claims:
   - says: DPBCNE classifies nodes better than the six other embedders.

@@ -4,6 +4,7 @@ ours: >-
   A node's own votes count once, and the members' mean probability breaks ties. Validation labels
   choose the threshold, unless a claim names one. The only rivals are the four members, where the paper
   also quotes other papers' scores. See [the method](ensembles.md#el-gnn).
+figures: {rankings: [public, random, votes], sweeps: [thresholds]}
 
 claims:
   - says: On Cora and Citeseer, the vote is more accurate than each of its four members.

@@ -4,6 +4,7 @@ ours: >-
   The paper prints its loss's noise term with the wrong sign, and we use the usual one. Our copy ends
   before the settings, so the split, p, q, the training and the 100 rivals of each link are ours.
   See [the method](ensembles.md#gcn-stacking).
+figures: {rankings: [links]}
 
 claims:
   - says: By inner product, the stack ranks hidden links better than DeepWalk, node2vec and LINE.

@@ -1,0 +1,37 @@
+# The papers' kept runs, and the page of their claims (see docs/claims.md).
+#
+# These files are under version control, so they are no rule's outputs: Snakemake would delete them
+# before each attempt. Only naming one of the two targets writes them. The imports wait until then,
+# since they bring pandas and matplotlib.
+
+
+def report_of_a_paper(wildcards):
+    from graphchorus.papers.records import record_of
+
+    with plain_errors():
+        record_of(PLAN.config.name)
+    return PLAN.summary.files
+
+
+rule paper:
+    """Run a paper's study, keep its scores in reports/papers/, and judge its claims by them."""
+    input:
+        report_of_a_paper,
+    log:
+        f"{RESULTS}/paper.log",
+    localrule: True
+    run:
+        from graphchorus.papers.writing import keep_run
+
+        keep_run(STUDY, PLAN.report_folder, log[0])
+
+
+rule claims:
+    """Write the papers' tables and figures, and docs/claims.md, from the kept scores."""
+    log:
+        f"{RESULTS}/claims.log",
+    localrule: True
+    run:
+        from graphchorus.papers.writing import write_pages
+
+        write_pages(log[0])

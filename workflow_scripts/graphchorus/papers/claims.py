@@ -1,0 +1,126 @@
+"""A paper's claims as data, and the rule that judges them against a run's scores."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from typing import Literal, TypeAlias
+
+import numpy as np
+import pandas as pd
+from pydantic import Field
+from scipy import stats
+
+from graphchorus.settings import Settings
+
+Verdict: TypeAlias = Literal["holds", "holds in part", "does not hold", "not run"]
+
+RULE = """\
+- A claim is a set of **checks**, one for each of its datasets, splits and metrics. A check compares
+  a mean over the seeds with a bar. Scores are on test data, in points (× 100).
+- A lead is paired by seed, and is taken over the rival with the best mean. A ratio is taken over
+  the rivals' average. A spread is the mean distance from one's own mean, less the rival's.
+- Where a paper reports a gain, the bar is half of it, and where it reports a score, one point less.
+  A faithful repeat would miss the exact figure every other time.
+- A claim **holds** if every check meets its bar, **does not hold** if none does, and otherwise
+  **holds in part**. It is judged only on the datasets that were run.
+- A check is **clear** if its 95% t-interval over the seeds excludes the bar. If none is, the
+  verdict is marked **within noise**: these seeds cannot tell. Intervals are not corrected for their
+  number, and on a public split they leave out the choice of test nodes."""
+
+
+class Check(Settings):
+    """What to measure on each dataset of some experiments. `*` in a name stands for any text."""
+
+    experiments: tuple[str, ...]
+    datasets: tuple[str, ...] = ("*",)
+    metrics: tuple[str, ...]
+    method: str
+    rivals: tuple[str, ...] = ()
+    """Without any, the method's own score is measured."""
+    measure: Literal["lead", "ratio", "spread"] = "lead"
+    above: float = 0
+    below: float | None = None
+    """If given, it is the bar in place of `above`."""
+
+
+class Claim(Settings):
+    says: str
+    checks: tuple[Check, ...]
+    reasons: dict[Verdict, str] = Field(default_factory=dict)
+    """A likely reason is shown only beside the verdict that it was written for."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One check on one dataset, in one experiment, by one metric."""
+
+    check: Check
+    experiment: str
+    dataset: str
+    metric: str
+    rivals: Sequence[str]
+    values: "pd.Series[float]"
+    """One for each seed."""
+
+    @property
+    def bar(self) -> float:
+        return self.check.above if self.check.below is None else self.check.below
+
+    @property
+    def mean(self) -> float:
+        # Equal counts of right answers must tie, in whatever order their shares were summed.
+        return round(float(self.values.mean()), 9)
+
+    @property
+    def margin(self) -> float:
+        """Half the width of the mean's 95% interval, which one seed leaves unbounded."""
+        if (seeds := len(self.values)) < 2:
+            return np.inf
+        return float(stats.t.ppf(0.975, seeds - 1) * stats.sem(self.values))
+
+    @property
+    def met(self) -> bool:
+        return self.mean > self.bar if self.check.below is None else self.mean < self.bar
+
+    @property
+    def clear(self) -> bool:
+        return abs(self.mean - self.bar) > self.margin
+
+
+def findings(claim: Claim, scores: pd.DataFrame) -> list[Finding]:
+    """Each of the claim's checks that `scores`, with the columns of a metrics.csv, can answer."""
+    return [finding for check in claim.checks for finding in _findings(check, scores)]
+
+
+def verdict(found: Sequence[Finding]) -> Verdict:
+    met = [finding.met for finding in found]
+    if not met:
+        return "not run"
+    return "holds" if all(met) else "holds in part" if any(met) else "does not hold"
+
+
+def matching(names: Sequence[str], patterns: Sequence[str]) -> list[str]:
+    return [name for name in names if any(fnmatchcase(name, pattern) for pattern in patterns)]
+
+
+def _findings(check: Check, scores: pd.DataFrame) -> Iterator[Finding]:
+    wanted = scores[
+        scores["experiment"].isin(matching([*scores["experiment"].unique()], check.experiments))
+        & scores["dataset"].isin(matching([*scores["dataset"].unique()], check.datasets))
+        & scores["metric"].isin(check.metrics)
+        & (scores["part"] == "test")
+    ]
+    for place, rows in wanted.groupby(["experiment", "dataset", "metric"], sort=False):
+        table = 100 * rows.pivot(index="seed", columns="method", values="value")
+        values = table.pop(check.method)
+        rivals = matching([*table.columns], check.rivals)
+        if check.measure == "ratio":
+            values = values / table[rivals].mean(axis=1)
+        elif check.rivals:
+            rivals = [str(table[rivals].mean().idxmax())]
+            best = table[rivals[0]]
+            if check.measure == "spread":
+                values, best = ((each - each.mean()).abs() for each in (values, best))
+            values = values - best
+        experiment, dataset, metric = map(str, place)
+        yield Finding(check, experiment, dataset, metric, rivals, values)

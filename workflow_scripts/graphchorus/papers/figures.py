@@ -1,0 +1,114 @@
+"""A kept run's figures, drawn from its CSV files alone."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from graphchorus.files import atomic
+from graphchorus.papers.claims import matching
+from graphchorus.papers.records import Record
+from graphchorus.report.figures import style
+from graphchorus.report.figures.lines import lines_figure
+from graphchorus.report.figures.rankings import Scores, ranking_figure
+from graphchorus.report.figures.style import Look
+from graphchorus.report.figures.sweeps import Sweep, sweep_figure
+from graphchorus.study.descriptions import describe_sweeps
+from graphchorus.study.plan import Plan
+from graphchorus.study.tasks.base import AnyExperiment
+
+PANELS_ACROSS = 3
+Figures = Iterator[tuple[str, Figure]]
+
+
+def draw_figures(record: Record) -> None:
+    """Replace the record's figures. Each says which seeds it stands on."""
+    folder = record.folder / "figures"
+    drawn = {f"{name}.png": style.render(figure, "png") for name, figure in figures(record)}
+    for stale in folder.glob("*.png"):
+        stale.unlink()
+    for name, image in drawn.items():
+        with atomic(folder / name) as partial:
+            partial.write_bytes(image)
+
+
+def figures(record: Record) -> Figures:
+    experiments = {each.name: each for each in Plan(record.run["study"]).experiments}
+    groups = record.metrics.groupby("experiment", sort=False)["method"].unique()
+    looks, wanted = style.looks([list(group) for group in groups]), record.paper.figures
+    for name in matching([*experiments], wanted.rankings):
+        yield name, _ranking(record.metrics, experiments[name], looks)
+    for name in matching([*experiments], wanted.sweeps):
+        yield from _sweeps(record.metrics, experiments[name])
+    if shares := [experiments[name] for name in matching([*experiments], wanted.shares)]:
+        yield from _by_share(record.metrics, shares, looks)
+    if wanted.curves:
+        yield from _convergence(record.curves, looks)
+
+
+def _values(
+    metrics: pd.DataFrame, experiment: str, dataset: str, metric: str, part: str = "test"
+) -> pd.DataFrame:
+    """Seeds × methods, in the study's order."""
+    place = metrics[["experiment", "dataset", "metric", "part"]]
+    rows = metrics[(place == [experiment, dataset, metric, part]).all(axis=1)]
+    table: pd.DataFrame = rows.pivot(index="seed", columns="method", values="value")
+    return table.reindex(columns=rows["method"].unique())
+
+
+def _ranking(metrics: pd.DataFrame, experiment: AnyExperiment, looks: Mapping[str, Look]) -> Figure:
+    metric = experiment.metrics[0]
+    panels = [
+        Scores(dataset.name, _values(metrics, experiment.name, dataset.name, metric))
+        for dataset in experiment.datasets
+    ]
+    rows = [panels[k : k + PANELS_ACROSS] for k in range(0, len(panels), PANELS_ACROSS)]
+    heading = f"{experiment.name}: test {metric} (%), {len(experiment.seeds)} seeds"
+    return ranking_figure(rows, looks, heading)
+
+
+def _sweeps(metrics: pd.DataFrame, experiment: AnyExperiment) -> Figures:
+    metric = experiment.metrics[0]
+    sweeps = [
+        Sweep(
+            f"{dataset.name}, {len(experiment.seeds)} seeds",
+            _values(metrics, experiment.name, dataset.name, metric),
+            _values(metrics, experiment.name, dataset.name, metric, "valid"),
+        )
+        for dataset in experiment.datasets
+    ]
+    for variant, points in describe_sweeps(experiment).items():
+        grid = {name: dict(parameters) for name, parameters in points}
+        yield f"{experiment.name}-{variant}", sweep_figure(sweeps, grid, metric)
+
+
+def _by_share(
+    metrics: pd.DataFrame, experiments: Sequence[AnyExperiment], looks: Mapping[str, Look]
+) -> Figures:
+    """Experiments that differ only in the share of labels that trains."""
+    first = experiments[0]
+    shares = [f"{(each.config.split or {})['train']:.0%}" for each in experiments]
+    for dataset in first.datasets:
+        index = pd.Index(
+            shares, name=f"labels that train ({dataset.name}, {len(first.seeds)} seeds)"
+        )
+        for metric in first.metrics:
+            means = [_values(metrics, e.name, dataset.name, metric).mean() for e in experiments]
+            lines = pd.DataFrame(means, index)
+            name = f"{first.config.task}-{dataset.name}-{metric}"
+            yield name, lines_figure(lines, [*lines.columns], looks, metric)
+
+
+def _convergence(curves: pd.DataFrame, looks: Mapping[str, Look]) -> Figures:
+    """The first seed's, since seeds stop at different epochs and their mean would jump there."""
+    seed, methods = curves["seed"].min(), [*curves["method"].unique()]
+    for dataset, rows in curves[curves["seed"] == seed].groupby("dataset"):
+        values = rows.pivot(index="epoch", columns=["curve", "method"], values="value")
+        values = values.rename_axis(f"epoch ({dataset}, seed {seed}, the pairs that stop training)")
+        losses, errors = (values.xs(name, axis=1) for name in ("valid_loss", "valid_error"))
+        for y, lines in {"loss": losses, "accuracy": 1 - errors}.items():
+            figure = lines_figure(pd.DataFrame(lines), methods, looks, y)
+            figure.axes[0].locator_params("x", integer=True)
+            if y == "loss":
+                figure.axes[0].set_ylabel("cross-entropy × 100")
+            yield f"convergence-{dataset}-{y}", figure
