@@ -39,7 +39,7 @@ class Cost(NamedTuple):
         return self._replace(mem_mb=self.mem_mb + mem_mb, seconds=self.seconds + seconds)
 
     def too_slow(self, why: str) -> str | None:
-        """The obstacle, if this is over the limit. `why` says what grows, as in "its time …"."""
+        """The obstacle, if this is over the limit. `why` says what makes it slow."""
         if (hours := self.seconds / 3600) <= MOST_HOURS:
             return None
         return f"would take about {hours:,.0f} hours, over the limit of {MOST_HOURS}: {why}"

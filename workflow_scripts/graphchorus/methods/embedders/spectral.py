@@ -11,6 +11,7 @@ from scipy import sparse
 from graphchorus.arrays import Floats
 from graphchorus.methods.base import Context, Embedder
 from graphchorus.methods.costs import Cost
+from graphchorus.methods.embedders._costs import UNCACHED
 from graphchorus.methods.low_rank import thin_svd, truncated_svd
 from graphchorus.methods.vectors import unit_rows
 
@@ -39,6 +40,9 @@ class Spectral(Embedder):
         cells = facts.nodes * self.dimensions
         products = facts.edges * self.dimensions * (self.steps + 6)
         return Cost(120 + cells / 45_000 + facts.edges / 6000, 0.5 + cells / 8e6 + products / 1e9)
+
+    def obstacle(self, facts: Facts) -> str | None:
+        return self.cost(facts).too_slow(UNCACHED)
 
     def embed(self, network: Network, context: Context) -> Floats:
         if not len(network.edges):

@@ -37,9 +37,10 @@ class WalkSums(LinkScorer):
         return Cost.for_pairs(facts, pairs).plus(exact * facts.nodes / 1000, 0.4 + ends * each)
 
     def obstacle(self, facts: Facts) -> str | None:
-        why = "its exact scores take nodes × edges, so lower `exact_up_to`"
-        exact = facts.nodes <= self.exact_up_to
-        return self.scoring_cost(facts, facts.nodes).too_slow(why) if exact else None
+        why = "it searches around every node"
+        if facts.nodes <= self.exact_up_to:
+            why = "its exact scores take nodes × edges, so lower `exact_up_to`"
+        return self.scoring_cost(facts, facts.nodes).too_slow(why)
 
     def walk_sums(self, network: Network, m: sparse.csr_array, pairs: Pairs) -> Floats:
         """R[u, v] for each pair, from column v or from row u."""
