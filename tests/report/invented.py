@@ -19,6 +19,8 @@ def invented(test, valid=None, matched=None, seconds=None, weights=None, seeds=1
         "rows": [(m, *key, own[m]) for key, own in tables.items() if own for m in methods],
         "noise": dict.fromkeys(metrics, (np.full((len(test),) * 2, ERROR**2), 999, [0])),
         "weights": weights or {},
+        "smoothing": {},
+        "threshold": {},
         "details": {},
         "curves": [],
         "notes": [],

@@ -81,6 +81,18 @@ def test_degree_may_explain_a_score_that_vanishes_among_equal_degrees(own, of_de
     assert f"Degree alone {words} the score" in reasons(results)
 
 
+def test_the_summary_tells_where_a_chorus_smoothed_and_its_threshold():
+    results = invented(
+        {"chorus": 0.9, "a": 0.8}, weights={"chorus": [1]}, members={"chorus": ["a"]}, seeds=3
+    )
+    for seed, heard in enumerate([{}, {"graph": 0, "features": 1}, {"graph": 1, "features": 1}]):
+        chosen = {"smoothing": {"chorus": heard}, "threshold": {"chorus": 0.1 + seed / 100}}
+        results.splits[seed] = results.splits[seed] | chosen
+    summary = summary_page(Findings("study", False, [results], [], []))
+    assert "along the graph on 1 of 3 seeds, and along the feature graph on 2." in summary
+    assert "above a probability of about 11%." in summary
+
+
 def test_the_summary_leads_with_the_verdict_and_tells_what_was_chosen_and_left_out():
     results = invented(
         {"chorus": 0.9, "a": 0.8, "b": 0.7},

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Any
 
 from graphchorus.data.reading.receipt import describe
@@ -98,3 +99,17 @@ def choices(results: Results) -> Iterator[str]:
             unused = [*means.index.drop(used.index)]
             rest = f"; none for {listing(unused)}" if unused else ""
             yield f"The weights of {ensemble}: {shares}{rest}."
+            yield from _refinements(results, ensemble)
+
+
+def _refinements(results: Results, chorus: str) -> Iterator[str]:
+    if smoothings := results.chosen("smoothing", chorus):
+        graph, features = (
+            sum(each.get(along, 0) > 0 for each in smoothings) for along in ("graph", "features")
+        )
+        yield (
+            f"{chorus} smoothed along the graph on {graph} of {count(len(smoothings), 'seed')}, "
+            f"and along the feature graph on {features}."
+        )
+    if thresholds := results.chosen("threshold", chorus):
+        yield f"{chorus} predicts a label above a probability of about {fmean(thresholds):.0%}."

@@ -132,6 +132,10 @@ class Results:
         cpu, wall, peak = np.array(list(seeds.values())).T
         return Usage(cpu.mean(), wall.mean(), peak.max())
 
+    def chosen(self, choice: str, ensemble: str) -> list[Any]:
+        """Its `smoothing` or its `threshold`, on each seed where it chose one."""
+        return [s[choice][ensemble] for s in self.splits.values() if ensemble in s[choice]]
+
     def weights(self, ensemble: str) -> pd.DataFrame:
         """Seeds × members; empty if it has no weights."""
         found = {s: split["weights"].get(ensemble) for s, split in self.splits.items()}
