@@ -2,7 +2,13 @@ import numpy as np
 import pytest
 
 from graphchorus.data.graph import TEST, TRAIN, UNUSED, VALID
-from graphchorus.data.splits.nodes import FractionNodes, ListedNodes, PerClassNodes, PublicNodes
+from graphchorus.data.splits.nodes import (
+    FoldOfNodes,
+    FractionNodes,
+    ListedNodes,
+    PerClassNodes,
+    PublicNodes,
+)
 from graphchorus.errors import InputError
 from tests.graphs import as_graph, random_network
 
@@ -28,6 +34,12 @@ def test_fractions_are_stratified_and_every_class_trains(seed):
     trained = known.train.membership.sum(axis=0)
     assert np.abs(trained - 0.3 * np.array(SIZES)).max() <= 2
     assert trained.min() == 1
+
+
+@pytest.mark.parametrize(("labelled", "sizes"), [(60, [36, 12, 12]), (270, [189, 27, 54])])
+def test_a_fold_validates_on_a_larger_share_of_few_labels(labelled, sizes):
+    labels = LABELS & (np.arange(300) < labelled)[:, None]
+    assert [*map(len, FoldOfNodes(fold=0).divide(GRAPH, labels, 0))] == sizes
 
 
 def test_a_small_class_keeps_half_of_its_nodes_from_training():

@@ -61,7 +61,14 @@ def test_on_thin_evidence_the_best_member_speaks_alone():
     assert accuracy(scores) > accuracy(members[1]) - 0.01
 
 
-@pytest.mark.parametrize("count", [0, 3])
+@pytest.mark.parametrize("count", [3, 8])
+def test_a_few_validation_labels_tell_a_good_member_from_confident_guessers(count):
+    members = [member(4, 0), *(member(0, k, confidence=3) for k in range(1, 5))]
+    assert accuracy(chorus(members, valid=VALID[:count])[0]) > 0.95
+    assert accuracy(np.mean(members, axis=0)) < 0.8
+
+
+@pytest.mark.parametrize("count", [0, 2])
 def test_with_next_to_no_validation_labels_the_members_count_alike(count):
     members = [member(1, 0), member(2, 1)]
     scores, notes = chorus(members, valid=VALID[:count])

@@ -15,6 +15,7 @@ from graphchorus.seeding import generator
 from graphchorus.settings import Settings
 
 FOLDS = 5
+FEW_LABELS = 200
 
 
 class Division(NamedTuple):
@@ -196,7 +197,9 @@ class FoldOfNodes(NodeSplit):
         nodes = _stratified_order(labels, seed)
         held_out = np.arange(len(nodes)) % FOLDS == self.fold
         rest = nodes[~held_out]
-        validates = np.arange(len(rest)) % 8 == 7
+        # An eighth of a few labels is too little to choose on.
+        every = 4 if len(rest) < FEW_LABELS else 8
+        validates = np.arange(len(rest)) % every == every - 1
         return Division(rest[~validates], rest[validates], nodes[held_out])
 
     def describe(self) -> str:

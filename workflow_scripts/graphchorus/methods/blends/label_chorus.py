@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from graphchorus.data.network import Network
     from graphchorus.methods.blends._smoothing import Neighbours
 
-FEWEST_NODES = 10
+FEWEST_NODES = 3
 """With fewer validation labels than this, the members count alike."""
 MOST_CELLS = 100_000
 """A sample of the validation nodes keeps nodes × classes within this."""
