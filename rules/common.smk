@@ -3,6 +3,8 @@
 # A job's folder is results/<rule>/<name>-<key>. The key covers all that the result depends on, so
 # reruns follow from paths alone and need nothing that Snakemake remembers.
 
+import atexit
+import gc
 import sys
 from contextlib import contextmanager
 from pathlib import Path
@@ -27,9 +29,12 @@ def plain_errors():
         sys.exit(1)
 
 
-ENVIRONMENT = workflow_folder() / "envs" / "graphchorus.yaml"
+# Searching a large plan for garbage, again and again and on exit, would take a quarter of the time.
+gc.set_threshold(200_000)
+atexit.register(gc.freeze)
+
 if uses_conda(workflow):
-    use_versions_of(ENVIRONMENT)
+    use_versions_of(workflow_folder() / "envs" / "graphchorus.yaml")
 
 # The config files of a workflow that uses this one as a module are not the study's.
 CONFIG_FILES = workflow.overwrite_configfiles if workflow.modifier.is_main_snakefile() else []

@@ -50,7 +50,7 @@ def serve(address: Path, listener: socket.socket) -> None:
     wanted.touch()
     limit_threads("1")
     with wanted.open() as names:
-        while LIFELINE not in select([LIFELINE, listener], [], [])[0]:
+        while LIFELINE not in select([LIFELINE, listener.fileno()], [], [])[0]:
             connection, _ = listener.accept()
             _import(names.read().split())
             if os.fork() == 0:
@@ -84,7 +84,7 @@ def _supervise(client: socket.socket, wanted: Path) -> NoReturn:
             client.close()
             _run(request["arguments"], request["environment"], streams, wanted)
         os.close(running)
-        if ended not in select([ended, client, LIFELINE], [], [])[0]:
+        if ended not in select([ended, client.fileno(), LIFELINE], [], [])[0]:
             os.kill(job, signal.SIGKILL)
         client.sendall(b"%d" % os.waitstatus_to_exitcode(os.waitpid(job, 0)[1]))
     finally:
