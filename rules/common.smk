@@ -91,6 +91,29 @@ def tables_of(rule):
     return [in_folder(rule, file) for file in (*table_files(rule), "notes.json")]
 
 
+def files_of(rule):
+    """The outputs of a rule that runs once, and whose files the summary's plan names."""
+    published = PLAN.summary.job.inputs.values()
+    return [in_folder(rule, each.file) for each in published if each.job.rule == rule]
+
+
+def captioned(file):
+    """The file, marked for `snakemake --report` if its kind has a caption."""
+    kind = file.rpartition(".")[2]
+    categories = {"html": "Report", "md": "Report", "png": "Figures", "csv": "Tables"}
+    if kind not in categories:
+        return file
+    return report(file, caption=f"captions/{kind}.rst", category=categories[kind])
+
+
+def report_of_a_paper(wildcards):
+    from graphchorus.papers.records import record_of
+
+    with plain_errors():
+        record_of(PLAN.config.name)
+    return PLAN.summary.files
+
+
 def cores(wildcards):
     return planned(wildcards).cost.threads
 

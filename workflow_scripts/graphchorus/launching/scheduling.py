@@ -23,7 +23,7 @@ def tuned(workflow: Any, launcher: Launcher, counts_gpus: bool) -> Callable[...,
         if limit and limit.max_jobs / limit.timespan >= 100:
             settings.max_jobs_per_timespan = None
         if executor.local_exec and not executor.dryrun_exec:
-            # After each job, the scheduler works out the resources of all that it considers.
+            # After each job, the scheduler goes through all the jobs that it considers.
             settings.subsample = settings.subsample or 8 + 2 * workflow.cores
             if counts_gpus and launcher.local_gpus:
                 workflow.register_resource("gpu", len(launcher.local_gpus))
