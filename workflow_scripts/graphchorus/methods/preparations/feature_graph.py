@@ -43,7 +43,7 @@ class FeatureGraph(Step):
     """The order of the Minkowski distance."""
 
     def cost(self, facts: Facts) -> Cost:
-        each_pair, shared = 5e-10, 20 * facts.max_degree**2
+        each_pair, shared = 5e-10, 20.0 * facts.max_degree**2
         if facts.features:
             each_pair, shared = 4e-9, facts.feature_entries**2 / facts.features
         mem_mb = facts.nodes / 500 + facts.feature_entries / 25_000
