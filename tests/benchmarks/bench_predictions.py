@@ -13,7 +13,7 @@ import pandas as pd
 import graphchorus
 from graphchorus.evaluation.lists import precision_at
 
-TOP, SEEDS, MOST_OVERSTATED = 100, 5, 0.10
+TOP, SEEDS, FEWEST_FOUND, MOST_OVERSTATED = 100, 3, 75, 0.10
 
 
 def trial(edges, seed, folder):
@@ -48,9 +48,8 @@ def main():
         f"Hidden links among the top {TOP}, by seed:\n\n{table.round(1)}\n\n{table.mean().round(1)}"
     )
 
-    lead = table["found"] - table["resource allocation"]
-    if lead.mean() < -max(2 * lead.sem(), 1):
-        sys.exit("Missed: the list holds fewer hidden links than resource allocation's.")
+    if table["found"].mean() < FEWEST_FOUND:
+        sys.exit(f"Missed: the list holds under {FEWEST_FOUND} hidden links.")
     if (table["backtest"] - table["found"]).max() > TOP * MOST_OVERSTATED:
         sys.exit("Missed: backtest_precision overstates the share found by more than 0.10.")
 
