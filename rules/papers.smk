@@ -5,14 +5,6 @@
 # since they bring pandas and matplotlib.
 
 
-def report_of_a_paper(wildcards):
-    from graphchorus.papers.records import record_of
-
-    with plain_errors():
-        record_of(PLAN.config.name)
-    return PLAN.summary.files
-
-
 rule paper:
     """Run a paper's study, keep its scores in reports/papers/, and judge its claims by them."""
     input:

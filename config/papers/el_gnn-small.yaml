@@ -6,6 +6,7 @@ predict: false
 datasets:
   cora: {builtin: cora}
   citeseer: {builtin: citeseer}
+  pubmed: {builtin: pubmed}
 
 methods:
   subset:
@@ -36,7 +37,9 @@ experiments:
     methods: [gcn, gat, appnp, sgc, el_gnn, subset]
     split: {kind: public}
     metrics: [accuracy, corrected, net_corrected]
-    seeds: 3
+    seeds: 10
   random: &random {<<: *public, split: {kind: per_class, train: 20, test: 1000}}
+  pubmed_public: {<<: *public, datasets: [pubmed], methods: &five [gcn, gat, appnp, sgc, el_gnn], seeds: 3}
+  pubmed_random: {<<: *random, datasets: [pubmed], methods: *five, seeds: 3}
   votes: {<<: *public, methods: [ablation], metrics: [accuracy]}
   thresholds: {<<: *public, methods: [gcn, gat, appnp, sgc, sweep], metrics: [accuracy]}

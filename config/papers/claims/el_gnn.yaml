@@ -3,7 +3,8 @@ credit: Zhang, Guo, Wang and Wang (2022), doi 10.19734/j.issn.1001-3695.2021.09.
 ours: >-
   A node's own votes count once, and the members' mean probability breaks ties. Validation labels
   choose the threshold, unless a claim names one. The only rivals are the four members, where the paper
-  also quotes other papers' scores. See [the method](ensembles.md#el-gnn).
+  also quotes other papers' scores. See [the method](ensembles.md#el-gnn), with its scores on the
+  public splits.
 figures: {rankings: [public, random, votes], sweeps: [thresholds]}
 
 claims:

@@ -17,8 +17,17 @@ claims:
   - says: On average, it multiplies those metrics by 1.47 to 2.97.
     checks:
       - {<<: *stack, measure: ratio, above: 1.235}
+    reasons:
+      holds in part: >-
+        Only by the rule's bar of half the gain: no ratio reaches the paper's range. The inner
+        product also handicaps DeepWalk and node2vec, which come much closer by cosine. The paper's
+        members may have been weaker.
   - says: >-
       Training the graph convolutions is what helps. The paper has no control for this, so we compare
       with the same smoothing, untrained.
     checks:
       - {<<: *stack, metrics: [mrr], rivals: [smoothed_concat]}
+    reasons:
+      does not hold: >-
+        Averaging over neighbours seems to give all of the gain. [Ten
+        seeds](ensembles.md#gcn-stacking) agree.
