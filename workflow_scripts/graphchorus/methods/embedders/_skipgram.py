@@ -13,12 +13,7 @@ from graphchorus.arrays import Floats
 from graphchorus.methods.base import Context, Embedder
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.embedders._corpus import Corpus, Walker
-from graphchorus.methods.embedders._costs import (
-    UNCACHED,
-    padded,
-    step_seconds,
-    table_mb,
-)
+from graphchorus.methods.embedders._costs import UNCACHED, padded, step_seconds, table_mb
 from graphchorus.progress import progress
 
 if TYPE_CHECKING:
@@ -82,7 +77,7 @@ class SkipGram(Embedder):
         return vectors
 
     def shards(self, n_starts: int) -> int:
-        """How many threads can train at once. It shapes the result; how many do, does not."""
+        """The most threads that can train at once. Fewer threads give the same result."""
         return SHARDS if n_starts >= LEAST_SHARDED and not self._by_gensim else 1
 
     @property

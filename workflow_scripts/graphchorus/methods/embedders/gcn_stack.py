@@ -72,7 +72,7 @@ class GCNStack(Embedder):
             mb += 4 * table_mb(facts.nodes, columns + self.width)
         else:
             encoded, passes = min(facts.nodes, drawn * 4 * facts.edges // facts.nodes), 4
-            mb += 300 + table_mb(facts.nodes, 2 * columns + self.dimensions)
+            mb += 400 + table_mb(facts.nodes, 2 * columns + self.dimensions)
         products = passes * encoded * self.width * (columns + self.dimensions)
         seconds = self.epochs * (products / 6e10 + drawn * self.dimensions / 1.5e8)
         return Cost.for_torch(facts).plus(mb, seconds)
