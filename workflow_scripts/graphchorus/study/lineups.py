@@ -61,7 +61,8 @@ class Casting:
 
     def _usual(self, facts: Facts) -> Lineup:
         task = self.config.task
-        recipes, unbuilt = {}, {}
+        recipes: dict[str, Recipe] = {}
+        unbuilt: dict[str, str] = {}
         for name in default_methods(task, self.effort, facts):
             try:
                 recipes |= self.resolve([name])
