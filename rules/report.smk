@@ -1,21 +1,6 @@
 # What people read: made in the cache, then copied to reports/<name>/.
 
 
-def files_of(rule):
-    """The outputs of a rule that runs once, and whose files the summary's plan names."""
-    published = PLAN.summary.job.inputs.values()
-    return [in_folder(rule, each.file) for each in published if each.job.rule == rule]
-
-
-def captioned(file):
-    """The file, marked for `snakemake --report` if its kind has a caption."""
-    kind = file.rpartition(".")[2]
-    categories = {"html": "Report", "md": "Report", "png": "Figures", "csv": "Tables"}
-    if kind not in categories:
-        return file
-    return report(file, caption=f"captions/{kind}.rst", category=categories[kind])
-
-
 rule summarise:
     """Compare the methods over all splits, and write the tables and the verdict."""
     input:
