@@ -93,6 +93,13 @@ def test_an_edited_report_file_is_published_again_and_the_edit_is_kept(plan):
     assert [path.read_text() for path in table.parent.glob("*.changed-*.csv")] == ["my notes"]
 
 
+def test_an_edit_is_kept_also_when_a_changed_study_replaces_the_report(plan):
+    table = Path("reports/study/lesmis/predicted_links.csv")
+    table.write_text("my notes")
+    redone(Plan(STUDY | {"predict": {"top": 7}}))
+    assert [path.read_text() for path in table.parent.glob("*.changed-*.csv")] == ["my notes"]
+
+
 @each_harm
 def test_a_damaged_stamp_is_written_again(plan, harm):
     stamp = Path(plan.summary.files[0])

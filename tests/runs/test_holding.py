@@ -4,6 +4,7 @@ import errno
 import os
 import socket
 import time
+from base64 import urlsafe_b64encode
 from pathlib import Path
 from threading import Thread
 
@@ -26,7 +27,7 @@ def sign_of_life(host, age):
 
 
 def lock_is_cleared():
-    save_text(LOCK, str(RESULT))
+    save_text(LOCK, f"{RESULT}\nreports/study/metrics.csv\nresu")
     with holding():
         return not LOCK.exists()
 
@@ -42,6 +43,21 @@ def test_a_dead_runs_leftovers_go_and_finished_files_stay():
     sign_of_life(socket.gethostname(), age=0)
     assert lock_is_cleared()
     assert sorted(path for path in Path().glob("re*/**/*") if path.is_file()) == sorted(kept)
+
+
+@pytest.mark.parametrize("theirs", ["results/out.txt", "reports/plot.png"])
+def test_another_workflows_locks_and_markers_stay(theirs):
+    def marker(file):
+        return Path(".snakemake/incomplete", urlsafe_b64encode(str(file).encode()).decode())
+
+    kept = [LOCK.with_name("1.input.lock"), LOCK.with_name("1.output.lock"), marker(theirs)]
+    for path, text in zip([*kept, marker(RESULT)], ["", f"{theirs}\n", "", ""], strict=True):
+        save_text(path, text)
+    assert lock_is_cleared()
+    assert all(path.exists() for path in kept)
+    assert not marker(RESULT).exists()
+    with pytest.raises(InputError, match="Another Snakemake workflow"):
+        clean()
 
 
 def test_a_live_run_keeps_its_lock_and_the_file_that_it_is_writing():
@@ -83,7 +99,7 @@ def test_a_run_waits_for_the_jobs_of_a_killed_one(capsys):
 @pytest.mark.parametrize("lock", [locks.RUNS, locks.JOBS], ids=["run", "job"])
 def test_clean_refuses_while_something_is_alive_but_not_after_a_kill(lock):
     save_text(RESULT, "")
-    save_text(LOCK, str(RESULT))
+    save_text(LOCK, f"{RESULT}\nreports/study/metrics.csv\nresu")
     with locks.opened(lock) as held:
         locks.share(held)
         with pytest.raises(InputError, match="alive"):

@@ -1,5 +1,6 @@
 """What runs again after each kind of change to a study."""
 
+import json
 import shutil
 from copy import deepcopy
 
@@ -50,6 +51,14 @@ def test_a_second_run_does_nothing(finished):
     run = finished.run(STUDY)
     assert run.jobs == []
     assert "Nothing to be done" in run.output
+
+
+def test_a_release_with_other_rule_texts_reruns_nothing(finished):
+    records = [path for path in finished.path.glob(".snakemake/metadata/*") if path.is_file()]
+    assert records
+    for record in records:
+        record.write_text(json.dumps(json.loads(record.read_text()) | {"code": "an older rule"}))
+    assert finished.run(STUDY).jobs == []
 
 
 def test_a_changed_setting_reruns_what_is_downstream_and_going_back_restores_the_report(finished):

@@ -32,10 +32,13 @@ def start() -> str:
     # Only the user can enter the folder, and so reach the socket.
     address = str(Path(tempfile.mkdtemp(prefix="graphchorus-"), "socket"))
     with socket.socket(socket.AF_UNIX) as listener:
-        # A path can be too long for a socket. Jobs that find none start their own interpreter.
-        with suppress(OSError):
+        try:
             listener.bind(address)
-            listener.listen(socket.SOMAXCONN)
+        except OSError:
+            # A path can be too long for a socket. Jobs that find none start their own interpreter.
+            Path(address).parent.rmdir()
+            return address
+        listener.listen(socket.SOMAXCONN)
         command = [sys.executable, "-P", "-m", __name__, address, str(listener.fileno())]
         # In a group of its own, Ctrl-C leaves it to tidy up.
         server = subprocess.Popen(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from graphchorus import locks
 from graphchorus.errors import InputError
-from graphchorus.runs.holding import clear_leftovers, is_alone
+from graphchorus.runs.holding import another_workflow_holds_locks, clear_leftovers, is_alone
 from graphchorus.stages.publish import KEY, read_stamp
 from graphchorus.study.jobs import RESULTS
 
@@ -16,6 +16,11 @@ def clean() -> str:
         if not is_alone(runs) or locks.seize(jobs) is False:
             raise InputError(
                 "A run or one of its jobs is alive in this folder. Wait for it to end."
+            )
+        if another_workflow_holds_locks():
+            raise InputError(
+                "Another Snakemake workflow holds this folder. Wait for it to end or, if it was "
+                "killed, run it with `--unlock`."
             )
         used = _used()
         unused = [

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from graphchorus.files import file_digest
-from graphchorus.runs.lineage import log_of, outputs_by_key, path_of, publications
+from graphchorus.runs.lineage import log_of, outputs_by_key, publications
 from graphchorus.stages.performing import DONE
-from graphchorus.stages.publish import read_stamp
-from graphchorus.stages.seals import SEAL, damaged_in, is_damaged
+from graphchorus.stages.publish import KEY, changed_files, read_stamp
+from graphchorus.stages.seals import SEAL, damaged_in
 from graphchorus.study.jobs import Job
 from graphchorus.study.plan import Plan, Publication
 
@@ -33,18 +33,17 @@ def _was_cut_short(job: Job, outputs: list[Path]) -> bool:
 
 
 def _has_changed(publication: Publication, dry: bool) -> bool:
-    stamp, job = Path(publication.files[0]), publication.job
-    if not stamp.exists():
-        return False
-    damaged = read_stamp(stamp) != {"files": [*job.inputs], "artifacts": job.settings["artifacts"]}
-    if damaged:
-        print(f"{stamp} is damaged, and is written again.")
-    copies = {Path(publication.folder, file): original for file, original in job.inputs.items()}
-    changed = [copy for copy, original in copies.items() if is_damaged(path_of(original), copy)]
-    for copy in changed:
+    own, job = Path(publication.files[0]), publication.job
+    expected = {"files": [*job.inputs], "artifacts": job.settings["artifacts"]}
+    if damaged := own.exists() and read_stamp(own) != expected:
+        print(f"{own} is damaged, and is written again.")
+    # An earlier study's files are about to be replaced, so its stamp counts too.
+    stamps = filter(read_stamp, own.parent.glob(f".{job.name}-{KEY}"))
+    changed = {path for stamp in stamps for path in changed_files(stamp)}
+    for path in sorted(changed):
         # The change may be someone's edit.
-        kept = copy.with_stem(f"{copy.stem}.changed-{file_digest(copy)[:6]}")
-        print(f"{copy} is damaged or edited. It moves to {kept.name}, and is written again.")
+        kept = path.with_stem(f"{path.stem}.changed-{file_digest(path)[:6]}")
+        print(f"{path} is damaged or edited. It moves to {kept.name}, and is written again.")
         if not dry:
-            copy.replace(kept)
+            path.replace(kept)
     return damaged or bool(changed)

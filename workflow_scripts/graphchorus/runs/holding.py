@@ -1,8 +1,10 @@
 """Telling whether a run is alive in the working directory, and clearing up after dead ones."""
 
 import os
+import re
 import socket
 import time
+from base64 import urlsafe_b64decode
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -16,13 +18,12 @@ from graphchorus.study.jobs import RESULTS
 BEAT, SILENCE = 10, 120
 """Seconds between a run's signs of life, and without one before it counts as dead."""
 LEFTOVERS = (
-    ".snakemake/locks/*",
-    ".snakemake/incomplete/*",
     f"{locks.FOLDER}/*.alive",
     f"{RESULTS}/*/*/{UNFINISHED}*",
     f"{RESULTS}/*/*/*/{UNFINISHED}*",
     f"reports/**/{UNFINISHED}*",
 )
+_KEYED = re.compile(rf"{RESULTS}/\w+/\w+-[0-9a-f]{{16}}/")
 
 
 @contextmanager
@@ -51,8 +52,27 @@ def is_alone(lock: TextIO) -> bool:
 
 
 def clear_leftovers() -> None:
-    for path in [path for pattern in LEFTOVERS for path in Path().glob(pattern)]:
+    """Another workflow may share the folder, so Snakemake's records go only if they are ours."""
+    ours = [path for pattern in LEFTOVERS for path in Path().glob(pattern)]
+    ours += [lock for lock in Path().glob(".snakemake/locks/*") if not _is_foreign(lock)]
+    for marker in Path().glob(".snakemake/incomplete/*"):
+        with suppress(ValueError):
+            ours += [marker] * bool(_KEYED.match(urlsafe_b64decode(marker.name).decode()))
+    for path in ours:
         remove(path)
+
+
+def another_workflow_holds_locks() -> bool:
+    return any(map(_is_foreign, Path().glob(".snakemake/locks/*")))
+
+
+def _is_foreign(lock: Path) -> bool:
+    """Whether it or its twin, for inputs or outputs, lists a file that no study would."""
+    twins = lock.parent.glob(f"{lock.name.partition('.')[0]}.*")
+    # A kill may have cut the last line short.
+    files = [file for twin in twins for file in twin.read_text().split("\n")[:-1]]
+    others = [file for file in files if not _KEYED.match(file)]
+    return bool(others) and (others == files or not all(f.startswith("reports/") for f in others))
 
 
 def _wait_for_orphans() -> None:

@@ -12,6 +12,7 @@ from typing import Any
 
 from snakemake.exceptions import LockException
 from snakemake.logging import logger
+from snakemake.settings.enums import RerunTrigger
 
 from graphchorus.errors import InputError
 from graphchorus.progress import PAUSE
@@ -98,6 +99,8 @@ class Supervisor:
         workflow.execution_settings.keep_going = True
         # Snakemake would also redo a job that finished after it died. Seals know better.
         workflow.execution_settings.ignore_incomplete = True
+        # Keys decide every rerun. A new rule text would otherwise cost even the downloads.
+        workflow.dag_settings.rerun_triggers = frozenset({RerunTrigger.MTIME})
         redo = map(str, files_to_redo(self._plan, dry))
         workflow.dag_settings.forcerun = {*workflow.dag_settings.forcerun, *redo}
         sys.stdout.flush()
@@ -153,7 +156,8 @@ def _plain_exits() -> Iterator[None]:
     except LockException:
         sys.exit(
             "Error: Another run is alive in this folder, so the locks on files that this one needs "
-            f"stay. Wait for it to end, or for {SILENCE} s if it died on another host."
+            f"stay. Wait for it to end, or for {SILENCE} s if it died on another host. If it was "
+            "another workflow's and was killed, add `--unlock` once."
         )
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT):

@@ -17,11 +17,10 @@ def seal(outputs: Collection[Path]) -> None:
         save_json(folder / SEAL, {o.name: _digest(o) for o in outputs if o.parent == folder})
 
 
-def is_damaged(artifact: Path, copy: Path | None = None) -> bool:
-    """Whether an artifact, or a copy of it, differs from what its job wrote."""
-    if (digests := _read(artifact.parent)) is None:
-        return copy is None
-    return _differs(copy or artifact, digests.get(artifact.name))
+def is_damaged(artifact: Path) -> bool:
+    """Whether it differs from what its job wrote."""
+    digests = _read(artifact.parent)
+    return digests is None or _differs(artifact, digests.get(artifact.name))
 
 
 def damaged_in(folder: Path) -> list[Path]:
