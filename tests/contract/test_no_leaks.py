@@ -34,14 +34,14 @@ class Leaky(LinkScorer):
                 return whole.degrees[pairs].sum(axis=1).astype(float)
 """
 LEAKY_CLASSIFIER = """
-import sys
-from pathlib import Path
+import inspect
 from graphchorus.data.graph import Graph
 from graphchorus.methods.base import Classifier
 
 class Leaky(Classifier):
     def classify(self, network, labels, context):
-        (path,) = (Path(argument) for argument in sys.argv if argument.endswith("network.npz"))
+        callers = (caller.frame.f_locals for caller in inspect.stack())
+        path = next(names["work"] for names in callers if "work" in names).inputs["network"]
         return Graph.load(path.parent).labels[:, : labels.n_classes]
 """
 # Asks the plan where each method's scores are. It runs apart, to find the methods of its own code.

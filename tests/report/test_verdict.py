@@ -56,6 +56,12 @@ def test_a_pick_that_fails_a_control_is_no_winner_though_another_method_passes()
     assert verdict(results).headline == "The pick, a, does not beat the controls."
 
 
+def test_a_certain_but_negligible_lead_does_not_earn_an_ensemble_its_cost(monkeypatch):
+    monkeypatch.setattr("tests.report.invented.ERROR", 1e-5)
+    results = invented({"chorus": 0.9005, "a": 0.9}, members={"chorus": ["a"]})
+    assert "chorus hardly earned its cost: it barely beats a" in reasons(results)
+
+
 @pytest.mark.parametrize(
     ("score", "words"),
     [(0.9, "earned its cost: it beats"), (0.81, "did not clearly earn its cost: it ties with")],

@@ -34,6 +34,8 @@ def test_the_default_study_shows_every_rule_that_its_data_allows(folder):
         "classify_edges",
         "read_list",
         "score_listed_pairs",
+        "carve_validation",
+        "propose_candidates",  # It runs, but shows only once the checkpoint has.
     }
 
 

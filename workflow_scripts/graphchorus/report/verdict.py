@@ -16,7 +16,7 @@ YARDSTICKS = {
     "label_propagation": "the neighbours' labels without learning",
 }
 MATCHED = "auc_degree_matched"
-WIDE_GAP = 0.02
+SLIGHT_GAP, WIDE_GAP = 0.001, 0.02
 
 
 class Verdict(NamedTuple):
@@ -146,6 +146,9 @@ def _ensemble(results: Results, ensemble: str) -> str:
         "tie": (f"{ensemble} did not clearly earn its cost", "ties with"),
         "worse": (f"{ensemble} did not earn its cost", "loses to"),
     }[lead.outcome]
+    if lead.outcome == "better" and lead.difference < SLIGHT_GAP:
+        # A large test set makes even a negligible lead certain.
+        opening, verb = f"{ensemble} hardly earned its cost", "barely beats"
     which = "the member that validation picks" if results.validated else "its best member"
     whole, part = results.cost(ensemble), results.cost(member)
     price = ""
