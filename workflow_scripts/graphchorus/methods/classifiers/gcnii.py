@@ -43,8 +43,6 @@ class GCNII(GNN):
     """The strength of the L2 penalty on the two dense layers."""
     convolution_decay: float = Field(0.01, ge=0)
     """The strength of the L2 penalty on the convolutions."""
-    part_size: int = Field(1_000_000, ge=1000)
-    """The most of a graph that the model holds at once: 16 × its nodes + 2 × its edges."""
 
     def model(self, n_features: int, n_classes: int) -> nn.Module:
         from graphchorus.nn.gcnii import GCNIIModel
