@@ -31,7 +31,8 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 
 def run(entry, **study):
-    quick = {"effort": "quick", "methods": {"gcn": {"epochs": 30}}}
+    boosted = ("boosted_pairs", "boosted_hard_pairs", "boosted_nodes")
+    quick = {"effort": "quick", "methods": {name: {"trees": 15} for name in boosted}}
     run_directly(Plan({"datasets": {"d": entry}} | quick | study))
     return Path("reports/study/summary.md").read_text()
 
@@ -70,7 +71,7 @@ def test_a_directed_graph_gets_its_control_and_says_who_ignored_direction():
     one_way = random_network(60, 300, directed=True).edges
     summary = run(files(np.vstack([one_way, one_way[:280, ::-1]]), directed=True))
     assert "| reciprocity (control)" in summary
-    assert "Direction was ignored by resource_allocation, node2vec." in summary
+    assert "Direction was ignored by resource_allocation, spectral, node2vec." in summary
     for method, settings in (("katz", {}), ("node2vec", {"head": "logistic_hadamard"})):
         graph = graphchorus.read_graph(**files(one_way, directed=True))
         scores = graphchorus.score_pairs(graph, [("1", "2"), ("2", "1")], method, **settings)
