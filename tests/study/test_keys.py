@@ -26,9 +26,10 @@ def test_the_head_and_the_device_are_no_part_of_an_embedding():
     assert not keys(plain, "score_pairs") & keys(other, "score_pairs")
 
 
-def test_a_default_that_is_spelt_out_changes_no_key():
+def test_a_default_that_is_spelt_out_changes_only_the_page_that_shows_the_config():
     spelt_out = study(["node2vec"], methods={"node2vec": {"q": 1}})
-    assert spelt_out.jobs.keys() == study(["node2vec"]).jobs.keys()
+    changed = spelt_out.jobs.keys() - study(["node2vec"]).jobs.keys()
+    assert {spelt_out.jobs[key].rule for key in changed} == {"draw_report", "publish_summary"}
 
 
 def test_a_librarys_version_enters_the_keys_of_its_users_alone(monkeypatch):
