@@ -91,7 +91,7 @@ class Folder:
 
     def plan(self, study):
         with chdir(self.path):
-            return Plan(study)
+            return Plan({"name": "study"} | study)
 
     def report(self, name="study"):
         """Every file of a report, by its place there."""

@@ -21,7 +21,7 @@ def newest_vectors(folder, method):
 
 def test_editing_comments_and_docstrings_reruns_nothing(editable):
     editable.edit("methods/embedders/node2vec.py", "\nclass ", "\n# A remark.\nclass ")
-    editable.edit("methods/embedders/node2vec.py", "Grover and Leskovec", "Grover & Leskovec")
+    editable.edit("methods/embedders/node2vec.py", "stay close or roam", "stay near or roam")
     editable.edit("data/network.py", "\n@dataclass", "\n# A remark.\n@dataclass")
     assert editable.run(STUDY).jobs == []
 

@@ -104,7 +104,7 @@ def test_the_cache_holds_no_pickles(staff):
     suffixes = {path.suffix for path in staff.path.glob("results/*/*/*")}
     assert suffixes - {""} == {
         *(".npz", ".json", ".parquet", ".log", ".tsv"),
-        *(".csv", ".md", ".tex", ".html", ".zip"),
+        *(".csv", ".md", ".tex", ".html", ".zip", ".png", ".pdf"),
     }
 
 
