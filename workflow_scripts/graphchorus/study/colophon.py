@@ -12,6 +12,7 @@ import yaml
 
 from graphchorus.study.config import StudyConfig
 from graphchorus.study.datasets import Dataset
+from graphchorus.study.fingerprints import conda_pins
 from graphchorus.study.tasks.base import AnyExperiment
 
 LIBRARIES = (
@@ -35,18 +36,19 @@ def colophon(
         "config": yaml.safe_dump(
             given, sort_keys=False, allow_unicode=True, default_flow_style=None
         ),
-        "versions": [
-            f"Python {platform.python_version()}",
-            *(f"{name} {own.version}" for name in LIBRARIES for own in _installed(name)),
-        ],
+        "versions": _versions(),
         "checksums": [entry for dataset in datasets for entry in _checksums(dataset)],
         "credits": [*credits.items(), *sorted(_papers(experiments)), ("the tests", STATISTICS)],
     }
 
 
-def _installed(library: str) -> Iterator[metadata.Distribution]:
-    """Nothing for one that only a rule's conda environment has."""
-    return islice(metadata.distributions(name=library), 1)
+def _versions() -> list[str]:
+    """Those that the jobs run with."""
+    pins = conda_pins()
+    names = LIBRARIES[:2] if pins else LIBRARIES
+    found = (own for name in names for own in islice(metadata.distributions(name=name), 1))
+    python = pins or [f"Python {platform.python_version()}"]
+    return [*python, *(f"{own.name} {own.version}" for own in found)]
 
 
 def _checksums(dataset: Dataset) -> Iterator[tuple[str, str]]:

@@ -52,6 +52,11 @@ def use_versions_of(environment: Path) -> None:
     code_digest.cache_clear()
 
 
+def conda_pins() -> list[str]:
+    """The packages of the conda environment that the jobs run in, if they do."""
+    return list(map(str, _ENVIRONMENT))
+
+
 @cache
 def _fingerprint(name: str) -> str:
     if path := _source(name):
