@@ -113,7 +113,9 @@ def test_one_core_and_two_give_the_same_bytes(staff, folder):
     folder.run(STUDY, cores=2)
     ours, theirs = folder.report("staff"), staff.report("staff")
     assert ours.keys() == theirs.keys()
-    assert {file for file in ours if ours[file] != theirs[file]} <= TIMED
+    # The summary's stamp holds the digests of the timed files.
+    differing = {file for file in ours if ours[file] != theirs[file]}
+    assert {file for file in differing if not file.startswith(".summary-")} <= TIMED
 
 
 def test_data_is_known_by_its_content_and_not_by_its_date(staff, tmp_path):
