@@ -56,14 +56,22 @@ def aligned_zeros(shape: tuple[int, ...], dtype: type[Scalar]) -> NDArray[Scalar
     return memory[skipped : skipped + size].view(dtype).reshape(shape)
 
 
-@intrinsic
-def load(typing: Any, table: Any, row: Any, column: Any) -> Any:
-    """`table[row, column : column + BLOCK]`."""
+def loader(kind: Vector) -> Any:
+    """The intrinsic that loads a vector of this kind."""
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(address(context, builder, args, BLOCK), align=4)
+    @intrinsic
+    def load(typing: Any, table: Any, row: Any, column: Any) -> Any:
+        """`table[row, column : column + kind.lanes]`."""
 
-    return BLOCK_TYPE(TABLE, types.intp, types.intp), emit
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            return builder.load(address(context, builder, args, kind.lanes), align=4)
+
+        return kind(TABLE, types.intp, types.intp), emit
+
+    return load
+
+
+load = loader(BLOCK_TYPE)
 
 
 @intrinsic

@@ -21,6 +21,7 @@ from graphchorus.kernels.blocks import (
     emit_multiply_add,
     emit_repeated,
     intrinsic,
+    loader,
     pick,
 )
 
@@ -34,14 +35,7 @@ _TILE = types.UniTuple(_STRIP, ROWS)
 _ROWS = types.UniTuple(types.intp, ROWS)
 
 
-@intrinsic
-def load_strip(typing: Any, table: Any, row: Any, column: Any) -> Any:
-    """`table[row, column : column + STRIP]`."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(address(context, builder, args, STRIP), align=4)
-
-    return _STRIP(TABLE, types.intp, types.intp), emit
+load_strip = loader(_STRIP)
 
 
 @intrinsic

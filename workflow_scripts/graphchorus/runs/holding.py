@@ -53,13 +53,14 @@ def is_alone(lock: TextIO) -> bool:
 
 def clear_leftovers() -> None:
     """Another workflow may share the folder, so Snakemake's records go only if they are ours."""
-    ours = [path for pattern in LEFTOVERS for path in Path().glob(pattern)]
-    ours += [lock for lock in Path().glob(".snakemake/locks/*") if not _is_foreign(lock)]
-    for marker in Path().glob(".snakemake/incomplete/*"):
-        with suppress(ValueError):
-            ours += [marker] * bool(_KEYED.match(urlsafe_b64decode(marker.name).decode()))
-    for path in ours:
+    for path in [path for pattern in LEFTOVERS for path in Path().glob(pattern)]:
         remove(path)
+    for lock in [lock for lock in Path().glob(".snakemake/locks/*") if not _is_foreign(lock)]:
+        remove(lock)
+    for marker in list(Path().glob(".snakemake/incomplete/*")):
+        with suppress(ValueError):
+            if _KEYED.match(urlsafe_b64decode(marker.name).decode()):
+                remove(marker)
 
 
 def another_workflow_holds_locks() -> bool:
