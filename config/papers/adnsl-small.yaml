@@ -4,11 +4,24 @@ embeddings: false
 predict: false
 
 datasets:
+  usair: {builtin: usair}
   ns: {builtin: ns}
+  pb: {builtin: pb}
+  yeast: {builtin: yeast}
+  celegans: {builtin: celegans}
   power: {builtin: power}
+  router: {builtin: router}
+  ecoli: {builtin: ecoli}
 
 methods:
-  seal_paper: &paper {method: seal, local_vectors: true, global_injection: false, pool_quantile: 0.4}
+  # This is every visible link of NS, Power and Router at 50%, where the paper claims most.
+  seal: &capped {max_links: 3300}
+  aseal: *capped
+  dnsl: *capped
+  adnsl: *capped
+  wlnm: *capped
+  seal_paper: &paper
+    {<<: *capped, method: seal, local_vectors: true, global_injection: false, pool_quantile: 0.4}
   aseal_paper: {<<: *paper, method: aseal}
   dnsl_paper: {<<: *paper, method: dnsl}
   adnsl_paper: {<<: *paper, method: adnsl}
@@ -16,7 +29,7 @@ methods:
   adnsl_paper_injected: {<<: *paper, method: adnsl, global_injection: true}
 
 experiments:
-  visible_50:
+  visible_90: &visible
     task: links
     methods:
       - common_neighbours
@@ -40,6 +53,7 @@ experiments:
       - adnsl_paper
       - seal_paper_uninjected
       - adnsl_paper_injected
-    split: {kind: random, test: 0.5, valid: 0}
+    split: {kind: random, test: 0.1, valid: 0}
     metrics: [auc]
     seeds: 3
+  visible_50: {<<: *visible, split: {kind: random, test: 0.5, valid: 0}}

@@ -3,9 +3,11 @@ name: dpbcne-small
 embeddings: false
 predict: false
 
+# On DBLP, sdne and dngr alone would take an hour.
 datasets:
   facebook: {builtin: facebook}
   grqc: {builtin: grqc}
+  hepth: {builtin: hepth}
 
 methods:
   dpbcne_ends: {method: dpbcne, edges_from: ends}
@@ -24,17 +26,12 @@ experiments:
     seeds: 3
   links: &links
     task: links
-    datasets: [grqc]
     methods: [dpbcne, deepwalk, node2vec, line, sdne, dngr, gae, common_neighbours]
     head: logistic_l1
     split: {kind: random, test: 0.3, valid: 0, connected: true}
     metrics: [auc, ap]
     seeds: 3
-  reconstruction:
-    <<: *links
-    task: reconstruction
-    datasets: [facebook]
-    split: {kind: random, test: 0.3, valid: 0}
+  reconstruction: {<<: *links, task: reconstruction, split: {kind: random, test: 0.3, valid: 0}}
   edges_1_percent: &edges
     task: edge_labels
     labels: ends
@@ -43,5 +40,7 @@ experiments:
     split: {kind: fraction, train: 0.01, valid: 0, test: 0.2}
     metrics: *f1
     seeds: 3
+  edges_3_percent: {<<: *edges, split: {kind: fraction, train: 0.03, valid: 0, test: 0.2}}
   edges_5_percent: {<<: *edges, split: {kind: fraction, train: 0.05, valid: 0, test: 0.2}}
+  edges_7_percent: {<<: *edges, split: {kind: fraction, train: 0.07, valid: 0, test: 0.2}}
   edges_9_percent: {<<: *edges, split: {kind: fraction, train: 0.09, valid: 0, test: 0.2}}

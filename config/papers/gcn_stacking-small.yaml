@@ -3,10 +3,13 @@ name: gcn_stacking-small
 embeddings: false
 predict: false
 
-# The paper's other graphs are built in as pubmed, wiki_vote, gnutella05 and enron.
 datasets:
   cora: {builtin: cora}
   citeseer: {builtin: citeseer}
+  pubmed: {builtin: pubmed}
+  wiki_vote: {builtin: wiki_vote}
+  gnutella05: {builtin: gnutella05}
+  enron: {builtin: enron}
 
 methods:
   node2vec: {p: 1, q: 0.5}
