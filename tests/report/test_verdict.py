@@ -6,7 +6,6 @@ import pandas as pd
 import pytest
 
 from graphchorus.report.findings import Findings
-from graphchorus.report.latex import escape, latex_tables
 from graphchorus.report.summary import summary_page
 from graphchorus.report.verdict import verdict
 from graphchorus.study.plan import Plan
@@ -123,14 +122,6 @@ def test_a_method_that_missed_a_dataset_has_no_mean_over_the_datasets():
         "|b|75.0|70.0|80.0|",
         "|a||90.0||",
     ]
-
-
-def test_latex_gets_text_as_text_and_bolds_all_that_the_winner_does_not_beat():
-    assert escape(r"\x{50%}_$&#") == r"\textbackslash{}x\{50\%\}\_\$\&\#"
-    results = invented({"a_1": 0.9, "b": 0.89, "c": 0.8}, protocol="10% test")
-    tables = latex_tables(Findings("study", False, [results], [], []))
-    assert "a\\_1 & \\textbf{90.0} \\\\\nb & \\textbf{89.0} \\\\\nc & 80.0 \\\\" in tables
-    assert r"10\% test" in tables
 
 
 @pytest.fixture

@@ -14,6 +14,7 @@ _COMMANDS = {
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
     "±": r"$\pm$",
+    "−": "$-$",
     **{sign: f"\\{sign}" for sign in "&%$#_{}"},
     # A row that starts with either would be read as an argument of the line break before it.
     **{sign: f"{{{sign}}}" for sign in "[]*"},
