@@ -31,6 +31,11 @@ def edges_have_headings(table: Table, expected: Set[str], ends: list[int]) -> bo
     if first[0] == "" and len(table.positions) > 2 and (table[ends[0]].iloc[1:] != "").all():
         return True  # pandas and R leave a blank above their row numbers.
     if all(re.fullmatch(r"[-+\d.]*", cell) for cell in first):
+        if _could_state_sizes(table, ends):
+            raise InputError(
+                f"{table.path}: its first row ({quote(first)}) could be an edge, or the numbers of "
+                "nodes and edges. Set `header: true` to skip it, or `header: false` to read it."
+            )
         # pandas heads unnamed columns 0 and 1, which can only be told from an edge above names.
         ids = table.cells[ends].iloc[1:_SAMPLE_ROWS].stack()
         return first == ["0", "1"] and len(ids) > 0 and not ids.str.match(r"[-+\d.]").any()
@@ -55,6 +60,15 @@ def edges_have_headings(table: Table, expected: Set[str], ends: list[int]) -> bo
         f"{table.path}: its first row ({quote(first)}) could be headings or an edge. "
         "Set `header: true` or `header: false`."
     )
+
+
+def _could_state_sizes(table: Table, ends: list[int]) -> bool:
+    """Whether the first row counts the rows below it, and at least all the nodes in them."""
+    nodes, edges = (table[k].iloc[0] for k in ends)
+    if not nodes.isdecimal() or edges != str(len(table) - 1):
+        return False
+    ids = set(table.cells[ends].iloc[1:].to_numpy().ravel())
+    return bool(ids) and int(nodes) >= max([len(ids), *map(int, filter(str.isdecimal, ids))])
 
 
 def nodes_have_headings(table: Table, expected: Set[str], column: int, ids: Set[str]) -> bool:
