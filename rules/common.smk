@@ -14,7 +14,8 @@ from graphchorus.files import load_json
 from graphchorus.launching.launchers import Launcher, Ticket, uses_conda
 from graphchorus.study.fingerprints import use_versions_of
 from graphchorus.study.jobs import RESULTS
-from graphchorus.study.loading import study_values, workflow_folder
+from graphchorus.study.loading import study_values
+from graphchorus.study.packaged import workflow_folder
 from graphchorus.study.plan import Plan
 from graphchorus.study.predictions import table_files
 
@@ -108,9 +109,12 @@ def captioned(file):
 
 def report_of_a_paper(wildcards):
     from graphchorus.papers.records import record_of
+    from graphchorus.papers.writing import revision
 
+    # Refuse before the study runs, not after.
     with plain_errors():
         record_of(PLAN.config.name)
+        revision(workflow_folder())
     return PLAN.summary.files
 
 

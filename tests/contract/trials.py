@@ -11,7 +11,7 @@ from sklearn.metrics import roc_auc_score
 from graphchorus.data.labels import KnownLabels, Labelled
 from graphchorus.data.network import Network
 from graphchorus.data.splits.links import RandomLinks
-from graphchorus.evaluation.labels import label_metric
+from graphchorus.evaluation.labels import label_estimate
 from graphchorus.methods.base import Classifier, LinkScorer
 from graphchorus.methods.discovery import method_class, method_modules
 from graphchorus.methods.running import Runner
@@ -74,7 +74,7 @@ class Trial:
         scores = self.scores(recipe)
         if isinstance(recipe.step, LinkScorer):
             return roc_auc_score(self.whole.has_edges(self.pairs), scores)
-        return label_metric("auc", self.test.membership, scores[self.test.nodes], None)
+        return label_estimate("auc", self.test.membership, scores[self.test.nodes], None).value
 
 
 def renumbered(network, new):

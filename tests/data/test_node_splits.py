@@ -2,13 +2,8 @@ import numpy as np
 import pytest
 
 from graphchorus.data.graph import TEST, TRAIN, UNUSED, VALID
-from graphchorus.data.splits.nodes import (
-    FoldOfNodes,
-    FractionNodes,
-    ListedNodes,
-    PerClassNodes,
-    PublicNodes,
-)
+from graphchorus.data.splits.nodes import FractionNodes, ListedNodes, PerClassNodes, PublicNodes
+from graphchorus.data.splits.refits import FoldOfNodes
 from graphchorus.errors import InputError
 from tests.graphs import as_graph, random_network
 

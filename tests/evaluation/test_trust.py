@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from scipy.special import expit, softmax
 
 from graphchorus.evaluation.calibration import cross_fitted_probabilities, fit_calibration
-from graphchorus.evaluation.labels import label_metric
+from graphchorus.evaluation.labels import label_estimate
 from graphchorus.evaluation.lists import backtest_precision, precision_at
 from graphchorus.report.tables import inert
 
@@ -59,7 +59,9 @@ def test_only_a_metric_that_says_so_is_told_how_many_labels_a_node_has(metric, e
     truth = np.array([[1, 1, 0], [0, 0, 1], [1, 0, 0]], bool)
     scores = np.array([[0.9, 0.4, 0.1], [0.1, 0.2, 0.3], [0.9, 0.6, 0.1]])
     rng = np.random.default_rng(0)
-    assert label_metric(metric, truth, scores, rng, multi_label=True) == pytest.approx(expected)
+    assert label_estimate(metric, truth, scores, rng, multi_label=True).value == pytest.approx(
+        expected
+    )
 
 
 def test_formulas_get_an_apostrophe_and_other_text_and_numbers_stay():

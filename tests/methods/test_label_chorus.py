@@ -9,7 +9,7 @@ from scipy import sparse
 from scipy.special import expit, softmax
 
 from graphchorus.data.labels import KnownLabels
-from graphchorus.evaluation.labels import label_metric
+from graphchorus.evaluation.labels import label_estimate
 from graphchorus.methods.base import Context
 from graphchorus.methods.blends import label_chorus
 from graphchorus.methods.blends.label_chorus import LabelChorus
@@ -113,7 +113,9 @@ def test_with_several_labels_the_threshold_is_as_good_as_the_best():
     scores, notes = chorus([chances], membership=membership)
 
     def micro_f1(scores):
-        return label_metric("micro_f1", membership[UNSEEN], scores[UNSEEN], rng, multi_label=True)
+        return label_estimate(
+            "micro_f1", membership[UNSEEN], scores[UNSEEN], rng, multi_label=True
+        ).value
 
     best = max(micro_f1(chances + 0.5 - cut) for cut in np.linspace(0.05, 0.4, 8))
     assert micro_f1(scores) > best - 0.01 > micro_f1(chances) + 0.05

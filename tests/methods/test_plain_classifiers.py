@@ -10,13 +10,14 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
 from graphchorus.data.facts import Facts
+from graphchorus.data.features import own_features
 from graphchorus.data.labels import KnownLabels, Labelled
 from graphchorus.data.network import Network
 from graphchorus.methods.base import Context
 from graphchorus.methods.classifiers import boosted_nodes
 from graphchorus.methods.classifiers._descriptions import label_columns, place_columns
 from graphchorus.methods.classifiers.boosted_nodes import BoostedNodes
-from graphchorus.methods.classifiers.features_only import FeaturesOnly, own_features, regress
+from graphchorus.methods.classifiers.features_only import FeaturesOnly, regress
 from graphchorus.methods.classifiers.label_propagation import LabelPropagation
 from graphchorus.methods.propagation import normalised_adjacency
 from tests.contract.trials import with_words

@@ -1,6 +1,7 @@
 """The papers' configs, their kept runs, and the pages that are written from those."""
 
 import shutil
+import subprocess
 from contextlib import chdir
 
 import pandas as pd
@@ -8,12 +9,14 @@ import pytest
 
 from graphchorus.errors import InputError
 from graphchorus.papers.claims import findings, matching, verdict
+from graphchorus.papers.claims_page import CLAIMS_PAGE
 from graphchorus.papers.figures import draw_figures, figures
-from graphchorus.papers.pages import CLAIMS_PAGE, pages
-from graphchorus.papers.records import CONFIGS, Record, record_of, records, reductions
+from graphchorus.papers.records import CONFIGS, Record, record_of, records
+from graphchorus.papers.reductions import reductions
+from graphchorus.papers.writing import pages, revision
 from graphchorus.study.config import StudyConfig
-from graphchorus.study.grids import Variants
 from graphchorus.study.loading import read_config
+from graphchorus.study.variants import Variants
 from tests.workflow.harness import CHECKOUT, Folder
 
 PLACE = ["experiment", "dataset", "method", "seed", "metric"]
@@ -111,6 +114,25 @@ def test_another_study_cannot_be_kept_as_a_paper():
         record_of("default")
 
 
+def test_a_revision_is_dirty_only_if_the_code_was_edited(tmp_path):
+    with pytest.raises(InputError, match="needs a git checkout"):
+        revision(tmp_path)
+    author = "-c user.name=test -c user.email=test@example.org"
+    subprocess.run(
+        f"git init -q && git {author} commit -qm a --allow-empty",
+        shell=True,
+        cwd=tmp_path,
+        check=True,
+    )
+    (tmp_path / "reports").mkdir()
+    (tmp_path / "reports/metrics.csv").touch()
+    clean = revision(tmp_path)
+    (tmp_path / "workflow_scripts").mkdir()
+    (tmp_path / "workflow_scripts/new.py").touch()
+    assert clean.isalnum()
+    assert revision(tmp_path) == f"{clean}-dirty"
+
+
 @pytest.mark.parametrize("name", KEPT)
 def test_the_figures_can_be_drawn_again_from_the_kept_files(name, tmp_path):
     record = Record(name)
@@ -130,8 +152,8 @@ def test_the_edge_label_curve_follows_the_share_that_trains(tmp_path, monkeypatc
     record = Record("dpbcne")
     record.keep(values, tmp_path, "made up")
     panel = dict(figures(record))["edge_labels-facebook-micro_f1"].axes[0]
-    assert [label.get_text() for label in panel.get_xticklabels()] == ["1%", "5%", "9%"]
-    assert panel.lines[0].get_ydata() == pytest.approx([51, 55, 59])
+    assert [label.get_text() for label in panel.get_xticklabels()] == ["1%", "3%", "5%", "7%", "9%"]
+    assert panel.lines[0].get_ydata() == pytest.approx([51, 53, 55, 57, 59])
     assert all(findings(claim, record.scores) for claim in record.paper.claims)
 
 

@@ -10,9 +10,9 @@ from graphchorus.methods.base import Classifier, LinkScorer
 from graphchorus.methods.scorers.jaccard import Jaccard
 from graphchorus.study.config import ExperimentConfig
 from graphchorus.study.effort import LEVELS
-from graphchorus.study.grids import Variants
 from graphchorus.study.lineups import Casting
 from graphchorus.study.plan import Plan
+from graphchorus.study.variants import Variants
 
 SMALL = Facts(nodes=1000, edges=5000, max_degree=50, classes=4, labelled_nodes=1000)
 HUGE = Facts(nodes=10**6, edges=10**7, max_degree=10**4, classes=4, labelled_nodes=10**5)

@@ -7,7 +7,6 @@ import pandas as pd
 import pytest
 
 import graphchorus
-from graphchorus.study.reports import TIMED
 from tests.graphs import community_network
 from tests.workflow.harness import Folder
 
@@ -115,7 +114,8 @@ def test_one_core_and_two_give_the_same_bytes(staff, folder):
     assert ours.keys() == theirs.keys()
     # The summary's stamp holds the digests of the timed files.
     differing = {file for file in ours if ours[file] != theirs[file]}
-    assert {file for file in differing if not file.startswith(".summary-")} <= TIMED
+    timed = {"costs.csv", "summary.md", "index.html", "figures.zip"}
+    assert {file for file in differing if not file.startswith(".summary-")} <= timed
 
 
 def test_data_is_known_by_its_content_and_not_by_its_date(staff, tmp_path):

@@ -7,7 +7,7 @@ import tomllib
 import pytest
 import yaml
 
-from graphchorus.study.loading import with_packaged_profile
+from graphchorus.study.packaged import with_packaged_profile
 from tests.workflow.harness import CHECKOUT, Folder
 
 MAJORITY = "methods/classifiers/majority.py"

@@ -12,12 +12,8 @@ from typing import Any
 
 from graphchorus.data.sources import OwnSource
 from graphchorus.errors import InputError
-from graphchorus.study.loading import (
-    config_for_files,
-    read_config,
-    with_packaged_profile,
-    workflow_folder,
-)
+from graphchorus.study.loading import config_for_files, read_config
+from graphchorus.study.packaged import with_packaged_profile, workflow_folder
 
 SWITCHES = ("directed", "bipartite")
 

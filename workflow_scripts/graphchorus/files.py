@@ -48,9 +48,13 @@ def load_arrays(path: Path) -> Arrays:
         return dict(archive)
 
 
-def save_text(path: Path, text: str) -> None:
+def save_bytes(path: Path, content: bytes) -> None:
     with atomic(path) as partial:
-        partial.write_text(text, encoding="utf-8")
+        partial.write_bytes(content)
+
+
+def save_text(path: Path, text: str) -> None:
+    save_bytes(path, text.encode())
 
 
 def save_json(path: Path, value: object) -> None:

@@ -11,7 +11,7 @@ from graphchorus.data.builtin.loading import read_builtin
 from graphchorus.data.graph import Graph
 from graphchorus.data.reading.reader import read_files
 from graphchorus.data.sources import BuiltinSource, parse_source
-from graphchorus.data.splits.nodes import all_known
+from graphchorus.data.splits.refits import all_known
 from graphchorus.errors import InputError
 from graphchorus.evaluation.decisions import decide
 from graphchorus.methods.base import Classifier, Embedder, LinkScorer, Step

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sized
 from time import monotonic
 from typing import TypeVar
 
+from graphchorus.units import duration
+
 Item = TypeVar("Item")
 
 LOG = logging.getLogger(__name__)
@@ -26,14 +28,3 @@ def progress(iterable: Iterable[Item], what: str, total: int | None = None) -> I
                 LOG.info("%s: %s of %s, %s left", what, f"{done:,}", f"{total:,}", left)
             else:
                 LOG.info("%s: %s in %s", what, f"{done:,}", duration(now - started))
-
-
-def duration(seconds: float) -> str:
-    """A time, no more exactly than an estimate deserves.
-
-    >>> [duration(seconds) for seconds in (0.2, 42, 200, 9000)]
-    ['1 s', '42 s', '3 min', '2.5 h']
-    """
-    if seconds < 90:
-        return f"{max(1, round(seconds))} s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"

@@ -25,6 +25,14 @@ class Facts:
     """The nodes on a bipartite graph's second side."""
     feature_entries: int = 0
     """The values that the feature table stores: those that are not zero."""
+    public_training: int = 0
+    """The training nodes of the first public split."""
+    training_share: float = 0.6
+    """The share of the labels that trains. A split sets it for the jobs that stand on it."""
+
+    @property
+    def training_labels(self) -> float:
+        return self.training_share * self.labelled_nodes
 
     @property
     def non_edges(self) -> int:

@@ -73,6 +73,18 @@ def prepare_features(network: Network) -> Features:
     return Features(x if _is_sparse(x) else x.toarray(), description)
 
 
+def own_features(network: Network) -> sparse.csr_array:
+    """Rows of about length 1, without a stand-in: words rescaled, or a table standardised."""
+    if network.features is None:
+        return sparse.csr_array((network.n_nodes, 0))
+    x = raw_features(network)
+    return (
+        rows_of_length_one(x)
+        if is_bag_of_words(x)
+        else standardise_columns(x) / np.sqrt(x.shape[1])
+    )
+
+
 def raw_features(network: Network) -> sparse.csr_array:
     """A float64 copy without stored zeros. Where there are none, the unweighted A + I stands in."""
     x = network.features
@@ -101,8 +113,11 @@ def is_bag_of_words(x: sparse.csr_array) -> bool:
 
 def normalise_rows(x: sparse.csr_array) -> sparse.csr_array:
     """Each row scaled to sum to 1; rows of zeros stay."""
-    sums = x.sum(axis=1)
-    return sparse.diags_array(1 / np.where(sums > 0, sums, 1)) @ x
+    return _divide_rows(x, x.sum(axis=1))
+
+
+def rows_of_length_one(x: sparse.csr_array) -> sparse.csr_array:
+    return _divide_rows(x, np.sqrt(x.power(2).sum(axis=1)))
 
 
 def standardise_columns(x: sparse.csr_array) -> sparse.csr_array:
@@ -114,6 +129,10 @@ def standardise_columns(x: sparse.csr_array) -> sparse.csr_array:
     shift = np.where(numeric & (filled > SPARSE_SHARE * n_nodes), mean, 0)
     centred = x - sparse.csr_array(np.ones((n_nodes, 1))) @ sparse.csr_array(shift[None])
     return centred @ sparse.diags_array(1 / np.where(numeric & (deviation > 0), deviation, 1))
+
+
+def _divide_rows(x: sparse.csr_array, divisors: Floats) -> sparse.csr_array:
+    return sparse.diags_array(1 / np.where(divisors > 0, divisors, 1)) @ x
 
 
 def _is_sparse(x: sparse.csr_array) -> bool:

@@ -1,6 +1,6 @@
 """A whole dataset: its network, under the user's own ids, with its labels."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, cast
@@ -48,7 +48,7 @@ class Graph:
     """How the files were read, as plain data."""
 
     def facts(self) -> Facts:
-        network = self.network
+        network, splits = self.network, self.public_splits
         return Facts(
             nodes=network.n_nodes,
             edges=len(network.edges),
@@ -57,7 +57,8 @@ class Graph:
             feature_entries=0 if network.features is None else int(network.features.nnz),
             classes=len(self.classes),
             labelled_nodes=0 if self.labels is None else int(self.labels.any(axis=1).sum()),
-            public_splits=0 if self.public_splits is None else len(self.public_splits),
+            public_splits=0 if splits is None else len(splits),
+            public_training=0 if splits is None else int((splits[0] == TRAIN).sum()),
             multi_label=self.labels is not None and bool((self.labels.sum(axis=1) > 1).any()),
             weighted=bool(np.any(network.weights != 1)),
             directed=network.directed,
@@ -69,9 +70,10 @@ class Graph:
 
     def summary(self) -> dict[str, Any]:
         """The graph's sizes and kind. `features` counts a node table's columns, as typed."""
-        facts = self.facts()
-        return vars(facts) | {
-            "features": len(self.feature_columns) or facts.features,
+        facts = asdict(self.facts())
+        del facts["training_share"]
+        return facts | {
+            "features": len(self.feature_columns) or facts["features"],
             "total_weight": float(self.network.weights.sum()),
         }
 
@@ -112,7 +114,7 @@ class Graph:
         arrays = load_arrays(folder / "annotations.npz")
         annotations: dict[str, Any] = {name: arrays.get(name) for name in _ANNOTATIONS}
         return cls(
-            network=Network.from_arrays(load_arrays(folder / "network.npz")),
+            network=Network.load(folder / "network.npz"),
             rows=Rows.from_arrays(arrays) if "row_pairs" in arrays else None,
             **annotations,
             **load_json(folder / "about.json"),

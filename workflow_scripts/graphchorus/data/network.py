@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
 
 from graphchorus.arrays import Arrays, Bools, Floats, Ints, Pairs
+from graphchorus.files import load_arrays
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,9 +80,13 @@ class Network:
 
         Direction is ignored: the weights of a → b and b → a add up.
         """
-        u, v = self.edges.astype(np.int32).T
-        one_way = sparse.csr_array((self.weights, (u, v)), shape=(self.n_nodes, self.n_nodes))
+        one_way = self.one_way()
         return (one_way + one_way.T).sorted_indices()
+
+    def one_way(self) -> sparse.csr_array:
+        """The weights as a matrix with one entry for each row of `edges`."""
+        u, v = self.edges.astype(np.int32).T
+        return sparse.csr_array((self.weights, (u, v)), shape=(self.n_nodes, self.n_nodes))
 
     @cached_property
     def degrees(self) -> Ints:
@@ -104,6 +110,10 @@ class Network:
         if (features := self.features) is not None:
             arrays |= {f"features_{part}": np.asarray(getattr(features, part)) for part in _CSR}
         return arrays
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        return cls.from_arrays(load_arrays(path))
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> Self:

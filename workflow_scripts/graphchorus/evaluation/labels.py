@@ -7,12 +7,6 @@ from graphchorus.evaluation.decisions import best_classes, decide
 from graphchorus.evaluation.estimates import Estimate, auc, average, f1, mean
 
 
-def label_metric(
-    metric: str, truth: Bools, scores: Floats, rng: np.random.Generator, multi_label: bool = False
-) -> float:
-    return label_estimate(metric, truth, scores, rng, multi_label).value
-
-
 def label_estimate(
     metric: str, truth: Bools, scores: Floats, rng: np.random.Generator, multi_label: bool = False
 ) -> Estimate:

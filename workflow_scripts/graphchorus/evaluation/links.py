@@ -23,10 +23,6 @@ class Scored(NamedTuple):
         return np.arange(len(scores)) < len(self.positives), scores
 
 
-def link_metric(metric: str, part: str, scored: dict[str, Scored]) -> float:
-    return link_estimate(metric, part, scored).value
-
-
 def link_estimate(metric: str, part: str, scored: dict[str, Scored]) -> Estimate:
     """One metric on one part, given every part's scores on that metric's pairs.
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from graphchorus.arrays import Floats, Ints, Pairs
+from graphchorus.seeding import scrambled
 
 SKETCH = 1000
 
@@ -45,8 +46,7 @@ def sampling_noise(
 
 
 def _sketch(items: Ints) -> Ints:
-    hashes = items.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-    return np.sort(items[np.argsort(hashes)[:SKETCH]])
+    return np.sort(items[np.argsort(scrambled(items))[:SKETCH]])
 
 
 def _gather(influences: Iterable[Floats]) -> tuple[Ints, Floats, int]:

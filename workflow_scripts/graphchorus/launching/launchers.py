@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from graphchorus import locks
 from graphchorus.errors import InputError
 from graphchorus.launching import warm
 from graphchorus.stages.performing import FAILED
@@ -79,7 +80,7 @@ class Launcher:
     @cached_property
     def _package_alone(self) -> Path:
         """A folder that holds our package, without the libraries that are installed beside it."""
-        folder = Path(".snakemake/graphchorus", f"package-{digest(str(PACKAGE))}").absolute()
+        folder = (locks.FOLDER / f"package-{digest(str(PACKAGE))}").absolute()
         folder.mkdir(parents=True, exist_ok=True)
         with suppress(FileExistsError):
             (folder / PACKAGE.name).symlink_to(PACKAGE)

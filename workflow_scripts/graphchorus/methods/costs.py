@@ -54,11 +54,10 @@ class Cost(NamedTuple):
         return ceil(10 + 4 * self.seconds / 60)
 
 
+def table_mb(rows: float, columns: int, itemsize: int = 4) -> float:
+    return rows * columns * itemsize / 2**20
+
+
 def usual_epochs(epochs: int, patience: int) -> int:
     """About how many run before training stops early."""
     return min(epochs, 6 + 3 * patience)
-
-
-def usual_training_labels(facts: Facts) -> float:
-    """As in the default split. A public split may have far fewer."""
-    return 0.6 * facts.labelled_nodes

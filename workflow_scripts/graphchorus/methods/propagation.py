@@ -13,8 +13,7 @@ def normalised_adjacency(network: Network) -> sparse.csr_array:
     would decide how much the self-loop counts. Â is symmetric and float64, with sorted rows.
     """
     a = network.adjacency
-    looped = a / (np.median(a.data) if a.nnz else 1) + sparse.eye_array(
-        network.n_nodes, format="csr"
-    )
+    unit = np.median(a.data) if a.nnz else 1
+    looped = a / unit + sparse.eye_array(network.n_nodes, format="csr")
     scale = sparse.diags_array(1 / np.sqrt(looped.sum(axis=1)), format="csr")
     return (scale @ looped @ scale).sorted_indices()

@@ -25,10 +25,8 @@ class GCNIIModel(nn.Module):
     ) -> None:
         super().__init__()
         n_features, width, n_classes = sizes
-        self.first, self.first_bias = (
-            _uniform(n_features, n_features, width),
-            _uniform(n_features, width),
-        )
+        self.first = _uniform(n_features, n_features, width)
+        self.first_bias = _uniform(n_features, width)
         self.convolutions = _uniform(width, layers, width, width)
         self.last = nn.Linear(width, n_classes)
         self.betas = [log(strength / layer + 1) for layer in range(1, layers + 1)]

@@ -86,6 +86,11 @@ class Finding:
     def clear(self) -> bool:
         return abs(self.mean - self.bar) > self.margin
 
+    def figure(self, value: float) -> str:
+        """A value of its kind as text. A difference keeps its sign."""
+        signed = self.rivals and self.check.measure != "ratio"
+        return f"{value:{'+' if signed else ''}.2f}".replace("-", "−")
+
 
 def findings(claim: Claim, scores: pd.DataFrame) -> list[Finding]:
     """Each of the claim's checks that `scores`, with the columns of a metrics.csv, can answer."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import pandas as pd
 from matplotlib.figure import Figure
 
-from graphchorus.files import atomic
+from graphchorus.files import save_bytes
 from graphchorus.papers.claims import matching
 from graphchorus.papers.records import Record
 from graphchorus.report.figures import style
@@ -28,8 +28,7 @@ def draw_figures(record: Record) -> None:
     for stale in folder.glob("*.png"):
         stale.unlink()
     for name, image in drawn.items():
-        with atomic(folder / name) as partial:
-            partial.write_bytes(image)
+        save_bytes(folder / name, image)
 
 
 def figures(record: Record) -> Figures:

@@ -1,6 +1,6 @@
 """The papers, and the one run of each that is kept under reports/papers/."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,11 +11,13 @@ import yaml
 
 from graphchorus.errors import InputError
 from graphchorus.files import save_text
-from graphchorus.papers.claims import Claim
+from graphchorus.papers.claims import Claim, Finding, findings
+from graphchorus.papers.reductions import reductions
 from graphchorus.report.comparison import read_metrics
 from graphchorus.settings import Settings
-from graphchorus.study.config import ExperimentConfig, StudyConfig
-from graphchorus.study.loading import read_config, workflow_folder
+from graphchorus.study.config import StudyConfig
+from graphchorus.study.loading import read_config
+from graphchorus.study.packaged import workflow_folder
 
 CONFIGS = workflow_folder() / "config" / "papers"
 KEPT = Path("reports/papers")
@@ -85,6 +87,10 @@ class Record:
         rows = ends.melt(var_name="metric", ignore_index=False).reset_index()
         return pd.concat([self.metrics, rows.assign(part="test")])
 
+    def judged(self) -> list[tuple[Claim, list[Finding]]]:
+        """Each claim, with the checks of it that the kept run can answer."""
+        return [(c, findings(c, self.scores) if self.exists else []) for c in self.paper.claims]
+
     def keep(self, study: Mapping[str, Any], report: Path, revision: str) -> None:
         """Replace the kept run by the one whose CSV files are in the folder `report`."""
         tables = {"metrics": read_metrics(report / "metrics.csv")}
@@ -116,40 +122,3 @@ def record_of(study: str) -> Record:
             f"Give --configfile a file of {CONFIGS}."
         )
     return known[name]
-
-
-def reductions(full: StudyConfig, run: StudyConfig) -> list[str]:
-    """One sentence for each difference, with the experiments or variants that it concerns."""
-    concerned: dict[str, list[str]] = {}
-    for name, difference in _differences(full, run):
-        concerned.setdefault(difference, []).append(f"`{name}`")
-    return [f"{', '.join(names)}: {difference}." for difference, names in concerned.items()]
-
-
-def _differences(full: StudyConfig, run: StudyConfig) -> Iterator[tuple[str, str]]:
-    ran = run.experiments or {}
-    for name, whole in (full.experiments or {}).items():
-        if name not in ran:
-            yield name, "not run"
-            continue
-        wanted, done = _contents(whole, full), _contents(ran[name], run)
-        if lacking := [item for item in wanted if item not in done]:
-            yield name, f"without {', '.join(lacking)}"
-        if (seeds := len(ran[name].seeds or ())) != len(whole.seeds or ()):
-            yield name, f"{seeds} of {len(whole.seeds or ())} seeds"
-        yield from _changes(name, whole.split or {}, ran[name].split or {})
-    for name in full.methods | run.methods:
-        yield from _changes(name, full.methods.get(name, {}), run.methods.get(name, {}))
-
-
-def _contents(experiment: ExperimentConfig, study: StudyConfig) -> list[str]:
-    datasets = experiment.datasets or study.datasets
-    return [*datasets, *(experiment.methods or ()), *(experiment.metrics or ())]
-
-
-def _changes(
-    name: str, full: Mapping[str, Any], run: Mapping[str, Any]
-) -> Iterator[tuple[str, str]]:
-    for key in {**full, **run}:
-        if (used := run.get(key, "the default")) != (wanted := full.get(key, "the default")):
-            yield name, f"`{key}` is {used}, not {wanted}"

@@ -5,19 +5,45 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from graphchorus.errors import InputError
 from graphchorus.files import save_text
+from graphchorus.papers.claims_page import CLAIMS_PAGE, claims_page
 from graphchorus.papers.figures import draw_figures
-from graphchorus.papers.pages import pages
-from graphchorus.papers.records import CONFIGS, Record, record_of, records
+from graphchorus.papers.records import Record, record_of, records
+from graphchorus.papers.run_page import run_page
+from graphchorus.study.packaged import workflow_folder
+
+NOTICE = "<!-- Written by `snakemake --cores 1 claims`. Edit config/papers/claims/, not this. -->"
 
 
 def keep_run(study: Mapping[str, Any], report: str, log: str) -> None:
     """Make the study's finished run, in the folder `report`, its paper's kept one."""
-    describe = ["git", "-C", str(CONFIGS), "describe", "--always", "--dirty"]
-    revision = subprocess.check_output(describe, text=True).strip()
     record = record_of(study["name"])
-    record.keep(study, Path(report), revision)
+    record.keep(study, Path(report), revision(workflow_folder()))
     write_pages(log, record)
+
+
+def revision(checkout: Path) -> str:
+    """The commit that is checked out, marked if the code was edited. Kept runs do not count."""
+    if not (checkout / ".git").exists():
+        raise InputError(
+            "A kept run names the commit that made it, so `paper` needs a git checkout. "
+            "Without that target, the study still writes its report."
+        )
+
+    def git(*arguments: str) -> str:
+        return subprocess.check_output(["git", *arguments], cwd=checkout, text=True).strip()
+
+    edited = git("status", "--porcelain", "workflow_scripts")
+    return git("rev-parse", "--short", "HEAD") + "-dirty" * bool(edited)
+
+
+def pages() -> dict[Path, str]:
+    """Every page's text, by its place."""
+    papers = records()
+    texts = {record.folder / "README.md": run_page(record) for record in papers if record.exists}
+    texts[CLAIMS_PAGE] = claims_page(papers)
+    return {path: f"{NOTICE}\n\n{text}\n" for path, text in texts.items()}
 
 
 def write_pages(log: str, *to_draw: Record) -> None:

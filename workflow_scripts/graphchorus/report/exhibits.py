@@ -10,11 +10,11 @@ from matplotlib.figure import Figure
 
 from graphchorus.evaluation.details import FALSE_RATES, RANKS, RECALLS
 from graphchorus.report.figures import style
-from graphchorus.report.figures.grids import heat_figure, weights_figure
 from graphchorus.report.figures.lines import lines_figure, training_figure
 from graphchorus.report.figures.rankings import Scores, cost_figure, ranking_figure
 from graphchorus.report.figures.style import Look
 from graphchorus.report.figures.sweeps import Sweep, sweep_figure
+from graphchorus.report.figures.tables import heat_figure, weights_figure
 from graphchorus.report.results import Results
 from graphchorus.report.wording import listing
 

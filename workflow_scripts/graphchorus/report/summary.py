@@ -1,12 +1,11 @@
-"""summary.md: the verdict, and tables that read as well in a terminal as on a page."""
+"""summary.md: the verdict and the main tables, as text."""
 
-import re
-from collections.abc import Iterable, Sequence
 from itertools import starmap
 
 import pandas as pd
 
 from graphchorus.report.findings import PARTIAL, Findings, choices, protocol
+from graphchorus.report.markdown import bullets, inert, table_of_columns
 from graphchorus.report.overview import overviews
 from graphchorus.report.results import Results
 from graphchorus.report.verdict import standing, verdict
@@ -21,16 +20,16 @@ def summary_page(findings: Findings) -> str:
             *starmap(_across, overviews(findings.results)),
         ],
         "Predictions": [
-            f"### {dataset.title}\n\n{_list(dataset.predictions)}"
+            f"### {dataset.title}\n\n{bullets(dataset.predictions)}"
             for dataset in findings.datasets
             if dataset.predictions
         ],
-        "Skipped": [_list(map(_inert, findings.skipped))] if findings.skipped else [],
+        "Skipped": [bullets(map(inert, findings.skipped))] if findings.skipped else [],
         "Data": [
-            f"### {dataset.title}\n\n{_list(map(_inert, dataset.receipt()))}"
+            f"### {dataset.title}\n\n{bullets(map(inert, dataset.receipt()))}"
             for dataset in findings.datasets
         ],
-        "How to read this": [_list(findings.guide())],
+        "How to read this": [bullets(findings.guide())],
     }
     parts = [f"## {title}\n\n" + "\n\n".join(body) for title, body in sections.items() if body]
     warning = [f"**PARTIAL.** {PARTIAL}"] * findings.partial
@@ -39,7 +38,7 @@ def summary_page(findings: Findings) -> str:
 
 def _verdict(results: Results) -> str:
     _, headline, reasons = verdict(results)
-    return f"### {results.comparison.subject}\n\n**{headline}**\n\n{_list(reasons)}".rstrip()
+    return f"### {results.comparison.subject}\n\n**{headline}**\n\n{bullets(reasons)}".rstrip()
 
 
 def _results(results: Results) -> str:
@@ -62,31 +61,11 @@ def _results(results: Results) -> str:
         columns["CPU time"] = [seconds(cost.cpu_seconds) if cost else "" for cost in costs]
         columns["memory"] = [megabytes(cost.peak_mb) if cost else "" for cost in costs]
     others = {metric: scores("test", metric) for metric in comparison.metrics[1:]}
-    tables = [markdown_table(names | each) for each in (columns, others) if each]
-    notes = _list(map(_inert, [*choices(results), *results.notes()]))
+    tables = [table_of_columns(names | each) for each in (columns, others) if each]
+    notes = bullets(map(inert, [*choices(results), *results.notes()]))
     return "\n\n".join([f"### {comparison.subject}", protocol(results), *tables, notes]).rstrip()
 
 
 def _across(title: str, scores: pd.DataFrame) -> str:
     cells = {str(name): [points(value, "") for value in own] for name, own in scores.items()}
-    return f"### {title}\n\n{markdown_table({'method': [*scores.index]} | cells)}"
-
-
-def _list(items: Iterable[str]) -> str:
-    return "\n".join(f"- {item}" for item in items)
-
-
-def markdown_table(columns: dict[str, list[str]]) -> str:
-    widths = [max(map(len, [head, *cells])) for head, cells in columns.items()]
-    rule = ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])]
-    rows: list[Sequence[str]] = [list(columns), rule, *zip(*columns.values(), strict=True)]
-    return "\n".join(
-        f"| {' | '.join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])} |"
-        for name, *cells in rows
-    )
-
-
-def _inert(text: str) -> str:
-    """The text, with nothing left that Markdown would act on but a `plain_word` in code type."""
-    code, active = r"(?<!`)`\w[\w.: -]*`(?!`)", r"[\\`*<>\[\]|&~$]|(?<![^\W_])_|_(?![^\W_])"
-    return re.sub(f"({code})|{active}", lambda m: m[1] or f"\\{m[0]}", " ".join(text.split()))
+    return f"### {title}\n\n{table_of_columns({'method': [*scores.index]} | cells)}"

@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
-from graphchorus.progress import duration
 from graphchorus.runs.lineage import missing, winner_of
 from graphchorus.study.datasets import Dataset
 from graphchorus.study.jobs import Job
 from graphchorus.study.plan import Plan
 from graphchorus.study.tasks.base import AnyExperiment
+from graphchorus.units import duration, gigabytes
 
 
 def with_refits(jobs: Mapping[str, Job]) -> dict[str, Job]:
@@ -29,10 +29,6 @@ def cpu_seconds(jobs: Iterable[Job]) -> float:
 
 def wall_seconds(job: Job, cores: int) -> float:
     return job.cost.seconds / min(job.cost.threads, cores)
-
-
-def size(megabytes: float) -> str:
-    return f"{megabytes / 1000:,.1f} GB"
 
 
 def outline(plan: Plan, pending: Mapping[str, Job], cores: int) -> str:
@@ -59,7 +55,7 @@ def _rows(experiment: AnyExperiment, dataset: Dataset, pending: Collection[str])
     width, rows = max(map(len, experiment.recipes(dataset))), []
     for method in experiment.recipes(dataset):
         jobs = {job.key: job for each in by_seed for job in each[method] if job.key in pending}
-        time, memory = duration(cpu_seconds(jobs.values())), size(_peak(jobs.values()))
+        time, memory = duration(cpu_seconds(jobs.values())), gigabytes(_peak(jobs.values()))
         rows.append(f"{method:{width}}" + (f"{time:>9}{memory:>10}" if jobs else f"{'-':>9}"))
     return rows
 
@@ -68,7 +64,7 @@ def _total(jobs: Collection[Job], cores: int) -> str:
     wall = max([cpu_seconds(jobs) / cores, *(wall_seconds(job, cores) for job in jobs)])
     return (
         f"In all, with shared work counted once: {len(jobs):,} jobs, about {duration(wall)} on "
-        f"{cores} core{'s' * (cores > 1)}, and {size(_peak(jobs))} for the largest."
+        f"{cores} core{'s' * (cores > 1)}, and {gigabytes(_peak(jobs))} for the largest."
     )
 
 

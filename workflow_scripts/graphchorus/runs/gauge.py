@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping
 from time import monotonic
 
-from graphchorus.progress import duration
 from graphchorus.runs.console import log_lines
 from graphchorus.runs.estimates import cpu_seconds, wall_seconds, with_refits
 from graphchorus.runs.lineage import Blame
 from graphchorus.stages.performing import PROGRESS
 from graphchorus.study.jobs import Job
+from graphchorus.units import duration
 
 TRUST = 0.1
 """After this share of the expected time, the pace seen counts as much as the pace expected."""

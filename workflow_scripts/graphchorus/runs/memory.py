@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from graphchorus.runs.estimates import size
 from graphchorus.study.jobs import Job
+from graphchorus.units import gigabytes
 
 LIMIT_FILES = {"": "memory.max", "memory": "memory.limit_in_bytes"}
 """By controller, for the two versions of Linux's control groups."""
@@ -36,9 +36,9 @@ def shortage(jobs: Iterable[Job], budget_mb: int) -> str | None:
     if not too_large:
         return None
     largest_of_each = {(job.rule, job.name): job for job in too_large}.values()
-    needs = [f"\n  {size(job.cost.mem_mb)} for {job.title}" for job in largest_of_each]
+    needs = "".join(f"\n  {gigabytes(job.cost.mem_mb)} for {job.title}" for job in largest_of_each)
     return (
-        f"This run may use {size(budget_mb)} of memory, and is expected to need{''.join(needs)}\n"
+        f"This run may use {gigabytes(budget_mb)} of memory, and is expected to need{needs}\n"
         "List the experiment's `methods` without these and the ensembles that hold them, or use a "
         "larger machine or a cluster. To try all the same, add "
         f"`--resources mem_mb={too_large[-1].cost.requested_mb}`."

@@ -11,12 +11,12 @@ from graphchorus.stages.work import Work
 def run(work: Work) -> None:
     kind, part, seed = (work.settings[key] for key in ("kind", "part", "seed"))
     truth = load_arrays(work.inputs["truth"])
-    view = View.from_truth(Network.from_arrays(load_arrays(work.inputs["visible"])), truth, part)
+    view = View.from_truth(Network.load(work.inputs["visible"]), truth, part)
     if kind == "candidates":
         pairs, answers = mark_candidates(load_arrays(work.inputs["candidates"])["pairs"], view)
     else:
         rng = generator(seed, f"{kind} {part} pairs")
-        whole = Network.from_arrays(load_arrays(work.inputs["whole"]))
+        whole = Network.load(work.inputs["whole"])
         pairs, answers = draw_questions(kind, whole, view, rng)
     save_arrays(work.folder / "pairs.npz", {"pairs": pairs})
     save_arrays(work.folder / "answers.npz", answers)

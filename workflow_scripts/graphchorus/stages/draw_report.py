@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from graphchorus.data.graph import Graph
-from graphchorus.files import atomic, load_arrays, save_text
+from graphchorus.files import load_arrays, save_bytes, save_text
 from graphchorus.report.exhibits import (
     Exhibit,
     Looks,
@@ -38,9 +38,9 @@ def run(work: Work) -> None:
             figures[f"{experiment}({variant})"] = grid_figure(own, points)
         for title, figure in figures.items():
             for kind in ("png", "pdf"):
-                _save(work, f"{title}.{kind}", render(figure, kind))
+                save_bytes(work.folder / f"{title}.{kind}", render(figure, kind))
     sections = {each.name: list(_sections(work, each, looks)) for each in findings.datasets}
-    _save(work, "figures.zip", figure_archive(sections))
+    save_bytes(work.folder / "figures.zip", figure_archive(sections))
     page = html_page(findings, sections, looks, work.settings["colophon"])
     save_text(work.folder / "index.html", page)
 
@@ -72,8 +72,3 @@ def _map(work: Work, graph: Graph, results: Results) -> Iterator[Exhibit]:
 def _grids(work: Work, experiment: str) -> dict[str, Points]:
     sweeps = work.settings["sweeps"][experiment].items()
     return {variant: {name: dict(at) for name, at in points} for variant, points in sweeps}
-
-
-def _save(work: Work, file: str, content: bytes) -> None:
-    with atomic(work.folder / file) as partial:
-        partial.write_bytes(content)

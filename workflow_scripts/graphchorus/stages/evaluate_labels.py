@@ -42,7 +42,7 @@ def run(work: Work) -> None:
 
     keys = [(method, part, metric) for method in methods for metric in metrics for part in parts]
     estimates = {key: estimate(*key) for key in keys}
-    network = Network.from_arrays(load_arrays(work.inputs["network"]))
+    network = Network.load(work.inputs["network"])
     ends = network.edges[test.nodes] if unit == "edge" else None
     degrees = network.degrees[test.nodes] if ends is None else network.degrees[ends].min(axis=1)
     measured = {

@@ -19,7 +19,7 @@ from graphchorus.stages.work import Work
 def run(work: Work) -> None:
     methods, parts = work.settings["methods"], work.settings["parts"]
     kinds = {metric: LINK_METRICS[family(metric)] for metric in work.settings["metrics"]}
-    network = Network.from_arrays(load_arrays(work.inputs["network"]))
+    network = Network.load(work.inputs["network"])
     values: dict[tuple[str, str, str], float] = {}
 
     def influences(metric: str) -> Iterator[Floats]:

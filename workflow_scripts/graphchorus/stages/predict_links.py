@@ -59,5 +59,5 @@ def run(work: Work) -> None:
 
 def load_whole_graph(work: Work) -> Graph:
     """The graph's ids and names, with every link that the final view sees."""
-    whole = Network.from_arrays(load_arrays(work.inputs["whole"]))
+    whole = Network.load(work.inputs["whole"])
     return replace(Graph.load(work.inputs["graph"].parent), network=whole)

@@ -21,5 +21,5 @@ def load_step(work: Work) -> tuple[Step, Network, Context]:
     labels = None
     if "labels" in work.inputs:
         labels = KnownLabels.from_arrays(load_arrays(work.inputs["labels"]))
-    network = Network.from_arrays(load_arrays(work.inputs["network"]))
+    network = Network.load(work.inputs["network"])
     return step, network, context_for(step, work.settings["seed"], needs, labels, work.device)

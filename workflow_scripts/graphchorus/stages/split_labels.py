@@ -5,7 +5,7 @@ import numpy as np
 from graphchorus.arrays import Bools
 from graphchorus.data.graph import Graph
 from graphchorus.data.splits.kinds import NODE_SPLITS
-from graphchorus.data.splits.nodes import FoldOfNodes
+from graphchorus.data.splits.refits import FoldOfNodes
 from graphchorus.files import save_arrays
 from graphchorus.stages.work import Work
 

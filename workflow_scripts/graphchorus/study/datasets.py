@@ -15,8 +15,9 @@ from graphchorus.files import remembered
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.preparations.candidates import Candidates
 from graphchorus.study.fingerprints import code_digest
-from graphchorus.study.jobs import Artifact, Job, UserFile, detach_files, user_files
+from graphchorus.study.jobs import Artifact, Job
 from graphchorus.study.steps import Problem
+from graphchorus.study.user_files import UserFile, detach_files, user_files
 
 
 @dataclass(frozen=True, eq=False)

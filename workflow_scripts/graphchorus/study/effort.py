@@ -7,8 +7,8 @@ from graphchorus.data.features import NARROW
 from graphchorus.methods.base import Classifier, LinkScorer
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.recipes import CORE_MEMBERS, Recipe
-from graphchorus.progress import duration
 from graphchorus.study.config import Effort
+from graphchorus.units import duration, gigabytes
 
 
 class Level(NamedTuple):
@@ -79,7 +79,7 @@ def objection(task: str, effort: Effort, name: str, recipe: Recipe, facts: Facts
     if seconds > allowed.seconds:
         need, limit = duration(seconds), duration(allowed.seconds)
     elif mem_mb > allowed.mem_mb:
-        need, limit = (f"{size / 1000:.1f} GB" for size in (mem_mb, allowed.mem_mb))
+        need, limit = gigabytes(mem_mb), gigabytes(allowed.mem_mb)
     else:
         return None
     return f"would take about {need} a fit, and `effort: {effort}` allows {limit}"

@@ -9,8 +9,9 @@ from graphchorus.methods.costs import Cost
 from graphchorus.methods.evidence import Validation
 from graphchorus.settings import Settings
 from graphchorus.study.datasets import Dataset
-from graphchorus.study.jobs import Artifact, Job, detach_files
+from graphchorus.study.jobs import Artifact, Job
 from graphchorus.study.steps import Problem
+from graphchorus.study.user_files import detach_files
 
 
 @dataclass(frozen=True)
@@ -92,7 +93,9 @@ class LabelHoldout:
     @cached_property
     def problem(self) -> Problem:
         network, known = self.dataset.job / "network.npz", self.job / "known.npz"
-        return Problem(self.job.subject, self.dataset.facts, self.seed, network, known)
+        facts = self.dataset.facts
+        facts = replace(facts, training_share=self.split.training_share(facts))
+        return Problem(self.job.subject, facts, self.seed, network, known)
 
 
 def _split_job(

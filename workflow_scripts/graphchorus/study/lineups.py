@@ -9,7 +9,7 @@ from graphchorus.methods.blends.tuned import TunedMember
 from graphchorus.methods.recipes import Recipe, Roster
 from graphchorus.study.config import Effort, ExperimentConfig
 from graphchorus.study.effort import default_methods, objection
-from graphchorus.study.grids import Variants
+from graphchorus.study.variants import Variants
 
 _BY_CHANCE = ("random", "majority")
 

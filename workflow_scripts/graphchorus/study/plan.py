@@ -8,13 +8,14 @@ from graphchorus.errors import InputError
 from graphchorus.methods.recipes import Roster
 from graphchorus.study.config import ExperimentConfig, PredictConfig, StudyConfig
 from graphchorus.study.datasets import plan_dataset
-from graphchorus.study.grids import Variants
+from graphchorus.study.embeddings import embedding_files
 from graphchorus.study.jobs import Artifact, Job, with_ancestors
 from graphchorus.study.predictions import Predictions
-from graphchorus.study.reports import embedding_files, summary_files
+from graphchorus.study.reports import summary_files
 from graphchorus.study.tasks.base import AnyExperiment
 from graphchorus.study.tasks.labels import EdgeExperiment, NodeExperiment
 from graphchorus.study.tasks.links import LinkExperiment, Reconstruction
+from graphchorus.study.variants import Variants
 
 TASKS: dict[str, type[AnyExperiment]] = {
     "links": LinkExperiment,

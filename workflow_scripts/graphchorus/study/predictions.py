@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from graphchorus.data.splits.links import RandomLinks
-from graphchorus.data.splits.nodes import FOLDS, FoldOfNodes
+from graphchorus.data.splits.refits import FOLDS, FoldOfNodes
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.recipes import Recipe
 from graphchorus.study.config import PredictConfig

@@ -1,4 +1,4 @@
-"""Planning what people read: the summary, the page with its figures, and the embeddings."""
+"""Planning what people read: the summary, and the page with its figures."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from graphchorus.files import file_digest
-from graphchorus.methods.base import EdgeEmbedder, Embedder
+from graphchorus.methods.base import Embedder
 from graphchorus.methods.costs import Cost
-from graphchorus.methods.recipes import Recipe
 from graphchorus.study.colophon import colophon
 from graphchorus.study.config import StudyConfig
 from graphchorus.study.datasets import Dataset
@@ -19,8 +18,6 @@ from graphchorus.study.tasks.base import AnyExperiment
 
 SHEETS = ("metrics", "curves", "ranking", "comparisons", "weights", "costs")
 SUMMARY_FILES = (*(f"{name}.csv" for name in SHEETS), "summary.md", "summary.tex")
-TIMED = frozenset({"costs.csv", "summary.md", "index.html", "figures.zip"})
-"""The files that hold measured times, and so differ between two runs from an empty cache."""
 PAGE = Path(__file__).parents[1] / "report" / "page"
 TEMPLATES = ("page.html", "parts.html", "page.css", "page.js")
 
@@ -118,30 +115,3 @@ def _tables(predictions: Mapping[str, Artifact]) -> dict[str, Artifact]:
         for table in TABLES[notes.job.rule]
         if table != "links_by_node"
     }
-
-
-def embedding_files(experiments: Sequence[AnyExperiment]) -> dict[str, Artifact]:
-    """Each listed embedder, fitted on the whole graph with its first experiment's first seed."""
-    files: dict[str, Artifact] = {}
-    for experiment in reversed(experiments):
-        for dataset in experiment.datasets:
-            for name, recipe in experiment.recipes(dataset).items():
-                place, seed = f"{dataset.name}/embeddings/{name}", experiment.seeds[0]
-                if isinstance(recipe.method.step, Embedder):
-                    files[f"{place}.parquet"] = _export(dataset, recipe.method, seed, "nodes")
-                if isinstance(recipe.method.step, EdgeEmbedder):
-                    files[f"{place}.edges.parquet"] = _export(dataset, recipe.method, seed, "edges")
-    return files
-
-
-def _export(dataset: Dataset, recipe: Recipe, seed: int, rows: str) -> Artifact:
-    job = Job(
-        "export_embedding",
-        "export_embedding",
-        recipe.name,
-        f"{recipe.name} for the {rows} of {dataset.name}",
-        {"rows": rows},
-        dataset.graph | {"embedding": dataset.whole(seed).result(recipe)},
-        cost=Cost.for_size(dataset.facts),
-    )
-    return job / "embedding.parquet"

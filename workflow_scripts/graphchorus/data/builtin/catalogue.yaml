@@ -56,6 +56,7 @@ datasets:
       classes: 7
       labelled_nodes: 2708
       public_splits: 1
+      public_training: 140
     files:
       planetoid/ind.cora.allx: 9419ba2f26f5c35243db64aba110e0f35a04851609e0dc5433450676ca6b8543
       planetoid/ind.cora.ally: 2b998f5cc7fedc86e7f97ca2498f47a1ffc1462c29e2d578b23bf3f62b6e7d71
@@ -79,6 +80,7 @@ datasets:
       classes: 6
       labelled_nodes: 3312
       public_splits: 1
+      public_training: 120
     files:
       planetoid/ind.citeseer.allx: 2ac30345d95c9ec933a817ee0bdd6a5f077f8c184a20e696910192d534414668
       planetoid/ind.citeseer.ally: f704b2d986dde6c2669934de1f3ae5696a6cf9455c0f6b2646a2d135ea0a1c95
@@ -102,6 +104,7 @@ datasets:
       classes: 3
       labelled_nodes: 19717
       public_splits: 1
+      public_training: 60
     files:
       planetoid/ind.pubmed.allx: 508e538e2abdccdd54c4d3e9f49d638b4af7107d85845f66ddea5a5152658b7e
       planetoid/ind.pubmed.ally: 0c37bbe3b5014ec365e9d393cf4791925e5ed94fb194305d74f064a8d7b50f0e
@@ -343,6 +346,7 @@ datasets:
       classes: 5
       labelled_nodes: 183
       public_splits: 10
+      public_training: 87
     files:
       geom-gcn/new_data/texas/out1_graph_edges.txt: 0fe85183243a78cbee9b85a684f8240963d04d1020d10e9cd2b8cfb25e33b476
       geom-gcn/new_data/texas/out1_node_feature_label.txt: cf5a3ca346cdd1210b8342e22517fcbbdae658065b7a3145f59350e50e6236a3
@@ -371,6 +375,7 @@ datasets:
       classes: 5
       labelled_nodes: 251
       public_splits: 10
+      public_training: 120
     files:
       geom-gcn/new_data/wisconsin/out1_graph_edges.txt: ebd213511c88fce1eda450c2f920600c4b8cbb38f02384856bcc47c6ec1807ae
       geom-gcn/new_data/wisconsin/out1_node_feature_label.txt: a32b0aa38d42f0d36841e8a8cb646d197f0ff33a182ac75a2b4476aeed3c7e4b
@@ -399,6 +404,7 @@ datasets:
       classes: 5
       labelled_nodes: 7600
       public_splits: 10
+      public_training: 3648
     files:
       geom-gcn/new_data/film/out1_graph_edges.txt: 997cdce67ea9c29257d3ffe796328391931901cf823830affa453178b60e2c3e
       geom-gcn/new_data/film/out1_node_feature_label.txt: 1d5cdd094f8b91e770f6decfca85b35cf42f75d1efb51055fd6af16e11820ff8
@@ -427,5 +433,6 @@ datasets:
       classes: 2
       labelled_nodes: 11758
       public_splits: 10
+      public_training: 5879
     files:
       heterophilous-graphs/tolokers.npz: dacf3ac94cec53d03cd2adb5255c08b33dee1656c33ca8164a464bd9450a1667

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from graphchorus.arrays import Ints
@@ -31,13 +30,11 @@ def account(
 
 
 def survey(network: Network) -> dict[str, Any]:
-    n, (u, v) = network.n_nodes, network.edges.T
-    one_way = sparse.csr_array((network.weights, (u, v)), shape=(n, n))
-    _, component = connected_components(one_way, directed=False)
+    _, component = connected_components(network.one_way(), directed=False)
     sizes = np.bincount(component)
     return {
-        "nodes": n,
-        "edges": len(u),
+        "nodes": network.n_nodes,
+        "edges": len(network.edges),
         "directed": network.directed,
         "sides": None if network.sides is None else np.bincount(network.sides).tolist(),
         "components": len(sizes),

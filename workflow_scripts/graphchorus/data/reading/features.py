@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from graphchorus.arrays import Bools, Floats, Ints
+from graphchorus.arrays import Floats, Ints
 from graphchorus.data.reading.classes import are_unlabelled
+from graphchorus.data.reading.leaks import repeats_label
 from graphchorus.data.reading.numbering import doubt_lookalikes, number
 from graphchorus.data.reading.source import FileSource
 from graphchorus.data.reading.table import Cells, Table, is_among, quote, simplify, to_bools
@@ -23,7 +24,7 @@ _NOT_FINITE = ("inf", "-inf", "+inf", "infinity", "-infinity")
 
 
 @dataclass
-class Features:
+class FeatureColumns:
     """Built a column at a time. `nodes` holds the node that each row of the table describes."""
 
     nodes: Ints
@@ -57,9 +58,9 @@ class Features:
 
 def read_features(
     table: Table, roles: dict[str, int], nodes: Ints, n_nodes: int, source: FileSource
-) -> Features:
+) -> FeatureColumns:
     """The columns that `features` names or, by default, every one that is safe to learn from."""
-    features = Features(nodes, n_nodes)
+    features = FeatureColumns(nodes, n_nodes)
     chosen = source.features is not None
     columns = [k for k in table.positions if k not in roles.values()]
     if source.features is not None:
@@ -72,7 +73,7 @@ def read_features(
         title, cells = table.title(k), _blank_missing(table[k], source)
         numbers = _read_if_numeric(replace(table, cells=cells.to_frame(k)), k, source)
         given = to_bools(cells != "") if numbers is None else ~np.isnan(numbers)
-        leaks = labels is not None and _repeats(labels, cells, numbers, given)
+        leaks = labels is not None and repeats_label(labels, cells, numbers, given)
         if leaks:
             outcome = "`features` names it, so scores will flatter" if chosen else "it is left out"
             features.notes.append(f"The column {title!r} repeats the label: {outcome}.")
@@ -135,31 +136,3 @@ def _unfit(heading: str | None, given: Cells, numbers: Floats | None, leaks: boo
     if (numbers is None or headed_as_id) and mostly_distinct(given):
         return "looks like ids or free text"
     return None
-
-
-def _repeats(labels: Cells, cells: Cells, numbers: Floats | None, given: Bools) -> bool:
-    """Whether the column is the label itself, give or take some slips, or a recoding of it."""
-    labelled = to_bools(labels != "")
-    both = labelled & given
-    if not both.any():
-        return False
-    classes = pd.factorize(labels)[0]
-    same = to_bools(labels.str.lower() == cells.str.lower())
-    # Class by class, or a column of zeros would pass for a label that is nearly always zero.
-    sizes = np.bincount(classes[both])
-    if (np.bincount(classes[both], same[both])[sizes > 0] / sizes[sizes > 0]).mean() >= 0.9:
-        return True
-    values = pd.factorize(cells if numbers is None else numbers)[0] + 1
-    # The gaps alone can give a class away, as a date of closing does for closed accounts.
-    return any(
-        _follows_from(classes[rows], codes[rows])
-        for codes, rows in ((values, both), (given.astype(int), labelled))
-    )
-
-
-def _follows_from(classes: Ints, values: Ints) -> bool:
-    """Whether the values vary between classes only, with rows enough to rule out chance."""
-    _, first, members = np.unique(classes, return_index=True, return_inverse=True)
-    if len(classes) < len(first) + 2 or np.any(values != values[first][members]):
-        return False
-    return bool(len(values) - np.bincount(values).max() > 1)

@@ -15,7 +15,7 @@ from graphchorus.data.reading.formats import list_edges
 from graphchorus.data.reading.listing import Listing
 from graphchorus.data.reading.merging import sift_rows
 from graphchorus.data.reading.node_tables import NodeTable
-from graphchorus.data.reading.roster import Roster, call_roll
+from graphchorus.data.reading.roll import Roll, call_roll
 from graphchorus.data.reading.source import FileSource
 from graphchorus.data.reading.table import Table, to_bools
 from graphchorus.data.reading.vocabulary import NAME_HEADINGS
@@ -28,10 +28,10 @@ def read_files(source: FileSource) -> Graph:
 
 
 def assemble(listing: Listing, source: FileSource) -> Graph:
-    roster = call_roll(listing, source)
-    graph = _connect(listing, roster, source)
-    if roster.described is not None:
-        return _describe_nodes(graph, roster.described, roster.node_of_row, source)
+    roll = call_roll(listing, source)
+    graph = _connect(listing, roll, source)
+    if roll.described is not None:
+        return _describe_nodes(graph, roll.described, roll.node_of_row, source)
     for key in ("label", "name", "features", "id"):
         if value := getattr(source, key):
             raise InputError(
@@ -41,7 +41,7 @@ def assemble(listing: Listing, source: FileSource) -> Graph:
     return graph
 
 
-def _connect(listing: Listing, roster: Roster, source: FileSource) -> Graph:
+def _connect(listing: Listing, roll: Roll, source: FileSource) -> Graph:
     """The graph with its edges, and nothing yet about its nodes."""
     table = listing.edges
     roles = dict(zip(("source", "target"), listing.ends, strict=True))
@@ -52,9 +52,9 @@ def _connect(listing: Listing, roster: Roster, source: FileSource) -> Graph:
         raise InputError(f"min_weight: {table.path} has no column of weights. Set `weight`.")
     _refuse_shared_columns(table, roles)
 
-    sifted = sift_rows(listing, roster.pairs, roles, source)
-    bare = Network.from_pairs(len(roster.ids), np.empty(0, int), directed=listing.directed)
-    network = sifted.rows.to_network(replace(bare, sides=roster.sides))
+    sifted = sift_rows(listing, roll.pairs, roles, source)
+    bare = Network.from_pairs(len(roll.ids), np.empty(0, int), directed=listing.directed)
+    network = sifted.rows.to_network(replace(bare, sides=roll.sides))
     if not len(network.edges):
         reasons = "".join(f"; {count:,} dropped as {why}" for why, count in sifted.dropped.items())
         raise InputError(f"{table.path} gives no edge: it lists {len(table):,}{reasons}.")
@@ -67,18 +67,16 @@ def _connect(listing: Listing, roster: Roster, source: FileSource) -> Graph:
         | {"merge": source.merge if "weight" in roles else None},
         "encoding": source.encoding,
         "graph": survey(network),
-        "notes": [*listing.notes, *roster.notes],
+        "notes": [*listing.notes, *roll.notes],
     }
     if "weight" in roles:
         receipt["notes"] += _doubt_weights(network.weights)
     graph = Graph(
-        roster.ids.tolist(), network, rows=sifted.rows if "time" in roles else None, receipt=receipt
+        roll.ids.tolist(), network, rows=sifted.rows if "time" in roles else None, receipt=receipt
     )
     if "edge_label" not in roles:
         return graph
-    owners = np.searchsorted(
-        network.encode(network.edges), network.encode(roster.pairs[sifted.kept])
-    )
+    owners = np.searchsorted(network.encode(network.edges), network.encode(roll.pairs[sifted.kept]))
     cells = table[roles["edge_label"]][sifted.kept]
     classes, labels = read_classes("edge_label", cells, owners, len(network.edges), source)
     receipt["edge_classes"] = dict(zip(classes, labels.sum(axis=0).tolist(), strict=True))

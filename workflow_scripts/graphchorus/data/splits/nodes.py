@@ -8,14 +8,12 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from graphchorus.arrays import Bools, Ints
+from graphchorus.data.facts import Facts
 from graphchorus.data.graph import TEST, TRAIN, VALID, Graph
 from graphchorus.data.labels import KnownLabels, Labelled
 from graphchorus.errors import InputError
 from graphchorus.seeding import generator
 from graphchorus.settings import Settings
-
-FOLDS = 5
-FEW_LABELS = 200
 
 
 class Division(NamedTuple):
@@ -43,6 +41,10 @@ class NodeSplit(Settings):
 
     @abstractmethod
     def describe(self) -> str: ...
+
+    def training_share(self, facts: Facts) -> float:
+        """About what share of the labels trains, for the estimates of time and memory."""
+        return facts.training_share
 
     def split(self, graph: Graph, labels: Bools, seed: int) -> SplitLabels:
         labelled = labels.sum(axis=1) > 0
@@ -72,6 +74,9 @@ class PublicNodes(NodeSplit):
 
     def describe(self) -> str:
         return "public split"
+
+    def training_share(self, facts: Facts) -> float:
+        return facts.public_training / facts.labelled_nodes
 
 
 class PerClassNodes(NodeSplit):
@@ -113,6 +118,9 @@ class PerClassNodes(NodeSplit):
         spared = ", without the public test nodes" if self.spare_public_test else ""
         return f"{self.train} training labels a class{spared}"
 
+    def training_share(self, facts: Facts) -> float:
+        return min(self.train * facts.classes / facts.labelled_nodes, 0.5) if facts.classes else 0.5
+
 
 class FractionNodes(NodeSplit):
     """Shares of the labelled nodes, stratified by class where each node has just one."""
@@ -144,13 +152,16 @@ class FractionNodes(NodeSplit):
         return valid, rest - valid if self.test is None else self.test
 
     def divide(self, graph: Graph, labels: Bools, seed: int) -> Division:
-        nodes = _stratified_order(labels, seed)
+        nodes = stratified_order(labels, seed)
         cuts = np.round(np.cumsum([self.train, *self._shares()]) * len(nodes)).astype(int)
         return Division(*np.split(nodes, np.maximum(cuts, 1))[:3])
 
     def describe(self) -> str:
         train, valid, test = (round(100 * share, 6) for share in (self.train, *self._shares()))
         return f"{train:g}% training, {valid:g}% validation and {test:g}% test labels"
+
+    def training_share(self, facts: Facts) -> float:
+        return self.train
 
 
 class ListedNodes(NodeSplit):
@@ -187,33 +198,7 @@ class ListedNodes(NodeSplit):
         return "nodes divided as listed in files"
 
 
-class FoldOfNodes(NodeSplit):
-    """One of the folds on which labels are predicted: each labelled node is held out once."""
-
-    kind: Literal["fold"] = "fold"
-    fold: int
-
-    def divide(self, graph: Graph, labels: Bools, seed: int) -> Division:
-        nodes = _stratified_order(labels, seed)
-        held_out = np.arange(len(nodes)) % FOLDS == self.fold
-        rest = nodes[~held_out]
-        # An eighth of a few labels is too little to choose on.
-        every = 4 if len(rest) < FEW_LABELS else 8
-        validates = np.arange(len(rest)) % every == every - 1
-        return Division(rest[~validates], rest[validates], nodes[held_out])
-
-    def describe(self) -> str:
-        return f"fold {self.fold + 1} of {FOLDS}"
-
-
-def all_known(labels: Bools, seed: int) -> KnownLabels:
-    """Every known label, for a fit that nothing tests: a fifth validates and the rest train."""
-    nodes = _stratified_order(labels, seed)
-    cut = max(len(nodes) - len(nodes) // 5, labels.shape[1])
-    return KnownLabels.of(labels, nodes[:cut], nodes[cut:])
-
-
-def _stratified_order(labels: Bools, seed: int) -> Ints:
+def stratified_order(labels: Bools, seed: int) -> Ints:
     """The labelled nodes, shuffled so that every stretch holds the classes in proportion."""
     rng = generator(seed, "split")
     nodes = rng.permutation(np.flatnonzero(labels.any(axis=1)))

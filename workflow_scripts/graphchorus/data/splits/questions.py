@@ -64,9 +64,8 @@ def ranking(whole: Network, view: View, rng: np.random.Generator) -> tuple[Pairs
         if len(pairs := pairs[are_non_edges(whole, pairs)]):
             kept.append((i, j))
             rivals.append(np.resize(pairs, (RIVALS, 2)))
-    return np.array(kept, np.int64).reshape(-1, 2), np.array(rivals, np.int64).reshape(
-        -1, RIVALS, 2
-    )
+    links, others = np.array(kept, np.int64), np.array(rivals, np.int64)
+    return links.reshape(-1, 2), others.reshape(-1, RIVALS, 2)
 
 
 def degree_matched(whole: Network, view: View, rng: np.random.Generator) -> tuple[Pairs, Ints]:

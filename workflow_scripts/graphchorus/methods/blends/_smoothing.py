@@ -3,10 +3,9 @@
 import numpy as np
 
 from graphchorus.arrays import Floats
-from graphchorus.data.features import is_bag_of_words, normalise_rows, raw_features
+from graphchorus.data.features import is_bag_of_words, normalise_rows, own_features, raw_features
 from graphchorus.data.network import Network
 from graphchorus.methods.blends._pooling import opinion
-from graphchorus.methods.classifiers.features_only import own_features
 
 
 class Neighbours:

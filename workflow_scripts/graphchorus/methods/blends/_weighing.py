@@ -11,6 +11,7 @@ from graphchorus.methods.base import Context, LinkCombiner, Objective
 from graphchorus.methods.blends._scales import common_scale, on_scale
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.preparations.candidates import Candidates
+from graphchorus.seeding import scrambled
 
 FOLDS = 5
 HALF_MERIT_AT = 300
@@ -75,6 +76,5 @@ def merits(z: Floats, linked: Bools, objective: Objective) -> Floats:
 
 
 def _folds(network: Network, pairs: Pairs) -> Ints:
-    """A fold that depends on the pair alone, by Fibonacci hashing."""
-    hashed = network.encode(pairs).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-    return np.asarray((hashed >> np.uint64(40)) % FOLDS, np.int64)
+    """A fold that depends on the pair alone."""
+    return np.asarray((scrambled(network.encode(pairs)) >> np.uint64(40)) % FOLDS, np.int64)

@@ -4,11 +4,10 @@ import numpy as np
 from scipy import sparse
 
 from graphchorus.arrays import Bools, Floats, Ints
-from graphchorus.data.features import normalise_rows
+from graphchorus.data.features import normalise_rows, own_features
 from graphchorus.data.labels import Labelled
 from graphchorus.data.network import Network
 from graphchorus.kernels.cohesion import core_numbers, triangle_counts
-from graphchorus.methods.classifiers.features_only import own_features
 from graphchorus.methods.low_rank import truncated_svd
 
 FOLDS = 10

@@ -11,7 +11,7 @@ from pydantic import Field, PositiveInt
 from graphchorus.arrays import Floats
 from graphchorus.methods.base import Classifier, Context
 from graphchorus.methods.classifiers._inputs import InputSize
-from graphchorus.methods.costs import Cost, usual_epochs, usual_training_labels
+from graphchorus.methods.costs import Cost, usual_epochs
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -73,7 +73,7 @@ class SampledGNN(Classifier):
         near, far = (1 + min(most or degree, degree) for most in self.samples)
         entries = self.batch_size * near * far * inputs.entries / max(facts.nodes, 1)
         step = 2e-3 + entries * self.width * 1e-9 + inputs.step_seconds(2 * self.width, entries)
-        steps = usual_training_labels(facts) / self.batch_size
+        steps = facts.training_labels / self.batch_size
         seconds = usual_epochs(self.epochs, self.patience) * steps * step + facts.nodes * 5e-5
         return inputs.cost(facts, 2 * self.width).plus(20, seconds)
 

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from graphchorus.arrays import Bools, Floats, Ints
 from graphchorus.methods.base import Classifier, Context
-from graphchorus.methods.costs import Cost, usual_training_labels
+from graphchorus.methods.costs import Cost
 
 if TYPE_CHECKING:
     from graphchorus.data.facts import Facts
@@ -42,7 +42,7 @@ class BoostedNodes(Classifier):
 
     def cost(self, facts: Facts) -> Cost:
         cells = facts.nodes * facts.classes
-        fitted = min(usual_training_labels(facts) * facts.classes, MOST_ROWS)
+        fitted = min(facts.training_labels * facts.classes, MOST_ROWS)
         describing = facts.classes * (facts.edges + 4 * facts.feature_entries) / 1e7
         boosting = self.trees * (2e-3 + fitted / 1e7 + cells / 3e7)
         mem_mb = 60 + fitted / 1000 + facts.nodes / 800 + cells / 12_000

@@ -5,15 +5,15 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy import sparse
 
 from graphchorus.arrays import Floats
+from graphchorus.data.features import own_features
 from graphchorus.methods.base import Classifier, Context
 from graphchorus.methods.choosing import choose_on_validation
 from graphchorus.methods.costs import Cost
 
 if TYPE_CHECKING:
-    from scipy import sparse
-
     from graphchorus.data.facts import Facts
     from graphchorus.data.labels import KnownLabels, Labelled
     from graphchorus.data.network import Network
@@ -49,25 +49,8 @@ class FeaturesOnly(Classifier):
         return scores
 
 
-def own_features(network: Network) -> sparse.csr_array:
-    """Rows of about length 1: a bag of words rescaled, or a table standardised."""
-    from scipy import sparse
-
-    from graphchorus.data.features import is_bag_of_words, raw_features, standardise_columns
-
-    if network.features is None:
-        return sparse.csr_array((network.n_nodes, 0))
-    x = raw_features(network)
-    if is_bag_of_words(x):
-        lengths = np.sqrt(x.power(2).sum(axis=1))
-        return sparse.diags_array(1 / np.where(lengths > 0, lengths, 1)) @ x
-    return standardise_columns(x) / np.sqrt(x.shape[1])
-
-
 def regress(x: sparse.csr_array, train: Labelled, penalty: float) -> Floats:
     """Every row's probabilities, from the weights W that minimise the loss + penalty × ‖W‖² / 2."""
-    from scipy import sparse
-
     from graphchorus.methods.linear import descend, losses, probabilities
 
     x = sparse.hstack([x, np.ones((x.shape[0], 1))], "csr")

@@ -12,7 +12,7 @@ from pydantic import Field
 from graphchorus.arrays import Floats, Ints
 from graphchorus.methods.base import Classifier, Context
 from graphchorus.methods.classifiers._inputs import InputSize
-from graphchorus.methods.costs import Cost, usual_epochs, usual_training_labels
+from graphchorus.methods.costs import Cost, usual_epochs
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -62,7 +62,7 @@ class GraphMLP(Classifier):
         entries = batch * inputs.entries / max(facts.nodes, 1)
         step = 2e-3 + batch * (batch + 2 * self.width) * self.width * 8e-11
         step += inputs.step_seconds(self.width, entries) + facts.nodes * 3e-8
-        steps = ceil(usual_training_labels(facts) / (self.batch_size // 2))
+        steps = ceil(facts.training_labels / (self.batch_size // 2))
         seconds = usual_epochs(self.epochs, self.patience) * steps * step + facts.nodes * 1e-5
         return inputs.cost(facts, self.width).plus(20 + batch**2 / 40_000, seconds)
 

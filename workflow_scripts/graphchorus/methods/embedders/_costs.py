@@ -6,10 +6,6 @@ UNCACHED = "its vectors no longer fit in the CPU's caches"
 """Why time can grow faster than the graph, although the work does not."""
 
 
-def table_mb(rows: int, columns: int) -> float:
-    return rows * columns * 4 / 2**20
-
-
 def padded(dimensions: int) -> int:
     """The floats in a row of a kernel's table."""
     return -(-dimensions // 64) * 64

@@ -11,9 +11,9 @@ from pydantic import Field
 
 from graphchorus.arrays import Floats
 from graphchorus.methods.base import Context, Embedder
-from graphchorus.methods.costs import Cost
+from graphchorus.methods.costs import Cost, table_mb
 from graphchorus.methods.embedders._corpus import Corpus, Walker
-from graphchorus.methods.embedders._costs import UNCACHED, padded, step_seconds, table_mb
+from graphchorus.methods.embedders._costs import UNCACHED, padded, step_seconds
 from graphchorus.progress import progress
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ from pydantic import Field
 
 from graphchorus.arrays import Floats
 from graphchorus.methods.base import Context, Embedder, Entry, Need, as_members
-from graphchorus.methods.costs import Cost
-from graphchorus.methods.embedders._costs import USUAL_DIMENSIONS, table_mb
+from graphchorus.methods.costs import Cost, table_mb
+from graphchorus.methods.embedders._costs import USUAL_DIMENSIONS
 
 if TYPE_CHECKING:
     from graphchorus.data.facts import Facts

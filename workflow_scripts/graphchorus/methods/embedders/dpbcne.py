@@ -15,14 +15,9 @@ from pydantic import Field
 
 from graphchorus.arrays import Floats, Ints
 from graphchorus.methods.base import Context, EdgeEmbedder
-from graphchorus.methods.costs import Cost
+from graphchorus.methods.costs import Cost, table_mb
 from graphchorus.methods.embedders._corpus import Corpus, Walker
-from graphchorus.methods.embedders._costs import (
-    UNCACHED,
-    padded,
-    step_seconds,
-    table_mb,
-)
+from graphchorus.methods.embedders._costs import UNCACHED, padded, step_seconds
 from graphchorus.methods.embedders._line_graph import incidence, line_graph_walker
 from graphchorus.progress import progress
 

@@ -11,8 +11,7 @@ from pydantic import Field
 
 from graphchorus.arrays import Floats
 from graphchorus.methods.base import Context, Embedder, Head
-from graphchorus.methods.costs import Cost
-from graphchorus.methods.embedders._costs import table_mb
+from graphchorus.methods.costs import Cost, table_mb
 
 if TYPE_CHECKING:
     from torch import Tensor

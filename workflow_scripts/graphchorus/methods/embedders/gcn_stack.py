@@ -10,8 +10,8 @@ from pydantic import Field
 
 from graphchorus.arrays import Floats, Ints
 from graphchorus.methods.base import Context, Embedder, Entry, Head, Need
-from graphchorus.methods.costs import Cost
-from graphchorus.methods.embedders._costs import USUAL_DIMENSIONS, table_mb
+from graphchorus.methods.costs import Cost, table_mb
+from graphchorus.methods.embedders._costs import USUAL_DIMENSIONS
 from graphchorus.methods.embedders.concat import PAPER_MEMBERS, Concat
 from graphchorus.methods.vectors import unit_rows
 from graphchorus.progress import progress

@@ -9,8 +9,8 @@ from pydantic import Field
 
 from graphchorus.arrays import Floats
 from graphchorus.methods.base import Context, Embedder, Entry, Need
-from graphchorus.methods.costs import Cost
-from graphchorus.methods.embedders._costs import UNCACHED, USUAL_DIMENSIONS, table_mb
+from graphchorus.methods.costs import Cost, table_mb
+from graphchorus.methods.embedders._costs import UNCACHED, USUAL_DIMENSIONS
 from graphchorus.methods.embedders.concat import PAPER_MEMBERS, Concat
 
 if TYPE_CHECKING:

@@ -1,22 +1,24 @@
 """What a head's cost assumes, since planning does not tell it which vectors it will get."""
 
 from graphchorus.data.facts import Facts
-from graphchorus.methods.costs import Cost
+from graphchorus.methods.costs import Cost, table_mb
 
 DIMENSIONS = 256
 """Between one embedder's 128 and the 384 of a concatenation."""
 
 
-def table_mb(rows: float) -> float:
+def vectors_mb(rows: float) -> float:
     """The size of so many vectors in float64."""
-    return rows * DIMENSIONS * 8 / 2**20
+    return table_mb(rows, DIMENSIONS, itemsize=8)
 
 
 def scoring_by_vectors(facts: Facts, pairs: int) -> Cost:
-    return Cost.for_pairs(facts, pairs).plus(3 * table_mb(facts.nodes), (facts.nodes + pairs) / 2e6)
+    return Cost.for_pairs(facts, pairs).plus(
+        3 * vectors_mb(facts.nodes), (facts.nodes + pairs) / 2e6
+    )
 
 
 def regression(facts: Facts, rows: int, known: float, classes: int) -> Cost:
     """Three fits to the `known` rows, each of which then scores all the `rows`."""
     fits = known * (10 + classes) * (3 if facts.multi_label else 1) * 4e-6
-    return Cost.for_size(facts).plus(3 * table_mb(rows) + rows * classes / 30_000, 1 + fits)
+    return Cost.for_size(facts).plus(3 * vectors_mb(rows) + rows * classes / 30_000, 1 + fits)

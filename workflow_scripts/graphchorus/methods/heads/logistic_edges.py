@@ -16,7 +16,8 @@ class LogisticEdges(EdgeClassifier):
     own_vectors: bool = False
 
     def cost(self, facts: Facts) -> Cost:
-        return regression(facts, facts.edges, facts.edges / 2, facts.edge_classes or facts.classes)
+        known = facts.training_share * facts.edges
+        return regression(facts, facts.edges, known, facts.edge_classes or facts.classes)
 
     def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
         embedding = context.inputs["embedding"]

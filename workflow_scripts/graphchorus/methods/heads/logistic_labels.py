@@ -8,7 +8,7 @@ from graphchorus.data.labels import KnownLabels
 from graphchorus.data.network import Network
 from graphchorus.methods.base import Classifier, Context
 from graphchorus.methods.choosing import choose_on_validation
-from graphchorus.methods.costs import Cost, usual_training_labels
+from graphchorus.methods.costs import Cost
 from graphchorus.methods.heads._sizes import regression
 from graphchorus.methods.vectors import unit_rows
 
@@ -20,7 +20,7 @@ class LogisticLabels(Classifier):
     """Logistic regression on unit vectors."""
 
     def cost(self, facts: Facts) -> Cost:
-        return regression(facts, facts.nodes, usual_training_labels(facts), facts.classes)
+        return regression(facts, facts.nodes, facts.training_labels, facts.classes)
 
     def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
         return classify_vectors(context.inputs["embedding"]["vectors"], labels, context)

@@ -10,7 +10,7 @@ import numpy as np
 from graphchorus.arrays import Arrays, Floats, Pairs
 from graphchorus.methods.base import Context, LinkScorer
 from graphchorus.methods.costs import Cost
-from graphchorus.methods.heads._sizes import scoring_by_vectors, table_mb
+from graphchorus.methods.heads._sizes import scoring_by_vectors, vectors_mb
 from graphchorus.methods.vectors import in_batches
 
 if TYPE_CHECKING:
@@ -39,7 +39,9 @@ class LogisticLinks(LinkScorer):
 
     def cost(self, facts: Facts) -> Cost:
         pairs = 2 * min(facts.edges, MAX_TRAINING_EDGES)
-        return Cost.for_size(facts).plus(table_mb(2 * facts.nodes + 3 * pairs), 1 + pairs / 30_000)
+        return Cost.for_size(facts).plus(
+            vectors_mb(2 * facts.nodes + 3 * pairs), 1 + pairs / 30_000
+        )
 
     def scoring_cost(self, facts: Facts, pairs: int) -> Cost:
         return scoring_by_vectors(facts, pairs)

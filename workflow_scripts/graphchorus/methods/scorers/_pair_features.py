@@ -8,7 +8,12 @@ import numpy as np
 from scipy import sparse
 
 from graphchorus.arrays import Floats, Pairs
-from graphchorus.data.features import is_bag_of_words, raw_features, standardise_columns
+from graphchorus.data.features import (
+    is_bag_of_words,
+    raw_features,
+    rows_of_length_one,
+    standardise_columns,
+)
 from graphchorus.data.network import Network
 from graphchorus.kernels.short_paths import triads
 from graphchorus.methods.low_rank import truncated_svd
@@ -57,8 +62,7 @@ class Direction:
 
     def __init__(self, network: Network, structure: Structure, rng: np.random.Generator) -> None:
         self.network, self.structure = network, structure
-        ones, ends = np.ones(len(network.edges), np.float32), network.edges.astype(np.int32).T
-        arcs = sparse.csr_array((ones, tuple(ends)), structure.step.shape)
+        arcs = network.one_way().astype(bool).astype(np.float32)
         # Each neighbour is linked to (0), linked from (1), or both (2).
         self.kinds = (arcs + 2 * arcs.T).sorted_indices().data.astype(np.int8) - 1
         self.low_rank = LowRank(arcs, structure.limits.rank, rng)
@@ -102,8 +106,7 @@ class Attributes(NamedTuple):
             x = x @ sparse.diags_array(np.log1p(x.shape[0] / (x > 0).sum(axis=0).clip(min=1)))
         else:
             x = standardise_columns(x)
-        lengths = np.sqrt(x.power(2).sum(axis=1))
-        rows = (sparse.diags_array(1 / np.where(lengths > 0, lengths, 1)) @ x).astype(np.float32)
+        rows = rows_of_length_one(x).astype(np.float32)
         left, values, _ = truncated_svd(rows if words else x, min(TOPICS, x.shape[1]), rng)
         topics = left * values
         columns = x.toarray() if x.shape[1] <= MOST_COLUMNS else topics[:, : MOST_COLUMNS // 2]

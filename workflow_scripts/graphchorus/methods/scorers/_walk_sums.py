@@ -57,10 +57,7 @@ class WalkSums(LinkScorer):
 
 def arcs(network: Network) -> sparse.csr_array:
     """Entry [u, v] is the weight of going from u to v."""
-    if not network.directed:
-        return network.adjacency
-    u, v = network.edges.astype(np.int32).T
-    return sparse.csr_array((network.weights, (u, v)), shape=(network.n_nodes, network.n_nodes))
+    return network.one_way() if network.directed else network.adjacency
 
 
 def walk_sums_times(m: sparse.csr_array, x: Floats) -> Floats:

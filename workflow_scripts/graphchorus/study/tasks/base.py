@@ -14,9 +14,9 @@ from graphchorus.settings import Settings
 from graphchorus.study.config import Effort, ExperimentConfig
 from graphchorus.study.datasets import Dataset
 from graphchorus.study.effort import LEVELS
-from graphchorus.study.grids import Variants
 from graphchorus.study.jobs import Job, with_ancestors
 from graphchorus.study.lineups import Casting
+from graphchorus.study.variants import Variants
 
 Split = TypeVar("Split", bound=Settings)
 _OF_METHODS = ("run_step", "score_pairs")

@@ -16,7 +16,7 @@ from graphchorus.data.reading.vocabulary import MISSING_MARKS
 
 
 @dataclass(frozen=True, eq=False)
-class Roster:
+class Roll:
     ids: Cells
     """Sorted; in a bipartite graph, one side after the other."""
     sides: Bools | None
@@ -29,7 +29,7 @@ class Roster:
     notes: list[str]
 
 
-def call_roll(listing: Listing, source: FileSource) -> Roster:
+def call_roll(listing: Listing, source: FileSource) -> Roll:
     table = listing.edges
     ends = [table[k] for k in listing.ends]
     for k, cells in zip(listing.ends, ends, strict=True):
@@ -69,7 +69,7 @@ def call_roll(listing: Listing, source: FileSource) -> Roster:
     pairs = np.stack([places[0], places[1] + source.bipartite * len(ids[0])], 1, dtype=np.int64)
     second_side = np.arange(len(everyone)) >= len(ids[0]) if source.bipartite else None
     notes = [note for side in ids for note in _doubt_ids(side)]
-    return Roster(everyone, second_side, pairs, described, node_of_row, notes)
+    return Roll(everyone, second_side, pairs, described, node_of_row, notes)
 
 
 def _doubt_ids(ids: Cells) -> list[str]:

@@ -1,0 +1,107 @@
+"""The page of all claims."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import get_args
+
+import pandas as pd
+
+from graphchorus.papers.claims import RULE, Claim, Finding, Verdict, verdict
+from graphchorus.papers.records import Record
+from graphchorus.report.markdown import table_of_rows
+
+CLAIMS_PAGE = Path("docs/claims.md")
+FEW = 4
+"""The claims page gives up to so many of a claim's figures, and the range of more."""
+
+OPENING = """\
+# The papers' claims
+
+Each claim is put in our words, with the paper's own figures, beside what our implementation
+measured. A claim that fails here may still be true of the authors' code: parts of it are our
+reading, and the runs are reduced. A reason is our conjecture, unless it cites a score."""
+FIXED = """\
+It was fixed, with the bars, before these runs were read. Some of the same comparisons had been
+measured earlier, and stand on the methods' own pages."""
+COMMANDS = """\
+## Running them
+
+```sh
+snakemake --cores all --configfile config/papers/el_gnn.yaml              # a paper's whole study
+snakemake --cores all --configfile config/papers/el_gnn-small.yaml        # its reduced twin
+snakemake --cores all paper --configfile config/papers/el_gnn-small.yaml  # run, and keep
+snakemake --cores 1 claims                                                # rewrite the pages
+```
+
+An ordinary run writes to `reports/<name>/` alone. The target `paper` takes either study, and
+replaces that paper's folder in `reports/papers/` and this page. `claims` rewrites the pages and
+figures from the kept CSV files, and trains nothing. The claims and their bars are in
+`config/papers/claims/`."""
+
+
+def claims_page(papers: Sequence[Record]) -> str:
+    rule = f"## The rule\n\n{FIXED}\n\n{RULE}"
+    return "\n\n".join([OPENING, _tally(papers), rule, *map(_paper_section, papers), COMMANDS])
+
+
+def _tally(papers: Sequence[Record]) -> str:
+    kinds = get_args(Verdict)
+    rows = []
+    for record in papers:
+        verdicts = [verdict(found) for _, found in record.judged()]
+        link = f"[{record.paper.title}](#{record.paper.title.lower().replace(' ', '-')})"
+        rows.append([link, *(str(verdicts.count(kind)) for kind in kinds)])
+    return table_of_rows(["Claims of", *map(str.capitalize, kinds)], rows)
+
+
+def _paper_section(record: Record) -> str:
+    paper, run = record.paper, "**This paper's study has not been run.**"
+    claims = ["\n".join(f"{k}. {claim.says}" for k, claim in enumerate(paper.claims, 1))]
+    if record.exists:
+        claims = [_entry(number, *judged) for number, judged in enumerate(record.judged(), 1)]
+        link = f"[Tables, figures and every check](../{record.folder.as_posix()}/README.md)"
+        run = f"**The run:** {_extent(record)} {link}, with all that was reduced."
+    head = [f"## {paper.title}", f"{paper.credit}.", f"**Ours:** {paper.ours}", run]
+    return "\n\n".join([*head, *claims])
+
+
+def _extent(record: Record) -> str:
+    seeds = record.metrics.groupby("dataset", sort=False)["seed"].nunique()
+    groups = seeds.groupby(seeds, sort=False)
+    return "; ".join(f"{count} seeds on {', '.join(on.index)}" for count, on in groups) + "."
+
+
+def _entry(number: int, claim: Claim, found: Sequence[Finding]) -> str:
+    outcome = verdict(found)
+    noisy = ", within noise" * (bool(found) and not any(finding.clear for finding in found))
+    lines = [f"{number}. {claim.says}", f"**{outcome.capitalize()}{noisy}.**"]
+    if found:
+        met = [finding.clear for finding in found if finding.met]
+        missed = [finding.clear for finding in found if not finding.met]
+        counts = [
+            f"{len(clear)} {word} ({sum(clear)} clearly)"
+            for word, clear in {"met": met, "missed": missed}.items()
+            if clear
+        ]
+        lines[-1] += f" {_measured(found)}. Checks: {', '.join(counts)}."
+    lines += filter(None, [claim.reasons.get(outcome)])
+    return f"\\\n{' ' * len(f'{number}. ')}".join(lines)
+
+
+def _measured(found: Sequence[Finding]) -> str:
+    what = found[0].check.measure if found[0].rivals else "score"
+    if len(found) > FEW:
+        ranges = []
+        for dataset in dict.fromkeys(finding.dataset for finding in found):
+            own = sorted((f for f in found if f.dataset == dataset), key=lambda f: f.mean)
+            ends = dict.fromkeys(finding.figure(finding.mean) for finding in (own[0], own[-1]))
+            ranges.append(f"{' to '.join(ends)} on {dataset}")
+        return f"Our {what} is {', '.join(ranges)}"
+    places = pd.DataFrame([(f.experiment, f.metric, f.check.method) for f in found])
+    places = places.loc[:, places.groupby([f.dataset for f in found]).nunique().max() > 1]
+    figures = [
+        f"{finding.figure(finding.mean)} on {finding.dataset}"
+        + f" (`{'`, `'.join(place)}`)" * bool(len(place))
+        for finding, place in zip(found, places.to_numpy(), strict=True)
+    ]
+    return f"Our {what} is {', '.join(figures)}"
