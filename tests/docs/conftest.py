@@ -1,0 +1,17 @@
+import pytest
+
+from tests.workflow.harness import CHECKOUT, Folder
+
+
+@pytest.fixture
+def reader(tmp_path, monkeypatch):
+    """A reader's folder: the checkout's files, and those that the manual's examples name."""
+    monkeypatch.chdir(tmp_path)
+    for name in ("Snakefile", "Makefile", "pyproject.toml", "rules", "config", "envs"):
+        (tmp_path / name).symlink_to(CHECKOUT / name)
+    links = "".join(f"p{k},p{(k + step) % 30}\n" for k in range(30) for step in (1, 2))
+    (tmp_path / "links.csv").write_text(f"source,target\n{links}")
+    people = "".join(f"p{k},{'ab'[k // 15]}\n" for k in range(30))
+    (tmp_path / "people.csv").write_text(f"id,team\n{people}")
+    (tmp_path / "my.yaml").write_text("effort: quick\ndatasets: {mine: {edges: links.csv}}\n")
+    return Folder(tmp_path)

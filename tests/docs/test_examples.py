@@ -1,0 +1,93 @@
+"""The manual's commands and examples work as they are printed."""
+
+import os
+import re
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from graphchorus.cli import main
+from graphchorus.study.plan import Plan
+from tests.docs.manual import blocks, every_block, text_of
+from tests.workflow.harness import CHECKOUT
+
+# Studies take minutes or hours, so these stop once all of their jobs are planned.
+DRY = """
+snakemake() { command snakemake "$@" --dry-run --quiet; }
+graphchorus() { command graphchorus "$@" $([ "$1" = run ] && echo --dry-run --quiet); }
+make() { command make --dry-run "$@"; }
+pip() { :; }
+"""
+
+
+def shell(folder, script):
+    programs = Path(sys.executable).parent
+    (folder.path / ".venv/bin").mkdir(parents=True)
+    (folder.path / ".venv/bin/activate").touch()
+    folder.environment["PATH"] = f"{programs}{os.pathsep}{os.environ['PATH']}"
+    return folder.execute("bash", "-ec", script.replace("~/", "./"))
+
+
+@every_block("sh")
+def test_every_command_is_accepted(reader, block):
+    if "--sdm conda" in block and not shutil.which("conda"):
+        pytest.skip("needs conda")
+    assert "Error" not in shell(reader, DRY + block).output
+
+
+def test_the_readmes_three_lines_leave_the_files_that_it_lists(reader):
+    (own_graph,) = (block for block in blocks("README.md", "sh") if "inspect" in block)
+    shell(reader, own_graph)
+    table = text_of("README.md").partition("| File | Holds |")[2].partition("\n\n")[0]
+    names = re.findall(r"`(.*?)`", " ".join(re.findall(r"^\| (.*?) \|", table, re.M)))
+    files = [f"reports/links/{name.replace('<dataset>', 'links')}" for name in names]
+    assert len(files) > 5
+    assert [file for file in ["links.yaml", *files] if not Path(file).exists()] == []
+
+
+@every_block("yaml")
+def test_every_config_can_be_planned(reader, block):
+    """A part of a config is completed to a study that uses it."""
+    study = yaml.safe_load(block)
+    if "split" in study:
+        study = {"experiments": {"nodes": {"task": "nodes", **study}}}
+    elif not study.keys() & {"datasets", "methods"}:
+        study = {"methods": study}
+    plan = Plan({"effort": "quick", "datasets": {"cora": {"builtin": "cora"}}} | study)
+    planned = [experiment.name for experiment in plan.experiments]
+    assert planned == [*study.get("experiments", ["links", "nodes"])]
+
+
+def test_the_library_example_runs(reader):
+    names = {}
+    exec(blocks("docs/library.md", "python")[0], names)
+    assert names["vectors"].shape == (30, 64)
+    assert names["scores"]["score"].tolist() == [0.5, 0]
+
+
+def test_the_example_method_is_found_by_its_file_and_takes_its_parameter(reader):
+    (source,) = blocks("docs/architecture.md", "python")
+    file = source.partition("\n")[0].removeprefix("# ")
+    (reader.own_the_code().package / file).write_text(source)
+    script = (
+        "from graphchorus import read_graph, score_pairs; graph = read_graph(edges='links.csv'); "
+        "print(score_pairs(graph, [('p0', 'p9')], 'degree_sum', power=2).score[0])"
+    )
+    assert float(reader.execute(sys.executable, "-c", script).output) == (4 + 4) ** 2
+
+
+def test_the_example_module_plans_its_report_under_its_prefix(reader):
+    (reader.path / "graphchorus").symlink_to(CHECKOUT)
+    (reader.path / "outer.smk").write_text(blocks("docs/cluster.md", "snakemake")[0])
+    run = shell(reader, "snakemake --snakefile outer.smk --dry-run graphs_all")
+    assert "graphs/reports/mine/index.html" in run.output
+
+
+def test_the_example_receipt_is_the_real_one(monkeypatch, capsys):
+    monkeypatch.chdir(CHECKOUT / "tests/inputs/bank_transfers")
+    edges = "edges.csv --source payer --target payee --weight amount --time booked_at --directed"
+    main(["inspect", *edges.split(), "--nodes", "nodes.csv", "--label", "flagged"])
+    assert [capsys.readouterr().out] == blocks("docs/your-data.md", "text")
