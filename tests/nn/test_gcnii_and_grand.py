@@ -34,7 +34,8 @@ def test_gcnii_is_a_stack_of_pygs_layers(x):
 def test_grand_is_a_perceptron_on_the_mean_of_the_propagated_features(x):
     model = GRANDModel(5, 3, width=8, steps=3, rates=(0.5, 0.5, 0.5)).eval()
     mixed = sum(DENSE.matrix_power(k) for k in range(4)) / 4 @ x
-    plain = (mixed @ model.first + model.first_bias).relu() @ model.second + model.second_bias
+    hidden = (mixed @ model.first + model.first_bias).relu()
+    plain = hidden @ model.second.weight + model.second.bias
     assert_same_function(model(x, ADJACENCY), plain, [x, *model.parameters()])
 
 

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from graphchorus.nn.layers import Dropout, glorot
+from graphchorus.nn.layers import Dense, Dropout, glorot
 from graphchorus.nn.sparse import Matrix, SparseMatrix
 
 
@@ -17,9 +17,8 @@ class GRANDModel(nn.Module):
         self, n_features: int, n_classes: int, width: int, steps: int, rates: tuple[float, ...]
     ) -> None:
         super().__init__()
-        self.first, self.second = glorot(n_features, width), glorot(width, n_classes)
+        self.first, self.second = glorot(n_features, width), Dense(width, n_classes)
         self.first_bias = nn.Parameter(torch.zeros(width))
-        self.second_bias = nn.Parameter(torch.zeros(n_classes))
         self.drop_nodes, self.drop_inputs, self.drop_hidden = map(Dropout, rates)
         self.steps = steps
 
@@ -33,7 +32,7 @@ class GRANDModel(nn.Module):
         for _ in range(samples):
             kept = projected * self.drop_nodes(projected.new_ones(len(projected), 1))
             h = (mean_of_powers(adjacency, kept, self.steps) + self.first_bias).relu()
-            logits.append(torch.addmm(self.second_bias, self.drop_hidden(h), self.second))
+            logits.append(self.second(self.drop_hidden(h)))
         return logits
 
 

@@ -1,4 +1,4 @@
-"""The parts that architectures share. They take sparse and dense inputs alike."""
+"""The parts that architectures share."""
 
 import torch
 from torch import Tensor, nn
@@ -9,6 +9,17 @@ from graphchorus.nn.sparse import Matrix, SparseMatrix
 def glorot(n_in: int, n_out: int) -> nn.Parameter:
     """Weights for `x @ weights`, drawn as by Glorot and Bengio (2010)."""
     return nn.Parameter(nn.init.xavier_uniform_(torch.empty(n_in, n_out)))
+
+
+class Dense(nn.Module):
+    """X W + b, from Glorot's weights and a bias of 0."""
+
+    def __init__(self, n_in: int, n_out: int) -> None:
+        super().__init__()
+        self.weight, self.bias = glorot(n_in, n_out), nn.Parameter(torch.zeros(n_out))
+
+    def forward(self, x: Tensor) -> Tensor:
+        return torch.addmm(self.bias, x, self.weight)
 
 
 class Dropout(nn.Module):

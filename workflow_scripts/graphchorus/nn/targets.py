@@ -1,7 +1,7 @@
 """Judging a model's logits against known classes."""
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from graphchorus.arrays import Floats
@@ -29,6 +29,18 @@ class Targets:
         own = logits.index_select(0, self.nodes)
         wrong = (own > 0 if self.multi_label else own.argmax(dim=1)) != self.truth
         return {"valid_loss": float(self.loss(logits)), "valid_error": float(wrong.double().mean())}
+
+
+def start_from_base_rates(last: nn.Module, train: Labelled, device: str) -> None:
+    """With several labels a node, add each class's log-odds to the logits that `last` gives.
+
+    From even odds, a model would spend its hidden units on learning that most classes are rare
+    (Lin et al., 2017), and end near chance.
+    """
+    if train.multi_label:
+        shares = torch.tensor((train.membership.sum(axis=0) + 0.5) / (len(train) + 1))
+        log_odds = shares.logit().to(device, torch.float32)
+        last.register_forward_hook(lambda module, inputs, logits: logits + log_odds)
 
 
 def probabilities(logits: Tensor, multi_label: bool) -> Floats:

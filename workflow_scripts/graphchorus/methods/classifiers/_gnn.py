@@ -58,6 +58,10 @@ class GNN(Classifier):
     def model(self, n_features: int, n_classes: int) -> nn.Module:
         """A fresh module that maps (X, Â) to every node's logits."""
 
+    def last(self, model: nn.Module) -> nn.Module:
+        """The module whose outputs are the logits, in training too."""
+        return model
+
     def decayed(self, model: nn.Module) -> Collection[Tensor]:
         """The parameters that the penalty applies to."""
         return list(model.parameters())
@@ -90,7 +94,7 @@ class GNN(Classifier):
         import torch
 
         from graphchorus.nn.batches import batch_targets
-        from graphchorus.nn.targets import probabilities
+        from graphchorus.nn.targets import probabilities, start_from_base_rates
         from graphchorus.nn.training import repeatable, train
 
         features, context.notes["features"] = model_input(network)
@@ -101,6 +105,7 @@ class GNN(Classifier):
         with repeatable(context.rng, context.device):
             graph = self._passes(network, features, self._most_at_once(labels.n_classes), context)
             model = self.model(features.shape[1], labels.n_classes).to(context.device)
+            start_from_base_rates(self.last(model), labels.train, context.device)
             held_out = batch_targets(labels.valid, context.device)
 
             def validate() -> dict[str, float]:

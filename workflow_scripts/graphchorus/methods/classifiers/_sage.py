@@ -86,7 +86,7 @@ class SampledGNN(Classifier):
         from graphchorus.data.features import batched_input
         from graphchorus.nn.batches import batch_targets, shuffled_batches
         from graphchorus.nn.sage import SageModel, Sampler
-        from graphchorus.nn.targets import probabilities
+        from graphchorus.nn.targets import probabilities, start_from_base_rates
         from graphchorus.nn.training import repeatable, train
 
         features, context.notes["features"] = batched_input(network, context.rng)
@@ -104,6 +104,7 @@ class SampledGNN(Classifier):
 
         with repeatable(rng, device):
             model = SageModel(features.shape[1], labels.n_classes, self.width, dropout)
+            start_from_base_rates(model.dense, labels.train, device)
             held_out = batch_targets(labels.valid, device)
             valid = sampler.replay(labels.valid.nodes, rng)
             context.notes["curves"] = train(

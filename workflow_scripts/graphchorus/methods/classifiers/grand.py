@@ -53,6 +53,9 @@ class GRAND(GNN):
         rates = self.node_dropout, self.input_dropout, self.dropout
         return GRANDModel(n_features, n_classes, self.width, self.steps, rates)
 
+    def last(self, model: nn.Module) -> nn.Module:
+        return model.get_submodule("second")
+
     def widths(self, n_classes: int) -> tuple[int, int]:
         return self.width, self.samples * ((self.steps + 2) * self.width // 4 + 4 * n_classes)
 

@@ -82,7 +82,7 @@ class GraphMLP(Classifier):
             power_among,
         )
         from graphchorus.nn.sparse import batch_to_torch
-        from graphchorus.nn.targets import probabilities
+        from graphchorus.nn.targets import probabilities, start_from_base_rates
         from graphchorus.nn.training import repeatable, train
 
         features, context.notes["features"] = batched_input(network, context.rng)
@@ -109,6 +109,7 @@ class GraphMLP(Classifier):
 
         with repeatable(rng, device):
             model = GraphMLPModel(features.shape[1], labels.n_classes, self.width, self.dropout)
+            start_from_base_rates(model.dense, labels.train, device)
             context.notes["curves"] = train(
                 model.to(device),
                 batch_losses,
