@@ -1,8 +1,6 @@
 from dataclasses import replace
 
 import numpy as np
-import pytest
-import torch
 from numpy.testing import assert_allclose, assert_array_equal
 
 from graphchorus.data.network import Network
@@ -11,12 +9,11 @@ from graphchorus.methods.embedders import gcn_stack
 from graphchorus.methods.embedders.gcn_stack import GCNStack, draw_batches
 from graphchorus.methods.recipes import Roster
 from tests.graphs import community_network
+from tests.marks import either_device
 
 LINKED, COMMUNITY = community_network()
 NETWORK = replace(LINKED, n_nodes=LINKED.n_nodes + 1)
 NOISE = np.random.default_rng(0).normal(size=(NETWORK.n_nodes, 32)).astype(np.float32)
-
-needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
 
 
 def stack(network=NETWORK, x=NOISE, seed=0, device="cpu", **settings):
@@ -25,7 +22,7 @@ def stack(network=NETWORK, x=NOISE, seed=0, device="cpu", **settings):
     return GCNStack(**small | settings).run(network, context)["vectors"], context.notes
 
 
-@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_gpu)])
+@either_device
 def test_training_gathers_communities_even_from_noise(device):
     def gap(epochs):
         z = stack(epochs=epochs, learning_rate=0.01, device=device)[0][:-1]
@@ -51,7 +48,7 @@ def test_the_seed_alone_decides_the_vectors():
     assert first == again != other
 
 
-@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_gpu)])
+@either_device
 def test_a_large_graph_is_taken_in_pieces_to_the_same_vectors(device, monkeypatch):
     whole, notes = stack(epochs=10, learning_rate=0.01, batch_size=16, device=device)
     monkeypatch.setattr(gcn_stack, "MOST_NODES_AT_ONCE", 100)

@@ -2,21 +2,20 @@
 
 import numpy as np
 import pytest
-import torch
 
 from graphchorus.methods.classifiers.gcnii import GCNII
 from graphchorus.methods.classifiers.grand import GRAND
+from tests.marks import either_device
 from tests.methods.test_neural_classifiers import MEMBERSHIP, UNSEEN, accuracy, classify, known
 
 both = pytest.mark.parametrize(
     "method", [GCNII(layers=4, epochs=60), GRAND(steps=3, epochs=60)], ids=["gcnii", "grand"]
 )
-needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
 pytestmark = pytest.mark.filterwarnings("error")
 
 
 @both
-@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_gpu)])
+@either_device
 @pytest.mark.parametrize("part_size", [10**6, 3000], ids=["whole", "in parts"])
 def test_communities_are_found(method, device, part_size):
     scores, notes = classify(method, device=device, part_size=part_size)

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-import torch
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
@@ -16,6 +15,7 @@ from graphchorus.methods.classifiers.sage import Sage
 from graphchorus.methods.classifiers.sage_degree import SageDegree
 from graphchorus.methods.discovery import method_class
 from tests.graphs import community_network, with_topics
+from tests.marks import needs_gpu
 
 NETWORK, COMMUNITY = community_network()
 NODES = np.arange(NETWORK.n_nodes)
@@ -182,7 +182,7 @@ def test_communities_are_found_when_a_step_updates_only_its_batchs_inputs(method
 
 
 @every_method
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
+@needs_gpu
 def test_communities_are_found_on_a_gpu(method):
     assert accuracy(classify(method, device="cuda")[0]) > 0.85
 
