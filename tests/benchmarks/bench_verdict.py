@@ -9,7 +9,7 @@ from graphchorus.data.splits.links import RandomLinks
 from graphchorus.evaluation.estimates import auc
 from graphchorus.evaluation.noise import sampling_noise
 from graphchorus.evaluation.paired import contrasts
-from tests.evaluation.test_paired import ALLOWED, REGIMES, false_claims, label_study, link_study
+from tests.evaluation.simulated import ALLOWED, REGIMES, false_claims, label_study, link_study
 from tests.graphs import as_graph, random_network
 
 UNSTABLE = {

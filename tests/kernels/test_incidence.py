@@ -11,7 +11,7 @@ from graphchorus.kernels.negative_sampling import workspace
 from graphchorus.kernels.streams import draw_seeds, new_stream
 from graphchorus.methods.embedders._line_graph import line_graph_walker
 from tests.graphs import random_network
-from tests.kernels.test_walks import assert_steps_follow, walk_from_all
+from tests.kernels.walking import assert_steps_follow, walk_from_all
 
 HUB_WITH_TAIL = Network.from_pairs(10, [*((4, leaf) for leaf in range(8)), (7, 8), (8, 9), (0, 1)])
 

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 from scipy import sparse
-from scipy.stats import binom
 
 from graphchorus.kernels.biased_walks import bias_for, running_weights, second_order_walks
 from graphchorus.kernels.streams import draw_seeds
 from graphchorus.kernels.walks import END, first_order_walks, transitions
 from tests.graphs import random_network
+from tests.kernels.walking import assert_steps_follow, walk_from_all
 
 
 def walker(weights, p=None, q=None):
@@ -18,21 +18,6 @@ def walker(weights, p=None, q=None):
     if p is None:
         return partial(first_order_walks, graph)
     return partial(second_order_walks, graph, running_weights(graph, a.data), bias_for(p, q))
-
-
-def walk_from_all(walk, n_nodes, repeats, length):
-    starts = np.tile(np.arange(n_nodes, dtype=np.int32), repeats)
-    return walk(starts, draw_seeds(np.random.default_rng(0), len(starts)), length)
-
-
-def assert_steps_follow(walks, weights):
-    """`weights[*history, x]` is in proportion to the chance of x after that history."""
-    counts = np.zeros(weights.shape)
-    steps = np.lib.stride_tricks.sliding_window_view(walks, weights.ndim, axis=1)
-    np.add.at(counts, tuple(steps.reshape(-1, weights.ndim).T), 1)
-    chances = weights / weights.sum(axis=-1, keepdims=True)
-    low, high = binom.interval(1 - 1e-6, counts.sum(axis=-1, keepdims=True), chances)
-    assert np.all((low <= counts) & (counts <= high))
 
 
 def symmetric():

@@ -6,7 +6,7 @@ import pytest
 from graphchorus.methods.classifiers.gcnii import GCNII
 from graphchorus.methods.classifiers.grand import GRAND
 from tests.marks import either_device
-from tests.methods.test_neural_classifiers import MEMBERSHIP, UNSEEN, accuracy, classify, known
+from tests.methods.neural import MEMBERSHIP, UNSEEN, accuracy, classify, known
 
 both = pytest.mark.parametrize(
     "method", [GCNII(layers=4, epochs=60), GRAND(steps=3, epochs=60)], ids=["gcnii", "grand"]

@@ -7,20 +7,25 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
-from graphchorus.data.labels import KnownLabels
 from graphchorus.data.network import Network
-from graphchorus.methods.base import Context
 from graphchorus.methods.classifiers.graph_mlp import GraphMLP
 from graphchorus.methods.classifiers.sage import Sage
 from graphchorus.methods.classifiers.sage_degree import SageDegree
 from graphchorus.methods.discovery import method_class
 from tests.graphs import community_network, with_topics
 from tests.marks import needs_gpu
-
-NETWORK, COMMUNITY = community_network()
-NODES = np.arange(NETWORK.n_nodes)
-TRAIN, VALID, UNSEEN = NODES[::8], NODES[1::8], NODES[NODES % 8 > 1]
-MEMBERSHIP = np.eye(4, dtype=bool)[COMMUNITY]
+from tests.methods.neural import (
+    COMMUNITY,
+    MEMBERSHIP,
+    NETWORK,
+    NODES,
+    TRAIN,
+    UNSEEN,
+    VALID,
+    accuracy,
+    classify,
+    known,
+)
 
 GNNS = {name: method_class(name)(epochs=60) for name in ("gcn", "gat", "appnp", "sgc")}
 IN_PARTS = {
@@ -37,19 +42,6 @@ every_gnn, every_batched, every_method = (
     for methods in (GNNS, BATCHED, GNNS | IN_PARTS | BATCHED)
 )
 pytestmark = pytest.mark.filterwarnings("error")
-
-
-def known(train=TRAIN, valid=VALID, membership=MEMBERSHIP):
-    return KnownLabels.of(membership, train, valid)
-
-
-def classify(method, network=NETWORK, labels=None, seed=0, device="cpu", **settings):
-    context = Context(np.random.default_rng(seed), labels=labels or known(), device=device)
-    return method.model_copy(update=settings).run(network, context)["scores"], context.notes
-
-
-def accuracy(scores):
-    return np.mean(scores[UNSEEN].argmax(axis=1) == COMMUNITY[UNSEEN])
 
 
 @every_gnn

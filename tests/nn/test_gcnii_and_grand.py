@@ -9,7 +9,7 @@ from graphchorus.methods.propagation import normalised_adjacency
 from graphchorus.nn.gcnii import GCNIIModel
 from graphchorus.nn.grand import GRANDModel, inconsistency
 from graphchorus.nn.training import repeatable
-from tests.nn.test_operators import ADJACENCY, NETWORK, assert_same_function, call_with, pyg
+from tests.nn.twins import ADJACENCY, NETWORK, assert_same_function, call_with, pyg
 
 DENSE = torch.tensor(normalised_adjacency(NETWORK).toarray(), dtype=torch.float32)
 

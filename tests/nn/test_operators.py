@@ -1,14 +1,10 @@
 """Our operators against plain dense algebra and PyTorch Geometric's layers."""
 
-import warnings
-
 import numpy as np
 import pytest
 import torch
 from scipy import sparse
-from torch.testing import assert_close
 
-from graphchorus.methods.propagation import normalised_adjacency
 from graphchorus.nn.appnp import PersonalisedPageRank
 from graphchorus.nn.gat import GraphAttention
 from graphchorus.nn.gcn import GraphConvolution
@@ -17,13 +13,8 @@ from graphchorus.nn.layers import Dropout
 from graphchorus.nn.sgc import SGCModel
 from graphchorus.nn.sparse import to_torch
 from graphchorus.nn.training import repeatable
-from tests.graphs import random_network
+from tests.nn.twins import ADJACENCY, NETWORK, assert_same_function, call_with, pyg
 
-with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-    from torch_geometric import nn as pyg
-
-NETWORK = random_network(30, 35, weighted=True)
-ADJACENCY = to_torch(normalised_adjacency(NETWORK))
 ARCS = NETWORK.adjacency.tocoo()
 EDGE_INDEX = torch.tensor(np.array(ARCS.coords), dtype=torch.int64)
 EDGE_WEIGHT = torch.tensor(ARCS.data / np.median(NETWORK.weights), dtype=torch.float32)
@@ -38,19 +29,6 @@ def _seeded():
 @pytest.fixture
 def x():
     return torch.randn(NETWORK.n_nodes, 5, requires_grad=True)
-
-
-def assert_same_function(ours, theirs, variables):
-    """Equal outputs, and equal gradients of a random sum of them."""
-    assert_close(ours, theirs, rtol=1e-4, atol=1e-5)
-    direction = torch.randn_like(ours)
-    gradients = (torch.autograd.grad(y, list(variables), direction) for y in (ours, theirs))
-    assert_close(*gradients, rtol=1e-4, atol=1e-5)
-
-
-def call_with(layer, parameters, *inputs):
-    """Run one of PyG's layers on our parameters, so that gradients reach them."""
-    return torch.func.functional_call(layer, parameters, inputs, strict=True)
 
 
 def test_the_network_has_an_isolated_node():

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from tests.workflow.harness import Folder
-from tests.workflow.test_reruns import STUDY
+from tests.workflow.studies import EMBEDDERS
 
 
 @pytest.fixture(scope="module")
 def editable(tmp_path_factory):
     folder = Folder(tmp_path_factory.mktemp("edits")).own_the_code()
-    folder.run(STUDY)
+    folder.run(EMBEDDERS)
     return folder
 
 
@@ -23,7 +23,7 @@ def test_editing_comments_and_docstrings_reruns_nothing(editable):
     editable.edit("methods/embedders/node2vec.py", "\nclass ", "\n# A remark.\nclass ")
     editable.edit("methods/embedders/node2vec.py", "stay close or roam", "stay near or roam")
     editable.edit("data/network.py", "\n@dataclass", "\n# A remark.\n@dataclass")
-    assert editable.run(STUDY).jobs == []
+    assert editable.run(EMBEDDERS).jobs == []
 
 
 @pytest.mark.parametrize(
@@ -37,5 +37,5 @@ def test_editing_comments_and_docstrings_reruns_nothing(editable):
 def test_editing_code_reruns_its_users_alone_and_changes_their_output(editable, file, old, new):
     before = newest_vectors(editable, "node2vec")
     editable.edit(file, old, new)
-    assert editable.run(STUDY).learners == {"node2vec", "concat"}
+    assert editable.run(EMBEDDERS).learners == {"node2vec", "concat"}
     assert not np.array_equal(newest_vectors(editable, "node2vec"), before)

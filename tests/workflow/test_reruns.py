@@ -8,27 +8,13 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from tests.workflow.harness import Folder
+from tests.workflow.studies import EMBEDDERS
 
-STUDY = {
-    "datasets": {"lesmis": {"builtin": "lesmis"}},
-    "methods": {"node2vec": {"q": 0.5}, "concat": {"members": ["node2vec", "line"]}},
-    "experiments": {
-        "links": {
-            "task": "links",
-            "methods": ["resource_allocation", "node2vec", "concat"],
-            "split": {"test": 0.3, "valid": 0},
-            "metrics": ["auc"],
-            "seeds": 1,
-        }
-    },
-    "embeddings": False,
-    "predict": False,
-}
 SUMMARIES = {"summarise", "draw_report", "publish_summary"}
 
 
 def changed(q=0.5, **experiment):
-    study = deepcopy(STUDY)
+    study = deepcopy(EMBEDDERS)
     study["methods"]["node2vec"]["q"] = q
     study["experiments"]["links"] |= experiment
     return study
@@ -38,7 +24,7 @@ def changed(q=0.5, **experiment):
 def first_run(tmp_path_factory):
     folder = Folder(tmp_path_factory.mktemp("first"))
     # `line` is not listed, and runs as a member.
-    assert folder.run(STUDY).learners == {"node2vec", "line", "concat"}
+    assert folder.run(EMBEDDERS).learners == {"node2vec", "line", "concat"}
     return folder
 
 
@@ -48,7 +34,7 @@ def finished(first_run, tmp_path):
 
 
 def test_a_second_run_does_nothing(finished):
-    run = finished.run(STUDY)
+    run = finished.run(EMBEDDERS)
     assert run.jobs == []
     assert "Nothing to be done" in run.output
 
@@ -58,7 +44,7 @@ def test_a_release_with_other_rule_texts_reruns_nothing(finished):
     assert records
     for record in records:
         record.write_text(json.dumps(json.loads(record.read_text()) | {"code": "an older rule"}))
-    assert finished.run(STUDY).jobs == []
+    assert finished.run(EMBEDDERS).jobs == []
 
 
 def test_a_changed_setting_reruns_what_is_downstream_and_going_back_restores_the_report(finished):
@@ -69,7 +55,7 @@ def test_a_changed_setting_reruns_what_is_downstream_and_going_back_restores_the
     assert not run.rules & {"import_graph", "split_links", "draw_pairs"}
     assert finished.report()["metrics.csv"] != before["metrics.csv"]
 
-    assert finished.run(STUDY).rules == {"publish_summary"}
+    assert finished.run(EMBEDDERS).rules == {"publish_summary"}
     assert finished.report() == before
 
 
@@ -80,7 +66,7 @@ def test_a_changed_setting_is_noticed_without_snakemakes_metadata(finished):
     assert finished.report()["metrics.csv"] != before["metrics.csv"]
 
     shutil.rmtree(finished.path / ".snakemake")
-    finished.run(STUDY)
+    finished.run(EMBEDDERS)
     assert finished.report() == before
 
 
@@ -110,13 +96,13 @@ def test_two_studies_share_equal_artifacts_under_any_names_and_leave_each_other_
     shared = finished.metrics("other").query("method == 'roaming'")["value"].item()
     assert shared == finished.metrics().query("method == 'node2vec'")["value"].item()
     assert finished.report() == before
-    assert finished.run(STUDY).jobs == []
+    assert finished.run(EMBEDDERS).jobs == []
     assert finished.run(other).jobs == []
 
 
 def test_a_report_drops_its_own_outdated_files_and_keeps_the_users(finished):
     (finished.path / "reports/study/figures/mine.png").write_bytes(b"mine")
-    finished.run(STUDY | {"experiments": {"renamed": STUDY["experiments"]["links"]}})
+    finished.run(EMBEDDERS | {"experiments": {"renamed": EMBEDDERS["experiments"]["links"]}})
     figures = {file for file in finished.report() if file.startswith("figures/")}
     assert figures == {"figures/renamed.png", "figures/renamed.pdf", "figures/mine.png"}
 
