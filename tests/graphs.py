@@ -28,6 +28,13 @@ def community_network(n_nodes=240, n_classes=4, inside=0.15, across=0.005, seed=
     return Network.from_pairs(n_nodes, np.column_stack([u, v])[linked], **fields), community
 
 
+def weighted_clique():
+    """Every pair is linked, so only the weights show its two communities."""
+    clique, community = community_network(40, 2, inside=1, across=1)
+    u, v = community[clique.edges.T]
+    return replace(clique, weights=np.where(u == v, 30.0, 1.0)), community
+
+
 def hub_network(n_nodes, n_classes=4, seed=0):
     """Nearly 4 edges a node, with degrees on a power law of exponent 2.5, and each node's class.
 

@@ -1,6 +1,4 @@
 import re
-import subprocess
-import sys
 
 import pytest
 
@@ -76,15 +74,6 @@ def test_every_file_has_a_checksum_and_an_address_that_cannot_move():
 def test_the_longest_prefix_gives_the_address():
     assert catalogue()["grqc"].files[0].url == "https://snap.stanford.edu/data/ca-GrQc.txt.gz"
     assert not any("stanford" in file.url for file in catalogue()["facebook"].files)
-
-
-def test_reading_the_catalogue_imports_nothing_heavy():
-    script = (
-        "import sys; from graphchorus.data.builtin.catalogue import catalogue; catalogue();"
-        "print(*sys.modules)"
-    )
-    modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not {"numpy", "scipy", "pandas", "pooch", "networkx"} & set(modules)
 
 
 def test_a_misspelt_name_gets_the_nearest_one():

@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from dataclasses import replace
 
 import networkx as nx
@@ -88,15 +86,6 @@ def test_plain_pyg_data_is_directed_unless_mirrored(edges, directed):
     graph = Graph.from_pyg(Data(edge_index=torch.tensor(edges), num_nodes=3))
     assert (graph.ids, graph.network.directed) == (["0", "1", "2"], directed)
     assert graph.network.weights.tolist() == [1]
-
-
-@pytest.mark.parametrize(
-    ("module", "heavy"),
-    [("graph", "pandas"), ("reading.source", "numpy"), ("reading.receipt", "numpy")],
-)
-def test_light_modules_stay_light(module, heavy):
-    code = f"import sys, graphchorus.data.{module}; sys.exit({heavy!r} in sys.modules)"
-    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_integer_networkx_vectors_are_features():

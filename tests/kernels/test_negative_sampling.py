@@ -37,11 +37,6 @@ shapes = pytest.mark.parametrize(
 )
 
 
-@pytest.fixture
-def rng():
-    return np.random.default_rng(0)
-
-
 def tables(dimensions, rng):
     """Input and output vectors whose inner products are about ±1."""
     for _ in range(2):

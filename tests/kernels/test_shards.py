@@ -1,7 +1,6 @@
 """Skip-gram in shards, against the plain kernel's objective."""
 
 import numpy as np
-import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from graphchorus.kernels.blocks import zero_table
@@ -9,11 +8,6 @@ from graphchorus.kernels.shards import Shards, deal, merge
 from graphchorus.kernels.skipgram import train_on_walks, trainer
 from graphchorus.kernels.streams import new_stream
 from graphchorus.kernels.team import Team
-
-
-@pytest.fixture
-def rng():
-    return np.random.default_rng(0)
 
 
 def test_a_deal_parts_the_visited_nodes_evenly_and_differently_each_time(rng):

@@ -1,4 +1,3 @@
-import networkx as nx
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -12,20 +11,6 @@ from tests.graphs import community_network, random_network
 
 NETWORK = random_network(weighted=True)
 PAIRS = np.column_stack(np.triu_indices(NETWORK.n_nodes, 1))
-
-
-@pytest.mark.parametrize(
-    ("method", "reference"),
-    [
-        ("common_neighbours", lambda g, ps: [(*p, len(nx.common_neighbors(g, *p))) for p in ps]),
-        ("resource_allocation", nx.resource_allocation_index),
-        ("preferential_attachment", nx.preferential_attachment),
-    ],
-)
-def test_heuristics_equal_networkx(method, reference):
-    graph = nx.from_scipy_sparse_array(NETWORK.adjacency)
-    found = Runner(NETWORK, 0).score(Roster().recipe(method, LinkScorer, ""), PAIRS)
-    assert_allclose(found, [score for *_, score in reference(graph, PAIRS.tolist())], rtol=1e-6)
 
 
 def test_random_scores_are_uniform_and_follow_the_seed():

@@ -37,14 +37,22 @@ def as_networkx(network):
     return graph
 
 
-@pytest.mark.parametrize(
-    ("method", "index"),
-    [("jaccard", nx.jaccard_coefficient), ("adamic_adar", nx.adamic_adar_index)],
-)
-def test_neighbourhood_indices_agree_with_networkx(method, index):
+INDICES = {
+    "common_neighbours": lambda g, pairs: [(*p, len(nx.common_neighbors(g, *p))) for p in pairs],
+    "jaccard": nx.jaccard_coefficient,
+    "adamic_adar": nx.adamic_adar_index,
+    "resource_allocation": nx.resource_allocation_index,
+    "preferential_attachment": nx.preferential_attachment,
+}
+
+
+@pytest.mark.parametrize("n_edges", [60, 200], ids=["sparse", "dense"])
+@pytest.mark.parametrize("method", INDICES)
+def test_neighbourhood_indices_agree_with_networkx(method, n_edges):
+    network = random_network(N, n_edges, weighted=True)
     pairs = np.column_stack(np.triu_indices(N, 1))
-    expected = [value for *_, value in index(as_networkx(UNDIRECTED), pairs.tolist())]
-    assert_allclose(score(UNDIRECTED, method, pairs), expected, rtol=1e-6)
+    expected = [value for *_, value in INDICES[method](as_networkx(network), pairs.tolist())]
+    assert_allclose(score(network, method, pairs), expected, rtol=1e-6)
 
 
 @either_kind

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -6,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from graphchorus.data.network import Network
-from tests.graphs import community_network, random_network
+from tests.graphs import community_network, random_network, weighted_clique
 from tests.methods.embedding import embed, separation
 
 orders = pytest.mark.parametrize("order", [1, 2, "both"])
@@ -21,9 +20,7 @@ def test_communities_are_found(order):
 
 @orders
 def test_weights_alone_can_make_communities(order):
-    clique, community = community_network(40, 2, inside=1, across=1)
-    u, v = community[clique.edges.T]
-    weighted = replace(clique, weights=np.where(u == v, 30.0, 1.0))
+    weighted, community = weighted_clique()
     assert separation(embed(weighted, "line", order=order), community) > 0.95
 
 

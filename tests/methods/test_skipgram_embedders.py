@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -15,7 +14,7 @@ from graphchorus.data.network import Network
 from graphchorus.methods.embedders import _corpus
 from graphchorus.methods.embedders.node2vec import Node2vec
 from graphchorus.methods.running import context_for
-from tests.graphs import community_network, random_network
+from tests.graphs import community_network, random_network, weighted_clique
 from tests.methods.embedding import cosines, embed, separation
 
 TRAINERS = [{"engine": "numba"}, {"engine": "gensim"}, {"hierarchical_softmax": True}]
@@ -57,9 +56,7 @@ def test_exactly_the_isolated_nodes_get_zeros(trainer):
 
 @trainers
 def test_weights_alone_can_make_communities(trainer):
-    clique, community = community_network(40, 2, inside=1, across=1)
-    u, v = community[clique.edges.T]
-    weighted = replace(clique, weights=np.where(u == v, 30.0, 1.0))
+    weighted, community = weighted_clique()
     assert separation(brief(weighted, "deepwalk", epochs=2, **trainer), community) > 0.95
 
 

@@ -3,13 +3,11 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from graphchorus.data.network import Network
-from graphchorus.methods.base import Embedder
 from graphchorus.methods.embedders._layers import Layers, degree_order
-from graphchorus.methods.recipes import Roster
-from graphchorus.methods.running import Runner
 from graphchorus.methods.vectors import unit_rows
 from tests.graphs import random_network
 from tests.kernels.plain_struc2vec import plain_distances, rings
+from tests.methods.embedding import embed
 
 both_walks = pytest.mark.parametrize("multilayer", [False, True])
 HALF = np.log(2)
@@ -23,11 +21,6 @@ TRIANGLE = Layers(
     ),
 )
 """In layer 0, the edge 0–1 weighs 1 and the others ½. Layer 1 has only 0–1, which weighs e⁻⁵⁰⁰⁰."""
-
-
-def embed(network, seed=0, **settings):
-    recipe = Roster().recipe({"method": "struc2vec", **settings}, Embedder, "method")
-    return Runner(network, seed).run(recipe)["vectors"]
 
 
 def test_steps_follow_the_weights_even_where_those_round_to_zero():
@@ -81,7 +74,7 @@ def test_nodes_in_separate_components_are_closest_to_their_own_role(multilayer):
     kite = np.array([(0, 1), (0, 2), (0, 3), (1, 2), (3, 4)])
     network = Network.from_pairs(100, np.concatenate([kite + 5 * k for k in range(20)]))
     roles = np.tile([0, 1, 1, 2, 3], 20)
-    z = unit_rows(embed(network, multilayer=multilayer))
+    z = unit_rows(embed(network, "struc2vec", multilayer=multilayer))
     nearest = (z @ z.T - 2 * np.eye(100)).argmax(axis=1)
     assert np.mean(roles[nearest] == roles) > 0.95
 
@@ -90,7 +83,7 @@ def test_nodes_in_separate_components_are_closest_to_their_own_role(multilayer):
 @pytest.mark.parametrize("edges", [[], [(1, 3)], [(0, 1), (1, 2)]])
 def test_exactly_the_isolated_nodes_get_zeros(edges, multilayer):
     network = Network.from_pairs(5, edges)
-    vectors = embed(network, multilayer=multilayer)
+    vectors = embed(network, "struc2vec", multilayer=multilayer)
     assert vectors.shape == (5, 32)
     assert_array_equal(vectors.any(axis=1), network.degrees > 0)
 
@@ -98,9 +91,11 @@ def test_exactly_the_isolated_nodes_get_zeros(edges, multilayer):
 @both_walks
 def test_the_seed_and_not_the_weights_decides_the_vectors(multilayer):
     weighted = random_network(weighted=True)
-    vectors = embed(weighted, multilayer=multilayer)
-    assert_array_equal(embed(weighted.only(weighted.edges), multilayer=multilayer), vectors)
-    assert not np.array_equal(embed(weighted, seed=1, multilayer=multilayer), vectors)
+    vectors = embed(weighted, "struc2vec", multilayer=multilayer)
+    assert_array_equal(
+        embed(weighted.only(weighted.edges), "struc2vec", multilayer=multilayer), vectors
+    )
+    assert not np.array_equal(embed(weighted, "struc2vec", seed=1, multilayer=multilayer), vectors)
 
 
 def test_comparing_a_few_nodes_at_a_time_changes_no_distance(monkeypatch):

@@ -9,19 +9,12 @@ from graphchorus.data.network import Network
 from graphchorus.nn.attention import attend
 from graphchorus.nn.dgcnn import DGCNN, PairModel, sort_pool
 from graphchorus.nn.subgraph_batch import Batcher
-from graphchorus.nn.training import repeatable
 from tests.graphs import random_network
 from tests.subgraphs import StockDGCNN, extract
 
 NETWORK = random_network(40, 70)
 SUBGRAPHS = extract(NETWORK, NETWORK.edges[:12], hops=2)
 TABLE = np.random.default_rng(0).normal(size=(40, 3)).astype(np.float32)
-
-
-@pytest.fixture(autouse=True)
-def _seeded():
-    with repeatable(np.random.default_rng(0)):
-        yield
 
 
 def batch_of(subgraphs=SUBGRAPHS, features=(), roles=None, device="cpu"):

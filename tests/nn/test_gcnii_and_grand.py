@@ -1,6 +1,5 @@
 """GCNII and GRAND against their papers' equations."""
 
-import numpy as np
 import pytest
 import torch
 from torch.testing import assert_close
@@ -8,16 +7,9 @@ from torch.testing import assert_close
 from graphchorus.methods.propagation import normalised_adjacency
 from graphchorus.nn.gcnii import GCNIIModel
 from graphchorus.nn.grand import GRANDModel, inconsistency
-from graphchorus.nn.training import repeatable
 from tests.nn.twins import ADJACENCY, NETWORK, assert_same_function, call_with, pyg
 
 DENSE = torch.tensor(normalised_adjacency(NETWORK).toarray(), dtype=torch.float32)
-
-
-@pytest.fixture
-def x():
-    with repeatable(np.random.default_rng(0)):
-        yield torch.randn(NETWORK.n_nodes, 5, requires_grad=True)
 
 
 def test_gcnii_is_a_stack_of_pygs_layers(x):

@@ -12,23 +12,11 @@ from graphchorus.nn.gcn_stack import StackModel, edge_loss
 from graphchorus.nn.layers import Dropout
 from graphchorus.nn.sgc import SGCModel
 from graphchorus.nn.sparse import to_torch
-from graphchorus.nn.training import repeatable
 from tests.nn.twins import ADJACENCY, NETWORK, assert_same_function, call_with, pyg
 
 ARCS = NETWORK.adjacency.tocoo()
 EDGE_INDEX = torch.tensor(np.array(ARCS.coords), dtype=torch.int64)
 EDGE_WEIGHT = torch.tensor(ARCS.data / np.median(NETWORK.weights), dtype=torch.float32)
-
-
-@pytest.fixture(autouse=True)
-def _seeded():
-    with repeatable(np.random.default_rng(0)):
-        yield
-
-
-@pytest.fixture
-def x():
-    return torch.randn(NETWORK.n_nodes, 5, requires_grad=True)
 
 
 def test_the_network_has_an_isolated_node():

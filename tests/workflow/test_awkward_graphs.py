@@ -1,6 +1,5 @@
 """Graphs as people have them run to the end, and what cannot be done is skipped with its reason."""
 
-import json
 from itertools import combinations
 from pathlib import Path
 
@@ -10,18 +9,10 @@ import pytest
 
 import graphchorus
 from graphchorus.study.plan import Plan
+from tests.cases import LOADABLE, entry_of
 from tests.graphs import random_network
 from tests.workflow.direct import run_directly
 
-CASES = {
-    path.parent.name: case["dataset"]
-    | {
-        key: str(path.parent / case["dataset"][key])
-        for key in {"edges", "nodes"} & {*case["dataset"]}
-    }
-    for path in sorted(Path(__file__).parents[1].glob("inputs/*/expected.json"))
-    if "expect" in (case := json.loads(path.read_bytes()))
-}
 CHEAP = {"experiments": {"e": {"task": "links", "methods": "resource_allocation"}}}
 
 
@@ -49,7 +40,7 @@ def files(edges, labels=None, **keys):
     return {"edges": "edges.csv", "nodes": "nodes.csv", "label": "team"} | keys
 
 
-@pytest.mark.parametrize("entry", CASES.values(), ids=CASES)
+@pytest.mark.parametrize("entry", [*map(entry_of, LOADABLE)], ids=LOADABLE)
 def test_every_loadable_case_gives_new_links_between_its_own_nodes(entry):
     assert "too small" in run(entry)
     graph, links = graphchorus.read_graph(**entry), table("predicted_links")

@@ -1,7 +1,6 @@
 """The cases in tests/inputs, each with the answer that reading must give."""
 
 import json
-from pathlib import Path
 
 import pytest
 
@@ -9,21 +8,14 @@ from graphchorus.data.reading.reader import read_files
 from graphchorus.data.reading.receipt import describe
 from graphchorus.data.reading.source import FileSource
 from graphchorus.errors import InputError
-
-INPUTS = Path(__file__).parents[2] / "inputs"
-CASES = {
-    path.parent.name: json.loads(path.read_bytes())
-    for path in sorted(INPUTS.glob("*/expected.json"))
-}
+from tests.cases import CASES, INPUTS, LOADABLE, REFUSED, entry_of
 
 
 def read_case(name):
-    entry = CASES[name]["dataset"]
-    paths = {key: INPUTS / name / entry[key] for key in ("edges", "nodes") if key in entry}
-    return read_files(FileSource.parse(entry | paths))
+    return read_files(FileSource.parse(entry_of(name)))
 
 
-@pytest.mark.parametrize("name", [name for name in CASES if "expect" in CASES[name]])
+@pytest.mark.parametrize("name", LOADABLE)
 def test_a_case_gives_its_answer_and_accounts_for_every_row(name):
     graph, expected = read_case(name), dict(CASES[name]["expect"])
     assert set(expected.pop("node_ids_include", [])) <= set(graph.ids)
@@ -34,7 +26,7 @@ def test_a_case_gives_its_answer_and_accounts_for_every_row(name):
     assert describe(json.loads(json.dumps(graph.receipt))) == describe(graph.receipt)
 
 
-@pytest.mark.parametrize("name", [name for name in CASES if "refuse" in CASES[name]])
+@pytest.mark.parametrize("name", REFUSED)
 def test_a_refusal_names_its_cause(name):
     with pytest.raises(InputError) as refusal:
         read_case(name)

@@ -18,15 +18,3 @@ def test_the_fast_parser_gives_the_general_ones_cells(seed):
     text = "\n".join([*rows, separator.join("z" * width)]) + "\n" * int(rng.integers(3))
     general = _parse_any(Path("edges.csv"), text, separator, width)
     assert_frame_equal(_parse_regular(text, separator, width), general, check_column_type=False)
-
-
-@pytest.mark.parametrize(
-    ("content", "ids"),
-    [
-        ("0,1\nann,bob\nbob,cy\n", ["ann", "bob", "cy"]),
-        ("0,1\n1,2\n", ["0", "1", "2"]),
-        ("subject,predicate,object\nann,knows,bob\nbob,likes,cy\n", ["ann", "bob", "cy"]),
-    ],
-)
-def test_headings_that_programs_write_do_not_become_nodes(read, content, ids):
-    assert read(content).ids == ids

@@ -1,0 +1,24 @@
+"""What planning needs of `data/` loads without the heavy libraries."""
+
+import subprocess
+import sys
+
+import pytest
+
+CATALOGUE = "from graphchorus.data.builtin.catalogue import catalogue; catalogue()"
+
+
+@pytest.mark.parametrize(
+    ("code", "heavy"),
+    [
+        ("import graphchorus.data.graph", {"pandas"}),
+        ("import graphchorus.data.reading.source", {"numpy"}),
+        ("import graphchorus.data.reading.receipt", {"numpy"}),
+        (CATALOGUE, {"numpy", "scipy", "pandas", "pooch", "networkx"}),
+    ],
+    ids=["graph", "source", "receipt", "catalogue"],
+)
+def test_a_light_module_imports_nothing_heavy(code, heavy):
+    script = f"import sys; {code}; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not heavy & set(modules)
