@@ -5,11 +5,11 @@ position of a walk, over nodes or over edges, and its time includes walking. The
 of this whole process, with the compiler if the kernels were not yet cached.
 """
 
-import resource
 import sys
 import time
 
 import graphchorus
+from tests.benchmarks.measuring import peak_gb
 from tests.graphs import random_network
 from tests.methods.embedding import embed
 
@@ -26,11 +26,6 @@ def seconds_to_fit(network, method, **settings):
     started = time.process_time()
     embed(network, method, **WALKS, **settings)
     return time.process_time() - started
-
-
-def peak_gb():
-    unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9
 
 
 def main():

@@ -68,20 +68,25 @@ def disturb(folder, victim, jobs_first, delay):
     run.wait()
 
 
-with tempfile.TemporaryDirectory() as temporary:
-    calm, troubled = Path(temporary, "calm"), Path(temporary, "troubled")
-    assert start(calm).wait() == 0
-    rng, finished, victims = np.random.default_rng(0), {}, Counter()
-    for _ in range(KILLS):
-        victims[victim := str(rng.choice(VICTIMS))] += 1
-        disturb(troubled, victim, rng.integers(0, 5), rng.uniform(0, 0.3))
-        finished = seals(troubled) | finished
-    status, final = start(troubled).wait(), seals(troubled)
-    lost = [seal.parent.name for seal, when in finished.items() if final.get(seal) != when]
-    same = len({(f / "reports/study/metrics.csv").read_bytes() for f in (calm, troubled)}) == 1
-    litter = list(troubled.rglob(".unfinished-*"))
+def main():
+    with tempfile.TemporaryDirectory() as temporary:
+        calm, troubled = Path(temporary, "calm"), Path(temporary, "troubled")
+        assert start(calm).wait() == 0
+        rng, finished, victims = np.random.default_rng(0), {}, Counter()
+        for _ in range(KILLS):
+            victims[victim := str(rng.choice(VICTIMS))] += 1
+            disturb(troubled, victim, rng.integers(0, 5), rng.uniform(0, 0.3))
+            finished = seals(troubled) | finished
+        status, final = start(troubled).wait(), seals(troubled)
+        lost = [seal.parent.name for seal, when in finished.items() if final.get(seal) != when]
+        same = len({(f / "reports/study/metrics.csv").read_bytes() for f in (calm, troubled)}) == 1
+        litter = list(troubled.rglob(".unfinished-*"))
 
-print(f"Killed {', '.join(f'{victim} {n} times' for victim, n in victims.items())}.")
-print(f"{len(finished)} of {len(final)} jobs had finished by the last kill; run again: {lost}")
-print(f"Last exit status: {status}; same metrics.csv: {same}; files left unfinished: {len(litter)}")
-sys.exit(bool(status or lost or litter or not same))
+    print(f"Killed {', '.join(f'{victim} {n} times' for victim, n in victims.items())}.")
+    print(f"{len(finished)} of {len(final)} jobs had finished by the last kill; run again: {lost}")
+    print(f"Last exit status: {status}; same metrics.csv: {same}; unfinished files: {len(litter)}")
+    sys.exit(bool(status or lost or litter or not same))
+
+
+if __name__ == "__main__":
+    main()

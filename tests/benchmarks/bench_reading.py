@@ -3,7 +3,6 @@
 Run with `python -m tests.benchmarks.bench_reading [edges]`.
 """
 
-import resource
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -18,6 +17,7 @@ from pyarrow import csv
 
 from graphchorus.data.reading.reader import read_files
 from graphchorus.data.reading.source import FileSource
+from tests.benchmarks.measuring import peak_gb
 
 MAX_RATIO, MAX_GIGABYTES = 3, 4
 MAX_GROWTH = 2
@@ -45,8 +45,7 @@ def read_graph(path):
 def cost(function, *arguments):
     start = time.process_time()
     function(*arguments)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return time.process_time() - start, peak * (1 if sys.platform == "darwin" else 1024) / 1e9
+    return time.process_time() - start, peak_gb()
 
 
 def measure(function, *arguments):

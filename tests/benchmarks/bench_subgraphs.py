@@ -16,8 +16,8 @@ from torch_geometric.data import Data
 from torch_geometric.loader import DataLoader
 
 import graphchorus
+from graphchorus.methods.calling import context_for
 from graphchorus.methods.preparations.training_pairs import TrainingPairs
-from graphchorus.methods.running import context_for
 from graphchorus.methods.scorers.seal import Seal
 from graphchorus.nn.training import repeatable
 from tests.subgraphs import StockDGCNN, edge_index, extract, labels_of, stock_labels, stock_subgraph

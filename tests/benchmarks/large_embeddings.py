@@ -5,7 +5,6 @@ leaves it out. A tenth of Notre Dame's links is hidden. Each method runs in a pr
 whose peak memory includes the graph and the libraries; `gcn_stack` reads its members' vectors.
 """
 
-import resource
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -23,6 +22,7 @@ from graphchorus.methods.calling import context_for, finite
 from graphchorus.methods.embedders.concat import PAPER_MEMBERS
 from graphchorus.methods.recipes import Roster
 from graphchorus.seeding import generator
+from tests.benchmarks.measuring import peak_gb
 
 METHODS = (*PAPER_MEMBERS, "gcn_stack", "dpbcne")
 SEED = 0
@@ -50,11 +50,6 @@ def measure(method, folder):
         head.score(view.visible, {}, pairs, context) for pairs in (view.positives, view.negatives)
     )
     return seconds, memory, mannwhitneyu(linked, unlinked).statistic / len(linked) / len(unlinked)
-
-
-def peak_gb():
-    unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9
 
 
 def main():

@@ -5,6 +5,8 @@ Memory is read from Linux's /proc, after glibc has returned what was freed.
 
 import ctypes
 import hashlib
+import resource
+import sys
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -79,3 +81,9 @@ def resident_mb():
 
 def _mb(field):
     return int(Path("/proc/self/status").read_text().split(f"{field}:")[1].split()[0]) / 1024
+
+
+def peak_gb():
+    """The most that this whole process has held."""
+    unit = 1 if sys.platform == "darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9

@@ -11,9 +11,9 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from graphchorus.data.network import Network
+from graphchorus.methods.calling import context_for
 from graphchorus.methods.embedders import _corpus
 from graphchorus.methods.embedders.node2vec import Node2vec
-from graphchorus.methods.running import context_for
 from tests.graphs import community_network, random_network, weighted_clique
 from tests.methods.embedding import cosines, embed, separation
 

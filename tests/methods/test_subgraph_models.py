@@ -11,8 +11,9 @@ from graphchorus.data.facts import Facts
 from graphchorus.data.negatives import sample_non_edges
 from graphchorus.data.network import Network
 from graphchorus.methods.base import LinkScorer
+from graphchorus.methods.calling import context_for
 from graphchorus.methods.recipes import Roster
-from graphchorus.methods.running import Runner, context_for
+from graphchorus.methods.running import Runner
 from tests.graphs import community_network, random_network
 
 SHORT_WALKS = {"walks": 2, "length": 10, "dimensions": 8}
