@@ -56,3 +56,15 @@ def test_tied_classes_do_not_go_to_the_first():
         "accuracy", truth, np.full((2000, 2), 0.5), np.random.default_rng(0)
     ).value
     assert accuracy == pytest.approx(0.5, abs=0.04)
+
+
+@pytest.mark.parametrize(
+    ("metric", "expected"), [("micro_f1", 6 / 8), ("micro_f1_given_counts", 1)]
+)
+def test_only_a_metric_that_says_so_is_told_how_many_labels_a_node_has(metric, expected):
+    truth = np.array([[1, 1, 0], [0, 0, 1], [1, 0, 0]], bool)
+    scores = np.array([[0.9, 0.4, 0.1], [0.1, 0.2, 0.3], [0.9, 0.6, 0.1]])
+    rng = np.random.default_rng(0)
+    assert label_estimate(metric, truth, scores, rng, multi_label=True).value == pytest.approx(
+        expected
+    )

@@ -13,7 +13,6 @@ from graphchorus.methods.blends._scales import common_scale, on_scale
 from graphchorus.methods.blends._weighing import merits
 from graphchorus.methods.blends.link_chorus import LinkChorus
 from graphchorus.methods.blends.tuned_links import TunedLinks
-from graphchorus.report.links import agrees
 
 
 class Panel:
@@ -130,10 +129,3 @@ def test_the_common_scale_keeps_the_order_and_the_ties(reference):
     scores = np.random.default_rng(0).integers(-50, 50, 400) ** 3.0
     scaled = on_scale(scores, common_scale(np.array(reference)))
     assert_array_equal(rankdata(scaled), rankdata(scores))
-
-
-def test_a_member_agrees_where_it_ranks_a_link_about_as_high_as_the_list_does():
-    own = -np.arange(2000.0)
-    own[[0, 1, 200, 300]] = -90.5, -150.5, -380.5, -700.5
-    assert_array_equal(np.flatnonzero(~agrees(own)), [1, 300, *range(1000, 2000)])
-    assert not agrees(np.zeros(2000)).any()

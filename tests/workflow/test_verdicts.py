@@ -1,0 +1,87 @@
+"""The verdict of whole studies, on graphs where the right one is known."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from graphchorus.study.plan import Plan
+from graphchorus.study.reports import SUMMARY_FILES
+from tests.graphs import community_network, random_network
+from tests.workflow.direct import run_directly
+
+CHEAP_CHORUS = {"chorus": {"members": ["katz", "jaccard"]}}
+LINKS = {"task": "links", "methods": ["random", "preferential_attachment", "katz", "jaccard"]}
+NODES = {"task": "nodes", "methods": ["majority", "features_only", "spectral"]}
+SEEDS = pytest.mark.parametrize("seeds", [1, 3])
+
+
+@pytest.fixture
+def summary_of(tmp_path, monkeypatch):
+    """Run an experiment through the real stages, but for the drawing."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(network, experiment, labels=None):
+        pd.DataFrame(network.edges, columns=["source", "target"]).to_csv("edges.csv", index=False)
+        entry = {"edges": "edges.csv"}
+        if labels is not None:
+            features = np.random.default_rng(0).normal(size=(len(labels), 2))
+            nodes = pd.DataFrame(features, columns=["x", "y"]).assign(
+                team=[f"t{k}" for k in labels]
+            )
+            nodes.to_csv("nodes.csv", index_label="id")
+            entry |= {"nodes": "nodes.csv", "label": "team"}
+        study = {"datasets": {"d": entry}, "experiments": {"e": experiment}}
+        plan = Plan(study | {"predict": False, "embeddings": False, "methods": CHEAP_CHORUS})
+        tables = {file: plan.summary.job.inputs[file] for file in SUMMARY_FILES}
+        plan.summary = replace(plan.summary, job=replace(plan.summary.job, inputs=tables))
+        run_directly(plan)
+        return Path("reports/study/summary.md").read_text()
+
+    return run
+
+
+@SEEDS
+def test_nothing_beats_the_controls_on_a_random_graph(summary_of, seeds):
+    summary = summary_of(random_network(200, 1500), LINKS | {"seeds": seeds})
+    assert "**Nothing beats the controls.**" in summary
+    assert set(pd.read_csv("reports/study/comparisons.csv").query("metric == 'auc'").outcome) == {
+        "tie"
+    }
+
+
+def test_one_seed_shows_that_communities_and_not_degrees_predict_links(summary_of):
+    summary = summary_of(community_network()[0], LINKS | {"seeds": 1})
+    assert "It beats every control" in summary
+    assert "Degree alone does not explain the score" in summary
+
+
+@SEEDS
+def test_nothing_beats_the_controls_on_shuffled_labels(summary_of, seeds):
+    network, community = community_network()
+    experiment = NODES | {"seeds": seeds, "methods": [*NODES["methods"], "label_propagation"]}
+    summary = summary_of(network, experiment, np.random.default_rng(0).permutation(community))
+    assert "**Nothing beats the controls.**" in summary
+    assert "label_propagation (control)" in summary
+    assert "features_only (control)" in summary
+
+
+def test_one_seed_shows_that_true_labels_are_learned(summary_of):
+    network, community = community_network()
+    assert "**spectral beats the controls.**" in summary_of(
+        network, NODES | {"seeds": 1}, community
+    )
+
+
+def test_an_unlisted_member_is_compared_but_stays_out_of_the_metrics(summary_of):
+    experiment = {"task": "links", "methods": ["chorus"], "metrics": ["auc"], "seeds": 1}
+    summary = summary_of(community_network()[0], experiment)
+    metrics, weights, ranking = (
+        pd.read_csv(f"reports/study/{name}.csv") for name in ("metrics", "weights", "ranking")
+    )
+    assert set(metrics["method"]) == {"chorus"}
+    assert set(ranking["method"]) == {"chorus", *weights["member"]}
+    assert weights["weight"].sum() == pytest.approx(1, abs=1e-4)
+    assert "the member that validation picks" in summary
