@@ -15,3 +15,16 @@ EMBEDDERS = {
     "embeddings": False,
     "predict": False,
 }
+
+
+MAJORITY = "methods/classifiers/majority.py"
+"""The file of `planted_nodes`'s default method, for tests that edit it."""
+
+
+def planted_nodes(seeds, methods=("majority",), **keys):
+    return {
+        "datasets": {"planted": {"builtin": "planted"}},
+        "experiments": {"nodes": {"task": "nodes", "methods": list(methods), "seeds": seeds}},
+        "embeddings": False,
+        "predict": False,
+    } | keys

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.workflow.harness import Folder
-from tests.workflow.studies import EMBEDDERS
+from tests.workflow.studies import EMBEDDERS, MAJORITY, planted_nodes
 
 
 @pytest.fixture(scope="module")
@@ -39,3 +39,12 @@ def test_editing_code_reruns_its_users_alone_and_changes_their_output(editable, 
     editable.edit(file, old, new)
     assert editable.run(EMBEDDERS).learners == {"node2vec", "concat"}
     assert not np.array_equal(newest_vectors(editable, "node2vec"), before)
+
+
+def test_a_job_whose_code_was_edited_during_the_run_leaves_no_result_under_the_old_key(folder):
+    edit = f"open({str(folder.path / 'code/graphchorus' / MAJORITY)!r}, 'a').write('EDITED = 1')"
+    folder.own_the_code().edit("stages/split_labels.py", "-> None:\n", f"-> None:\n    {edit}\n")
+    run = folder.run(planted_nodes(1), check=False)
+    assert run.status == 1
+    assert "majority.py changed during the run" in run.output
+    assert not [*folder.path.glob("results/classify_nodes/*/result.npz")]

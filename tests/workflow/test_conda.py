@@ -1,0 +1,28 @@
+import re
+import tomllib
+
+import yaml
+
+from tests.workflow.harness import CHECKOUT
+from tests.workflow.studies import planted_nodes
+
+
+def test_conda_and_this_interpreter_never_share_a_key(folder):
+    def keys(*options):
+        listing = folder.run(planted_nodes(1), "--summary", *options).output
+        return set(re.findall(r"^results/\w+/\w+-(\w+)/", listing, re.M))
+
+    here, in_conda = keys(), keys("--sdm", "conda")
+    assert len(here) == len(in_conda) > 0
+    assert not here & in_conda
+
+
+def test_the_conda_environment_has_every_library_that_jobs_use():
+    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
+    needed = {re.match(r"[\w-]+", line)[0] for line in project["dependencies"]}
+    environment = yaml.safe_load((CHECKOUT / "envs/graphchorus.yaml").read_text())
+    renamed = {"pytorch": "torch", "matplotlib-base": "matplotlib"}
+    listed = {renamed.get(name := line.split("=")[0], name) for line in environment["dependencies"]}
+    # Those serve Snakemake, and the library's conversions.
+    assert needed - listed == {"snakemake", "pygments", "torch-geometric"}
+    assert environment["channels"] == ["conda-forge"]
