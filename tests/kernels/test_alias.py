@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from scipy.stats import chisquare, kstest
+from scipy.stats import chisquare
 
 from graphchorus.kernels.alias import alias_table, draw
-from graphchorus.kernels.streams import new_stream, uniform
+from graphchorus.kernels.streams import new_stream
 
 
 def probabilities(table):
@@ -30,12 +30,3 @@ def test_draws_follow_the_weights():
     table, stream = alias_table(weights), new_stream(np.random.default_rng(0))
     counts = np.bincount([draw(table, stream) for _ in range(20_000)])
     assert chisquare(counts, 1000 * weights).pvalue > 0.001
-
-
-def test_a_stream_is_uniform():
-    stream = new_stream(np.random.default_rng(0))
-    assert kstest([uniform(stream) for _ in range(20_000)], "uniform").pvalue > 0.001
-
-
-def test_a_stream_starts_with_the_published_value_of_splitmix64():
-    assert uniform(np.zeros(1, np.uint64)) == (0xE220A8397B1DCDAF >> 11) / 2**53

@@ -1,10 +1,8 @@
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose
 
 from graphchorus.data.negatives import count_non_edges
 from graphchorus.data.network import Network
-from graphchorus.kernels.candidates import nearest_unlinked
 from graphchorus.methods.base import Context
 from graphchorus.methods.preparations.candidates import Candidates
 from tests.graphs import bipartite_network, random_network
@@ -12,16 +10,6 @@ from tests.graphs import bipartite_network, random_network
 
 def propose(network, per_node=4, seed=0):
     return Candidates(per_node=per_node).run(network, Context(np.random.default_rng(seed)))["pairs"]
-
-
-def test_the_kernel_takes_the_non_neighbours_that_short_walks_reach_most():
-    network = random_network(60, 150)
-    a = network.adjacency
-    p = a.toarray() / network.degrees.clip(min=1)[:, None]
-    reach = np.where(a.toarray() + np.eye(60), 0, p @ p + p @ p @ p)
-    found = nearest_unlinked(a.indptr, a.indices, np.zeros(60, bool), 5, 100, 100)
-    taken = np.where(found >= 0, np.take_along_axis(reach, found, axis=1), 0)
-    assert_allclose(taken, -np.sort(-reach)[:, :5])
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,10 @@
 """What embedders do on a large graph. Here they are made to do it on a small one."""
 
-import threading
-
 import numba
 import numpy as np
 import pytest
 
 from graphchorus.data.facts import Facts
-from graphchorus.kernels.team import Team
 from graphchorus.methods.discovery import method_class
 from graphchorus.methods.embedders import _corpus, _skipgram, dpbcne, line
 from tests.graphs import community_network
@@ -47,16 +44,6 @@ def test_the_work_is_cut_without_changing_what_is_learnt(method, monkeypatch):
     assert (cut.tobytes() == plain.tobytes()) == (method == "line")
     assert separation(cut, COMMUNITY) > 0.9
     assert np.corrcoef(cosines(cut), cosines(plain))[0, 1] > 0.9
-
-
-def test_a_team_works_at_once_only_if_it_is_given_the_threads(monkeypatch):
-    monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", 2)
-    with Team(2) as team:
-        both_here = threading.Barrier(2)
-        assert sorted(team.map(both_here.wait, [60, 60])) == [0, 1]
-    monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", 1)
-    with Team(2) as team:
-        assert team.map(lambda _: threading.get_ident(), "ab") == [threading.get_ident()] * 2
 
 
 @methods

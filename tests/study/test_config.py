@@ -1,11 +1,9 @@
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from graphchorus.errors import InputError
-from graphchorus.study.loading import name_from, study_values
 from graphchorus.study.plan import Plan
 
 DATASETS = {"datasets": {"lesmis": {"builtin": "lesmis"}, "planted": {"builtin": "planted"}}}
@@ -106,14 +104,6 @@ def test_a_variant_builds_on_the_studys_defaults_of_its_method():
     assert (step.p, step.q) == (2, 0.5)
 
 
-def test_a_setting_on_the_command_line_adjusts_the_default_study_and_a_file_replaces_it():
-    assert study_values({"device": "cpu"}, [])["datasets"].keys() == {"lesmis", "planted"}
-    assert study_values({"device": "cpu"}, ["a/my team.yaml"]) == {
-        "name": "my_team",
-        "device": "cpu",
-    }
-
-
 def test_planning_any_method_imports_neither_torch_nor_numba():
     program = """
 import sys
@@ -126,13 +116,6 @@ heavy = {"torch", "numba", "gensim", "sklearn", "matplotlib", "pandas", "snakema
 print(*heavy & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", program], text=True).split() == []
-
-
-@pytest.mark.parametrize(
-    ("file", "name"), [("lr_0.01.yaml", "lr_0.01"), ("a b.csv.gz", "a_b"), ("-.yaml", "study")]
-)
-def test_a_name_made_from_a_files_loses_only_its_suffixes(file, name):
-    assert name_from(Path(file)) == name
 
 
 def test_pairs_that_will_not_be_scored_are_mentioned():

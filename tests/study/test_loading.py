@@ -1,0 +1,20 @@
+from pathlib import Path
+
+import pytest
+
+from graphchorus.study.loading import name_from, study_values
+
+
+def test_a_setting_on_the_command_line_adjusts_the_default_study_and_a_file_replaces_it():
+    assert study_values({"device": "cpu"}, [])["datasets"].keys() == {"lesmis", "planted"}
+    assert study_values({"device": "cpu"}, ["a/my team.yaml"]) == {
+        "name": "my_team",
+        "device": "cpu",
+    }
+
+
+@pytest.mark.parametrize(
+    ("file", "name"), [("lr_0.01.yaml", "lr_0.01"), ("a b.csv.gz", "a_b"), ("-.yaml", "study")]
+)
+def test_a_name_made_from_a_files_loses_only_its_suffixes(file, name):
+    assert name_from(Path(file)) == name
