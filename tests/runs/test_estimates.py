@@ -1,5 +1,7 @@
 """The time and memory that a run is expected to take."""
 
+import pytest
+
 from graphchorus.files import save_json
 from graphchorus.methods.costs import Cost
 from graphchorus.runs.estimates import outline, with_refits
@@ -27,3 +29,15 @@ def test_the_costliest_refit_counts_until_the_winner_is_known():
     assert with_refits(by_key(choice.job, predict)) == by_key(choice.job, predict, slow)
     save_json(path_of(choice), {"winner": "fast"})
     assert with_refits(by_key(predict)) == by_key(predict, fast)
+
+
+@pytest.mark.parametrize("split", [{"kind": "public"}, {"train": 0.01}], ids=["public", "1%"])
+def test_a_sampled_gnns_expected_time_follows_the_labels_that_train(split):
+    def seconds(split):
+        experiments = {"e": {"task": "nodes", "methods": ["sage"], "seeds": 1, "split": split}}
+        study = {"datasets": {"d": {"builtin": "pubmed"}}, "experiments": experiments}
+        jobs = Plan(study | {"predict": False}).jobs.values()
+        (fit,) = (each for each in jobs if each.rule == "classify_nodes")
+        return fit.cost.seconds
+
+    assert 10 * seconds(split) <= seconds({"kind": "fraction"})
