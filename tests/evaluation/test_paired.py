@@ -62,7 +62,7 @@ def test_an_interval_holds_the_true_score_as_often_as_stated(regime):
     assert 0.01 <= np.mean(missed) <= ALLOWED
 
 
-def test_it_is_nadeau_and_bengios_variance_where_the_seeds_vary_as_the_items_say():
+def test_the_variance_is_nadeau_and_bengios_where_the_seeds_vary_as_the_items_say():
     # Each of five test sets shares one of its ten items with all the others.
     noises = [
         Noise(np.full((1, 1), 0.9), 1e9, np.append(10 * k + np.arange(9), 99)) for k in range(5)
@@ -85,7 +85,7 @@ def test_three_perfect_answers_prove_nothing():
     assert contrasts(np.array([[1.0, 0.0]]), [noise]).p_holm[0, 1] > LEVEL
 
 
-def test_nor_do_three_hits_at_the_top_of_a_long_list():
+def test_three_hits_at_the_top_of_a_long_list_prove_nothing():
     hidden, order = np.arange(1000) < 3, np.arange(1000.0)
     values, influences = zip(*(top_precision(3, hidden, s) for s in (-order, order)), strict=True)
     noise = sampling_noise(influences, np.arange(3), top=3)

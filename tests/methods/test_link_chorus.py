@@ -44,7 +44,7 @@ class Panel:
         pairs = np.resize(self.pairs, (scores.shape[1], 2))
         return step.score(self.hidden, model, pairs, Context(self.rng, grouped("member", scores)))
 
-    def test_aucs(self, step):
+    def held_out_aucs(self, step):
         """The combiner's, and its members'."""
         linked = np.arange(20_000) % 2 == 0
         scores = self.scores(linked)
@@ -58,14 +58,14 @@ def grouped(group, scores):
 
 def test_with_ample_evidence_a_weaker_member_adds_what_it_knows_and_a_useless_one_nothing():
     panel = Panel([1.5, 1, 0, -1], links=3000)
-    chorus, members = panel.test_aucs(LinkChorus())
+    chorus, members = panel.held_out_aucs(LinkChorus())
     assert chorus > max(members) + 0.035
     weights = panel.fit(LinkChorus(), panel.visible)["weights"]
     assert_allclose(weights, [0.6, 0.4, 0, 0], atol=0.06)
 
 
-def test_with_thin_evidence_it_stays_close_to_the_best_member():
-    aucs = [Panel([2, *[0] * 8], 20, seed).test_aucs(LinkChorus()) for seed in range(8)]
+def test_with_thin_evidence_the_chorus_stays_close_to_the_best_member():
+    aucs = [Panel([2, *[0] * 8], 20, seed).held_out_aucs(LinkChorus()) for seed in range(8)]
     assert np.mean([chorus - members[0] for chorus, members in aucs]) > -0.01
 
 

@@ -179,7 +179,7 @@ def test_communities_are_found_on_a_gpu(method):
     assert accuracy(classify(method, device="cuda")[0]) > 0.85
 
 
-def test_they_vote_in_el_gnn_silently_and_without_the_slow_imports():
+def test_all_the_networks_vote_in_el_gnn_silently_and_without_the_slow_imports():
     script = """
 import sys
 import numpy as np

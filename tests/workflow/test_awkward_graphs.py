@@ -63,10 +63,16 @@ def test_a_directed_graph_gets_its_control_and_says_who_ignored_direction():
     summary = run(files(np.vstack([one_way, one_way[:280, ::-1]]), directed=True))
     assert "| reciprocity (control)" in summary
     assert "Direction was ignored by resource_allocation, spectral, node2vec." in summary
-    for method, settings in (("katz", {}), ("node2vec", {"head": "logistic_hadamard"})):
-        graph = graphchorus.read_graph(**files(one_way, directed=True))
-        scores = graphchorus.score_pairs(graph, [("1", "2"), ("2", "1")], method, **settings)
-        assert scores["score"].nunique() == 2
+
+
+@pytest.mark.parametrize(
+    ("method", "settings"), [("katz", {}), ("node2vec", {"head": "logistic_hadamard"})]
+)
+def test_a_method_that_uses_direction_tells_a_pair_from_its_reverse(method, settings):
+    one_way = random_network(60, 300, directed=True).edges
+    graph = graphchorus.read_graph(**files(one_way, directed=True))
+    scores = graphchorus.score_pairs(graph, [("1", "2"), ("2", "1")], method, **settings)
+    assert scores["score"].nunique() == 2
 
 
 def timed(edges):
