@@ -89,6 +89,7 @@ def test_a_validation_pairs_own_answer_has_no_part_in_its_score(step):
         for linked in (panel.linked, flipped)
     )
     assert before[7] == after[7]
+    assert (before != after).any()
 
 
 def test_a_members_scale_may_change_between_views():

@@ -20,7 +20,9 @@ def test_methods_that_meet_look_different_and_controls_are_grey():
 
 def test_the_names_of_25_methods_neither_overlap_nor_leave_the_figure():
     results = invented(MANY, seconds={method: 1 + k for k, method in enumerate(MANY)})
-    for _, _, figure in overview(results, study_looks([results])):
+    figures = [figure for _, _, figure in overview(results, study_looks([results]))]
+    assert figures
+    for figure in figures:
         figure.draw_without_rendering()
         texts = [*figure.axes[0].texts, *(t for key in figure.legends for t in key.get_texts())]
         boxes = [text.get_window_extent() for text in texts]

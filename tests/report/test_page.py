@@ -122,7 +122,7 @@ def test_the_page_loads_alone_without_errors_and_fits_the_window(report, tab, wi
     assert len(widths) == len(figure_texts(report))
     assert min(widths) > 340
     targets = "[...document.querySelectorAll('a[href^=\"#\"]')].map(a => a.hash.slice(1))"
-    assert all(tab.evaluate(f"{targets}.map(id => !!document.getElementById(id))"))
+    assert set(tab.evaluate(f"{targets}.map(id => !!document.getElementById(id))")) == {True}
 
 
 def test_ids_and_classes_stay_text_on_the_page(report, tab):

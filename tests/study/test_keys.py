@@ -48,15 +48,22 @@ def test_a_plain_method_imports_no_other(method):
     assert reached & set(method_modules().values()) == {method_modules()[method]}
 
 
+SECRETS = {"truth.npz", "whole_network.npz", "answers.npz", "annotations.npz"}
+
+
+def test_the_secrets_are_files_that_other_jobs_do_open():
+    jobs = [job for task in ("links", "nodes") for job in study(None, task).jobs.values()]
+    assert {artifact.file for job in jobs for artifact in job.inputs.values()} >= SECRETS
+
+
 @pytest.mark.parametrize("task", ["links", "nodes"])
 def test_no_step_of_a_method_opens_the_test_truth(task):
     plan = study(None, task, effort="thorough")
-    secrets = {"truth.npz", "whole_network.npz", "answers.npz", "annotations.npz"}
     steps = [job for job in plan.jobs.values() if job.stage in ("run_step", "score_pairs")]
     opened = {
         (job.rule, artifact.file, artifact.job.settings.get("part"))
         for job in steps
         for artifact in job.inputs.values()
-        if artifact.file in secrets
+        if artifact.file in SECRETS
     }
     assert opened == ({("combine_links", "answers.npz", "valid")} if task == "links" else set())

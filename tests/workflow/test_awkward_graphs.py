@@ -95,6 +95,8 @@ def test_a_graph_that_only_grows_is_split_at_random_and_says_why():
 
 def test_a_star_is_ranked_from_its_leaves():
     assert "undefined" not in run(files([(0, leaf) for leaf in range(1, 15)]), **CHEAP)
+    metrics = pd.read_csv("reports/study/metrics.csv")
+    assert np.isfinite(metrics.query("metric == 'mrr' and part == 'test'")["value"].item())
 
 
 def test_separate_cliques_have_no_candidates_and_say_so():
