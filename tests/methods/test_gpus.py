@@ -10,6 +10,7 @@ from graphchorus.methods.recipes import Roster
 from graphchorus.methods.running import Runner
 from graphchorus.study.fingerprints import imported_by
 from tests.contract import trials
+from tests.marks import needs_gpu
 
 ROSTER = Roster(trials.shortened(epochs=60, walks=5))
 ASKING = {name for name in method_modules() if getattr(method_class(name), "gpu", False)}
@@ -23,7 +24,7 @@ def test_a_method_asks_for_a_gpu_just_if_it_imports_torch():
     assert with_torch == ASKING
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
+@needs_gpu
 @pytest.mark.parametrize(("name", "role"), NEURAL, ids=[f"{n}-{r.__name__}" for n, r in NEURAL])
 def test_a_method_uses_the_gpu_and_learns_there_what_it_learns_on_the_cpu(name, role):
     recipe, on_cpu = ROSTER.recipe(name, role, "methods"), trials.communities()
