@@ -89,7 +89,7 @@ class Finding:
     def figure(self, value: float) -> str:
         """A value of its kind as text. A difference keeps its sign."""
         signed = self.rivals and self.check.measure != "ratio"
-        return f"{value:{'+' if signed else ''}.2f}".replace("-", "−")
+        return f"{value:{'+' if signed else ''}z.2f}".replace("-", "−")
 
 
 def findings(claim: Claim, scores: pd.DataFrame) -> list[Finding]:

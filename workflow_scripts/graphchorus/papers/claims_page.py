@@ -12,14 +12,14 @@ from graphchorus.report.markdown import table_of_rows
 
 CLAIMS_PAGE = Path("docs/claims.md")
 FEW = 4
-"""The claims page gives up to so many of a claim's figures, and the range of more."""
+"""Up to so many figures of one method are listed. Of any others, each dataset's range is."""
 
 OPENING = """\
 # The papers' claims
 
 Each claim is put in our words, with the paper's own figures, beside what our implementation
 measured. A claim that fails here may still be true of the authors' code: parts of it are our
-reading, and the runs are reduced. A reason is our conjecture, unless it cites a score."""
+reading, and some runs are reduced. A reason is our conjecture, unless it cites a score."""
 FIXED = """\
 It was fixed, with the bars, before these runs were read. Some of the same comparisons had been
 measured earlier, and stand on the methods' own pages."""
@@ -60,7 +60,8 @@ def _paper_section(record: Record) -> str:
     if record.exists:
         claims = [_entry(number, *judged) for number, judged in enumerate(record.judged(), 1)]
         link = f"[Tables, figures and every check](../{record.folder.as_posix()}/README.md)"
-        run = f"**The run:** {_extent(record)} {link}, with all that was reduced."
+        kind = "A reduced run" if record.reductions() else "The whole study"
+        run = f"**{kind}:** {_extent(record)} {link}."
     head = [f"## {paper.title}", f"{paper.credit}.", f"**Ours:** {paper.ours}", run]
     return "\n\n".join([*head, *claims])
 
@@ -90,14 +91,16 @@ def _entry(number: int, claim: Claim, found: Sequence[Finding]) -> str:
 
 def _measured(found: Sequence[Finding]) -> str:
     what = found[0].check.measure if found[0].rivals else "score"
-    if len(found) > FEW:
+    what = "spread, less the rival's," if what == "spread" else what
+    datasets = dict.fromkeys(finding.dataset for finding in found)
+    if len(found) > FEW or len({(f.dataset, f.check.method) for f in found}) > len(datasets):
         ranges = []
-        for dataset in dict.fromkeys(finding.dataset for finding in found):
+        for dataset in datasets:
             own = sorted((f for f in found if f.dataset == dataset), key=lambda f: f.mean)
             ends = dict.fromkeys(finding.figure(finding.mean) for finding in (own[0], own[-1]))
             ranges.append(f"{' to '.join(ends)} on {dataset}")
         return f"Our {what} is {', '.join(ranges)}"
-    places = pd.DataFrame([(f.experiment, f.metric, f.check.method) for f in found])
+    places = pd.DataFrame([(f.experiment, f.metric) for f in found])
     places = places.loc[:, places.groupby([f.dataset for f in found]).nunique().max() > 1]
     figures = [
         f"{finding.figure(finding.mean)} on {finding.dataset}"

@@ -66,9 +66,11 @@ def grid_figure(everything: Sequence[Results], points: Points) -> Figure:
 def overview(results: Results, looks: Looks) -> Iterator[Exhibit]:
     ranked = scores(results, results.metric, f"test {results.metric} (%)")
     ticks = ", and ticks are seeds" * (len(results.splits) > 1)
+    order = "In order of validation score. " * results.validated
+    shaded = f"Shaded: {results.winner}, and all that it does not beat."
     yield Exhibit(
         "Ranking",
-        f"Bars are 95% intervals{ticks}. Shaded: {results.winner}, and all that it does not beat.",
+        f"{order}Bars are 95% intervals{ticks}. {shaded}",
         ranking_figure([[ranked]], looks),
     )
     costs = ((method, results.cost(method)) for method in results.ranking)
@@ -92,7 +94,7 @@ def curves(results: Results, looks: Looks, classes: Sequence[str]) -> Iterator[E
         ),
         "roc": (
             "ROC curve",
-            f"Finding {sought}. The diagonal is chance.",
+            f"Finding {sought}. The dotted diagonal is chance.",
             pd.Index(100 * FALSE_RATES, name="false positive rate (%)"),
             "true positive rate",
         ),
@@ -106,7 +108,10 @@ def curves(results: Results, looks: Looks, classes: Sequence[str]) -> Iterator[E
     for name, (title, caption, index, y) in kinds.items():
         if seeds := results.details(name):
             mean = _total(seeds).set_axis(index) / len(seeds)
-            yield Exhibit(title, caption, lines_figure(mean, featured(results), looks, y))
+            figure = lines_figure(mean, featured(results), looks, y)
+            if name == "roc":
+                figure.axes[0].plot([0, 100], [0, 100], ":", color=style.FAINT, linewidth=0.8)
+            yield Exhibit(title, caption, figure)
 
 
 def by_degree(results: Results, looks: Looks) -> Iterator[Exhibit]:

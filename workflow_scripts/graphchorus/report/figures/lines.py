@@ -52,8 +52,8 @@ def training_figure(curves: pd.DataFrame, looks: Mapping[str, Look]) -> Figure:
     dashes = dict(zip(names, style.DASHES * len(names), strict=False))
     key = Key([" ".join(CURVE_NAMES.get(w, w) for w in name.split("_")) for name in names])
     across = min(len(methods), 2)
-    width, height = style.WIDTH / across, 1.05 if across > 1 else 2.2
     down = -(-len(methods) // across)
+    width, height = style.WIDTH / across, 1.05 if down > 1 else 2.2
     figure = Figure(figsize=(style.WIDTH, down * (height + 0.55) + 0.2 + key.height))
     means = curves.groupby(["method", "curve", "epoch"])["value"].mean()
     for k, method in enumerate(methods):

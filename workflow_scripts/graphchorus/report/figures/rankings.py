@@ -1,6 +1,7 @@
 """Methods side by side: their scores with intervals, and their scores against their cost."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -36,7 +37,9 @@ def ranking_figure(
     rows: Sequence[Sequence[Scores]], looks: Mapping[str, Look], heading: str = ""
 ) -> Figure:
     """A grid of panels. Those in a row have the same methods."""
-    labels = [[*map(style.short, row[0].labels or row[0].values.columns)] for row in rows]
+    # A figure with a heading stands alone, and need not fit a column of the page.
+    short = partial(style.short, most=64) if heading else style.short
+    labels = [[*map(short, row[0].labels or row[0].values.columns)] for row in rows]
     left = 0.15 + 1.05 * max(map(style.inches, labels))
     titles = style.inches(scores.title for row in rows for scores in row)
     columns = max(map(len, rows))

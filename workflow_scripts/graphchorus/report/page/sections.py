@@ -96,6 +96,10 @@ def predictions_section(
     for name, frame in files.items():
         if name == "predicted_links" and len(frame):
             rows.append(_pictures(_top_links(graph, frame)))
+        if "agreeing_members" in frame:
+            # Their names would make each row several lines tall.
+            names = frame["agreeing_members"]
+            frame = frame.assign(agreeing_members=names.str.count(r" \| ") + (names != ""))
         file, length = f"{dataset}/{name}.csv", len(frame)
         if name == "predicted_labels":
             new = frame[(frame["known_label"] == "") & (frame["label"] != "")]

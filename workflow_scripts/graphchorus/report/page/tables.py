@@ -71,7 +71,7 @@ def tests_table(results: Results, looks: Looks) -> Table:
             "95% interval": [Cell(f"{gap(x.low)} to {gap(x.high)}", x.low) for x in leads],
             "p": [_chance(lead.p) for lead in leads],
             "corrected p": [_chance(lead.p_holm) for lead in leads],
-            "verdict": [Cell(place, tag=place) for place in places],
+            "that method": [Cell(place, tag=place) for place in places],
         },
     )
 
