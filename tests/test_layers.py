@@ -32,7 +32,7 @@ def layer_of(module):
     """Its folder. The files atop the package are `shared`, but for the two ways in."""
     library, *parts = module.replace("graphchorus.__main__", "graphchorus.cli").split(".")
     if library != "graphchorus":
-        return "snakemake" if library == "snakemake" else "shared"
+        return "snakemake" if library.startswith("snakemake") else "shared"
     return parts[0] if len(parts) > 1 or parts[0] in MAY_IMPORT else "shared"
 
 

@@ -22,8 +22,20 @@ NEURAL = [
 ]
 
 
-@pytest.mark.parametrize("name", NEURAL)
-def test_a_neural_classifier_learns_more_than_that_the_classes_are_rare(name):
-    recipe = Roster(shortened(epochs=30)).recipe(name, Classifier, "methods")
-    scores = Runner(NETWORK, 0, KnownLabels.of(MEMBERSHIP, TRAIN, VALID)).run(recipe)["scores"]
-    assert label_estimate("auc", MEMBERSHIP[UNSEEN], scores[UNSEEN], None).value > 0.9
+every_neural_classifier = pytest.mark.parametrize("name", NEURAL)
+
+
+def scores_after(epochs, name):
+    recipe = Roster(shortened(epochs=epochs)).recipe(name, Classifier, "methods")
+    return Runner(NETWORK, 0, KnownLabels.of(MEMBERSHIP, TRAIN, VALID)).run(recipe)["scores"]
+
+
+@every_neural_classifier
+def test_it_knows_from_the_start_that_the_classes_are_rare(name):
+    assert scores_after(1, name).mean() == pytest.approx(MEMBERSHIP.mean(), abs=0.03)
+
+
+@every_neural_classifier
+def test_it_goes_on_to_learn_who_has_them(name):
+    scores = scores_after(30, name)[UNSEEN]
+    assert label_estimate("auc", MEMBERSHIP[UNSEEN], scores, None).value > 0.9

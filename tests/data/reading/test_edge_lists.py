@@ -58,7 +58,10 @@ def test_every_spelling_of_a_list_gives_the_same_graph(read, content):
     ("content", "message", "remedy", "expected"),
     [
         ("ann,bob\ncy,dee\n", "header", {"header": True}, {("cy", "dee"): 1}),
-        ("3 2\n1 2\n1 3\n", "numbers of nodes", {"header": True}, {("1", "2"): 1, ("1", "3"): 1}),
+        ("3 2\n1 2\n1 3\n", "skip_rows: 1", {"skip_rows": 1}, {("1", "2"): 1, ("1", "3"): 1}),
+        ("2 1\n0 1\n1 0\n", "skip_rows: 1", {"skip_rows": 1}, {("0", "1"): 1}),
+        ("\n3 2\n0 1 5\n0 2 7\n", "skip_rows: 2", {"skip_rows": 2}, {("0", "1"): 5, ("0", "2"): 7}),
+        ("2 2 1\n0 1 5\n", "skip_rows: 1", {"skip_rows": 1}, {("0", "1"): 5}),
         ("2 1\n0 1\n", "numbers of nodes", {"header": False}, {("0", "1"): 1, ("1", "2"): 1}),
         ("ann,bob\n", "header", {"header": False}, {("ann", "bob"): 1}),
         ('from,to,weight\na,b,"1,234"\n', "line 2.*decimal", {"decimal": "."}, {("a", "b"): 1234}),

@@ -89,7 +89,8 @@ class Finding:
     def figure(self, value: float) -> str:
         """A value of its kind as text. A difference keeps its sign."""
         signed = self.rivals and self.check.measure != "ratio"
-        return f"{value:{'+' if signed else ''}z.2f}".replace("-", "−")
+        digits = 3 if 0 < abs(value) < 0.005 else 2
+        return f"{value:{'+' if signed else ''}z.{digits}f}".replace("-", "−")
 
 
 def findings(claim: Claim, scores: pd.DataFrame) -> list[Finding]:

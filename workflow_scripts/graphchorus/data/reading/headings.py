@@ -34,7 +34,8 @@ def edges_have_headings(table: Table, expected: Set[str], ends: list[int]) -> bo
         if _could_state_sizes(table, ends):
             raise InputError(
                 f"{table.path}: its first row ({quote(first)}) could be an edge, or the numbers of "
-                "nodes and edges. Set `header: true` to skip it, or `header: false` to read it."
+                f"nodes and edges. Set `skip_rows: {table.cells.index[0]}` to skip it, or "
+                "`header: false` to read it."
             )
         # pandas heads unnamed columns 0 and 1, which can only be told from an edge above names.
         ids = table.cells[ends].iloc[1:_SAMPLE_ROWS].stack()
@@ -63,12 +64,13 @@ def edges_have_headings(table: Table, expected: Set[str], ends: list[int]) -> bo
 
 
 def _could_state_sizes(table: Table, ends: list[int]) -> bool:
-    """Whether the first row counts the rows below it, and at least all the nodes in them."""
-    nodes, edges = (table[k].iloc[0] for k in ends)
-    if not nodes.isdecimal() or edges != str(len(table) - 1):
+    """Whether the first row is `n m` or `n n m`, above m edges among at most n nodes."""
+    stated = re.fullmatch(r"(\d{1,12})(?: \1)? (\d{1,12})", " ".join(filter(None, table.row(0))))
+    # Some files list each edge from both ends.
+    if not stated or len(table) - 1 not in (int(stated[2]), 2 * int(stated[2])):
         return False
     ids = set(table.cells[ends].iloc[1:].to_numpy().ravel())
-    return bool(ids) and int(nodes) >= max([len(ids), *map(int, filter(str.isdecimal, ids))])
+    return 0 < max([len(ids), *map(float, filter(str.isdecimal, ids))]) <= int(stated[1])
 
 
 def nodes_have_headings(table: Table, expected: Set[str], column: int, ids: Set[str]) -> bool:

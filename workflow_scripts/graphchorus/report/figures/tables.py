@@ -12,7 +12,7 @@ from graphchorus.report.figures.style import Look
 
 def heat_figure(shares: pd.DataFrame, lowest: float = 0) -> Figure:
     """A square table of fractions, written as percentages and shaded from `lowest` up to 1."""
-    labels = [style.short(str(name), 22) for name in shares.index]
+    labels = [style.short(str(name), 24) for name in shares.index]
     size, reach = len(labels), style.inches(labels)
     left = reach + 0.15 + 0.22 * bool(shares.index.name)
     side = min(style.WIDTH - left - 0.1, 0.6 * size)
