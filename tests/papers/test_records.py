@@ -185,3 +185,9 @@ def test_only_the_target_paper_keeps_a_run(tmp_path):
     mrr = folder.metrics("gcn_stacking-small").set_index("method")["value"]
     assert f"{100 * (mrr['gcn_stack'] - mrr['line']):+.2f} on lesmis" in page
     assert page.count("has not been run") == len(NAMES) - 1
+
+
+def test_rewriting_the_claims_says_nothing_of_the_default_study(tmp_path):
+    output = Folder(tmp_path).run(None, "claims").output
+    assert f"Wrote {CLAIMS_PAGE}" in output
+    assert "lesmis" not in output

@@ -57,7 +57,8 @@ class Supervisor:
     def start(self) -> None:
         """Say what the run will take, and raise `InputError` if this machine has too little."""
         workflow = self._workflow
-        pending = self._planned(workflow.dag.needrun_jobs())
+        if not (pending := self._planned(workflow.dag.needrun_jobs())):
+            return
         print(outline(self._plan, pending, self._cores), flush=True)
         if not workflow.touch and (problem := self._shortage(pending)):
             raise InputError(problem)
@@ -73,8 +74,7 @@ class Supervisor:
         failed = {k: j for k, j in self._planned(jobs).items() if DONE not in console.log_lines(j)}
         salvage = Salvage(self._values, self._plan, failed, self._local)
         interrupted = scheduler.running or scheduler.open_jobs
-        wants_report = self._plan.summary.job.key in self._planned(workflow.dag.jobs)
-        possible = failed and wants_report and not interrupted and not console.disk_is_full()
+        possible = failed and self._wants_report and not interrupted and not console.disk_is_full()
         try:
             if partial := possible and salvage.write_report(self._run):
                 print(console.headline(folder), flush=True)
@@ -89,7 +89,7 @@ class Supervisor:
         if dry:
             if jobs := self._planned(self._workflow.dag.needrun_jobs(exclude_finished=False)):
                 print(f"\n{outline(self._plan, jobs, self._cores)}{self._shortage(jobs) or ''}")
-        elif Path(self._plan.summary.files[0]).exists():
+        elif self._wants_report and Path(self._plan.summary.files[0]).exists():
             print(console.headline(Path(self._plan.report_folder)))
 
     def _configure(self, dry: bool) -> None:
@@ -135,6 +135,10 @@ class Supervisor:
         return any(
             kind.name.lower() in kinds for kind in self._workflow.output_settings.quiet or ()
         )
+
+    @property
+    def _wants_report(self) -> bool:
+        return self._plan.summary.job.key in self._planned(self._workflow.dag.jobs)
 
     @property
     def _wants_snakemakes_text(self) -> bool:
