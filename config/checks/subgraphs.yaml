@@ -13,16 +13,11 @@ datasets:
   yeast: {builtin: yeast}
   ecoli: {builtin: ecoli}
 
-methods:
-  adnsl_paper: {method: adnsl, local_vectors: true, global_injection: false, pool_quantile: 0.4}
-  injection_on: {method: seal, local_vectors: true}
-  injection_off: {method: seal, local_vectors: true, injection: false}
-
 experiments:
   visible_90:
     task: links
     datasets: [usair, ns, celegans, power, router]
-    methods: [seal, adnsl, adnsl_paper]
+    methods: [seal, adnsl]
     split: {kind: random, test: 0.1, valid: 0}
     metrics: [auc]
     seeds: 3
@@ -33,17 +28,3 @@ experiments:
     split: {kind: random, test: 0.1, valid: 0}
     metrics: [auc]
     seeds: 1
-  visible_50:
-    task: links
-    datasets: [ns, power, router]
-    methods: [seal, aseal, dnsl, adnsl]
-    split: {kind: random, test: 0.5, valid: 0}
-    metrics: [auc]
-    seeds: 3
-  injection:
-    task: links
-    datasets: [usair, power]
-    methods: [injection_on, injection_off]
-    split: {kind: random, test: 0.1, valid: 0}
-    metrics: [auc]
-    seeds: 3

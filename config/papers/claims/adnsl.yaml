@@ -4,7 +4,8 @@ ours: >-
   The formulas of [the attention](subgraphs.md#our-readings) and of
   [the aggregated graph](structure.md#struc2vec) are rebuilt from the paper's prose. All variants get
   equal hops, which the paper's do not. Those named `_paper` have its other switches; the rest have
-  our defaults. What aggregating saves is [measured apart](structure.md#cost).
+  our defaults. LINE and node2vec score by cosine, which suits the dense graphs badly. What
+  aggregating saves is [measured apart](structure.md#cost).
 figures:
   rankings: [visible_*]
   curves:
@@ -28,9 +29,10 @@ claims:
     checks:
       - {<<: *over_seal, method: dnsl_paper}
     reasons:
-      does not hold: >-
-        struc2vec's vectors tell a node's degree, and the subgraph tells it without the pair's own
-        edge. The model learns that difference, which marks every training link and no hidden one.
+      holds in part: >-
+        **It never clearly helps, and it costs most on the sparse graphs.** struc2vec's vectors tell a
+        node's degree, and the subgraph tells it without the pair's own edge. The model learns that
+        difference, which marks every training link and no hidden one.
   - says: ADNSL beats every heuristic, both embeddings, WLNM and SEAL.
     checks:
       - <<: *over_seal
@@ -71,6 +73,10 @@ claims:
   - says: node2vec should see the training non-links as edges.
     checks:
       - {<<: *over_seal, method: seal_paper, rivals: [seal_paper_uninjected]}
+    reasons:
+      holds in part: >-
+        It matters most on sparse graphs, where an embedding remembers single edges. On the dense
+        ones, three seeds cannot show a difference.
   - says: struc2vec should not see them.
     checks:
       - {<<: *over_seal, method: adnsl_paper, rivals: [adnsl_paper_injected]}

@@ -1,4 +1,4 @@
-revision: ab565ba
+revision: 63a298a
 study:
   name: gcn_stacking-small
   embeddings: false
@@ -6,6 +6,10 @@ study:
   datasets:
     cora: {builtin: cora}
     citeseer: {builtin: citeseer}
+    pubmed: {builtin: pubmed}
+    wiki_vote: {builtin: wiki_vote}
+    gnutella05: {builtin: gnutella05}
+    enron: {builtin: enron}
   methods:
     node2vec: {p: 1, q: 0.5}
     deepwalk_cosine: {method: deepwalk, head: cosine}

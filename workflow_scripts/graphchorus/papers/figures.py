@@ -1,6 +1,7 @@
 """A kept run's figures, drawn from its CSV files alone."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from math import ceil
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -17,7 +18,7 @@ from graphchorus.study.descriptions import describe_sweeps
 from graphchorus.study.plan import Plan
 from graphchorus.study.tasks.base import AnyExperiment
 
-PANELS_ACROSS = 3
+MOST_ACROSS = 4
 Figures = Iterator[tuple[str, Figure]]
 
 
@@ -61,7 +62,8 @@ def _ranking(metrics: pd.DataFrame, experiment: AnyExperiment, looks: Mapping[st
         Scores(dataset.name, _values(metrics, experiment.name, dataset.name, metric))
         for dataset in experiment.datasets
     ]
-    rows = [panels[k : k + PANELS_ACROSS] for k in range(0, len(panels), PANELS_ACROSS)]
+    across = ceil(len(panels) / ceil(len(panels) / MOST_ACROSS))
+    rows = [panels[k : k + across] for k in range(0, len(panels), across)]
     heading = f"{experiment.name}: test {metric} (%), {len(experiment.seeds)} seeds"
     return ranking_figure(rows, looks, heading)
 
