@@ -27,14 +27,6 @@ experiments:
     split: {kind: random, test: 0.3, valid: 0, connected: true}
     metrics: [auc, ap]
     seeds: 1
-  autoencoders:
-    task: links
-    datasets: [facebook, grqc]
-    methods: [sdne, dngr, gae]
-    head: logistic_l1
-    split: {kind: random, test: 0.3, valid: 0, connected: true}
-    metrics: [auc, ap]
-    seeds: 1
   reconstruction:
     task: reconstruction
     datasets: *four

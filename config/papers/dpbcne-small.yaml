@@ -10,8 +10,9 @@ datasets:
   hepth: {builtin: hepth}
 
 methods:
+  dpbcne: {edge_walks: 10}
   dpbcne_ends: {method: dpbcne, edges_from: ends}
-  line_graph_deepwalk: {walks: 2}
+  line_graph_deepwalk: {walks: 10}
   deepwalk: {length: 40, window: 5}
   node2vec: {length: 40, window: 5, p: 0.25, q: 0.5}
   gae: {features: false}

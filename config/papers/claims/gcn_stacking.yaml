@@ -19,9 +19,9 @@ claims:
       - {<<: *stack, measure: ratio, above: 1.235}
     reasons:
       holds in part: >-
-        Only by the rule's bar of half the gain: no ratio reaches the paper's range. The inner
-        product also handicaps DeepWalk and node2vec, which come much closer by cosine. The paper's
-        members may have been weaker.
+        The ratio is largest where the members rank worst, as on Wiki-Vote, and for Hits@1. On Cora and
+        Citeseer ours already rank well, and none reaches the paper's range. The inner product also
+        handicaps DeepWalk and node2vec there, which come much closer by cosine.
   - says: >-
       Training the graph convolutions is what helps. The paper has no control for this, so we compare
       with the same smoothing, untrained.
@@ -29,5 +29,4 @@ claims:
       - {<<: *stack, metrics: [mrr], rivals: [smoothed_concat]}
     reasons:
       does not hold: >-
-        Averaging over neighbours seems to give all of the gain. [Ten
-        seeds](ensembles.md#gcn-stacking) agree.
+        Averaging over neighbours gives all of the gain. The control is scored by cosine.

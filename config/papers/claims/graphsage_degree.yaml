@@ -12,6 +12,9 @@ claims:
       - &cora {experiments: [topics], datasets: [cora], metrics: [accuracy], method: degree(cap=8), above: 78.1}
       - &citeseer {<<: *cora, datasets: [citeseer], method: degree(cap=3), above: 67.9}
       - &pubmed {<<: *citeseer, datasets: [pubmed], above: 76.6}
+    reasons:
+      holds in part: >-
+        It falls a little short on Pubmed. Our regularisation is one choice for all three graphs.
   - says: Its macro F1 is 76.9, 63.86 and 78.05.
     checks:
       - {<<: *cora, metrics: [macro_f1], above: 75.9}
@@ -19,16 +22,16 @@ claims:
       - {<<: *pubmed, metrics: [macro_f1], above: 77.05}
     reasons:
       holds in part: >-
-        The shortfall on Pubmed is small, and our regularisation is one choice for all three graphs.
+        As in claim 1.
   - says: Weighting neighbours by degree beats GraphSAGE's mean and its maximum.
     checks:
       - {<<: *cora, rivals: &sage [sage_mean, sage_max], above: 0}
       - {<<: *citeseer, rivals: *sage, above: 0}
       - {<<: *pubmed, rivals: *sage, above: 0}
     reasons:
-      does not hold: >-
-        A neighbour of high degree is probably no better a guide to a node's class. On Cora,
-        accuracy falls as the cap rises.
+      holds in part: >-
+        **It is nowhere clearly ahead.** A neighbour of high degree is probably no better a guide to a
+        node's class. On Cora, accuracy falls as the cap rises.
   - says: Its accuracy on Cora is 2.4 points above GCN's.
     checks:
       - {<<: *cora, rivals: [gcn], above: 1.2}
@@ -54,5 +57,5 @@ claims:
       - {<<: *citeseer, rivals: *sweep, above: 0}
       - {<<: *pubmed, rivals: *sweep, above: 0}
     reasons:
-      does not hold: >-
+      holds in part: >-
         Most caps differ by no more than two seeds do, so the best of a sweep is largely chance.

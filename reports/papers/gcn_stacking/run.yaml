@@ -1,6 +1,6 @@
 revision: 63a298a
 study:
-  name: gcn_stacking-small
+  name: gcn_stacking
   embeddings: false
   predict: false
   datasets:
@@ -25,4 +25,4 @@ study:
         concat_cosine, smoothed_concat]
       split: {kind: random, test: 0.15, valid: 0}
       metrics: [mrr, hits@1, hits@3, hits@10]
-      seeds: 3
+      seeds: 10

@@ -1,6 +1,6 @@
-revision: ab565ba
+revision: 63a298a
 study:
-  name: graphsage_degree-small
+  name: graphsage_degree
   predict: false
   embeddings: false
   datasets:
@@ -22,4 +22,4 @@ study:
       methods: [deepwalk, line, node2vec, gcn, graph_mlp, sage_mean, sage_max, degree]
       split: {kind: public}
       metrics: [accuracy, macro_f1]
-      seeds: 3
+      seeds: 10
