@@ -19,7 +19,7 @@ claims:
       - {<<: *stack, measure: ratio, above: 1.235}
     reasons:
       holds in part: >-
-        The ratio is largest where the members rank worst, as on Wiki-Vote, and for Hits@1. On Cora and
+        The ratio is large where the members rank badly, as on Wiki-Vote, and for Hits@1. On Cora and
         Citeseer ours already rank well, and none reaches the paper's range. The inner product also
         handicaps DeepWalk and node2vec there, which come much closer by cosine.
   - says: >-
@@ -29,4 +29,4 @@ claims:
       - {<<: *stack, metrics: [mrr], rivals: [smoothed_concat]}
     reasons:
       does not hold: >-
-        Averaging over neighbours gives all of the gain. The control is scored by cosine.
+        Averaging over neighbours seems to give all of the gain. The control is scored by cosine.
