@@ -78,11 +78,9 @@ def own_features(network: Network) -> sparse.csr_array:
     if network.features is None:
         return sparse.csr_array((network.n_nodes, 0))
     x = raw_features(network)
-    return (
-        rows_of_length_one(x)
-        if is_bag_of_words(x)
-        else standardise_columns(x) / np.sqrt(x.shape[1])
-    )
+    if is_bag_of_words(x):
+        return rows_of_length_one(x)
+    return standardise_columns(x) / np.sqrt(x.shape[1])
 
 
 def raw_features(network: Network) -> sparse.csr_array:

@@ -90,7 +90,7 @@ def _entry(number: int, claim: Claim, found: Sequence[Finding]) -> str:
 
 
 def _measured(found: Sequence[Finding]) -> str:
-    what = found[0].check.measure if found[0].rivals else "score"
+    what: str = found[0].check.measure if found[0].rivals else "score"
     what = "spread, less the rival's," if what == "spread" else what
     datasets = dict.fromkeys(finding.dataset for finding in found)
     if len(found) > FEW or len({(f.dataset, f.check.method) for f in found}) > len(datasets):

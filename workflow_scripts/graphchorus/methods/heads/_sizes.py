@@ -13,9 +13,8 @@ def vectors_mb(rows: float) -> float:
 
 
 def scoring_by_vectors(facts: Facts, pairs: int) -> Cost:
-    return Cost.for_pairs(facts, pairs).plus(
-        3 * vectors_mb(facts.nodes), (facts.nodes + pairs) / 2e6
-    )
+    seconds = (facts.nodes + pairs) / 2e6
+    return Cost.for_pairs(facts, pairs).plus(3 * vectors_mb(facts.nodes), seconds)
 
 
 def regression(facts: Facts, rows: int, known: float, classes: int) -> Cost:

@@ -39,9 +39,8 @@ class LogisticLinks(LinkScorer):
 
     def cost(self, facts: Facts) -> Cost:
         pairs = 2 * min(facts.edges, MAX_TRAINING_EDGES)
-        return Cost.for_size(facts).plus(
-            vectors_mb(2 * facts.nodes + 3 * pairs), 1 + pairs / 30_000
-        )
+        mem_mb = vectors_mb(2 * facts.nodes + 3 * pairs)
+        return Cost.for_size(facts).plus(mem_mb, 1 + pairs / 30_000)
 
     def scoring_cost(self, facts: Facts, pairs: int) -> Cost:
         return scoring_by_vectors(facts, pairs)
