@@ -7,7 +7,7 @@ import pytest
 
 from tests.docs.manual import PAGES, blocks, text_of
 from tests.reference import DOCS, pages
-from tests.workflow.harness import CHECKOUT
+from tests.workflow.harness import CHECKOUT, RULES
 
 every_page = pytest.mark.parametrize("page", PAGES)
 EVERY_RULE = {
@@ -73,7 +73,5 @@ def test_the_rule_graph_has_every_rule_and_only_real_arrows(reader):
         for inputs in (job.inputs, *job.alternatives.values())
         for artifact in inputs.values()
     }
-    rules = "".join(path.read_text() for path in CHECKOUT.glob("rules/*.smk"))
-    declared = {*re.findall(r"^(?:rule|checkpoint) (\w+):", rules, re.M)} - {"paper", "claims"}
     assert drawn <= real
-    assert {rule for arrow in drawn for rule in arrow} == declared
+    assert {rule for arrow in drawn for rule in arrow} == set(RULES)

@@ -1,6 +1,7 @@
 """Running the real workflow in a folder of its own."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -14,6 +15,14 @@ from graphchorus.report.comparison import read_metrics
 from graphchorus.study.plan import Plan
 
 CHECKOUT = Path(__file__).parents[2]
+RULES = {
+    name: body
+    for path in (CHECKOUT / "rules").glob("*.smk")
+    if path.stem != "papers"
+    for name, body in re.findall(
+        r"^(?:rule|checkpoint) (\w+):\n(.*?)(?=^\S|\Z)", path.read_text(), re.M | re.S
+    )
+}
 LEARNING_RULES = {
     "embed_nodes",
     "concatenate_embeddings",

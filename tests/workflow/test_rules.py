@@ -5,16 +5,8 @@ import re
 import pytest
 import yaml
 
-from tests.workflow.harness import CHECKOUT
+from tests.workflow.harness import CHECKOUT, RULES
 
-RULES = {
-    name: body
-    for path in (CHECKOUT / "rules").glob("*.smk")
-    if path.stem != "papers"
-    for name, body in re.findall(
-        r"^(?:rule|checkpoint) (\w+):\n(.*?)(?=^\S|\Z)", path.read_text(), re.M | re.S
-    )
-}
 GCN = {
     "datasets": {"planted": {"builtin": "planted"}},
     "experiments": {"nodes": {"task": "nodes", "methods": ["gcn", "majority"], "seeds": 1}},

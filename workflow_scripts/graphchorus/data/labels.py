@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from graphchorus.arrays import Arrays, Bools, Ints
+from graphchorus.arrays import Arrays, Bools, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +25,11 @@ class Labelled:
     def classes(self) -> Ints:
         """Each node's class, where a node has just one."""
         return self.membership.argmax(axis=1)  # type: ignore[no-any-return]
+
+    @property
+    def base_rates(self) -> Floats:
+        """Each class's share of the nodes, kept off 0 and 1 by half a node."""
+        return np.asarray((self.membership.sum(axis=0) + 0.5) / (len(self) + 1))
 
     def to_arrays(self, part: str) -> Arrays:
         return {f"{part}_{name}": np.asarray(value) for name, value in vars(self).items()}

@@ -38,8 +38,7 @@ def start_from_base_rates(last: nn.Module, train: Labelled, device: str) -> None
     (Lin et al., 2017), and end near chance.
     """
     if train.multi_label:
-        shares = torch.tensor((train.membership.sum(axis=0) + 0.5) / (len(train) + 1))
-        log_odds = shares.logit().to(device, torch.float32)
+        log_odds = torch.tensor(train.base_rates).logit().to(device, torch.float32)
         last.register_forward_hook(lambda module, inputs, logits: logits + log_odds)
 
 

@@ -48,7 +48,7 @@ def _tally(papers: Sequence[Record]) -> str:
     kinds = get_args(Verdict)
     rows = []
     for record in papers:
-        verdicts = [verdict(found) for _, found in record.judged()]
+        verdicts = [verdict(found) for _, found in record.judged]
         link = f"[{record.paper.title}](#{record.paper.title.lower().replace(' ', '-')})"
         rows.append([link, *(str(verdicts.count(kind)) for kind in kinds)])
     return table_of_rows(["Claims of", *map(str.capitalize, kinds)], rows)
@@ -58,7 +58,7 @@ def _paper_section(record: Record) -> str:
     paper, run = record.paper, "**This paper's study has not been run.**"
     claims = ["\n".join(f"{k}. {claim.says}" for k, claim in enumerate(paper.claims, 1))]
     if record.exists:
-        claims = [_entry(number, *judged) for number, judged in enumerate(record.judged(), 1)]
+        claims = [_entry(number, *judged) for number, judged in enumerate(record.judged, 1)]
         link = f"[Tables, figures and every check](../{record.folder.as_posix()}/README.md)"
         kind = "A reduced run" if record.reductions() else "The whole study"
         run = f"**{kind}:** {_extent(record)} {link}."

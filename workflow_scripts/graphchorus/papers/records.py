@@ -87,6 +87,7 @@ class Record:
         rows = ends.melt(var_name="metric", ignore_index=False).reset_index()
         return pd.concat([self.metrics, rows.assign(part="test")])
 
+    @cached_property
     def judged(self) -> list[tuple[Claim, list[Finding]]]:
         """Each claim, with the checks of it that the kept run can answer."""
         return [(c, findings(c, self.scores) if self.exists else []) for c in self.paper.claims]

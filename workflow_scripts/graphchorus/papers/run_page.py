@@ -4,7 +4,7 @@ import pandas as pd
 
 from graphchorus.papers.claims_page import CLAIMS_PAGE
 from graphchorus.papers.records import Record
-from graphchorus.report.markdown import table_of_rows
+from graphchorus.report.markdown import bullets, table_of_rows
 from graphchorus.report.wording import spread
 
 FIGURES = (
@@ -23,7 +23,7 @@ def run_page(record: Record) -> str:
         f"`{record.run['revision']}`. Test scores are percentages: the mean over the seeds ± their "
         "standard deviation. `metrics.csv` has every value.",
         "## Reductions",
-        "\n".join(f"- {line}" for line in reductions) or "None.",
+        bullets(reductions) or "None.",
     ]
     test = record.metrics[record.metrics["part"] == "test"]
     for experiment, rows in test.groupby("experiment", sort=False):
@@ -57,7 +57,7 @@ def _checks(record: Record) -> str:
             f"{'above' if f.check.below is None else 'below'} {f.bar:g}",
             "clearly " * f.clear + ("met" if f.met else "missed"),
         ]
-        for number, (_, found) in enumerate(record.judged(), 1)
+        for number, (_, found) in enumerate(record.judged, 1)
         for f in found
     ]
     heads = ["claim", "where", "method", "measure", "mean ± 95% margin", "bar", "outcome"]

@@ -97,7 +97,7 @@ def _pooled(members: Sequence[Floats], labels: KnownLabels) -> tuple[Floats, Flo
 
     train, valid, several = labels.train, labels.valid, labels.multi_label
     # Opinions count from the classes' shares, so that a weight of 0 leaves those.
-    usual = opinion((train.membership.sum(axis=0) + 0.5) / (len(train) + 1), several)
+    usual = opinion(train.base_rates, several)
     opinions = np.array([opinion(each[valid.nodes], several) - usual for each in members])
     pool = Judge(valid, usual).weigh(opinions)
     logits = np.tile(usual + pool.bias, (len(members[0]), 1))
