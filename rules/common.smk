@@ -14,7 +14,7 @@ from graphchorus.files import load_json
 from graphchorus.launching.launchers import Launcher, Ticket, uses_conda
 from graphchorus.study.fingerprints import use_versions_of
 from graphchorus.study.jobs import RESULTS
-from graphchorus.study.loading import study_values
+from graphchorus.study.loading import origin_of, study_values
 from graphchorus.study.packaged import workflow_folder
 from graphchorus.study.plan import Plan
 from graphchorus.study.predictions import table_files
@@ -38,10 +38,11 @@ if uses_conda(workflow):
     use_versions_of(workflow_folder() / "envs" / "graphchorus.yaml")
 
 # The config files of a workflow that uses this one as a module are not the study's.
-CONFIG_FILES = workflow.overwrite_configfiles if workflow.modifier.is_main_snakefile() else []
+IS_MODULE = not workflow.modifier.is_main_snakefile()
+CONFIG_FILES = [] if IS_MODULE else workflow.overwrite_configfiles
 with plain_errors():
     STUDY = study_values(config, CONFIG_FILES)
-    PLAN = Plan(STUDY)
+    PLAN = Plan(STUDY, origin=origin_of(config, [workflow.main_snakefile] if IS_MODULE else CONFIG_FILES))
     LAUNCHER = Launcher(workflow, PLAN.config.device)
 
 RUN_STAGE = "exec > {log:q} 2>&1; {params.job.command} {resources.gpu} {input:q} {output:q}"
@@ -94,8 +95,14 @@ def tables_of(rule):
 
 def files_of(rule):
     """The outputs of a rule that runs once, and whose files the summary's plan names."""
-    published = PLAN.summary.job.inputs.values()
-    return [in_folder(rule, each.file) for each in published if each.job.rule == rule]
+    files = PLAN.summary.job.inputs.values()
+    return [in_folder(rule, each.file) for each in files if each.job.rule == rule]
+
+
+def published(publication):
+    """Its stamp, then its files. Snakemake must not delete those first: one may be the user's."""
+    stamp, *files = publication.files
+    return [stamp, *map(update, files)]
 
 
 def captioned(file):

@@ -81,7 +81,7 @@ rule publish_summary:
     input:
         paths(PLAN.summary.job),
     output:
-        [captioned(file) for file in PLAN.summary.files],
+        [captioned(file) for file in published(PLAN.summary)],
     log:
         f"{PLAN.summary.job.folder}/job.log",
     benchmark:
@@ -107,7 +107,7 @@ rule publish_embeddings:
     input:
         paths(PLAN.embeddings.job),
     output:
-        PLAN.embeddings.files,
+        published(PLAN.embeddings),
     log:
         f"{PLAN.embeddings.job.folder}/job.log",
     benchmark:
@@ -133,7 +133,7 @@ rule publish_predictions:
     input:
         paths(PLAN.predictions.job),
     output:
-        PLAN.predictions.files,
+        published(PLAN.predictions),
     log:
         f"{PLAN.predictions.job.folder}/job.log",
     benchmark:

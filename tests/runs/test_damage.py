@@ -39,7 +39,7 @@ def plan(finished):
 
 
 def redone(plan):
-    return [path.parent for path in files_to_redo(plan, dry=False)]
+    return [path.parent for path in files_to_redo(plan)]
 
 
 def test_sound_results_are_left_alone(plan, capsys):
@@ -84,19 +84,14 @@ def test_a_job_killed_between_its_outputs_is_redone(plan):
     assert redone(plan) == [Path(job.folder)]
 
 
-def test_an_edited_report_file_is_published_again_and_the_edit_is_kept(plan):
+@pytest.mark.parametrize("edit", [{}, {"predict": {"top": 7}}], ids=["same", "edited"])
+def test_an_edited_report_file_is_published_again_and_the_edit_is_kept(plan, edit):
     table = Path("reports/study/lesmis/predicted_links.csv")
     table.write_text("my notes")
-    assert list(files_to_redo(plan, dry=True)) == [Path(plan.predictions.files[0])]
-    assert table.read_text() == "my notes"
-    assert redone(plan) == [Path("reports/study")]
-    assert [path.read_text() for path in table.parent.glob("*.changed-*.csv")] == ["my notes"]
-
-
-def test_an_edit_is_kept_also_when_a_changed_study_replaces_the_report(plan):
-    table = Path("reports/study/lesmis/predicted_links.csv")
-    table.write_text("my notes")
-    redone(Plan(STUDY | {"predict": {"top": 7}}))
+    plan = Plan(STUDY | edit)
+    assert list(files_to_redo(plan)) == [Path(plan.predictions.files[0])]
+    run_directly(plan)
+    assert table.read_text().startswith("rank,")
     assert [path.read_text() for path in table.parent.glob("*.changed-*.csv")] == ["my notes"]
 
 
@@ -104,7 +99,7 @@ def test_an_edit_is_kept_also_when_a_changed_study_replaces_the_report(plan):
 def test_a_damaged_stamp_is_written_again(plan, harm):
     stamp = Path(plan.summary.files[0])
     stamp.write_bytes(harm(sound := stamp.read_bytes()))
-    assert list(files_to_redo(plan, dry=False)) == [stamp]
+    assert list(files_to_redo(plan)) == [stamp]
     run_job(plan.summary.job, [stamp])
     assert stamp.read_bytes() == sound
 

@@ -15,6 +15,7 @@ from graphchorus.errors import InputError
 from graphchorus.files import UNFINISHED, atomic, save_text
 from graphchorus.runs.cleaning import clean
 from graphchorus.runs.holding import SILENCE, holding
+from graphchorus.stages.seals import seal
 
 LOCK = Path(".snakemake/locks/0.output.lock")
 RESULT = Path(f"results/embed_nodes/line-{'a' * 16}/result.npz")
@@ -26,6 +27,12 @@ def sign_of_life(host, age):
     os.utime(sign, (time.time() - age,) * 2)
 
 
+def finish_a_job():
+    save_text(RESULT, "")
+    seal([RESULT])
+    save_text(RESULT.with_name("job.log"), "run_step on cpu, in /env, as process 1\ndone\n")
+
+
 def lock_is_cleared():
     save_text(LOCK, f"{RESULT}\nreports/study/metrics.csv\nresu")
     with holding():
@@ -33,12 +40,12 @@ def lock_is_cleared():
 
 
 def test_a_dead_runs_leftovers_go_and_finished_files_stay():
-    kept = [RESULT, Path("reports/study/.mine")]
+    kept = [RESULT, Path("reports/study/.mine"), Path(f"reports/{UNFINISHED}thesis.txt")]
     unfinished = [
-        RESULT.with_name(f"{UNFINISHED}1-a.npz"),
-        Path(f"reports/s/d/{UNFINISHED}1-a.csv"),
+        RESULT.with_name(f"{UNFINISHED}0123abcd-a.npz"),
+        Path(f"reports/s/d/{UNFINISHED}0123abcd-a.csv"),
     ]
-    for path in (*kept, *unfinished, RESULT.with_name(f"{UNFINISHED}1-files") / "edges.txt"):
+    for path in (*kept, *unfinished, RESULT.with_name(f"{UNFINISHED}0123abcd-files") / "edges.txt"):
         save_text(path, "")
     sign_of_life(socket.gethostname(), age=0)
     assert lock_is_cleared()
@@ -98,7 +105,7 @@ def test_a_run_waits_for_the_jobs_of_a_killed_one(capsys):
 
 @pytest.mark.parametrize("lock", [locks.RUNS, locks.JOBS], ids=["run", "job"])
 def test_clean_refuses_while_something_is_alive_but_not_after_a_kill(lock):
-    save_text(RESULT, "")
+    finish_a_job()
     save_text(LOCK, f"{RESULT}\nreports/study/metrics.csv\nresu")
     with locks.opened(lock) as held:
         locks.share(held)
@@ -109,8 +116,20 @@ def test_clean_refuses_while_something_is_alive_but_not_after_a_kill(lock):
 
 
 def test_clean_deletes_nothing_if_it_cannot_tell_what_a_report_stands_on():
-    save_text(RESULT, "")
+    finish_a_job()
     save_text(Path(f"reports/study/.summary-{'b' * 16}"), '{"files": [')
     with pytest.raises(InputError, match="damaged"):
         clean()
     assert RESULT.exists()
+
+
+def test_clean_deletes_only_what_a_job_provably_wrote():
+    finish_a_job()
+    theirs = Path("results/mine/run-0123456789abcdef")
+    kept = [theirs / "job.log", theirs / "usage.json", theirs / "result.npz"]
+    kept += [RESULT.with_name("notes.txt"), Path("elsewhere/job.log")]
+    for path in kept:
+        save_text(path, "mine")
+    theirs.with_name(f"link-{'c' * 16}").symlink_to(Path("elsewhere").absolute())
+    assert "Deleted 1 " in clean()
+    assert sorted(Path().glob("[re]*/**/*.*")) == sorted(kept)

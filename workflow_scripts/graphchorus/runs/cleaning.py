@@ -1,13 +1,17 @@
 """Dropping the cached results that no report stands on."""
 
-import shutil
+import re
 from pathlib import Path
 
 from graphchorus import locks
 from graphchorus.errors import InputError
 from graphchorus.runs.holding import another_workflow_holds_locks, clear_leftovers, is_alone
-from graphchorus.stages.publish import KEY, read_stamp
+from graphchorus.stages.seals import SEAL, sealed_in
+from graphchorus.stamps import KEY, stamps_in
 from graphchorus.study.jobs import RESULTS
+
+OPENING = re.compile(r"^\w+ on (cpu|cuda|GPU \S+), in .*, as process \d+$", re.MULTILINE)
+"""The line with which every job starts its log."""
 
 
 def clean() -> str:
@@ -23,23 +27,43 @@ def clean() -> str:
                 "killed, run it with `--unlock`."
             )
         used = _used()
-        unused = [
-            path
+        written = [
+            _written_in(path)
             for path in Path().glob(f"{RESULTS}/*/*-{KEY}")
             # Downloads stay, since fetching them again needs a network.
-            if path.is_dir() and path not in used and path.parent.name != "download"
+            if path not in used and path.parent.name != "download" and not path.is_symlink()
         ]
-        size = sum(file.lstat().st_size for path in unused for file in path.rglob("*"))
-        for path in unused:
-            shutil.rmtree(path)
+        size = sum(file.lstat().st_size for files in written for file in files)
         clear_leftovers()
-    return f"Deleted {len(unused)} cached results ({size / 1e6:.1f} MB) that no report stands on."
+        for files in written:
+            _delete(files)
+    deleted = sum(map(bool, written))
+    return f"Deleted {deleted} cached results ({size / 1e6:.1f} MB) that no report stands on."
 
 
 def _used() -> set[Path]:
     used: set[Path] = set()
-    for path in Path().glob(f"reports/*/.*-{KEY}"):
-        if (stamp := read_stamp(path)) is None:
-            raise InputError(f"{path} is damaged. Run that study again, or delete the file.")
-        used.update(map(Path, stamp["artifacts"]))
+    for folder in Path().glob("reports/*/"):
+        for path, stamp in stamps_in(folder).items():
+            if stamp is None:
+                raise InputError(f"{path} is damaged. Run that study again, or delete the file.")
+            used.update(map(Path, stamp.artifacts))
     return used
+
+
+def _written_in(folder: Path) -> list[Path]:
+    """The files that a job provably wrote there. A name like ours proves nothing."""
+    facts, log = list(folder.glob(f"facts-{KEY}.json")), folder / "job.log"
+    if not log.is_file() or not OPENING.search(log.read_text(errors="replace")):
+        return facts
+    records = [log, folder / "benchmark.tsv", folder / "usage.json"]
+    sealed = [file for seal in folder.rglob(SEAL) for file in (*sealed_in(seal.parent), seal)]
+    return [file for file in (*facts, *sealed, *records) if file.is_file()]
+
+
+def _delete(files: list[Path]) -> None:
+    for file in files:
+        file.unlink()
+    for folder in sorted({file.parent for file in files}, reverse=True):
+        if not any(folder.iterdir()):
+            folder.rmdir()

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from graphchorus.files import file_digest
 from graphchorus.runs.lineage import log_of, outputs_by_key, publications
 from graphchorus.stages.performing import DONE
-from graphchorus.stages.publish import KEY, changed_files, read_stamp
+from graphchorus.stages.publish import EARLIER
 from graphchorus.stages.seals import SEAL, damaged_in
+from graphchorus.stamps import stamps_in
 from graphchorus.study.jobs import Job
 from graphchorus.study.plan import Plan, Publication
 
 
-def files_to_redo(plan: Plan, dry: bool) -> Iterator[Path]:
+def files_to_redo(plan: Plan) -> Iterator[Path]:
     """An output of each job that was cut short or whose files are damaged, which are named."""
     for key, outputs in outputs_by_key(plan).items():
         job = plan.jobs[key]
@@ -22,7 +22,7 @@ def files_to_redo(plan: Plan, dry: bool) -> Iterator[Path]:
         if damaged or _was_cut_short(job, outputs):
             yield outputs[0]
     for publication in publications(plan):
-        if _has_changed(publication, dry):
+        if _has_changed(publication):
             yield Path(publication.files[0])
 
 
@@ -32,18 +32,16 @@ def _was_cut_short(job: Job, outputs: list[Path]) -> bool:
     return (log := log_of(job)).exists() and DONE.encode() not in log.read_bytes().splitlines()
 
 
-def _has_changed(publication: Publication, dry: bool) -> bool:
+def _has_changed(publication: Publication) -> bool:
     own, job = Path(publication.files[0]), publication.job
-    expected = {"files": [*job.inputs], "artifacts": job.settings["artifacts"]}
-    if damaged := own.exists() and read_stamp(own) != expected:
+    stamps = stamps_in(own.parent, job.name)
+    stamp, expected = stamps.get(own), ([*job.inputs], job.settings["artifacts"])
+    if damaged := own in stamps and not (stamp and (stamp.files, stamp.artifacts) == expected):
         print(f"{own} is damaged, and is written again.")
-    # An earlier study's files are about to be replaced, so its stamp counts too.
-    stamps = filter(read_stamp, own.parent.glob(f".{job.name}-{KEY}"))
-    changed = {path for stamp in stamps for path in changed_files(stamp)}
-    for path in sorted(changed):
-        # The change may be someone's edit.
-        kept = path.with_stem(f"{path.stem}.changed-{file_digest(path)[:6]}")
-        print(f"{path} is damaged or edited. It moves to {kept.name}, and is written again.")
-        if not dry:
-            path.replace(kept)
+    if any(each and each.files and not each.owner for each in stamps.values()):
+        print(f"The {job.name} of an earlier release will move to {own.parent / EARLIER}.")
+    # An earlier version's files are about to be replaced, so its stamp counts too.
+    changed = {f for s in stamps.values() if s and s.owner for f in s.changed(own.parent)}
+    for file in sorted(changed):
+        print(f"{own.parent / file} is damaged or edited. It is kept as *.changed-*, and replaced.")
     return damaged or bool(changed)

@@ -13,15 +13,16 @@ from typing import TextIO
 
 from graphchorus import locks
 from graphchorus.files import UNFINISHED, remove
+from graphchorus.stamps import KEY
 from graphchorus.study.jobs import RESULTS
 
 BEAT, SILENCE = 10, 120
 """Seconds between a run's signs of life, and without one before it counts as dead."""
+_UNFINISHED = f"{UNFINISHED}{'[0-9a-f]' * 8}-*"
 LEFTOVERS = (
     f"{locks.FOLDER}/*.alive",
-    f"{RESULTS}/*/*/{UNFINISHED}*",
-    f"{RESULTS}/*/*/*/{UNFINISHED}*",
-    f"reports/**/{UNFINISHED}*",
+    f"{RESULTS}/*/*-{KEY}/**/{_UNFINISHED}",
+    f"reports/**/{_UNFINISHED}",
 )
 _KEYED = re.compile(rf"{RESULTS}/\w+/\w+-[0-9a-f]{{16}}/")
 

@@ -51,13 +51,14 @@ class Salvage:
     def _plan(self) -> Plan:
         blame = Blame(self.failed)
         methods = _failed_methods(self._whole, blame)
+        origin = self._whole.origin
         plan = Plan(self._values, methods)
         if any(d.job.key != self._whole.datasets[n].job.key for n, d in plan.datasets.items()):
             raise InputError("The data changed during the run.")
         if unmeasured := _failed_evaluations(plan, blame):
             methods |= {pair: why | methods.get(pair, {}) for pair, why in unmeasured.items()}
             plan = Plan(self._values, methods)
-        return Plan(self._values, methods, dict(self._lost(plan, blame)))
+        return Plan(self._values, methods, dict(self._lost(plan, blame)), origin)
 
     def _lost(self, plan: Plan, blame: Blame) -> Iterator[tuple[str, str]]:
         files = {**plan.predictions.job.inputs, **plan.embeddings.job.inputs}

@@ -17,6 +17,7 @@ from snakemake.settings.enums import RerunTrigger
 from graphchorus.errors import InputError
 from graphchorus.progress import PAUSE
 from graphchorus.runs import console
+from graphchorus.runs.checks import check_before_jobs
 from graphchorus.runs.damage import files_to_redo
 from graphchorus.runs.display import Display, planned
 from graphchorus.runs.estimates import outline, with_refits
@@ -94,6 +95,7 @@ class Supervisor:
 
     def _configure(self, dry: bool) -> None:
         workflow = self._workflow
+        check_before_jobs(self._plan)
         if self._local and "mem_mb" not in workflow.global_resources:
             workflow.register_resource("mem_mb", machine_mb())
         workflow.execution_settings.keep_going = True
@@ -101,7 +103,7 @@ class Supervisor:
         workflow.execution_settings.ignore_incomplete = True
         # Keys decide every rerun. A new rule text would otherwise cost even the downloads.
         workflow.dag_settings.rerun_triggers = frozenset({RerunTrigger.MTIME})
-        redo = map(str, files_to_redo(self._plan, dry))
+        redo = map(str, files_to_redo(self._plan))
         workflow.dag_settings.forcerun = {*workflow.dag_settings.forcerun, *redo}
         sys.stdout.flush()
         if not dry and not self._wants_snakemakes_text:
@@ -157,6 +159,8 @@ class Supervisor:
 def _plain_exits() -> Iterator[None]:
     try:
         yield
+    except InputError as error:
+        sys.exit(f"Error: {error}")
     except LockException:
         sys.exit(
             "Error: Another run is alive in this folder, so the locks on files that this one needs "

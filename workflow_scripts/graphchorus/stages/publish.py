@@ -1,42 +1,58 @@
-"""Copy cached files into a report's folder, in place of those that an earlier run put there."""
+"""Copy cached files into a report's folder, in place of those that the same study put there."""
 
 import shutil
+from itertools import chain, count
 from pathlib import Path
 
-from graphchorus.files import atomic, file_digest, load_json, save_json
+from graphchorus.files import atomic, file_digest, save_text
 from graphchorus.stages.work import Work
+from graphchorus.stamps import Owner, Stamp, is_in_the_way, refuse_to_overwrite, stamps_in
 
-KEY = "[0-9a-f]" * 16
+EARLIER = "earlier"
+"""The subfolder that keeps a report whose stamp does not say which study made it."""
 
 
 def run(work: Work) -> None:
-    section = work.output.name.rpartition("-")[0]
+    folder, section = work.folder, work.output.name[1:].rpartition("-")[0]
+    owner = Owner(**work.settings["owner"])
+    refuse_to_overwrite(folder, owner, work.inputs)
     # Old stamps go before any copying, so that none vouches for another run's files.
-    for stamp in work.folder.glob(f"{section}-{KEY}"):
-        for file in (read_stamp(stamp) or {"files": []})["files"]:
-            (work.folder / file).unlink(missing_ok=True)
-        stamp.unlink()
-    # Under a key that no study has, it lets the next run find these files if this one is killed.
-    pending = work.folder / f"{section}-{'0' * 16}"
-    digests = {file: file_digest(cached) for file, cached in work.inputs.items()}
-    artifacts = work.settings["artifacts"]
-    save_json(pending, {"files": list(work.inputs), "artifacts": artifacts, "digests": digests})
+    for path, stamp in stamps_in(folder, section).items():
+        if stamp:
+            _withdraw(stamp, folder)
+        path.unlink()
     for file, cached in work.inputs.items():
-        with atomic(work.folder / file) as partial:
+        if is_in_the_way(folder / file, cached):
+            _set_aside(folder / file, folder / file)
+    stamp = Stamp(
+        files=list(work.inputs),
+        artifacts=work.settings["artifacts"],
+        digests={file: file_digest(cached) for file, cached in work.inputs.items()},
+        owner=owner,
+    )
+    # Under a key that no study has, it lets the next run find these files if this one is killed.
+    save_text(pending := folder / f".{section}-{'0' * 16}", stamp.model_dump_json())
+    for file, cached in work.inputs.items():
+        with atomic(folder / file) as partial:
             shutil.copyfile(cached, partial)
     pending.replace(work.output)
 
 
-def read_stamp(path: Path) -> dict[str, list[str]] | None:
-    """A section's `files` and the `artifacts` that they stand on; `None` if it is damaged."""
-    try:
-        stamp = load_json(path)
-        return {key: stamp[key] for key in ("files", "artifacts")}
-    except (ValueError, KeyError):
-        return None
+def _withdraw(stamp: Stamp, folder: Path) -> None:
+    """Delete only what is provably this study's, and unchanged."""
+    changed = stamp.changed(folder)
+    for file in stamp.present(folder):
+        if not stamp.owner:
+            _set_aside(folder / file, folder / EARLIER / file)
+        elif file in changed:
+            _set_aside(folder / file, folder / file)
+        else:
+            (folder / file).unlink()
 
 
-def changed_files(stamp: Path) -> list[Path]:
-    """Those of a sound stamp's files that no longer hold what was published."""
-    published = {stamp.parent / file: d for file, d in load_json(stamp).get("digests", {}).items()}
-    return [path for path, d in published.items() if path.exists() and file_digest(path) != d]
+def _set_aside(path: Path, place: Path) -> None:
+    """Move it to `place` or, if that is taken, to a name beside it."""
+    names = (place.with_stem(f"{place.stem}.changed-{number}") for number in count(1))
+    free = next(name for name in chain([place], names) if not (name.exists() or name.is_symlink()))
+    free.parent.mkdir(parents=True, exist_ok=True)
+    path.rename(free)

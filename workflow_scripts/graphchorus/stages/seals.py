@@ -29,13 +29,19 @@ def damaged_in(folder: Path) -> list[Path]:
     return [folder / name for name, digest in digests.items() if _differs(folder / name, digest)]
 
 
+def sealed_in(folder: Path) -> list[Path]:
+    """The outputs that still hold what their job wrote."""
+    digests = _read(folder) or {}
+    return [p for p in folder.iterdir() if p.name in digests and not _differs(p, digests[p.name])]
+
+
 def _read(folder: Path) -> dict[str, str] | None:
     """`None` if the seal itself is damaged."""
     try:
         return dict(load_json(folder / SEAL))
     except FileNotFoundError:
         return {}
-    except ValueError:
+    except (ValueError, TypeError):
         return None
 
 

@@ -36,6 +36,11 @@ class Dataset:
         return f"{self.name} (synthetic)" if self.builtin and self.builtin.synthetic else self.name
 
     @property
+    def sources(self) -> tuple[str, ...]:
+        """What marks it as the same data in another study."""
+        return (self.builtin.name,) if self.builtin else self.job.files["edges"].identity
+
+    @property
     def graph(self) -> dict[str, Artifact]:
         """The inputs of a job that loads the whole graph, ids and labels included."""
         files = {"graph": "about.json", "annotations": "annotations.npz", "network": "network.npz"}

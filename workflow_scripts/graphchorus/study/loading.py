@@ -1,5 +1,6 @@
 """Choosing between the default study and the user's, and reading and writing config files."""
 
+import os
 import re
 from collections.abc import Mapping, Sequence
 from itertools import chain, count
@@ -11,8 +12,9 @@ import yaml
 from graphchorus.data.sources import OwnSource
 from graphchorus.errors import InputError
 from graphchorus.files import save_text
+from graphchorus.stamps import DEFAULT_STUDY, Owner, owners_of
 from graphchorus.study.packaged import workflow_folder
-from graphchorus.study.user_files import user_files
+from graphchorus.study.user_files import UserFile, user_files
 
 
 def study_values(config: Mapping[str, Any], config_files: Sequence[Path]) -> dict[str, Any]:
@@ -22,6 +24,14 @@ def study_values(config: Mapping[str, Any], config_files: Sequence[Path]) -> dic
     if "datasets" in config:
         return dict(config)
     return read_config(workflow_folder() / "config" / "config.yaml") | dict(config)
+
+
+def origin_of(config: Mapping[str, Any], files: Sequence[Path]) -> str:
+    """The file that a study's settings come from: a config, or a Snakefile that imports ours."""
+    default = workflow_folder() / "config" / "config.yaml"
+    if files and Path(files[0]).resolve() != default.resolve():
+        return os.path.relpath(files[0])
+    return DEFAULT_STUDY if files or "datasets" not in config else ""
 
 
 def name_from(path: Path) -> str:
@@ -48,16 +58,23 @@ def read_config(path: Path) -> dict[str, Any]:
 def config_for_files(entry: Mapping[str, Any]) -> Path:
     """Write the config of a study of one graph, without overwriting one that differs."""
     source = OwnSource.parse(dict(entry))
-    user_files(dict(source), "")
+    edges = user_files(dict(source), "")["edges"]
     stem = name_from(source.edges)
     for name in chain([stem], (f"{stem}-{number}" for number in count(2))):
         values = {"name": name, "effort": "quick", "datasets": {stem: dict(entry)}}
         text = yaml.safe_dump(values, sort_keys=False, allow_unicode=True)
-        if not (path := Path(f"{name}.yaml")).exists():
+        if not (path := Path(f"{name}.yaml")).exists() and _is_free(name, edges):
             save_text(path, text)
-        if path.read_bytes() == text.encode():
+        if path.is_file() and path.read_bytes() == text.encode():
             break
     return path
+
+
+def _is_free(name: str, edges: UserFile) -> bool:
+    """Whether the report's folder is empty, or was made from these edges by a lost config."""
+    folder, study = Path("reports", name), Owner(origin="", sources=edges.identity)
+    owners = owners_of(folder)
+    return all(owner.became(study) for owner in owners) if owners else not any(folder.glob("*"))
 
 
 class _RefusingRepeats(yaml.SafeLoader):

@@ -49,13 +49,14 @@ class Plan:
         values: Mapping[str, Any],
         failed: Failures | None = None,
         lost: Mapping[str, str] | None = None,
+        origin: str = "",
     ) -> None:
         """A partial report's plan goes without the `failed` methods and the `lost` files.
 
         `lost` has a sentence for the key of each job that could not write its predictions or its
-        embedding.
+        embedding. `origin` is the file that holds the settings, by which a report knows its study.
         """
-        lost = lost or {}
+        lost, self.origin = lost or {}, origin
         self.partial = bool(failed or lost)
         self.config = config = StudyConfig.parse(values)
         self.report_folder = f"reports/{config.name}"
@@ -109,6 +110,10 @@ class Plan:
 
     def _publish(self, section: str, files: Mapping[str, Artifact]) -> Publication:
         behind = with_ancestors(artifact.job for artifact in files.values())
-        settings = {"artifacts": sorted(job.folder for job in behind.values())}
+        sources = [source for dataset in self.datasets.values() for source in dataset.sources]
+        settings = {
+            "artifacts": sorted(job.folder for job in behind.values()),
+            "owner": {"origin": self.origin, "sources": sources},
+        }
         job = Job(f"publish_{section}", "publish", section, self.report_folder, settings, files)
         return Publication(self.report_folder, job)

@@ -1,5 +1,6 @@
 """The files that a user's settings name, known by their content."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +15,11 @@ class UserFile(NamedTuple):
 
     path: str
     sha256: str
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        """Its place and its content: an edit keeps the first, and a move the second."""
+        return os.path.relpath(self.path), self.sha256
 
 
 def detach_files(settings: Settings, where: str) -> tuple[dict[str, Any], dict[str, UserFile]]:
