@@ -9,7 +9,7 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
-from graphchorus.errors import InputError
+from graphchorus.errors import InputError, explain
 from graphchorus.files import load_json
 from graphchorus.launching.launchers import Launcher, Ticket, uses_conda
 from graphchorus.study.fingerprints import use_versions_of
@@ -25,8 +25,8 @@ def plain_errors():
     """Stop with the message alone, where Snakemake would add a traceback."""
     try:
         yield
-    except InputError as error:
-        print(f"Error: {error}", file=sys.stderr)
+    except (InputError, OSError) as error:
+        print(f"Error: {explain(error)}", file=sys.stderr)
         sys.exit(1)
 
 
@@ -42,7 +42,9 @@ IS_MODULE = not workflow.modifier.is_main_snakefile()
 CONFIG_FILES = [] if IS_MODULE else workflow.overwrite_configfiles
 with plain_errors():
     STUDY = study_values(config, CONFIG_FILES)
-    PLAN = Plan(STUDY, origin=origin_of(config, [workflow.main_snakefile] if IS_MODULE else CONFIG_FILES))
+    PLAN = Plan(
+        STUDY, origin=origin_of(config, [workflow.main_snakefile] if IS_MODULE else CONFIG_FILES)
+    )
     LAUNCHER = Launcher(workflow, PLAN.config.device)
 
 RUN_STAGE = "exec > {log:q} 2>&1; {params.job.command} {resources.gpu} {input:q} {output:q}"

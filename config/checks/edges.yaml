@@ -24,7 +24,7 @@ experiments:
     datasets: &four [facebook, grqc, hepth, dblp]
     methods: [dpbcne, deepwalk, deepwalk_rate_0.05, common_neighbours]
     head: logistic_l1
-    split: {kind: random, test: 0.3, valid: 0, connected: true}
+    split: {kind: random, test: 0.3, valid: 0, connected: true, negatives: any}
     metrics: [auc, ap]
     seeds: 1
   reconstruction:
@@ -32,7 +32,7 @@ experiments:
     datasets: *four
     methods: [dpbcne, deepwalk]
     head: logistic_l1
-    split: {kind: random, test: 0.3, valid: 0}
+    split: {kind: random, test: 0.3, valid: 0, negatives: any}
     metrics: [auc, ap]
     seeds: 1
   nodes:

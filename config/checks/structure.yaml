@@ -24,7 +24,7 @@ experiments:
     task: links
     datasets: [usair, ns, pb, yeast, celegans, power, router, ecoli]
     methods: [resource_allocation, katz]
-    split: {kind: random, test: 0.1, valid: 0}
+    split: {kind: random, test: 0.1, valid: 0, negatives: any}
     metrics: [auc]
     seeds: 10
   roles:

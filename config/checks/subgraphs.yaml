@@ -18,13 +18,13 @@ experiments:
     task: links
     datasets: [usair, ns, celegans, power, router]
     methods: [seal, adnsl]
-    split: {kind: random, test: 0.1, valid: 0}
+    split: {kind: random, test: 0.1, valid: 0, negatives: any}
     metrics: [auc]
     seeds: 3
   large:
     task: links
     datasets: [pb, yeast, ecoli]
     methods: [seal, adnsl]
-    split: {kind: random, test: 0.1, valid: 0}
+    split: {kind: random, test: 0.1, valid: 0, negatives: any}
     metrics: [auc]
     seeds: 1

@@ -53,7 +53,7 @@ experiments:
       - adnsl_paper
       - seal_paper_uninjected
       - adnsl_paper_injected
-    split: {kind: random, test: 0.1, valid: 0}
+    split: {kind: random, test: 0.1, valid: 0, negatives: any}
     metrics: [auc]
     seeds: 3
-  visible_50: {<<: *visible, split: {kind: random, test: 0.5, valid: 0}}
+  visible_50: {<<: *visible, split: {kind: random, test: 0.5, valid: 0, negatives: any}}

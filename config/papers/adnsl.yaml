@@ -52,12 +52,12 @@ experiments:
       - adnsl_paper
       - seal_paper_uninjected
       - adnsl_paper_injected
-    split: {kind: random, test: 0.1, valid: 0.05}
+    split: {kind: random, test: 0.1, valid: 0.05, negatives: any}
     metrics: [auc, accuracy]
     seeds: 30
   visible_50:
     task: links
     methods: *methods
-    split: {kind: random, test: 0.5, valid: 0.05}
+    split: {kind: random, test: 0.5, valid: 0.05, negatives: any}
     metrics: [auc, accuracy]
     seeds: 30

@@ -29,10 +29,10 @@ experiments:
     task: links
     methods: [dpbcne, deepwalk, node2vec, line, sdne, dngr, gae, common_neighbours]
     head: logistic_l1
-    split: {kind: random, test: 0.3, valid: 0, connected: true}
+    split: {kind: random, test: 0.3, valid: 0, connected: true, negatives: any}
     metrics: [auc, ap]
     seeds: 3
-  reconstruction: {<<: *links, task: reconstruction, split: {kind: random, test: 0.3, valid: 0}}
+  reconstruction: {<<: *links, task: reconstruction, split: {kind: random, test: 0.3, valid: 0, negatives: any}}
   edges_1_percent: &edges
     task: edge_labels
     labels: ends

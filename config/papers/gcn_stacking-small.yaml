@@ -35,6 +35,6 @@ experiments:
       - line_cosine
       - concat_cosine
       - smoothed_concat
-    split: {kind: random, test: 0.15, valid: 0}
+    split: {kind: random, test: 0.15, valid: 0, negatives: any}
     metrics: [mrr, hits@1, hits@3, hits@10]
     seeds: 3

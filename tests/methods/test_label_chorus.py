@@ -9,6 +9,7 @@ from scipy import sparse
 from scipy.special import expit, softmax
 
 from graphchorus.data.labels import KnownLabels
+from graphchorus.evaluation.decisions import f1_threshold
 from graphchorus.evaluation.labels import label_estimate
 from graphchorus.methods.base import Context
 from graphchorus.methods.blends import label_chorus
@@ -110,13 +111,12 @@ def test_with_several_labels_the_threshold_is_as_good_as_the_best():
     rng = np.random.default_rng(2)
     chances = expit(rng.normal(-2.5, 1, (1200, 30)))
     membership = rng.random(chances.shape) < chances
-    scores, notes = chorus([chances], membership=membership)
+    scores, _ = chorus([chances], membership=membership)
+    threshold = f1_threshold(scores[VALID], membership[VALID])
 
-    def micro_f1(scores):
-        return label_estimate(
-            "micro_f1", membership[UNSEEN], scores[UNSEEN], rng, multi_label=True
-        ).value
+    def micro_f1(scores, cut):
+        return label_estimate("micro_f1", membership[UNSEEN], scores[UNSEEN], rng, True, cut).value
 
-    best = max(micro_f1(chances + 0.5 - cut) for cut in np.linspace(0.05, 0.4, 8))
-    assert micro_f1(scores) > best - 0.01 > micro_f1(chances) + 0.05
-    assert 0.1 < notes["threshold"] < 0.25
+    best = max(micro_f1(chances, cut) for cut in np.linspace(0.05, 0.4, 8))
+    assert micro_f1(scores, threshold) > best - 0.01 > micro_f1(chances, 0.5) + 0.05
+    assert 0.1 < threshold < 0.25

@@ -10,8 +10,10 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from graphchorus import locks
 from graphchorus.data.sources import OwnSource
-from graphchorus.errors import InputError
+from graphchorus.errors import InputError, explain
+from graphchorus.files import save_text
 from graphchorus.study.loading import config_for_files, read_config
 from graphchorus.study.packaged import with_packaged_profile, workflow_folder
 
@@ -44,12 +46,15 @@ def main(arguments: Sequence[str] | None = None) -> None:
                 from graphchorus.runs.cleaning import clean
 
                 print(clean())
-    except InputError as error:
-        sys.exit(f"Error: {error}")
+    except (InputError, OSError) as error:
+        sys.exit(f"Error: {explain(error)}")
 
 
 def run(study: str, entry: dict[str, Any], snakemake_options: Sequence[str]) -> None:
     """Become Snakemake, running the default study, a config, or a config made for one graph."""
+    if not any(option.startswith(("-d", "--directory")) for option in snakemake_options):
+        # Snakemake would meet a full or read-only folder first, and answer with a traceback.
+        save_text(locks.FOLDER / "writable", "yes")
     command = [sys.executable, "-P", "-m", "snakemake", "-s", str(workflow_folder() / "Snakefile")]
     if study and not study.lower().endswith((".yaml", ".yml")):
         study = str(config_for_files({"edges": study} | entry))

@@ -1,11 +1,25 @@
 """The error that is the user's to fix, and the wording shared by its messages."""
 
+import errno
 from collections.abc import Iterable
 from difflib import get_close_matches
+
+FULL_DISK = "The disk is full. Free some space and start the run again: finished work is kept."
 
 
 class InputError(ValueError):
     """A setting or a file cannot be used. The message names the cause and the remedy."""
+
+
+def explain(error: InputError | OSError) -> str:
+    """The message for an error that the user, or the machine's owner, can mend."""
+    if isinstance(error, InputError) or not error.errno:
+        return str(error)
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return FULL_DISK
+    denied = error.errno in (errno.EACCES, errno.EPERM, errno.EROFS)
+    remedy = " A run writes to its working folder: start it in one that you can write to." * denied
+    return f"{error.strerror}: {error.filename}.{remedy}" if error.filename else f"{error}.{remedy}"
 
 
 def suggest(given: object, valid: Iterable[str]) -> str:

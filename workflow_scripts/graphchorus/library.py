@@ -13,7 +13,7 @@ from graphchorus.data.reading.reader import read_files
 from graphchorus.data.sources import BuiltinSource, parse_source
 from graphchorus.data.splits.refits import all_known
 from graphchorus.errors import InputError
-from graphchorus.evaluation.decisions import decide
+from graphchorus.evaluation.decisions import decide, f1_threshold
 from graphchorus.methods.base import Classifier, Embedder, LinkScorer, Step
 from graphchorus.methods.recipes import Recipe, Roster
 from graphchorus.methods.running import Runner
@@ -64,7 +64,8 @@ def classify(
     runner.labels = known = all_known(graph.labels, seed)
     scores = runner.run(recipe)["scores"]
     table = pd.DataFrame(scores, node_index(graph), graph.classes).add_prefix("score_")
-    chosen = decide(scores, known.multi_label, generator(seed, "ties"))
+    threshold = f1_threshold(scores[known.valid.nodes], known.valid.membership)
+    chosen = decide(scores, known.multi_label, generator(seed, "ties"), threshold)
     table.insert(0, "label", class_names(graph, chosen))
     return table
 

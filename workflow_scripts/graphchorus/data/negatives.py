@@ -6,17 +6,28 @@ from graphchorus.arrays import Bools, Ints, Pairs
 from graphchorus.data.network import Network
 
 
-def possible_ends(network: Network, among: Bools | None = None) -> tuple[Ints, Ints]:
+def possible_ends(network: Network, among: Bools) -> tuple[Ints, Ints]:
     """The nodes that can be a link's first end, and those that can be its second."""
-    nodes = np.arange(network.n_nodes) if among is None else np.flatnonzero(among)
+    nodes = np.flatnonzero(among)
     if network.sides is None:
         return nodes, nodes
     return nodes[~network.sides[nodes]], nodes[network.sides[nodes]]
 
 
+def nodes_to_learn_from(network: Network, rng: np.random.Generator | None = None) -> Bools:
+    """All nodes, but at most as many without a link as with one: their pairs teach little."""
+    among = network.degrees > 0
+    edgeless, linked = np.flatnonzero(~among), int(among.sum())
+    if 0 < linked < len(edgeless):
+        edgeless = (rng.permutation(edgeless) if rng else edgeless)[:linked]
+    among[edgeless] = True
+    return among
+
+
 def count_non_edges(network: Network, among: Bools | None = None) -> int:
+    among = nodes_to_learn_from(network) if among is None else among
     first, second = possible_ends(network, among)
-    edges = len(network.edges) if among is None else int(among[network.edges].all(axis=1).sum())
+    edges = int(among[network.edges].all(axis=1).sum())
     if network.sides is not None:
         return len(first) * len(second) - edges
     ordered = len(first) * (len(first) - 1)
@@ -31,6 +42,7 @@ def sample_non_edges(
     network: Network, count: int, rng: np.random.Generator, among: Bools | None = None
 ) -> Pairs:
     """`count` distinct non-edges, drawn uniformly; all of them if there are no more."""
+    among = nodes_to_learn_from(network, rng) if among is None else among
     first, second = possible_ends(network, among)
     available = count_non_edges(network, among)
     count = min(count, available)

@@ -3,12 +3,17 @@
 import numpy as np
 
 from graphchorus.arrays import Bools, Floats
-from graphchorus.evaluation.decisions import best_classes, decide
+from graphchorus.evaluation.decisions import EVEN_ODDS, best_classes, decide
 from graphchorus.evaluation.estimates import Estimate, auc, average, f1, mean
 
 
 def label_estimate(
-    metric: str, truth: Bools, scores: Floats, rng: np.random.Generator, multi_label: bool = False
+    metric: str,
+    truth: Bools,
+    scores: Floats,
+    rng: np.random.Generator,
+    multi_label: bool = False,
+    threshold: Floats | float = EVEN_ODDS,
 ) -> Estimate:
     """One metric over nodes × classes. `truth` may have more classes than the method knew of."""
     scores, classes = with_every_class(scores, truth), range(truth.shape[1])
@@ -17,7 +22,7 @@ def label_estimate(
     if metric.endswith("_given_counts"):
         predicted = best_classes(scores, truth.sum(axis=1), rng)
     else:
-        predicted = decide(scores, multi_label, rng)
+        predicted = decide(scores, multi_label, rng, threshold)
     if metric == "accuracy":
         return mean((predicted == truth).all(axis=1))
     hits, claims = (predicted & truth).astype(np.float64), predicted.astype(np.float64) + truth

@@ -1,6 +1,7 @@
 """How good the top of a ranked list of candidate links is."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -44,3 +45,25 @@ def backtest_precision(backtests: Sequence[Floats], length: int) -> Floats:
     precision = precision_by_rank(isotonic_regression(rates, increasing=False).x)
     # Rounding errors in the running mean must not show as a rise.
     return np.minimum.accumulate(precision)[:length]
+
+
+class Backtest(NamedTuple):
+    """The hidden links among a list's first `depth` pairs, on average over the backtests."""
+
+    depth: int
+    hits: float
+    guessed: float
+    """What as many unlinked pairs, picked blindly, are expected to hold."""
+    better_than_guessing: bool
+
+    @classmethod
+    def of(cls, backtests: Sequence[Floats], shares: Sequence[float]) -> "Backtest":
+        """From each backtest's `hits_by_rank`, and the share of its unlinked pairs that it hid."""
+        from scipy.special import gammainc
+
+        # A list of every pair cannot beat guessing, so a short one is judged by its top quarter.
+        depth = max(min(TOP, *(len(hits) // 4 for hits in backtests)), 1)
+        hits, guessed = sum(each[:depth].sum() for each in backtests), depth * sum(shares)
+        # The chance that a Poisson count with the mean of guessing is at least as high.
+        better = hits > guessed and gammainc(hits, guessed) < 0.05
+        return cls(depth, hits / len(backtests), guessed / len(backtests), bool(better))

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
-from graphchorus.data.reading.receipt import describe
+from graphchorus.data.reading.receipt import describe, renamed
 from graphchorus.report.results import Results
 from graphchorus.report.wording import count, listing
 
 PARTIAL = "Some jobs failed. The notes below say what is missing, and why."
 READING_GUIDE = (
     "Scores are percentages on test data: the mean over the seeds ± their standard deviation. "
-    "Methods stand in the order of their validation score, which also picks the winner.",
+    "Methods stand in the order of their validation score. The winner is the method that makes "
+    "the predictions or, where none does, the first listed one in that order.",
     "The 95% intervals allow for the luck of the test items and of the seeds. They speak of this "
     "graph and, with one seed, of these very fits.",
     "One method beats another if a paired test on the same items says so, even if their intervals "
@@ -50,9 +51,7 @@ class DatasetFindings:
         return str(self.planned["title"])
 
     def receipt(self) -> list[str]:
-        facts, read = self.planned["facts"], self.about["receipt"]
-        # An import is shared by all files with its content, so only the study knows their names.
-        read = read | {key: read[key] | {"file": n} for key, n in self.planned["files"].items()}
+        facts, read = self.planned["facts"], renamed(self.about["receipt"], self.planned["files"])
         kinds = [kind for kind in ("directed", "weighted", "bipartite") if facts[kind]]
         sizes = [
             f"{facts[name]:,} {name}"

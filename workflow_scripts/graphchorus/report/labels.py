@@ -5,7 +5,7 @@ import pandas as pd
 
 from graphchorus.arrays import Bools, Floats
 from graphchorus.data.graph import Graph
-from graphchorus.evaluation.decisions import decide
+from graphchorus.evaluation.decisions import EVEN_ODDS, decide, f1_threshold, out_of_fold_thresholds
 from graphchorus.report.vectors import side_names
 from graphchorus.seeding import generator
 
@@ -17,7 +17,13 @@ SEVERAL = " | "
 def predicted_labels(graph: Graph, probabilities: Floats, uses_features: bool) -> pd.DataFrame:
     """A row for every node. The confidence in several labels is that in the least sure."""
     assert graph.labels is not None
-    chosen = decide(probabilities, graph.facts().multi_label, generator(0, "ties"))
+    several, thresholds = graph.facts().multi_label, np.full(len(probabilities), EVEN_ODDS)
+    if several:
+        # The known nodes' probabilities are out of fold, so they serve as validation data.
+        known = graph.labels.any(axis=1)
+        thresholds[~known] = f1_threshold(probabilities[known], graph.labels[known])
+        thresholds[known] = out_of_fold_thresholds(probabilities[known], graph.labels[known])
+    chosen = decide(probabilities, several, generator(0, "ties"), thresholds)
     confidence = np.where(chosen, probabilities, 1).min(axis=1)
     table = pd.DataFrame(
         {
@@ -49,6 +55,13 @@ def predicted_labels(graph: Graph, probabilities: Floats, uses_features: bool) -
 def disputed_labels(predicted: pd.DataFrame) -> pd.DataFrame:
     disputed = predicted[predicted["disputed"]].drop(columns=["disputed", "no_evidence"])
     return disputed.sort_values("confidence", ascending=False, kind="stable")
+
+
+def micro_f1(known: pd.DataFrame) -> float:
+    """Of a table's labels against its known ones."""
+    cells = zip(known["label"], known["known_label"], strict=True)
+    sets = [(set(own.split(SEVERAL)), set(true.split(SEVERAL))) for own, true in cells]
+    return 2 * sum(len(a & b) for a, b in sets) / sum(len(a) + len(b) for a, b in sets)
 
 
 def class_names(graph: Graph, membership: Bools) -> list[str]:

@@ -38,7 +38,7 @@ def _table(results: Results, partial: bool) -> str:
     caption = (
         f"{comparison.subject}. {protocol(results)} Test scores in percent"
         f"{', mean ± standard deviation' * (len(results.splits) > 1)}. Bold: {results.winner}, "
-        f"the best on {'validation' if results.validated else 'test'} data, and all that it does "
+        f"picked on {'validation' if results.validated else 'test'} data, and all that it does "
         f"not beat (paired tests, Holm's correction, 5% level).{f' {PARTIAL}' * partial}"
     )
     lines = [

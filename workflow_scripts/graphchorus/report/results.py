@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
+from graphchorus.evaluation.lists import Backtest
 from graphchorus.evaluation.noise import Noise
 from graphchorus.evaluation.paired import LEVEL, Contrasts, contrasts
 from graphchorus.report.comparison import Comparison
@@ -41,6 +42,15 @@ class Usage(NamedTuple):
     peak_mb: float
 
 
+class Predictor(NamedTuple):
+    """The method that made an experiment's predictions."""
+
+    name: str
+    """A tuned method's ends with its trial, as in `katz as katz(beta=0.1)`."""
+    reason: str
+    backtest: Backtest | None = None
+
+
 @dataclass(frozen=True)
 class Results:
     comparison: Comparison
@@ -48,6 +58,7 @@ class Results:
     """What each seed's evaluation saved."""
     usage: Mapping[str, Mapping[int, Usage]]
     """By method and seed, where every job recorded its own."""
+    predictor: Predictor | None = None
 
     @property
     def metric(self) -> str:
@@ -56,6 +67,11 @@ class Results:
     @cached_property
     def tested(self) -> int:
         return min(int(split["tested"]) for split in self.splits.values())
+
+    @property
+    def cut_off(self) -> float:
+        """The share of randomly hidden test links between parts that nothing visible connects."""
+        return float(np.mean([split.get("cut_off", 0) for split in self.splits.values()]))
 
     @property
     def unit(self) -> str:
@@ -85,8 +101,11 @@ class Results:
 
     @cached_property
     def winner(self) -> str:
-        """The pick among the listed methods. A control is picked only if nothing else is listed."""
+        """The method that predicts; if none does, the pick among those listed, controls aside."""
         listed, controls = self.comparison.methods, self.comparison.controls
+        if self.predictor:
+            name = self.predictor.name
+            return max((m for m in listed if f"{name} as ".startswith(f"{m} as ")), key=len)
         return self.pick([method for method in listed if method not in controls] or [*listed])
 
     def pick(self, methods: list[str]) -> str:
@@ -134,7 +153,7 @@ class Results:
 
     def chosen(self, choice: str, ensemble: str) -> list[Any]:
         """Its `smoothing` or its `threshold`, on each seed where it chose one."""
-        return [s[choice][ensemble] for s in self.splits.values() if ensemble in s[choice]]
+        return [s[choice][ensemble] for s in self.splits.values() if ensemble in s.get(choice, ())]
 
     def weights(self, ensemble: str) -> pd.DataFrame:
         """Seeds × members; empty if it has no weights."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from math import isnan
 from typing import Literal, NamedTuple
 
+from graphchorus.evaluation.lists import Backtest
 from graphchorus.report.results import Lead, Results
 from graphchorus.report.wording import between, count, gap, listing, points
 
@@ -17,6 +18,7 @@ YARDSTICKS = {
 }
 MATCHED = "auc_degree_matched"
 SLIGHT_GAP, WIDE_GAP = 0.001, 0.02
+MOSTLY_BRIDGES = 0.9
 
 
 class Verdict(NamedTuple):
@@ -26,6 +28,32 @@ class Verdict(NamedTuple):
 
 
 def verdict(results: Results) -> Verdict:
+    """The comparison's, unless its scores are no guide to real links."""
+    kind, headline, reasons = _of_the_comparison(results)
+    backtest = results.predictor and results.predictor.backtest
+    cut_apart = results.cut_off > MOSTLY_BRIDGES and not results.comparison.on_seen_edges
+    artefact = [
+        f"Hiding links cuts this graph apart: {results.cut_off:.0%} of the test links join parts "
+        "that nothing visible connects. A method can score high by finding those parts."
+    ] * cut_apart
+    if backtest and not backtest.better_than_guessing:
+        headline = f"The links that {results.winner} lists are no better than guesses."
+        return Verdict("doubt", headline, [_backtested(backtest), *artefact, *reasons])
+    if backtest:
+        return Verdict(kind, headline, [*reasons, _backtested(backtest), *artefact])
+    if cut_apart:
+        return Verdict("doubt", "These scores may only measure the split.", artefact + reasons)
+    return Verdict(kind, headline, reasons)
+
+
+def _backtested(backtest: Backtest) -> str:
+    return (
+        f"When a tenth of the links was hidden, the top {backtest.depth} of its list held "
+        f"{backtest.hits:.1f} of them; guessing gets {backtest.guessed:.2g}."
+    )
+
+
+def _of_the_comparison(results: Results) -> Verdict:
     winner = results.winner
     if isnan(results.score(winner).mean):
         return Verdict("doubt", f"No verdict: {results.metric} is undefined on this test set.", [])
@@ -35,7 +63,8 @@ def verdict(results: Results) -> Verdict:
     if not any(_beats_the_controls(results, method) for method in _contenders(results)):
         return Verdict("doubt", f"Nothing beats the controls{_though(results)}.", reasons)
     if better := rivals["worse"]:
-        headline = f"Validation picks {winner}, but on test data it loses to {listing(better)}."
+        pick = f"{winner} predicts" if results.predictor else f"Validation picks {winner}"
+        headline = f"{pick}, but on test data it loses to {listing(better)}."
         return Verdict("doubt", headline, reasons)
     if not _beats_the_controls(results, winner):
         return Verdict("doubt", f"The pick, {winner}, does not beat the controls.", reasons)
@@ -68,7 +97,9 @@ def _though(results: Results) -> str:
 def _standing(results: Results, rivals: dict[str, list[str]]) -> Iterator[str]:
     winner, (mean, low, high) = results.winner, results.score(results.winner)
     scored = f"{points(mean)} {results.metric} on test data (95% interval {between(low, high)})"
-    if not any(rivals.values()):
+    if predictor := results.predictor:
+        yield f"{predictor.name} makes the predictions: {predictor.reason}. It scores {scored}."
+    elif not any(rivals.values()):
         yield f"{winner} scores {scored}."
     elif results.validated:
         among = "" if _contenders(results)[0] == winner else " among the listed methods"

@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from graphchorus.errors import FULL_DISK
 from graphchorus.runs.lineage import log_of
 from graphchorus.stages.performing import FAILED
 from graphchorus.study.jobs import Job
 
-FULL_DISK = "The disk is full. Free some space and start the run again: finished work is kept."
 PLACES = {
     "index.html": "the whole report, for a browser",
     "summary.md": "this text, with the data and the protocol",

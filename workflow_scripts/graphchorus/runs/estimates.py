@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
+from graphchorus.data.reading.receipt import assumptions, renamed
 from graphchorus.runs.lineage import missing, winner_of
 from graphchorus.study.datasets import Dataset
 from graphchorus.study.jobs import Job
@@ -34,7 +35,8 @@ def wall_seconds(job: Job, cores: int) -> float:
 def outline(plan: Plan, pending: Mapping[str, Job], cores: int) -> str:
     """The study, with the time and the memory of each method's jobs among `pending`."""
     jobs = with_refits(pending)
-    lines = [f"The plan of {plan.config.name}, with the CPU time and memory still needed:"]
+    lines = [line for dataset in plan.datasets.values() for line in _understood(dataset)]
+    lines += [f"The plan of {plan.config.name}, with the CPU time and memory still needed:"]
     for experiment in plan.experiments:
         for dataset in experiment.datasets:
             graph = f"{dataset.facts.nodes:,} nodes and {dataset.facts.edges:,} edges"
@@ -48,6 +50,11 @@ def outline(plan: Plan, pending: Mapping[str, Job], cores: int) -> str:
     if refits := [job for key, job in jobs.items() if key not in pending]:
         lines.append(f"  Refitting the winners to predict: up to {duration(cpu_seconds(refits))}")
     return "\n".join([*lines, _total(jobs.values(), cores), ""])
+
+
+def _understood(dataset: Dataset) -> list[str]:
+    lines = assumptions(renamed(dataset.receipt, dataset.file_names))
+    return [f"How {dataset.name} was read:", *(f"  {line}" for line in lines)] if lines else []
 
 
 def _rows(experiment: AnyExperiment, dataset: Dataset, pending: Collection[str]) -> list[str]:

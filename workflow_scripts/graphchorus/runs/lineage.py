@@ -34,7 +34,7 @@ def outputs_by_key(plan: Plan) -> dict[str, list[Path]]:
 
 def winner_of(job: Job) -> str | None:
     """Which of its alternatives it reads, once that is chosen."""
-    if job.alternatives and _is_sound(choice := path_of(job.inputs["choice"])):
+    if job.alternatives and is_sound(choice := path_of(job.inputs["choice"])):
         return str(load_json(choice)["winner"])
     return None
 
@@ -63,12 +63,12 @@ def jobs_to_publish(plan: Plan) -> Iterator[tuple[Job, list[Path]]]:
     """The jobs that the plan's report still lacks, in order, each with its outputs."""
     outputs, seen = outputs_by_key(plan), set[str]()
     for publication in publications(plan):
-        for job in missing(publication.job.inputs.values(), seen, _is_sound):
+        for job in missing(publication.job.inputs.values(), seen, is_sound):
             yield job, outputs[job.key]
         yield publication.job, [Path(file) for file in publication.files]
 
 
-def _is_sound(path: Path) -> bool:
+def is_sound(path: Path) -> bool:
     return path.exists() and not is_damaged(path)
 
 

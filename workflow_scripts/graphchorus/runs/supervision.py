@@ -1,6 +1,5 @@
 """All that surrounds Snakemake's scheduling of a study. `rules/handlers.smk` connects it."""
 
-import errno
 import logging
 import shlex
 import subprocess
@@ -14,10 +13,10 @@ from snakemake.exceptions import LockException
 from snakemake.logging import logger
 from snakemake.settings.enums import RerunTrigger
 
-from graphchorus.errors import InputError
+from graphchorus.errors import InputError, explain
 from graphchorus.progress import PAUSE
 from graphchorus.runs import console
-from graphchorus.runs.checks import check_before_jobs
+from graphchorus.runs.checks import check_before_jobs, read_listed_files
 from graphchorus.runs.damage import files_to_redo
 from graphchorus.runs.display import Display, planned
 from graphchorus.runs.estimates import outline, with_refits
@@ -96,6 +95,8 @@ class Supervisor:
     def _configure(self, dry: bool) -> None:
         workflow = self._workflow
         check_before_jobs(self._plan)
+        if not dry:
+            read_listed_files(self._plan)
         if self._local and "mem_mb" not in workflow.global_resources:
             workflow.register_resource("mem_mb", machine_mb())
         workflow.execution_settings.keep_going = True
@@ -168,6 +169,4 @@ def _plain_exits() -> Iterator[None]:
             "another workflow's and was killed, add `--unlock` once."
         )
     except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
-            raise
-        sys.exit(f"Error: {console.FULL_DISK}")
+        sys.exit(f"Error: {explain(error)}")

@@ -16,7 +16,7 @@ def main(stage: str, gpus: str, *paths: str) -> None:
     # Libraries read their limits on import.
     from graphchorus.files import save_json
     from graphchorus.stages.gpus import one_of
-    from graphchorus.stages.performing import perform
+    from graphchorus.stages.performing import opening, perform
     from graphchorus.stages.work import Work
 
     spec = json.load(sys.stdin)
@@ -25,7 +25,7 @@ def main(stage: str, gpus: str, *paths: str) -> None:
     work = Work(spec["settings"], inputs, spec["files"], outputs[0], "cuda" if int(gpus) else "cpu")
     with one_of(spec["gpus"]) if int(gpus) and spec["gpus"] else nullcontext() as gpu:
         device = f"GPU {gpu}" if gpu else work.device
-        print(f"{stage} on {device}, in {sys.prefix}, as process {os.getpid()}", flush=True)
+        print(opening(stage, device), flush=True)
         perform(stage, work, outputs)
     if stage != "publish":
         # The result is safe by now, and a full disk must not cost it.

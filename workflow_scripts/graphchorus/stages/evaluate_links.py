@@ -7,7 +7,9 @@ import numpy as np
 
 from graphchorus.arrays import Floats, Pairs
 from graphchorus.data.network import Network
+from graphchorus.evaluation.chance import by_chance
 from graphchorus.evaluation.details import link_details, top_of_list
+from graphchorus.evaluation.estimates import Estimate
 from graphchorus.evaluation.links import Scored, link_estimate
 from graphchorus.evaluation.names import LINK_METRICS, cutoff, family
 from graphchorus.evaluation.noise import sampling_noise
@@ -27,6 +29,8 @@ def run(work: Work) -> None:
         for method in methods:
             scored = {part: _scored(work, f"{part}/{kinds[metric]}", method) for part in parts}
             estimates = {part: link_estimate(metric, part, scored) for part in parts}
+            if method in work.settings["by_chance"]:
+                estimates = {p: _chance(work, metric, p, own) for p, own in estimates.items()}
             values.update({(method, part, metric): estimates[part].value for part in parts})
             yield estimates["test"].influence
 
@@ -44,6 +48,12 @@ def run(work: Work) -> None:
     }
     split = load_json(work.inputs["split"]) | {"unit": "link"}
     save_json(work.output, measured | fitting_notes(work) | split)
+
+
+def _chance(work: Work, metric: str, part: str, of_ties: Estimate) -> Estimate:
+    answers = load_arrays(work.inputs[f"{part}/{LINK_METRICS[family(metric)]}"])
+    expected = by_chance(metric, len(answers["positives"]), answers["negatives"])
+    return Estimate(expected, np.zeros_like(of_ties.influence))
 
 
 def _details(work: Work, kinds: Collection[str], network: Network) -> dict[str, Any]:
@@ -70,5 +80,8 @@ def _test_pairs(work: Work, kind: str) -> tuple[Pairs, Pairs]:
 
 def _scored(work: Work, pair_set: str, method: str) -> Scored:
     answers = load_arrays(work.inputs[pair_set])
+    if method in work.settings["by_chance"]:
+        # Tied pairs share their ranks, which draws the curves that chance is expected to give.
+        return Scored(np.zeros(answers["positives"].shape), np.zeros(answers["negatives"].shape))
     scores = load_arrays(work.inputs[f"{pair_set}/{method}"])["scores"]
     return Scored(scores[answers["positives"]], scores[answers["negatives"]])

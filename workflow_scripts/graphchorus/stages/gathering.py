@@ -5,10 +5,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from graphchorus.evaluation.lists import Backtest
 from graphchorus.files import load_json
 from graphchorus.report.comparison import Comparison
 from graphchorus.report.findings import DatasetFindings, Findings
-from graphchorus.report.results import Results, Usage
+from graphchorus.report.results import Predictor, Results, Usage
 from graphchorus.stages.work import Work
 
 
@@ -27,10 +28,16 @@ def _results(work: Work, comparison: Comparison) -> Results:
     usage: dict[str, dict[int, Usage]] = {}
     for seed, methods in zip(comparison.seeds, work.settings["jobs"][place], strict=True):
         for method, folders in methods.items():
-            if len(recorded := [*filter(None, map(read, folders))]) == len(folders):
+            if 0 < len(recorded := [*filter(None, map(read, folders))]) == len(folders):
                 cpu, wall, peak = zip(*recorded, strict=True)
                 usage.setdefault(method, {})[seed] = Usage(sum(cpu), sum(wall), max(peak))
-    return Results(comparison, splits, usage)
+    notes = work.inputs.get(f"predictions/{work.settings['predicting'].get(place)}")
+    return Results(comparison, splits, usage, notes and _predictor(load_json(notes)))
+
+
+def _predictor(notes: Mapping[str, Any]) -> Predictor:
+    backtest = Backtest(*notes["backtest"]) if "backtest" in notes else None
+    return Predictor(notes["winner"], notes["reason"], backtest)
 
 
 def _usage(path: Path) -> Usage | None:
@@ -43,9 +50,10 @@ def _usage(path: Path) -> Usage | None:
 def _dataset(work: Work, planned: Mapping[str, Any], results: Sequence[Results]) -> DatasetFindings:
     name = planned["name"]
     notes = work.inputs_under("predictions").items()
+    own = [load_json(path)["notes"] for place, path in notes if place.startswith(f"{name}/")]
     return DatasetFindings(
         planned,
         load_json(work.inputs[f"graph/{name}"]),
         [each for each in results if each.comparison.dataset == name],
-        [line for place, path in notes if place.startswith(f"{name}/") for line in load_json(path)],
+        [line for lines in own for line in lines],
     )

@@ -9,7 +9,7 @@ from graphchorus.stages.work import Work
 def fitting_notes(work: Work) -> dict[str, Any]:
     """`curves`, in rows of method, view, curve, epoch and value; and each ensemble's choices."""
     curves = []
-    chosen: dict[str, dict[str, Any]] = {"weights": {}, "smoothing": {}, "threshold": {}}
+    chosen: dict[str, dict[str, Any]] = {"weights": {}, "smoothing": {}}
     for place, path in work.inputs_under("notes").items():
         view, _, method = place.partition("/")
         notes = load_json(path)

@@ -1,6 +1,7 @@
 """Running a stage as a job: check what it reads, seal what it wrote, and log how it ended."""
 
 import logging
+import os
 import sys
 import traceback
 from collections.abc import Sequence
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from graphchorus import locks, progress
 from graphchorus.errors import InputError
+from graphchorus.files import save_text
 from graphchorus.stages.seals import SEAL, is_damaged, seal
 from graphchorus.stages.work import Work
 
@@ -34,6 +36,16 @@ def perform(stage: str, work: Work, outputs: Sequence[Path]) -> None:
         traceback.print_exc()
         kind = "Out of memory" if isinstance(error, MemoryError) else type(error).__name__
         sys.exit(FAILED + " ".join(f"{kind}: {error}".splitlines()).removesuffix(": "))
+
+
+def run_here(stage: str, work: Work, outputs: Sequence[Path]) -> None:
+    """In the calling process, which gets any error."""
+    _run(stage, work, outputs)
+    save_text(work.folder / "job.log", f"{opening(stage, work.device)}\n{DONE}\n")
+
+
+def opening(stage: str, device: str) -> str:
+    return f"{stage} on {device}, in {sys.prefix}, as process {os.getpid()}"
 
 
 def _run(stage: str, work: Work, outputs: Sequence[Path]) -> None:

@@ -6,7 +6,7 @@ from graphchorus.arrays import Arrays, Floats
 from graphchorus.data.graph import Graph
 from graphchorus.evaluation.calibration import cross_fitted_probabilities
 from graphchorus.files import load_arrays, load_json, save_json
-from graphchorus.report.labels import disputed_labels, predicted_labels
+from graphchorus.report.labels import disputed_labels, micro_f1, predicted_labels
 from graphchorus.report.tables import save_table
 from graphchorus.stages.work import Work
 
@@ -26,14 +26,17 @@ def run(work: Work) -> None:
     save_table(work.folder / "disputed_labels", disputed)
 
     known = table[table["known_label"] != ""]
-    right = (known["label"] == known["known_label"]).mean()
+    exact = (known["label"] == known["known_label"]).mean()
+    right = f"{exact:.0%} of the {len(known):,} known ones right"
+    if graph.facts().multi_label:
+        right = f"a micro_f1 of {micro_f1(known):.1%} on the {len(known):,} known nodes"
     notes = [
         f"`predicted_labels.csv` labels all {len(table):,} nodes by {choice['winner']}: "
         f"{choice['reason']}.",
-        f"Without seeing a node's own label, it got {right:.0%} of the {len(known):,} known ones "
-        f"right. `disputed_labels.csv` lists {len(disputed):,} that it confidently disputes.",
+        f"Without seeing a node's own label, it got {right}. "
+        f"`disputed_labels.csv` lists {len(disputed):,} that it confidently disputes.",
     ]
-    save_json(work.folder / "notes.json", notes)
+    save_json(work.folder / "notes.json", choice | {"notes": notes})
 
 
 def _scores(result: Arrays, truth: Arrays) -> Floats:

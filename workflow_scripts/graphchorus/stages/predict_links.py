@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from graphchorus.data.graph import Graph
+from graphchorus.data.negatives import count_non_edges
 from graphchorus.data.network import Network
-from graphchorus.evaluation.lists import backtest_precision, hits_by_rank
+from graphchorus.evaluation.lists import Backtest, backtest_precision, hits_by_rank
 from graphchorus.files import load_arrays, load_json, save_json
 from graphchorus.report.links import Ranking, agrees, links_by_node, top_links
 from graphchorus.report.tables import save_table
@@ -38,6 +39,8 @@ def run(work: Work) -> None:
     save_table(work.folder / "links_by_node", by_node)
 
     recall = np.mean([answer["hidden"].sum() / answer["held_out"] for answer in answers.values()])
+    unlinked = count_non_edges(graph.network, graph.network.degrees > 0)
+    chances = [float(a["held_out"] / (unlinked + a["held_out"])) for a in answers.values()]
     notes = [
         f"`predicted_links.csv` lists {len(top):,} of {len(pairs):,} candidate links, scored by "
         f"{choice['winner']}: {choice['reason']}."
@@ -54,7 +57,8 @@ def run(work: Work) -> None:
         )
     else:
         notes.append("No node asked about is within three steps of one that it is not linked to.")
-    save_json(work.folder / "notes.json", notes)
+    found = {"notes": notes, "backtest": Backtest.of(backtests, chances)}
+    save_json(work.folder / "notes.json", choice | found)
 
 
 def load_whole_graph(work: Work) -> Graph:

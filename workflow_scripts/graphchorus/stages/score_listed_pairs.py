@@ -15,4 +15,4 @@ def run(work: Work) -> None:
     save_table(work.folder / "scored_pairs", table)
     winner = load_json(work.inputs["choice"])["winner"]
     note = f"`scored_pairs.csv` has your {len(pairs):,} pairs, scored by {winner}."
-    save_json(work.folder / "notes.json", [note])
+    save_json(work.folder / "notes.json", {"notes": [note]})

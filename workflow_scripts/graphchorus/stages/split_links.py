@@ -23,4 +23,7 @@ def run(work: Work) -> None:
     save_arrays(work.folder / "whole_network.npz", whole.to_arrays())
     save_arrays(work.folder / "truth.npz", truth)
     notes = [note for view in views.values() for note in view.notes]
-    save_json(work.folder / "notes.json", {"tested": len(views["test"].positives), "notes": notes})
+    test = views["test"]
+    cut_off = test.cut_off() if values["kind"] == "random" else 0
+    about = {"tested": len(test.positives), "notes": notes, "cut_off": cut_off}
+    save_json(work.folder / "notes.json", about)

@@ -1,7 +1,7 @@
 """A study's datasets: their facts, and the jobs that bring them in."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +9,7 @@ from graphchorus.data.builtin.catalogue import Builtin, catalogue
 from graphchorus.data.facts import Facts
 from graphchorus.data.reading.source import FileSource
 from graphchorus.data.sources import BuiltinSource, Requests, parse_source
-from graphchorus.data.splits.time import LatestLinks, splits_by_time
+from graphchorus.data.splits.time import splits_by_time
 from graphchorus.errors import InputError
 from graphchorus.files import remembered
 from graphchorus.methods.costs import Cost
@@ -30,6 +30,11 @@ class Dataset:
     requests: Mapping[str, UserFile]
     candidates_per_node: int
     splits_by_time: bool = False
+    receipt: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def file_names(self) -> dict[str, str]:
+        return {key: Path(file.path).name for key, file in self.job.files.items()}
 
     @property
     def title(self) -> str:
@@ -68,8 +73,8 @@ def plan_dataset(name: str, entry: dict[str, Any], candidates_per_node: int) -> 
         job = _import_builtin(name, builtin)
         return Dataset(name, builtin.facts, job, builtin, requests, candidates_per_node)
     job = _import_files(name, source)
-    facts, by_time = _facts(source, job, where)
-    return Dataset(name, facts, job, None, requests, candidates_per_node, by_time)
+    facts, by_time, receipt = _facts(source, job, where)
+    return Dataset(name, facts, job, None, requests, candidates_per_node, by_time, receipt)
 
 
 def _import_builtin(name: str, builtin: Builtin) -> Job:
@@ -100,10 +105,10 @@ def _import_files(name: str, source: FileSource) -> Job:
     return Job("import_graph", "import_files", "files", name, settings, files=files, cost=cost)
 
 
-def _facts(source: FileSource, job: Job, where: str) -> tuple[Facts, bool]:
-    """The graph's facts, and whether it can be split by time."""
+def _facts(source: FileSource, job: Job, where: str) -> tuple[Facts, bool, dict[str, Any]]:
+    """The graph's facts, whether it can be split by time, and its receipt."""
     # The job's key covers the files' content, so its folder can keep their facts between runs.
-    cached = Path(job.folder, f"facts-{code_digest(LatestLinks.__module__)}.json")
+    cached = Path(job.folder, f"facts-{code_digest(__name__)}.json")
 
     def read() -> list[Any]:
         from graphchorus.data.reading.reader import read_files
@@ -112,7 +117,7 @@ def _facts(source: FileSource, job: Job, where: str) -> tuple[Facts, bool]:
             graph = read_files(source)
         except InputError as error:
             raise InputError(f"{where}: {error}") from None
-        return [asdict(graph.facts()), splits_by_time(graph)]
+        return [asdict(graph.facts()), splits_by_time(graph), graph.receipt]
 
-    facts, by_time = remembered(cached, read)
-    return Facts(**facts), by_time
+    facts, by_time, receipt = remembered(cached, read)
+    return Facts(**facts), by_time, receipt

@@ -1,7 +1,6 @@
 """What the report is told of a study's datasets and experiments, as plain data."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from graphchorus.data.facts import Facts
@@ -19,7 +18,7 @@ def describe_dataset(dataset: Dataset) -> dict[str, Any]:
         "name": dataset.name,
         "title": dataset.title,
         "facts": vars(dataset.facts),
-        "files": {key: Path(file.path).name for key, file in dataset.job.files.items()},
+        "files": dataset.file_names,
         "about": f"{builtin.about}. Credit: {builtin.credit}." if builtin else "",
     }
 

@@ -78,9 +78,7 @@ class Plan:
             for key in dataset.requests
             if f"{name}/predict_links" not in predictions.notes and not self.partial
         ]
-        summary = summary_files(
-            config, self.experiments, predictions.notes, self.skipped, self.partial
-        )
+        summary = summary_files(config, self.experiments, predictions, self.skipped, self.partial)
         embeddings = embedding_files(self.experiments) if config.embeddings else {}
         embeddings = {place: file for place, file in embeddings.items() if file.job.key not in lost}
 

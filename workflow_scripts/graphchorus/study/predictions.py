@@ -39,6 +39,8 @@ class Predictions:
     files: dict[str, Artifact] = field(default_factory=dict)
     notes: dict[str, Artifact] = field(default_factory=dict)
     """What the summary says of each."""
+    by_comparison: dict[str, str] = field(default_factory=dict)
+    """For each `experiment/dataset` that predicts, which of the notes name its method."""
     skipped: list[str] = field(default_factory=list)
 
     def add(self, dataset: Dataset, experiments: Sequence[AnyExperiment]) -> None:
@@ -46,8 +48,10 @@ class Predictions:
         links, nodes = first.get("links"), first.get("nodes")
         if isinstance(links, LinkExperiment) and self._can_choose(links, dataset):
             self._add_links(links, dataset)
+            self.by_comparison[f"{links.name}/{dataset.name}"] = f"{dataset.name}/predict_links"
         if isinstance(nodes, NodeExperiment) and self._can_choose(nodes, dataset):
             self._add_labels(nodes, dataset)
+            self.by_comparison[f"{nodes.name}/{dataset.name}"] = f"{dataset.name}/predict_labels"
 
     def _can_choose(self, experiment: LinkExperiment | NodeExperiment, dataset: Dataset) -> bool:
         if len(_contenders(experiment, dataset)) == 1 or "valid" in experiment.split(dataset).parts:

@@ -13,7 +13,7 @@ from graphchorus.study.config import StudyConfig
 from graphchorus.study.datasets import Dataset
 from graphchorus.study.descriptions import describe_comparison, describe_dataset, describe_sweeps
 from graphchorus.study.jobs import Artifact, Job
-from graphchorus.study.predictions import TABLES
+from graphchorus.study.predictions import TABLES, Predictions
 from graphchorus.study.tasks.base import AnyExperiment
 
 SHEETS = ("metrics", "curves", "ranking", "comparisons", "weights", "costs")
@@ -27,7 +27,7 @@ Comparisons = Sequence[tuple[AnyExperiment, Dataset]]
 def summary_files(
     config: StudyConfig,
     experiments: Sequence[AnyExperiment],
-    predictions: Mapping[str, Artifact],
+    predictions: Predictions,
     skipped: Sequence[str],
     partial: bool,
 ) -> dict[str, Artifact]:
@@ -35,7 +35,7 @@ def summary_files(
     comparisons = [(each, dataset) for each in experiments for dataset in each.datasets]
     datasets = list(dict.fromkeys(dataset for _, dataset in comparisons))
     inputs = {f"graph/{dataset.name}": dataset.job / "about.json" for dataset in datasets}
-    inputs |= {f"predictions/{place}": notes for place, notes in predictions.items()}
+    inputs |= {f"predictions/{place}": notes for place, notes in predictions.notes.items()}
     for experiment, dataset in comparisons:
         for seed in experiment.seeds:
             measured = experiment.evaluation(dataset, seed) / "metrics.json"
@@ -44,6 +44,7 @@ def summary_files(
         "name": config.name,
         "partial": partial,
         "skipped": skipped,
+        "predicting": predictions.by_comparison,
         "datasets": [describe_dataset(dataset) for dataset in datasets],
         "comparisons": [describe_comparison(*comparison) for comparison in comparisons],
         "jobs": {f"{e.name}/{dataset.name}": _folders(e, dataset) for e, dataset in comparisons},
@@ -51,7 +52,7 @@ def summary_files(
     cost = Cost(200 + 3 * len(inputs), 1 + len(inputs) / 50)
     summary = Job("summarise", "summarise", "summary", config.name, settings, inputs, cost=cost)
 
-    shown = _graphs(datasets) | _vectors(comparisons) | _tables(predictions)
+    shown = _graphs(datasets) | _vectors(comparisons) | _tables(predictions.notes)
     largest = max(Cost.for_size(dataset.facts) for dataset in datasets)
     sweeps = {experiment.name: describe_sweeps(experiment) for experiment in experiments}
     drawing = {

@@ -31,6 +31,8 @@ def describe(receipt: Mapping[str, Any]) -> list[str]:
     kind = "directed" if graph["directed"] else "undirected"
     if graph["sides"]:
         kind += ", bipartite ({:,} and {:,} nodes)".format(*graph["sides"])
+    elif not graph["directed"]:
+        kind += " (any direction is dropped; `directed: true` keeps it)"
     lines += [
         f"Graph: {graph['nodes']:,} nodes, {graph['edges']:,} edges, {kind}.",
         f"Components: {graph['components']:,}, the largest of {graph['largest_component']:,} "
@@ -42,6 +44,16 @@ def describe(receipt: Mapping[str, Any]) -> list[str]:
     if "edge_classes" in receipt:
         lines.append(f"Edge classes: {_class_sizes(receipt['edge_classes'])}.")
     return lines + [f"Note: {note}" for note in receipt["notes"]]
+
+
+def assumptions(receipt: Mapping[str, Any]) -> list[str]:
+    """Those of the lines that say what was understood, or that could change the answer."""
+    return [line for line in describe(receipt) if not line.startswith("Components: ")]
+
+
+def renamed(receipt: Mapping[str, Any], files: Mapping[str, str]) -> dict[str, Any]:
+    """A reading is shared by all files with its content, so only a study knows their names."""
+    return {**receipt, **{key: receipt[key] | {"file": name} for key, name in files.items()}}
 
 
 def _describe_file(title: str, file: Mapping[str, Any]) -> list[str]:

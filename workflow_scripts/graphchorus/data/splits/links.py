@@ -29,6 +29,13 @@ class View:
     notes: tuple[str, ...] = ()
     """Where the split departs from what was asked, for the summary."""
 
+    def cut_off(self) -> float:
+        """The share of the positives whose ends no visible path joins."""
+        from scipy.sparse.csgraph import connected_components
+
+        ends = connected_components(self.visible.one_way(), directed=False)[1][self.positives]
+        return float(np.mean(ends[:, 0] != ends[:, 1]))
+
     def truth(self, part: str) -> Arrays:
         return {f"{part}_{name}": getattr(self, name) for name in _TRUTH}
 
@@ -54,6 +61,34 @@ class LinkSplit(Settings):
 
     @abstractmethod
     def describe(self) -> str: ...
+
+
+class StaticSplit(LinkSplit):
+    """A split of the edges, whatever their times."""
+
+    negatives: Literal["linked", "any"] = "linked"
+    """The nodes that drawn non-edges join: those that have a link, or any, as in the papers."""
+
+    def _eligible(self, whole: Network) -> Bools:
+        return np.asarray(whole.degrees > 0) | (self.negatives == "any")
+
+    def _draw_negatives(self, whole: Network, count: int, rng: np.random.Generator) -> Pairs:
+        negatives = sample_non_edges(whole, count, rng, self._eligible(whole))
+        if len(negatives) < min(count, 2):
+            raise InputError(
+                "The nodes that have links are nearly all linked to each other, so there are no "
+                "links to predict."
+            )
+        return negatives
+
+    def _views(
+        self, whole: Network, valid: Pairs, valid_negatives: Pairs, test: Pairs, negatives: Pairs
+    ) -> dict[str, View]:
+        among, seen_at_test = self._eligible(whole), whole.without(test)
+        return {
+            "valid": View(seen_at_test.without(valid), valid, valid_negatives, among),
+            "test": View(seen_at_test, test, negatives, among),
+        }
 
 
 class Shares(LinkSplit):
@@ -82,7 +117,7 @@ class Shares(LinkSplit):
         return valid, test
 
 
-class RandomLinks(Shares):
+class RandomLinks(Shares, StaticSplit):
     """Hold out distinct pairs uniformly."""
 
     kind: Literal["random"] = "random"
@@ -109,9 +144,9 @@ class RandomLinks(Shares):
                 "while keeping every component connected."
             )
         test, valid = spare[:n_test], spare[n_test : n_test + n_valid]
-        negatives = _negatives(whole, n_test + n_valid, rng)
+        negatives = self._draw_negatives(whole, n_test + n_valid, rng)
         cut = max(len(negatives) * n_test // (n_test + n_valid), 1)
-        views = _nested_views(whole, valid, negatives[cut:], test, negatives[:cut])
+        views = self._views(whole, valid, negatives[cut:], test, negatives[:cut])
         return views | {"test": replace(views["test"], notes=tuple(notes))}
 
     def describe(self) -> str:
@@ -119,7 +154,7 @@ class RandomLinks(Shares):
         return f"random split, {self.shares()}{kept}"
 
 
-class ListedLinks(LinkSplit):
+class ListedLinks(StaticSplit):
     """Hold out the pairs listed in two-column files; every other edge trains."""
 
     kind: Literal["files"] = "files"
@@ -150,10 +185,10 @@ class ListedLinks(LinkSplit):
         negatives = {}
         for key, positives in (("test_negatives", test), ("valid_negatives", valid)):
             negatives[key] = (
-                listed[key] if key in listed else _negatives(whole, len(positives), rng)
+                listed[key] if key in listed else self._draw_negatives(whole, len(positives), rng)
             )
             self._refuse_shared(graph, key, negatives[key], whole, "is a link")
-        return _nested_views(
+        return self._views(
             whole, valid, negatives["valid_negatives"], test, negatives["test_negatives"]
         )
 
@@ -168,24 +203,6 @@ class ListedLinks(LinkSplit):
 
     def describe(self) -> str:
         return "links held out as listed in files"
-
-
-def _nested_views(
-    whole: Network, valid: Pairs, valid_negatives: Pairs, test: Pairs, test_negatives: Pairs
-) -> dict[str, View]:
-    everyone = np.ones(whole.n_nodes, bool)
-    seen_at_test = whole.without(test)
-    return {
-        "valid": View(seen_at_test.without(valid), valid, valid_negatives, everyone),
-        "test": View(seen_at_test, test, test_negatives, everyone),
-    }
-
-
-def _negatives(whole: Network, count: int, rng: np.random.Generator) -> Pairs:
-    negatives = sample_non_edges(whole, count, rng)
-    if len(negatives) < min(count, 2):
-        raise InputError("Nearly every pair of nodes is linked, so there are no links to predict.")
-    return negatives
 
 
 def _in_spanning_forest(edges: Pairs, n_nodes: int) -> Bools:

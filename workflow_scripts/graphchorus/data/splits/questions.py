@@ -53,7 +53,7 @@ def ranking(whole: Network, view: View, rng: np.random.Generator) -> tuple[Pairs
     if not whole.directed and whole.sides is None:
         queries = rng.permuted(queries, axis=1)
         # A node that is linked to all others has no rivals, but the link's other end may.
-        full = whole.degrees[queries[:, :1]] == whole.n_nodes - 1
+        full = whole.degrees[queries[:, :1]] == view.among.sum() - 1
         queries = np.where(full, queries[:, ::-1], queries)
     targets = possible_ends(whole, view.among)[1]
     kept, rivals = [], []

@@ -73,22 +73,8 @@ def combine(
 
     logits, weights = _pooled(members, labels)
     logits, smoothing = _smoothed(logits, labels, neighbours)
-    notes: dict[str, Any] = {"weights": weights.tolist(), "smoothing": smoothing}
-    if labels.multi_label:
-        own = probabilities(logits[labels.valid.nodes], multi_label=True)
-        notes["threshold"] = threshold = f1_threshold(own, labels.valid)
-        # A class is predicted above one half, so move the threshold there.
-        logits -= np.log(threshold / (1 - threshold))
+    notes = {"weights": weights.tolist(), "smoothing": smoothing}
     return probabilities(logits, labels.multi_label), notes
-
-
-def f1_threshold(calibrated: Floats, known: Labelled) -> float:
-    """Half of the best micro F1, which is the threshold that reaches it (Lipton et al., 2014).
-
-    That is steadier than the place of the best cut itself.
-    """
-    hits = known.membership.ravel()[np.argsort(-calibrated.ravel(), kind="stable")].cumsum()
-    return float(np.max(hits / (np.arange(len(hits)) + 1 + hits[-1])))
 
 
 def _pooled(members: Sequence[Floats], labels: KnownLabels) -> tuple[Floats, Floats]:

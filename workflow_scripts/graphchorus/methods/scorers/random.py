@@ -6,7 +6,10 @@ from graphchorus.methods.base import Context, LinkScorer
 
 
 class Random(LinkScorer):
-    """The chance control: every pair gets a uniform random score."""
+    """The chance control: every pair gets a uniform random score.
+
+    An evaluation reports the exact expectation of each metric, and not one draw.
+    """
 
     control = True
 

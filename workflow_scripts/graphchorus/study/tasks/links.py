@@ -72,8 +72,9 @@ class LinkExperiment(Experiment[LinkSplit]):
         holdout, recipes = self.holdout(dataset, seed), self.measured(dataset)
         inputs = {"split": holdout.job / "notes.json", "network": holdout.problem("test").network}
         asked = dict.fromkeys(LINK_METRICS[family(metric)] for metric in self.metrics)
-        for_lists = {method: recipe.for_lists() for method, recipe in recipes.items()}
-        scorers = {kind: for_lists if kind == "candidates" else recipes for kind in asked}
+        fitted = {method: recipe for method, recipe in recipes.items() if recipe.name != "random"}
+        for_lists = {method: recipe.for_lists() for method, recipe in fitted.items()}
+        scorers = {kind: for_lists if kind == "candidates" else fitted for kind in asked}
         scored = 0
         for part in holdout.split.parts:
             inputs |= holdout.problem(part).notes(next(iter(scorers.values())), part)
@@ -84,6 +85,7 @@ class LinkExperiment(Experiment[LinkSplit]):
                 for method, scorer in scorers[kind].items():
                     inputs[f"{part}/{kind}/{method}"] = holdout.problem(part).scores(scorer, pairs)
         settings = {"methods": [*recipes], "parts": holdout.split.parts, "metrics": self.metrics}
+        settings["by_chance"] = [method for method in recipes if method not in fitted]
         subject = f"links of {holdout.job.subject}"
         cost = Cost.for_pairs(dataset.facts, len(recipes) * scored)
         return Job("evaluate", "evaluate_links", "links", subject, settings, inputs, cost=cost)

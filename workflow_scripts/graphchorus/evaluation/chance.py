@@ -1,0 +1,44 @@
+"""What uniformly random scores are expected to get, exactly."""
+
+from math import comb
+
+import numpy as np
+
+from graphchorus.arrays import Floats, Ints
+from graphchorus.evaluation.names import cutoff, family
+
+
+def by_chance(metric: str, positives: int, negatives: Ints) -> float:
+    """`negatives` number the non-edges: for ranking, a row of them for each positive."""
+    items = positives + len(negatives)
+    match family(metric):
+        case "precision@K":
+            return positives / max(items, 1)
+        case _ if not positives or not len(negatives):
+            return np.nan
+        case "mrr" | "hits@K":
+            ranks = np.arange(1, negatives.shape[1] + 2)
+            gains = 1 / ranks if metric == "mrr" else ranks <= cutoff(metric)
+            distinct = np.unique([len(set(row)) for row in negatives.tolist()], return_counts=True)
+            chances = sum(
+                n * _rank_chances(d, len(ranks) - 1) for d, n in zip(*distinct, strict=True)
+            )
+            return float(chances @ gains / positives)
+        case "ap":
+            # At rank k, a positive expects (k − 1)(P − 1)/(n − 1) other positives above it.
+            harmonic = (1 / np.arange(1, items + 1)).sum()
+            return float(harmonic + (positives - 1) / (items - 1) * (items - harmonic)) / items
+        case "accuracy":
+            return max(positives, len(negatives)) / items
+    return 0.5
+
+
+def _rank_chances(distinct: int, rivals: int) -> Floats:
+    """Of each rank among `rivals` that repeat `distinct` non-edges in turn."""
+    copies, spare = divmod(rivals, distinct)
+    chances = np.zeros(rivals + 1)
+    for above in range(distinct + 1):
+        for extra in range(max(0, above - distinct + spare), min(above, spare) + 1):
+            ways = comb(spare, extra) * comb(distinct - spare, above - extra)
+            chances[above * copies + extra] += ways / comb(distinct, above) / (distinct + 1)
+    return chances
