@@ -23,12 +23,14 @@ def _work_in_a_folder_of_its_own(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def run(edges, methods, entry=None, predict=False, **experiment):
+def run(edges, methods, entry=None, predict=False, variants=None, **experiment):
     """The summary and the mean test scores."""
     pd.DataFrame(list(edges), columns=["source", "target"]).to_csv("edges.csv", index=False)
     experiment = {"task": "links", "methods": methods, "seeds": 1} | experiment
     study = {"datasets": {"d": {"edges": "edges.csv"} | (entry or {})}, "predict": predict}
-    plan = Plan(study | {"experiments": {"e": experiment}, "embeddings": False})
+    plan = Plan(
+        study | {"experiments": {"e": experiment}, "embeddings": False, "methods": variants or {}}
+    )
     tables = {file: plan.summary.job.inputs[file] for file in SUMMARY_FILES}
     plan.summary = replace(plan.summary, job=replace(plan.summary.job, inputs=tables))
     run_directly(plan)
@@ -69,10 +71,11 @@ def test_a_list_that_finds_links_says_how_many_beside_guessing():
 
 
 def test_the_winner_is_the_method_that_predicts_even_if_another_has_the_best_auc():
-    summary, _ = run(community_network()[0].edges, ["chorus", "katz"], predict=True, metrics="auc")
-    ranking = pd.read_csv("reports/study/ranking.csv").set_index("method")
-    assert ranking.index[0] != "chorus"
-    assert ranking.index[ranking["verdict"] == "picked"].tolist() == ["chorus"]
+    edges, chorus = community_network()[0].edges, {"members": ["katz", "jaccard"]}
+    summary, _ = run(edges, ["katz", "chorus"], None, True, {"chorus": chorus}, metrics="auc")
+    validated = pd.read_csv("reports/study/metrics.csv").query("part == 'valid'")
+    assert validated.set_index("method")["value"].idxmax() == "katz"
+    assert re.findall(r"^\| (\w+) .*\| picked ", summary, re.MULTILINE) == ["chorus"]
     assert "- chorus makes the predictions" in summary
     assert "scored by chorus" in summary
 
