@@ -14,6 +14,11 @@ datasets:
   router: {builtin: router}
   ecoli: {builtin: ecoli}
 
+methods:
+  deepwalk: {head: cosine}
+  node2vec: {head: cosine}
+  line: {head: cosine}
+
 experiments:
   visible_90:
     task: links

@@ -31,6 +31,7 @@ methods:
 experiments:
   visible_90: &visible
     task: links
+    head: cosine
     methods:
       - common_neighbours
       - jaccard

@@ -30,6 +30,7 @@ experiments:
   # Test scores come from a fit that sees the validation links, which set accuracy's threshold.
   visible_90:
     task: links
+    head: cosine
     methods: &methods
       - common_neighbours
       - jaccard
@@ -57,6 +58,7 @@ experiments:
     seeds: 30
   visible_50:
     task: links
+    head: cosine
     methods: *methods
     split: {kind: random, test: 0.5, valid: 0.05, negatives: any}
     metrics: [auc, accuracy]

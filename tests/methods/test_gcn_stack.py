@@ -77,4 +77,4 @@ def test_links_are_scored_by_inner_product_over_the_chosen_members():
     recipe = Roster().recipe({"method": "gcn_stack", "members": ["line"]}, LinkScorer, "method")
     members = recipe.inputs["embedding"].inputs["concat"].inputs.values()
     assert [member.step.name() for member in members] == ["line"]
-    assert not recipe.step.cosine
+    assert recipe.step.measure == "inner_product"

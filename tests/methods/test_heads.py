@@ -1,9 +1,14 @@
+import networkx as nx
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from sklearn.metrics import roc_auc_score
 
+from graphchorus.data.negatives import sample_non_edges
+from graphchorus.data.network import Network
 from graphchorus.methods.base import Context, LinkScorer
 from graphchorus.methods.recipes import Roster
+from graphchorus.methods.running import Runner
 from tests.graphs import community_network, random_network
 
 NETWORK = random_network(weighted=True)
@@ -19,6 +24,28 @@ def head_scores(head, network, vectors, pairs):
 def test_direct_heads_follow_their_formulas(head, expected):
     vectors = np.array([[3, 4], [0, 2], [0, 0]], np.float32)
     assert_allclose(head_scores(head, NETWORK, vectors, np.array([[0, 1], [0, 2]])), expected)
+
+
+def test_the_centred_cosine_drops_the_shared_direction_and_leaves_zeros_out():
+    vectors = np.array([[12, 5], [24, 10], [12, -5], [36, -15], [0, 0], [0, 0]], np.float32)
+    pairs = np.array([[0, 1], [0, 2], [0, 4], [4, 5]])
+    assert_allclose(head_scores("centred_cosine", NETWORK, vectors, pairs), [1, -1, 0, 0])
+    assert not head_scores("centred_cosine", NETWORK, 0 * vectors, pairs).any()
+
+
+@pytest.mark.parametrize("method", ["deepwalk", "node2vec", "line", "dpbcne", "concat"])
+def test_the_default_head_ranks_a_sparse_graphs_links_better_than_the_plain_cosine(method):
+    whole = Network.from_pairs(600, list(nx.watts_strogatz_graph(600, 4, 0.1, seed=0).edges))
+    rng = np.random.default_rng(0)
+    hidden = rng.permutation(whole.edges)[:600]
+    pairs = np.concatenate([hidden, sample_non_edges(whole, 600, rng)])
+    runner = Runner(whole.without(hidden), 0)
+    linked = whole.has_edges(pairs)
+    default, plain = (
+        roc_auc_score(linked, runner.score(Roster(head=head).recipe(method, LinkScorer, ""), pairs))
+        for head in (None, "cosine")
+    )
+    assert default > plain + 0.05
 
 
 @pytest.mark.parametrize("operator", ["hadamard", "l1", "l2"])

@@ -29,6 +29,7 @@ study:
   experiments:
     visible_90:
       task: links
+      head: cosine
       methods: &id001 [common_neighbours, jaccard, preferential_attachment, adamic_adar, resource_allocation,
         katz, pagerank, simrank, line, node2vec, wlnm, seal, aseal, dnsl, adnsl, seal_paper, aseal_paper,
         dnsl_paper, adnsl_paper, seal_paper_uninjected, adnsl_paper_injected]
@@ -37,6 +38,7 @@ study:
       seeds: 3
     visible_50:
       task: links
+      head: cosine
       methods: *id001
       split: {kind: random, test: 0.5, valid: 0}
       metrics: *id002

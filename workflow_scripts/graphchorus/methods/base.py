@@ -27,7 +27,13 @@ Entry: TypeAlias = str | dict[str, Any]
 """A method as a config names it: `node2vec`, a variant's name, or `{method: node2vec, q: 4}`."""
 
 Head: TypeAlias = Literal[
-    "inner_product", "cosine", "logistic_hadamard", "logistic_average", "logistic_l1", "logistic_l2"
+    "inner_product",
+    "cosine",
+    "centred_cosine",
+    "logistic_hadamard",
+    "logistic_average",
+    "logistic_l1",
+    "logistic_l2",
 ]
 Objective: TypeAlias = Literal["auto", "auc", "top"]
 
@@ -119,7 +125,7 @@ class Embedder(Step):
 
     rule = "embed_nodes"
 
-    head: Head = Field("cosine", exclude=True)
+    head: Head = Field("centred_cosine", exclude=True)
     """How two vectors score a link: directly, or by logistic regression on a pair operator."""
 
     @abstractmethod

@@ -180,4 +180,4 @@ class Roster:
         head = embedder.head if own or self.head is None else self.head
         if head.startswith("logistic_"):
             return LogisticLinks.parse({"operator": head.removeprefix("logistic_")})
-        return Similarity(cosine=head == "cosine")
+        return Similarity.parse({"measure": head})

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from pydantic import Field
 
 from graphchorus.arrays import Ints
+from graphchorus.methods.base import Head
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.embedders._autoencoder import Objective, RowAutoencoder
 
@@ -28,6 +29,8 @@ class DNGR(RowAutoencoder):
 
     uses = frozenset({"weights"})
 
+    head: Head = Field("cosine", exclude=True)
+    """How two vectors score a link. Centring these ones does not rank links better."""
     steps: int = Field(10, gt=0)
     """Steps that the surfer takes."""
     alpha: float = Field(0.98, gt=0, le=1)

@@ -9,7 +9,7 @@ from pydantic import Field
 from scipy import sparse
 
 from graphchorus.arrays import Floats
-from graphchorus.methods.base import Context, Embedder
+from graphchorus.methods.base import Context, Embedder, Head
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.embedders._costs import UNCACHED
 from graphchorus.methods.low_rank import thin_svd, truncated_svd
@@ -31,6 +31,8 @@ class Spectral(Embedder):
 
     uses = frozenset({"weights"})
 
+    head: Head = Field("cosine", exclude=True)
+    """How two vectors score a link. Centring these ones does not rank links better."""
     dimensions: int = Field(128, gt=0)
     """The length of each node's vector."""
     steps: int = Field(10, gt=0)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
@@ -18,17 +18,24 @@ if TYPE_CHECKING:
 
 
 class Similarity(LinkScorer):
-    """s(u, v) = zᵤ · zᵥ, or the cosine of their angle."""
+    """s(u, v) = zᵤ · zᵥ, or the cosine of their angle.
+
+    Vectors that are trained against noise nodes share a direction, which makes all cosines high.
+    The centred cosine first subtracts the mean of the unit vectors. Zero vectors score 0.
+    """
 
     seeded = False
 
-    cosine: bool = True
+    measure: Literal["inner_product", "cosine", "centred_cosine"]
 
     def scoring_cost(self, facts: Facts, pairs: int) -> Cost:
         return scoring_by_vectors(facts, pairs)
 
     def score(self, network: Network, model: Arrays, pairs: Pairs, context: Context) -> Floats:
         z: Floats = context.inputs["embedding"]["vectors"].astype(np.float64)
-        if self.cosine:
+        if self.measure != "inner_product":
+            z = unit_rows(z)
+        if self.measure == "centred_cosine" and (known := z.any(axis=1)).any():
+            z[known] -= z.sum(axis=0) / known.sum()
             z = unit_rows(z)
         return in_batches(pairs, lambda u, v: (z[u] * z[v]).sum(axis=1))
