@@ -16,8 +16,7 @@ from tests.methods.embedding import embed
 WALKS = {"walks": 10, "length": 40, "window": 5}
 EDGE_WALKS = 2
 REPEATS = 2
-LARGEST_RATIO = 4.5
-"""DeepWalk's tables fit in the CPU's caches here, and DPBCNE's, with a row an edge, do not."""
+LARGEST_RATIO = 3
 LARGEST_GB = 2
 
 

@@ -34,8 +34,6 @@ SEEDS = range(3)
 WALKS = {"cora": 10, "pubmed": 1}
 LEAST_SPEED_UP = {"gensim": 9, "ensmallen": 4}
 LARGEST_LOSS = 0.015
-HELD_TO = {"gensim": ("macro_f1", "link_auc"), "ensmallen": ("macro_f1",)}
-"""ensmallen has another objective, and the better link AUC on Pubmed: see docs/speed.md."""
 OLDER_CPUS = {"AVX2": "haswell", "SSE2": "generic"} if platform.machine() == "x86_64" else {}
 
 
@@ -99,7 +97,7 @@ def missed_targets(results):
     for name, target in LEAST_SPEED_UP.items():
         if (speed_up := results[name].seconds / ours.seconds) < target:
             yield f"node2vec is {speed_up:.1f}× as fast as {name}; the target is {target}×."
-        for metric in HELD_TO[name]:
+        for metric in ("macro_f1", "link_auc"):
             if (loss := getattr(results[name], metric) - getattr(ours, metric)) > LARGEST_LOSS:
                 yield f"node2vec's {metric} is {loss:.3f} below {name}'s, over {LARGEST_LOSS}."
 
