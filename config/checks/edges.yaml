@@ -1,4 +1,4 @@
-# DPBCNE at its defaults on its four tasks, and node2vec on multi-label nodes: docs/edges.md.
+# DPBCNE with few edge walks on its four tasks, and node2vec on multi-label nodes: docs/edges.md.
 name: edges
 embeddings: false
 predict: false
@@ -12,6 +12,7 @@ datasets:
   ppi: {builtin: ppi}
 
 methods:
+  dpbcne: {edge_walks: 2}
   dpbcne_ends: {method: dpbcne, edges_from: ends}
   deepwalk: {length: 40, window: 5}
   deepwalk_rate_0.05: {method: deepwalk, rate: 0.05}  # the rate of dpbcne's walk terms

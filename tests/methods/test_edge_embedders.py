@@ -18,7 +18,7 @@ from graphchorus.methods.recipes import Roster
 from graphchorus.methods.running import Runner
 from graphchorus.methods.vectors import unit_rows
 from tests.graphs import community_network, random_network
-from tests.methods.embedding import separation
+from tests.methods.embedding import cosines, separation
 
 both_methods = pytest.mark.parametrize("method", ["dpbcne", "line_graph_deepwalk"])
 
@@ -90,6 +90,13 @@ def test_an_edges_own_ends_outrank_100_random_nodes_only_with_coupling():
     network, _ = community_network(600, 6, inside=0.04, across=0.002)
     assert share_with_both_ends_first(network) >= 0.9
     assert share_with_both_ends_first(network, alpha=1) < 0.1
+
+
+def test_the_default_walks_train_edge_vectors_until_they_tell_which_edges_meet():
+    network, _ = community_network()
+    ends = np.eye(network.n_nodes)[network.edges].sum(axis=1)
+    meet, alike = cosines(ends) > 0, cosines(embed_both(network, "dpbcne")[1])
+    assert np.mean(alike[meet] > np.quantile(alike[~meet], 0.999)) > 0.95
 
 
 @both_methods

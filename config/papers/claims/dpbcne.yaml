@@ -41,7 +41,7 @@ claims:
       - {<<: *edges, rivals: [dpbcne_ends]}
     reasons:
       holds: >-
-        It takes the paper's 10 walks from each edge. With our default of 2, [the ends' mean
+        It takes the paper's 10 walks from each edge. With only 2, [the ends' mean
         wins](edges.md#edge-labels).
   - says: Its AUC on hidden links is above 75 on every graph.
     checks:

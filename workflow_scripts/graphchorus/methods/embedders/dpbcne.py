@@ -61,7 +61,7 @@ class DPBCNE(EdgeEmbedder):
     mean is over a node's edges y, or an edge's two ends. Weights and direction are ignored.
 
     Our reading: the form of this objective, α, and estimating the mean from one y at each position.
-    The paper takes 10 walks from each edge too, and up to 200 passes at rate 0.01.
+    The paper takes up to 200 passes at rate 0.01.
 
     Its work is linear in the edges, but ten times as many can take 16 times as long, while the
     vectors outgrow the CPU's caches.
@@ -73,7 +73,7 @@ class DPBCNE(EdgeEmbedder):
     """The weight of the walks against the coupling. At 1, nodes and edges are trained apart."""
     walks: int = Field(10, gt=0)
     """Walks that start from each node."""
-    edge_walks: int = Field(2, gt=0)
+    edge_walks: int = Field(10, gt=0)
     """Walks on the line graph that start from each edge."""
     length: int = Field(40, ge=2)
     """Nodes or edges in each walk."""
