@@ -75,6 +75,12 @@ def test_katz_refuses_a_beta_that_diverges_and_names_one_that_works():
     assert score(clique, "katz", [(0, 1)], beta=0.09) > 0
 
 
+def test_the_default_beta_converges_on_a_dense_graph():
+    clique = Network.from_pairs(1101, np.column_stack(np.triu_indices(1101, 1)))
+    expected = np.linalg.inv(np.eye(1101) - 0.5 / 1100 * clique.adjacency.toarray())[0, 1]
+    assert_allclose(score(clique, "katz", [(0, 1)]), expected, rtol=1e-6)
+
+
 def test_katz_takes_any_beta_where_walks_cannot_loop():
     chain = Network.from_pairs(3, [(0, 1), (1, 2)], directed=True)
     assert_allclose(score(chain, "katz", [(0, 2), (2, 0)], beta=0.9), [0.81, 0])

@@ -21,23 +21,23 @@ class Katz(WalkSums):
 
     uses = frozenset({"direction"})
 
-    beta: float = Field(0.001, gt=0, lt=1)
-    """What each step multiplies a walk's worth by; under 1 / the graph's largest eigenvalue."""
+    beta: float | None = Field(None, gt=0, lt=1)
+    """A step's discount. By default 0.001, or 0.5 / the largest eigenvalue if that is less."""
 
     def sweeps(self) -> float:
         return 25
 
     def score(self, network: Network, model: Arrays, pairs: Pairs, context: Context) -> Floats:
         a = arcs(network).astype(bool).astype(np.float64)
-        if self.beta * (growth := _growth_of_walks(a)) > SLOWEST_DECAY:
+        growth = _growth_of_walks(a)
+        beta = self.beta or min(0.001, 0.5 / max(growth, 1))
+        if beta * growth > SLOWEST_DECAY:
             raise InputError(
-                f"katz: beta is {self.beta:g}, but this graph has about {growth:.3g} times more "
+                f"katz: beta is {beta:g}, but this graph has about {growth:.3g} times more "
                 "walks with each step, so their sum converges too slowly or not at all. "
                 f"Set beta to {0.9 / growth:.2g} or less."
             )
-        return rounded(
-            self.walk_sums(network, self.beta * a, network.decode(network.encode(pairs)))
-        )
+        return rounded(self.walk_sums(network, beta * a, network.decode(network.encode(pairs))))
 
 
 def _growth_of_walks(a: sparse.csr_array, steps: int = 200) -> float:
