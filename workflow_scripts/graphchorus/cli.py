@@ -17,7 +17,7 @@ from graphchorus.files import save_text
 from graphchorus.study.loading import config_for_files, read_config
 from graphchorus.study.packaged import with_packaged_profile, workflow_folder
 
-SWITCHES = ("directed", "bipartite")
+SWITCHES = ("directed", "bipartite", "compress_weights")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -314,16 +314,3 @@ def test_a_networkx_weight_that_is_no_number_is_refused(read):
 def test_columns_count_from_one(read):
     with pytest.raises(InputError, match=r"edge_label.*from 1"):
         read(PLAIN, edge_label=0)
-
-
-@pytest.mark.parametrize(
-    ("values", "noted"),
-    [
-        ([1e5, *[1] * 999], True),
-        (np.random.default_rng(0).lognormal(sigma=3, size=1000), True),
-        (np.random.default_rng(0).lognormal(sigma=1, size=1000), False),
-    ],
-)
-def test_a_few_edges_with_most_of_the_weight_are_noted(read, values, noted):
-    content = "".join(f"{k},{k + 1},{value}\n" for k, value in enumerate(values))
-    assert any("`weight: false`" in note for note in read(content).receipt["notes"]) == noted

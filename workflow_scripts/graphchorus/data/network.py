@@ -26,6 +26,8 @@ class Network:
     """Nodes × features, float32, as read."""
     sides: Bools | None = None
     """In a bipartite graph, which nodes are on the second side."""
+    compress_weights: bool = True
+    """Whether methods get heavy-tailed weights compressed."""
 
     @classmethod
     def from_pairs(
@@ -104,6 +106,7 @@ class Network:
             "edges": self.edges,
             "weights": self.weights,
             "directed": np.array(self.directed),
+            "compress_weights": np.array(self.compress_weights),
         }
         if self.sides is not None:
             arrays["sides"] = self.sides
@@ -128,6 +131,7 @@ class Network:
             directed=bool(arrays["directed"]),
             features=features,
             sides=arrays.get("sides"),
+            compress_weights=bool(arrays["compress_weights"]),
         )
 
 

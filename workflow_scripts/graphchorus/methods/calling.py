@@ -1,4 +1,4 @@
-"""What surrounds every call of a step: its context before, and a check after."""
+"""What surrounds every call of a step: its network and context before, and a check after."""
 
 from collections.abc import Mapping
 
@@ -6,9 +6,16 @@ import numpy as np
 
 from graphchorus.arrays import Arrays
 from graphchorus.data.labels import KnownLabels
+from graphchorus.data.network import Network
 from graphchorus.errors import InputError
 from graphchorus.methods.base import Context, Step
+from graphchorus.methods.heavy_weights import compressed
 from graphchorus.seeding import generator
+
+
+def network_for(step: Step, visible: Network) -> Network:
+    """Only the visible weights decide their compression, so held-out ones leave no trace."""
+    return compressed(visible) if "weights" in step.uses else visible
 
 
 def context_for(
@@ -25,6 +32,6 @@ def finite(step: Step, arrays: Arrays) -> Arrays:
         if not np.isfinite(array).all():
             raise InputError(
                 f"{step.name()} diverged: its {name} are not all finite numbers. "
-                "Lower its learning rate, or rescale extreme weights and features."
+                "Lower its learning rate, or rescale extreme features."
             )
     return arrays

@@ -10,7 +10,7 @@ from graphchorus.arrays import Arrays, Floats, Pairs
 from graphchorus.data.labels import KnownLabels
 from graphchorus.data.network import Network
 from graphchorus.methods.base import Context, LinkScorer
-from graphchorus.methods.calling import context_for, finite
+from graphchorus.methods.calling import context_for, finite, network_for
 from graphchorus.methods.evidence import View
 from graphchorus.methods.recipes import Recipe
 
@@ -29,8 +29,9 @@ class Runner(View[Arrays]):
         if (key := repr(recipe)) not in self._results:
             runner = self.on(recipe.on) if recipe.on else self
             context = self._context(recipe, runner.inputs_to_run(recipe))
+            network = network_for(recipe.step, runner.network)
             with threadpool_limits(1):
-                self._results[key] = finite(recipe.step, recipe.step.run(runner.network, context))
+                self._results[key] = finite(recipe.step, recipe.step.run(network, context))
         return self._results[key]
 
     def score(self, recipe: Recipe, pairs: Pairs) -> Floats:
@@ -40,7 +41,7 @@ class Runner(View[Arrays]):
             return np.empty(0)
         context = self._context(recipe, self.inputs_to_score(recipe, {"pairs": pairs}))
         with threadpool_limits(1):
-            return recipe.step.score(self.network, model, pairs, context)
+            return recipe.step.score(network_for(recipe.step, self.network), model, pairs, context)
 
     def result(self, recipe: Recipe) -> Arrays:
         return self.run(recipe)

@@ -4,7 +4,7 @@ from graphchorus.data.labels import KnownLabels
 from graphchorus.data.network import Network
 from graphchorus.files import load_arrays, save_arrays, save_json
 from graphchorus.methods.base import Context, Step
-from graphchorus.methods.calling import context_for, finite
+from graphchorus.methods.calling import context_for, finite, network_for
 from graphchorus.methods.discovery import class_in
 from graphchorus.stages.work import Work
 
@@ -21,5 +21,5 @@ def load_step(work: Work) -> tuple[Step, Network, Context]:
     labels = None
     if "labels" in work.inputs:
         labels = KnownLabels.from_arrays(load_arrays(work.inputs["labels"]))
-    network = Network.load(work.inputs["network"])
+    network = network_for(step, Network.load(work.inputs["network"]))
     return step, network, context_for(step, work.settings["seed"], needs, labels, work.device)

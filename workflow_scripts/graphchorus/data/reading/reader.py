@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from graphchorus.arrays import Floats, Ints
+from graphchorus.arrays import Ints
 from graphchorus.data.graph import Graph
 from graphchorus.data.network import Network
 from graphchorus.data.reading.accounts import account, sample, survey
@@ -54,7 +54,8 @@ def _connect(listing: Listing, roll: Roll, source: FileSource) -> Graph:
 
     sifted = sift_rows(listing, roll.pairs, roles, source)
     bare = Network.from_pairs(len(roll.ids), np.empty(0, int), directed=listing.directed)
-    network = sifted.rows.to_network(replace(bare, sides=roll.sides))
+    bare = replace(bare, sides=roll.sides, compress_weights=source.compress_weights)
+    network = sifted.rows.to_network(bare)
     if not len(network.edges):
         reasons = "".join(f"; {count:,} dropped as {why}" for why, count in sifted.dropped.items())
         raise InputError(f"{table.path} gives no edge: it lists {len(table):,}{reasons}.")
@@ -69,8 +70,6 @@ def _connect(listing: Listing, roll: Roll, source: FileSource) -> Graph:
         "graph": survey(network),
         "notes": [*listing.notes, *roll.notes],
     }
-    if "weight" in roles:
-        receipt["notes"] += _doubt_weights(network.weights)
     graph = Graph(
         roll.ids.tolist(), network, rows=sifted.rows if "time" in roles else None, receipt=receipt
     )
@@ -82,17 +81,6 @@ def _connect(listing: Listing, roll: Roll, source: FileSource) -> Graph:
     receipt["edge_classes"] = dict(zip(classes, labels.sum(axis=0).tolist(), strict=True))
     receipt["notes"] += doubt_classes(classes)
     return replace(graph, edge_classes=classes, edge_labels=labels)
-
-
-def _doubt_weights(weights: Floats) -> list[str]:
-    total = weights.sum(dtype=float)
-    heavy = weights[weights > total / len(weights) * 10]
-    if (share := heavy.sum(dtype=float) / total) <= 0.5:
-        return []
-    return [
-        f"{share:.0%} of the weight is on {len(heavy):,} of {len(weights):,} edges, so methods "
-        "that draw edges by weight will see few others. `weight: false` ignores the weights."
-    ]
 
 
 def _describe_nodes(graph: Graph, nodes: NodeTable, node_of_row: Ints, source: FileSource) -> Graph:

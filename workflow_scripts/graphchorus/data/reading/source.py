@@ -46,6 +46,8 @@ class FileSource(Settings):
     """Rows that weigh less are dropped, before repeats merge."""
     negative_weights: Literal["refuse", "drop", "absolute"] = "refuse"
     """What to do with a negative weight."""
+    compress_weights: bool = True
+    """Whether methods get heavy-tailed weights compressed; `false` hands them over as read."""
 
     id: Column | None = None
     """The node table's column of ids; by default the first."""

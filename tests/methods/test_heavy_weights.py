@@ -1,0 +1,65 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+import graphchorus
+from graphchorus.methods.heavy_weights import compressed
+from graphchorus.study.plan import Plan
+from tests.graphs import community_network
+from tests.methods.embedding import embed, separation
+from tests.workflow.direct import run_directly
+
+NETWORK, COMMUNITY = community_network()
+NORMAL = np.random.default_rng(0).normal(size=len(NETWORK.edges))
+HEAVY = replace(NETWORK, weights=np.exp(4 * NORMAL))
+
+
+@pytest.mark.parametrize("method", ["line", "gcn_stack", "node2vec", "spectral"])
+def test_heavy_tailed_weights_do_not_hide_the_communities(method):
+    unweighted, heavy, as_read = (
+        separation(embed(network, method), COMMUNITY)
+        for network in (NETWORK, HEAVY, replace(HEAVY, compress_weights=False))
+    )
+    assert heavy > unweighted - 0.03 > as_read
+
+
+def test_ordinary_weights_stay_as_read():
+    lesmis = graphchorus.read_graph(builtin="lesmis").network
+    for network in (NETWORK, lesmis, replace(NETWORK, weights=np.exp(NORMAL))):
+        assert_array_equal(compressed(network).weights, network.weights)
+
+
+def test_outliers_do_not_flatten_the_other_weights():
+    weights = np.where(NORMAL > 0, 10.0, 1.0)
+    weights[:3] = 1e9
+    assert_array_equal(compressed(replace(NETWORK, weights=weights)).weights, weights.clip(max=10))
+
+
+@pytest.mark.parametrize("spread", [4, 150])
+def test_compression_keeps_the_order_of_the_weights_and_ignores_their_unit(spread):
+    ours, rescaled = (
+        compressed(replace(NETWORK, weights=unit * np.exp(spread * NORMAL))).weights
+        for unit in (1, 1e-6)
+    )
+    assert np.all(np.diff(ours[np.argsort(NORMAL)]) >= 0)
+    assert len(set(ours)) > 0.98 * len(ours)
+    assert_allclose(ours / ours.max(), rescaled / rescaled.max())
+
+
+@pytest.mark.parametrize("keys", [{}, {"compress_weights": False}])
+def test_the_workflow_compresses_as_the_library_does_unless_the_dataset_says_not(
+    keys, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    table = pd.DataFrame(HEAVY.edges, columns=["source", "target"]).assign(weight=HEAVY.weights)
+    table.to_csv("e.csv", index=False)
+    dataset, links = {"edges": "e.csv", **keys}, {"task": "links", "methods": "line", "seeds": 1}
+    run_directly(Plan({"datasets": {"d": dataset}, "experiments": {"e": links}, "predict": False}))
+    vectors = pd.read_parquet("reports/study/d/embeddings/line.parquet").set_index("id")
+    expected = graphchorus.embed(graphchorus.read_graph(**dataset), "line")
+    assert_array_equal(vectors[expected.columns], expected)
+    found = separation(expected.to_numpy(), COMMUNITY[expected.index.astype(int)])
+    assert found < 0.6 if keys else found > 0.85
