@@ -9,12 +9,21 @@ from graphchorus.data.splits.links import RandomLinks
 from graphchorus.evaluation.estimates import auc
 from graphchorus.evaluation.noise import sampling_noise
 from graphchorus.evaluation.paired import contrasts
-from tests.evaluation.simulated import ALLOWED, REGIMES, false_claims, label_study, link_study
+from tests.evaluation.simulated import (
+    REGIMES,
+    allowed,
+    false_claims,
+    label_study,
+    link_study,
+    normal_study,
+    power,
+)
 from tests.graphs import as_graph, random_network
 
-UNSTABLE = {
-    f"unstable training, seeds: {seeds}": {"seeds": seeds, "pool": 200, "wobble": 0.3}
-    for seeds in (1, 2, 3)
+STUDIES, SEEDS = 1000, (1, 2, 3, 5, 10)
+LEAST_FAVOURABLE = {
+    "normal scores, two noisy fits": {"methods": 2, "noisy": 2, "ratio": 300, "overlap": 1},
+    "normal scores, one noisy fit of four": {"methods": 4, "noisy": 1, "ratio": 30},
 }
 
 
@@ -31,7 +40,7 @@ def random_graph_study(rng, lead, seeds):
         values, influences = zip(*(auc(linked, table[*pairs.T]) for table in tables), strict=True)
         scores.append(values)
         noises.append(sampling_noise(influences, view.visible.encode(view.positives), pairs))
-    return contrasts(np.array(scores), noises)
+    return contrasts(np.array(scores), noises, [True, False, False, False])
 
 
 def seconds_for_noise(methods=25, links=100_000, nodes=326_000):
@@ -43,16 +52,24 @@ def seconds_for_noise(methods=25, links=100_000, nodes=326_000):
 
 
 def main():
-    rates = {name: false_claims(label_study, **regime) for name, regime in REGIMES.items()}
-    rates["links that share nodes"] = false_claims(link_study)
-    for seeds in (1, 3, 10):
-        rates[f"random graphs, seeds: {seeds}"] = false_claims(random_graph_study, seeds=seeds)
-    beyond = {name: false_claims(label_study, **regime) for name, regime in UNSTABLE.items()}
-    beyond["shared nodes ignored"] = false_claims(link_study, knows_the_ends=False)
-    for title, table in {"Promised": rates, "Not promised": beyond}.items():
-        print(f"{title}:", *(f"  {rate:6.1%}  {name}" for name, rate in table.items()), sep="\n")
+    rates = []
+
+    def show(name, study, lead=None, seeds=SEEDS, studies=STUDIES, **regime):
+        false = [false_claims(study, studies, seeds=each, **regime) for each in seeds]
+        found = [power(study, lead, 200, seeds=each, **regime) for each in seeds if lead]
+        print(f"{name:38}", *(f"{x:5.1%}" for x in false), "|", *(f"{x:4.0%}" for x in found))
+        rates.extend(rate - allowed(studies) for rate in false)
+
+    print(f"False claims | power, at seeds {SEEDS}")
+    for name, (lead, regime) in REGIMES.items():
+        show(name, label_study, lead, **regime)
+    for name, regime in LEAST_FAVOURABLE.items():
+        show(name, normal_study, studies=4 * STUDIES, **regime)
+    show("random graphs, at seeds 1, 3 and 10", random_graph_study, seeds=(1, 3, 10), studies=400)
+    shared, ignored = (false_claims(link_study, STUDIES, knows_the_ends=k) for k in (True, False))
+    print(f"Links that share nodes: {shared:.1%} ({ignored:.1%} if taken as independent)")
     print(f"The auc and noise of 25 methods on 100,000 links: {seconds_for_noise():.1f} CPU s")
-    if max(rates.values()) > ALLOWED:
+    if max(rates) > 0 or shared > allowed(STUDIES):
         sys.exit("Missed: equal methods were told apart more often than stated.")
 
 

@@ -37,6 +37,7 @@ def invented(test, valid=None, matched=None, seconds=None, weights=None, seeds=1
         "methods": methods,
         "measured": {method: method for method in methods},
         "controls": [m for m in methods if m in ("random", "preferential_attachment")],
+        "seeded": [],
         "members": {},
         "choruses": ["chorus"],
         "tuned": [],

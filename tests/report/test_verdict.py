@@ -35,6 +35,15 @@ def test_the_headline_follows_the_paired_tests(test, valid, headline):
     assert verdict(invented(test, valid)).headline == headline
 
 
+@pytest.mark.parametrize(("seeded", "others"), [("a", "b and preferential_attachment"), ("b", "b")])
+def test_one_seed_of_a_random_fit_gives_no_verdict_and_says_how_to_get_one(seeded, others):
+    scores = {"a": 0.9, "b": 0.7, "preferential_attachment": 0.6}
+    found = verdict(invented(scores, seeded=[seeded]))
+    assert found.headline == f"One seed cannot separate a from {others}."
+    assert "`seeds: 3`" in found.reasons[0]
+    assert verdict(invented(scores, seeded=[seeded], seeds=3)).headline == "a wins."
+
+
 def test_a_tie_with_a_wide_gap_says_how_wide():
     assert "though it leads by up to 2.1" in reasons(invented({"a": 0.9, "b": 0.879, "c": 0.89}))
     assert "though" not in reasons(invented({"a": 0.9, "b": 0.89}))

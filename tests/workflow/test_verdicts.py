@@ -15,7 +15,7 @@ from tests.workflow.direct import run_directly
 CHEAP_CHORUS = {"chorus": {"members": ["katz", "jaccard"]}}
 LINKS = {"task": "links", "methods": ["random", "preferential_attachment", "katz", "jaccard"]}
 NODES = {"task": "nodes", "methods": ["majority", "features_only", "spectral"]}
-SEEDS = pytest.mark.parametrize("seeds", [1, 3])
+NOT_RANDOM = LINKS | {"methods": ["preferential_attachment", "katz", "jaccard"], "seeds": 1}
 
 
 @pytest.fixture
@@ -43,9 +43,9 @@ def summary_of(tmp_path, monkeypatch):
     return run
 
 
-@SEEDS
-def test_nothing_beats_the_controls_on_a_random_graph(summary_of, seeds):
-    summary = summary_of(random_network(200, 1500), LINKS | {"seeds": seeds})
+@pytest.mark.parametrize("experiment", [NOT_RANDOM, LINKS | {"seeds": 3}])
+def test_nothing_beats_the_controls_on_a_random_graph(summary_of, experiment):
+    summary = summary_of(random_network(200, 1500), experiment)
     assert "**Nothing beats the controls.**" in summary
     assert set(pd.read_csv("reports/study/comparisons.csv").query("metric == 'auc'").outcome) == {
         "tie"
@@ -53,26 +53,27 @@ def test_nothing_beats_the_controls_on_a_random_graph(summary_of, seeds):
 
 
 def test_one_seed_shows_that_communities_and_not_degrees_predict_links(summary_of):
-    summary = summary_of(community_network()[0], LINKS | {"seeds": 1})
+    summary = summary_of(community_network()[0], NOT_RANDOM)
     assert "It beats every control" in summary
     assert "Degree alone does not explain the score" in summary
 
 
-@SEEDS
-def test_nothing_beats_the_controls_on_shuffled_labels(summary_of, seeds):
+def test_nothing_beats_the_controls_on_shuffled_labels(summary_of):
     network, community = community_network()
-    experiment = NODES | {"seeds": seeds, "methods": [*NODES["methods"], "label_propagation"]}
+    experiment = NODES | {"seeds": 3, "methods": [*NODES["methods"], "label_propagation"]}
     summary = summary_of(network, experiment, np.random.default_rng(0).permutation(community))
     assert "**Nothing beats the controls.**" in summary
     assert "label_propagation (control)" in summary
     assert "features_only (control)" in summary
 
 
-def test_one_seed_shows_that_true_labels_are_learned(summary_of):
+@pytest.mark.parametrize(
+    ("seeds", "headline"),
+    [(1, "One seed cannot separate spectral from"), (3, "spectral beats the controls.")],
+)
+def test_true_labels_are_learned_but_one_random_fit_cannot_show_it(summary_of, seeds, headline):
     network, community = community_network()
-    assert "**spectral beats the controls.**" in summary_of(
-        network, NODES | {"seeds": 1}, community
-    )
+    assert f"**{headline}" in summary_of(network, NODES | {"seeds": seeds}, community)
 
 
 def test_an_unlisted_member_is_compared_but_stays_out_of_the_metrics(summary_of):

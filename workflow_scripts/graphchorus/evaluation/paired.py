@@ -10,73 +10,118 @@ V + s²/J. Where s² = (1 − ρ) V, it is Nadeau and Bengio's (2003) corrected 
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import comb
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import chdtri, stdtr, stdtrit
+from scipy.optimize.elementwise import find_root
+from scipy.special import stdtr
 
-from graphchorus.arrays import Floats, Ints
+from graphchorus.arrays import Bools, Floats, Ints
 from graphchorus.evaluation.noise import Noise
+from graphchorus.evaluation.spreads import likely_ratios
 
 LEVEL = 0.05
-LEAST_FREEDOM = 4
-"""Fewer than five seeds count as five, or with two not even 60 points would tell methods apart."""
+ROUNDING = 1e-20
+"""The sampling variance of a score that is exact."""
 
 
-class Contrasts(NamedTuple):
+class Errors(NamedTuple):
+    """Means × guesses: each mean's standard error under each guess at its true s²."""
+
+    sizes: Floats
+    freedom: Floats
+    weights: Floats
+
+    def p(self, distances: Floats, rows: Ints | slice = slice(None)) -> Floats:
+        """The chance that each mean falls so far from the truth."""
+        tails = 2 * stdtr(self.freedom[rows], -distances[:, None] / self.sizes[rows])
+        return np.asarray((self.weights[rows] * tails).sum(axis=1).clip(max=1))
+
+    def margins(self) -> Floats:
+        rows, ends = np.arange(len(self.sizes)), (self.sizes[:, 0], 20 * self.sizes[:, -1])
+        # The errors span many powers of ten, so the root is sought among their logarithms.
+        found = find_root(lambda x, at: self.p(np.exp(x), at) - LEVEL, np.log(ends), args=(rows,))
+        return np.asarray(np.exp(found.x))
+
+
+@dataclass(frozen=True)
+class Contrasts:
     """Methods × methods: the row's lead over the column and, on the diagonal, each own score."""
 
     mean: Floats
-    margin: Floats
-    """Half the width of the 95% interval."""
     p: Floats
     p_holm: Floats
     """Corrected over all pairs, so that it holds for whichever pair is then picked."""
+    errors: Errors
+
+    @cached_property
+    def margin(self) -> Floats:
+        """Half the width of the 95% interval."""
+        return _symmetric(self.errors.margins(), len(self.mean))
 
 
-def contrasts(scores: Floats, noises: Sequence[Noise]) -> Contrasts:
-    """Compare every pair of methods, given seeds × methods `scores` and each seed's noise."""
-    seeds, methods = scores.shape
-    overlap = overlap_of([noise.sketch for noise in noises])
-    leads = scores[:, :, None] - scores[:, None, :] * (1 - np.eye(methods))
-    sampling = np.mean([noise.variances for noise in noises], axis=0)
-    from_items = (overlap + (1 - overlap) / seeds) * sampling
-    own, borrowed = _from_seeds(leads, sampling, overlap)
-    variance = from_items + own + borrowed
-    # Satterthwaite's degrees of freedom: few seeds measure their own part poorly.
-    doubt = (own**2 + borrowed**2 / max(methods - 1, 1)) / max(seeds - 1, LEAST_FREEDOM)
-    freedom = variance**2 / (from_items**2 / min(noise.freedom for noise in noises) + doubt)
+def contrasts(
+    scores: Floats, noises: Sequence[Noise], random_fits: Sequence[bool] | None = None
+) -> Contrasts:
+    """Compare every pair of methods, given seeds × methods `scores` and each seed's noise.
 
-    mean, error = leads.mean(axis=0), np.sqrt(variance)
-    p = 2 * stdtr(freedom, -np.abs(mean) / error)
-    corrected, pairs = np.zeros_like(p), np.triu_indices(methods, 1)
-    corrected[pairs] = holm(p[pairs])
-    return Contrasts(mean, stdtrit(freedom, 1 - LEVEL / 2) * error, p, corrected + corrected.T)
-
-
-def _from_seeds(leads: Floats, sampling: Floats, overlap: float) -> tuple[Floats, Floats]:
-    """The variance that training adds to each mean, and a top-up to what is typical.
-
-    Among many pairs, some agree across a few seeds by luck, and would pass for certain. So none
-    is taken to vary less, for its sampling variance, than the median pair.
+    `random_fits` says of each method whether its fit depends on the seed; by default all do. One
+    seed cannot show how such a fit varies, so its pairs then get p = 1.
     """
-    seeds, methods, _ = leads.shape
-    if seeds == 1:
-        return 0 * sampling, 0 * sampling
-    ratios, is_pair = leads.var(axis=0, ddof=1) / sampling, ~np.eye(methods, dtype=bool)
-    # A sample variance's median lies below the true variance by this factor.
-    bias = chdtri(seeds - 1, 0.5) / (seeds - 1)
-    typical = np.median(ratios[is_pair]) / bias if methods > 1 else 0
-    counted = np.maximum(ratios, 1 - overlap)
-    own, borrowed = counted - (1 - overlap), is_pair * np.maximum(typical - counted, 0)
-    return own * sampling / seeds, borrowed * sampling / seeds
+    seeds, methods = scores.shape
+    leads = scores[:, :, None] - scores[:, None, :] * (1 - np.eye(methods))
+    is_random = np.ones(methods, bool) if random_fits is None else np.array(random_fits, bool)
+    row, column = np.triu_indices(methods)
+    is_pair, varies = row != column, is_random[row] | is_random[column]
+    errors = _errors(leads[:, row, column], noises, (row, column), varies)
+
+    mean = leads.mean(axis=0)
+    untested = is_pair & varies & (seeds == 1)
+    p, tested = np.where(untested, 1, errors.p(np.abs(mean[row, column]))), is_pair & ~untested
+    corrected = untested.astype(float)
+    corrected[tested] = holm(p[tested], methods if seeds > 1 else int((~is_random).sum()))
+    return Contrasts(mean, _symmetric(p, methods), _symmetric(corrected, methods), errors)
 
 
-def holm(p: Floats) -> Floats:
-    """Holm's (1979) corrected p-values."""
-    order = np.argsort(p, kind="stable")
-    corrected = np.empty_like(p)
-    corrected[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
+def _errors(
+    leads: Floats, noises: Sequence[Noise], places: tuple[Ints, Ints], varies: Bools
+) -> Errors:
+    seeds, overlap = len(leads), overlap_of([noise.sketch for noise in noises])
+    sampling = np.mean([noise.variances[places] for noise in noises], axis=0).clip(ROUNDING)
+    seen = leads.var(axis=0, ddof=seeds > 1) / sampling
+    doubted = varies & np.isfinite(seen) & (seeds > 1)
+    ratios, weights = seen[:, None], np.ones((len(seen), 1))
+    if doubted.any():
+        grid, likely = likely_ratios(seen[doubted], seeds, np.equal(*places)[doubted])
+        ratios = np.where(doubted[:, None], grid, ratios)
+        weights = np.full(ratios.shape, 1 / len(grid))
+        weights[doubted] = likely
+    variances = overlap + np.maximum(ratios, 1 - overlap) / seeds
+    # Satterthwaite's degrees of freedom: only the part that the test items give rests on them.
+    from_items = (overlap + (1 - overlap) / seeds) / variances
+    freedom = min(noise.freedom for noise in noises) / from_items**2
+    return Errors(np.sqrt(variances * sampling[:, None]), freedom, weights)
+
+
+def _symmetric(upper: Floats, methods: int) -> Floats:
+    table, places = np.empty((methods, methods)), np.triu_indices(methods)
+    table[places] = table.T[places] = upper
+    return table
+
+
+def holm(p: Floats, methods: int) -> Floats:
+    """Holm's (1979) corrected p-values, for all the pairs of so many methods.
+
+    Once one pair differs, at most the pairs of all methods but one are equal (Shaffer, 1986). A
+    factor never falls below one method's pairs, as the prior is right for them only on average.
+    """
+    factors = np.arange(len(p), 0, -1)
+    factors[1:] = factors[1:].clip(max=comb(max(methods - 1, 0), 2)).clip(min=methods - 1)
+    order, corrected = np.argsort(p, kind="stable"), np.empty_like(p)
+    corrected[order] = np.maximum.accumulate(p[order] * factors)
     return corrected.clip(max=1)
 
 

@@ -79,6 +79,11 @@ class Recipe:
         """What any of its steps uses."""
         return frozenset().union(*(part.step.uses for part in self.walk()))
 
+    @property
+    def seeded(self) -> bool:
+        """Whether any of its steps draws random numbers."""
+        return any(part.step.seeded for part in self.walk())
+
     def walk(self) -> Iterator["Recipe"]:
         """Itself, and all the recipes that it stands on."""
         yield self

@@ -30,6 +30,8 @@ class Comparison:
     measured: Mapping[str, str]
     """Those and then their ensembles' other members, each with the method that it is."""
     controls: Sequence[str]
+    seeded: Sequence[str]
+    """The measured methods whose fit depends on the seed."""
     members: Mapping[str, Sequence[str]]
     """Of each ensemble, in the order of its weights. A tuned method's are its trials."""
     choruses: Sequence[str]

@@ -129,6 +129,12 @@ class Results:
         """Whether it is the winner, or one that the winner does not beat."""
         return method == self.winner or self.lead(self.winner, method, metric).outcome != "better"
 
+    def untested(self, method: str) -> list[str]:
+        """The methods that a single seed cannot separate it from, since either fit is random."""
+        seeded = self.comparison.seeded
+        others = [other for other in self.ranking if other != method and len(self.splits) == 1]
+        return [other for other in others if method in seeded or other in seeded]
+
     def judged_ensembles(self) -> list[str]:
         """Every chorus or, without one, the best of the ensembles whose members were measured."""
         plan = self.comparison
@@ -180,18 +186,20 @@ class Results:
 
     def _contrast(self, method: str, other: str, metric: str | None) -> list[float]:
         place = tuple(map(list(self.comparison.measured).index, (method, other)))
-        return [float(table[place]) for table in self._contrasts[metric or self.metric]]
+        found = self._contrasts[metric or self.metric]
+        return [float(table[place]) for table in (found.mean, found.margin, found.p, found.p_holm)]
 
     @cached_property
     def _contrasts(self) -> dict[str, Contrasts]:
         found = {}
+        random_fits = [method in self.comparison.seeded for method in self.comparison.measured]
         for metric in self.comparison.metrics:
             scores = self.values("test", metric)
             # Where no seed defines the metric, all that follows from it is undefined too.
             scores = scores if scores.dropna().empty else scores.dropna()
             saved = (self.splits[seed]["noise"][metric] for seed in scores.index)
             noises = [Noise(np.array(v), freedom, np.array(items)) for v, freedom, items in saved]
-            found[metric] = contrasts(scores.to_numpy(), noises)
+            found[metric] = contrasts(scores.to_numpy(), noises, random_fits)
         return found
 
     @cached_property

@@ -19,6 +19,10 @@ YARDSTICKS = {
 MATCHED = "auc_degree_matched"
 SLIGHT_GAP, WIDE_GAP = 0.001, 0.02
 MOSTLY_BRIDGES = 0.9
+MORE_SEEDS = (
+    "A random fit differs from seed to seed, and one seed cannot show by how much. "
+    "For a verdict, give the experiment `seeds: 3` or more, as `effort: standard` does."
+)
 
 
 class Verdict(NamedTuple):
@@ -60,6 +64,10 @@ def _of_the_comparison(results: Results) -> Verdict:
     rivals = _by_outcome(results, winner, _contenders(results))
     reasons = [*_standing(results, rivals), *_controls(results), *_degree(results)]
     reasons += [_ensemble(results, ensemble) for ensemble in results.judged_ensembles()]
+    if untested := results.untested(winner):
+        others = listing(untested) if len(untested) < 4 else count(len(untested), "other method")
+        headline = f"One seed cannot separate {winner} from {others}."
+        return Verdict("doubt", headline, [MORE_SEEDS, *reasons])
     if not any(_beats_the_controls(results, method) for method in _contenders(results)):
         return Verdict("doubt", f"Nothing beats the controls{_though(results)}.", reasons)
     if better := rivals["worse"]:
@@ -119,7 +127,7 @@ def _standing(results: Results, rivals: dict[str, list[str]]) -> Iterator[str]:
 def _margins(outcome: str, leads: list[float]) -> str:
     if outcome == "tie":
         # On a small test set even a wide gap may be luck, and should not pass for equality.
-        wide = f", though it leads by up to {gap(max(leads))} points: more test data might tell"
+        wide = f", though it leads by up to {gap(max(leads))} points: more seeds or data might tell"
         return wide if max(leads) > WIDE_GAP else ""
     least, most = gap(min(map(abs, leads))), gap(max(map(abs, leads)))
     return f", by {least if least == most else f'{least} to {most}'} points"

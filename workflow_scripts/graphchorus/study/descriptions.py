@@ -39,6 +39,7 @@ def describe_comparison(experiment: AnyExperiment, dataset: Dataset) -> dict[str
         "methods": list(recipes),
         "measured": {name: recipe.name for name, recipe in measured.items()},
         "controls": [name for name, recipe in measured.items() if recipe.step.control],
+        "seeded": [name for name, recipe in measured.items() if recipe.seeded],
         "members": experiment.members(dataset),
         "choruses": [name for name, recipe in recipes.items() if recipe.is_chorus],
         "tuned": [name for name, recipe in recipes.items() if recipe.is_tuned],
