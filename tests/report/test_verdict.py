@@ -44,6 +44,14 @@ def test_one_seed_of_a_random_fit_gives_no_verdict_and_says_how_to_get_one(seede
     assert verdict(invented(scores, seeded=[seeded], seeds=3)).headline == "a wins."
 
 
+def test_two_seeds_find_a_wide_lead_and_blame_a_tie_on_their_number():
+    def headline(score):
+        return verdict(invented({"a": score, "random": 0.5}, seeded=["a"], seeds=2)).headline
+
+    assert headline(0.9) == "a beats the controls."
+    assert headline(0.51) == "Two seeds cannot separate a from random."
+
+
 def test_a_tie_with_a_wide_gap_says_how_wide():
     assert "though it leads by up to 2.1" in reasons(invented({"a": 0.9, "b": 0.879, "c": 0.89}))
     assert "though" not in reasons(invented({"a": 0.9, "b": 0.89}))

@@ -15,7 +15,6 @@ from tests.workflow.direct import run_directly
 CHEAP_CHORUS = {"chorus": {"members": ["katz", "jaccard"]}}
 LINKS = {"task": "links", "methods": ["random", "preferential_attachment", "katz", "jaccard"]}
 NODES = {"task": "nodes", "methods": ["majority", "features_only", "spectral"]}
-NOT_RANDOM = LINKS | {"methods": ["preferential_attachment", "katz", "jaccard"], "seeds": 1}
 
 
 @pytest.fixture
@@ -43,9 +42,9 @@ def summary_of(tmp_path, monkeypatch):
     return run
 
 
-@pytest.mark.parametrize("experiment", [NOT_RANDOM, LINKS | {"seeds": 3}])
-def test_nothing_beats_the_controls_on_a_random_graph(summary_of, experiment):
-    summary = summary_of(random_network(200, 1500), experiment)
+@pytest.mark.parametrize("seeds", [1, 3])
+def test_nothing_beats_the_controls_on_a_random_graph(summary_of, seeds):
+    summary = summary_of(random_network(200, 1500), LINKS | {"seeds": seeds})
     assert "**Nothing beats the controls.**" in summary
     assert set(pd.read_csv("reports/study/comparisons.csv").query("metric == 'auc'").outcome) == {
         "tie"
@@ -53,7 +52,7 @@ def test_nothing_beats_the_controls_on_a_random_graph(summary_of, experiment):
 
 
 def test_one_seed_shows_that_communities_and_not_degrees_predict_links(summary_of):
-    summary = summary_of(community_network()[0], NOT_RANDOM)
+    summary = summary_of(community_network()[0], LINKS | {"seeds": 1})
     assert "It beats every control" in summary
     assert "Degree alone does not explain the score" in summary
 

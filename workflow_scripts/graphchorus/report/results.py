@@ -14,7 +14,7 @@ from graphchorus.evaluation.noise import Noise
 from graphchorus.evaluation.paired import LEVEL, Contrasts, contrasts
 from graphchorus.report.comparison import Comparison
 
-FEW_TEST_CASES = 30
+FEW_TEST_CASES, ENOUGH_SEEDS = 30, 3
 
 
 class Interval(NamedTuple):
@@ -129,11 +129,11 @@ class Results:
         """Whether it is the winner, or one that the winner does not beat."""
         return method == self.winner or self.lead(self.winner, method, metric).outcome != "better"
 
-    def untested(self, method: str) -> list[str]:
-        """The methods that a single seed cannot separate it from, since either fit is random."""
-        seeded = self.comparison.seeded
-        others = [other for other in self.ranking if other != method and len(self.splits) == 1]
-        return [other for other in others if method in seeded or other in seeded]
+    def unsettled(self, method: str) -> list[str]:
+        """Its ties that may only show that the seeds are too few to measure a random fit."""
+        seeded, few = self.comparison.seeded, len(self.splits) < ENOUGH_SEEDS
+        others = [m for m in self.ranking if few and m != method and {m, method} & {*seeded}]
+        return [other for other in others if self.lead(method, other).outcome == "tie"]
 
     def judged_ensembles(self) -> list[str]:
         """Every chorus or, without one, the best of the ensembles whose members were measured."""

@@ -20,7 +20,7 @@ MATCHED = "auc_degree_matched"
 SLIGHT_GAP, WIDE_GAP = 0.001, 0.02
 MOSTLY_BRIDGES = 0.9
 MORE_SEEDS = (
-    "A random fit differs from seed to seed, and one seed cannot show by how much. "
+    "A random fit differs from seed to seed, and so few seeds cannot show by how much. "
     "For a verdict, give the experiment `seeds: 3` or more, as `effort: standard` does."
 )
 
@@ -64,9 +64,9 @@ def _of_the_comparison(results: Results) -> Verdict:
     rivals = _by_outcome(results, winner, _contenders(results))
     reasons = [*_standing(results, rivals), *_controls(results), *_degree(results)]
     reasons += [_ensemble(results, ensemble) for ensemble in results.judged_ensembles()]
-    if untested := results.untested(winner):
-        others = listing(untested) if len(untested) < 4 else count(len(untested), "other method")
-        headline = f"One seed cannot separate {winner} from {others}."
+    if unsettled := results.unsettled(winner):
+        seeds = "One seed" if len(results.splits) == 1 else "Two seeds"
+        headline = f"{seeds} cannot separate {winner} from {_others(unsettled)}."
         return Verdict("doubt", headline, [MORE_SEEDS, *reasons])
     if not any(_beats_the_controls(results, method) for method in _contenders(results)):
         return Verdict("doubt", f"Nothing beats the controls{_though(results)}.", reasons)
@@ -77,8 +77,7 @@ def _of_the_comparison(results: Results) -> Verdict:
     if not _beats_the_controls(results, winner):
         return Verdict("doubt", f"The pick, {winner}, does not beat the controls.", reasons)
     if tied := rivals["tie"]:
-        others = listing(tied) if len(tied) < 4 else count(len(tied), "other method")
-        return Verdict("tie", f"No clear winner: {winner} ties with {others}.", reasons)
+        return Verdict("tie", f"No clear winner: {winner} ties with {_others(tied)}.", reasons)
     if not rivals["better"]:
         alone = "beats the controls" if _yardsticks(results) else "is the only method here"
         return Verdict("win", f"{winner} {alone}.", reasons)
@@ -91,6 +90,10 @@ def standing(results: Results, method: str) -> str:
         return "picked"
     outcome = results.lead(method, results.winner).outcome
     return {"better": "better", "tie": "ties", "worse": "loses"}[outcome]
+
+
+def _others(methods: list[str]) -> str:
+    return listing(methods) if len(methods) < 4 else count(len(methods), "other method")
 
 
 def _though(results: Results) -> str:

@@ -39,7 +39,8 @@ def describe_comparison(experiment: AnyExperiment, dataset: Dataset) -> dict[str
         "methods": list(recipes),
         "measured": {name: recipe.name for name, recipe in measured.items()},
         "controls": [name for name, recipe in measured.items() if recipe.step.control],
-        "seeded": [name for name, recipe in measured.items() if recipe.seeded],
+        # Chance is scored by its expectation, and not by a draw.
+        "seeded": [name for name, own in measured.items() if own.seeded and own.name != "random"],
         "members": experiment.members(dataset),
         "choruses": [name for name, recipe in recipes.items() if recipe.is_chorus],
         "tuned": [name for name, recipe in recipes.items() if recipe.is_tuned],
