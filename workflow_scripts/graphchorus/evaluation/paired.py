@@ -93,7 +93,7 @@ def _errors(
     sampling = np.mean([noise.variances[places] for noise in noises], axis=0).clip(ROUNDING)
     seen = leads.var(axis=0, ddof=seeds > 1) / sampling
     doubted = varies & np.isfinite(seen) & (seeds > 1)
-    ratios, weights = seen[:, None], np.ones((len(seen), 1))
+    ratios, weights = seen[:, None], np.ones_like(seen[:, None])
     if doubted.any():
         grid, likely = likely_ratios(seen[doubted], seeds, np.equal(*places)[doubted])
         ratios = np.where(doubted[:, None], grid, ratios)
