@@ -2,7 +2,7 @@
 
 Three seeds of an unstable fit often agree by luck, and would pass for certain. So each true
 variance is given a posterior, whose prior is learned from the experiment's other comparisons
-(empirical partially Bayes: Ignatiadis and Sen, 2025). With no other, that is Student's t.
+(empirical partially Bayes: Ignatiadis and Sen, 2023). With no other, that is Student's t.
 """
 
 import numpy as np
