@@ -21,3 +21,4 @@ dependencies:
   - scikit-learn=1.9.1
   - scipy=1.17.1
   - threadpoolctl=3
+  - urllib3=2

@@ -4,6 +4,7 @@ from inspect import getdoc
 from pathlib import Path
 
 from graphchorus.data.builtin.catalogue import catalogue
+from graphchorus.data.builtin.download import LONGEST_WAIT, RETRIES
 from graphchorus.data.facts import Facts
 from graphchorus.data.sources import Requests
 from graphchorus.data.splits.kinds import LINK_SPLITS, NODE_SPLITS
@@ -70,6 +71,9 @@ def datasets_page():
         "`GRAPHCHORUS_MIRROR` names a folder or URL to use in place of the upstream addresses. It "
         "holds the files under the paths in `data/builtin/catalogue.yaml`. Downloads are tested "
         "against mirrors only, not against the upstream addresses.",
+        f"A busy server or a broken transfer is tried {RETRIES} more times. A server's "
+        f"`Retry-After` is waited for, up to {LONGEST_WAIT} seconds; a longer one stops the "
+        "download at once, with a message.",
         "\n".join([head, "|---|---|--:|--:|--:|--:|--:|---|---|", *rows]),
     ]
 

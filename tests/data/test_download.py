@@ -1,4 +1,8 @@
+import gzip
 import socket
+import time
+from dataclasses import replace
+from email.utils import formatdate
 from hashlib import sha256
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
@@ -7,11 +11,14 @@ import pytest
 
 from graphchorus.data.builtin import download as downloading
 from graphchorus.data.builtin.catalogue import File
-from graphchorus.data.builtin.download import RETRIES, download
+from graphchorus.data.builtin.download import LONGEST_WAIT, RETRIES, download
 from graphchorus.errors import InputError
 
 CONTENT = b"0\t1\r\n1\t2\r\n"
 PATH = "snap/edges.txt"
+CUT_SHORT = (200, CONTENT[:3], ("Content-Length", len(CONTENT)))
+PACKED = gzip.compress(CONTENT, mtime=0)
+ENCODED = ("Content-Encoding", "gzip")
 
 
 class Scripted(BaseHTTPRequestHandler):
@@ -19,10 +26,11 @@ class Scripted(BaseHTTPRequestHandler):
 
     def do_GET(self):
         answers, asked = self.server.answers, self.server.asked
-        status, body = answers[min(len(asked), len(answers) - 1)]
+        status, body, *headers = answers[min(len(asked), len(answers) - 1)]
         asked.append(self.path)
         self.send_response(status)
-        self.send_header("Content-Length", str(len(CONTENT)))
+        for name, value in ({"Content-Length": len(body)} | dict(headers)).items():
+            self.send_header(name, value)
         self.end_headers()
         self.wfile.write(body)
 
@@ -34,7 +42,14 @@ class Scripted(BaseHTTPRequestHandler):
 def _isolate(monkeypatch):
     monkeypatch.delenv("GRAPHCHORUS_MIRROR", raising=False)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr("pooch.core.time.sleep", lambda seconds: None)
+
+
+@pytest.fixture(autouse=True)
+def waits(monkeypatch):
+    """The seconds of each pause. None is really made."""
+    waits = []
+    monkeypatch.setattr(time, "sleep", waits.append)
+    return waits
 
 
 @pytest.fixture
@@ -109,7 +124,7 @@ def test_a_damaged_file_is_replaced(file, folder):
 
 
 def test_an_overloaded_server_and_a_broken_transfer_are_tried_again(server, file, folder):
-    server.answers = [(503, b""), (200, CONTENT[:3]), (200, CONTENT)]
+    server.answers = [(503, b""), CUT_SHORT, (200, CONTENT)]
     assert download(file, folder).read_bytes() == CONTENT
     assert len(server.asked) == 3
 
@@ -118,8 +133,12 @@ def test_an_overloaded_server_and_a_broken_transfer_are_tried_again(server, file
     ("answer", "cause", "attempts"),
     [
         ((404, b""), "no such file", 1),
+        ((403, b""), "answered 403 Forbidden", 1),
+        ((429, b"", ("Retry-After", 1)), "answered 429 Too Many Requests", 1 + RETRIES),
+        ((429, b"", ("Retry-After", LONGEST_WAIT + 1)), "a wait of over 60 seconds", 1),
+        ((200, PACKED[:-9], ENCODED), "checksum is wrong", 1 + RETRIES),
         ((503, b""), "answered 503 Service Unavailable", 1 + RETRIES),
-        ((200, CONTENT[:3]), "connection broke off", 1 + RETRIES),
+        (CUT_SHORT, "connection broke off", 1 + RETRIES),
         ((200, CONTENT[::-1]), "checksum is wrong", 1 + RETRIES),
     ],
 )
@@ -127,6 +146,32 @@ def test_a_lasting_failure_names_its_cause(server, file, folder, answer, cause, 
     server.answers = [answer]
     assert_fails_cleanly(file, folder, cause)
     assert len(server.asked) == attempts
+
+
+@pytest.mark.parametrize("status", [429, 503])
+@pytest.mark.parametrize(
+    ("asked", "seconds"),
+    [("37", 37), (formatdate(10**9 + 45, usegmt=True), 45), (formatdate(0), 0), ("soon", 0)],
+)
+def test_a_busy_server_is_left_alone_for_as_long_as_it_asks(
+    server, file, folder, waits, monkeypatch, status, asked, seconds
+):
+    monkeypatch.setattr(time, "time", lambda: 10**9)
+    server.answers = [(status, b"", ("Retry-After", asked)), (200, CONTENT)]
+    assert download(file, folder).read_bytes() == CONTENT
+    assert (len(server.asked), sum(waits)) == (2, seconds)
+
+
+@pytest.mark.parametrize(
+    ("wanted", "sent"),
+    [(PACKED, PACKED), (CONTENT, PACKED), (PACKED, gzip.compress(PACKED))],
+    ids=["a .gz file as it is", "a plain file encoded", "a .gz file encoded"],
+)
+def test_a_gzip_encoded_answer_gives_the_catalogued_bytes(server, file, folder, wanted, sent):
+    server.answers = [(200, sent, ENCODED)]
+    file = replace(file, sha256=sha256(wanted).hexdigest())
+    assert download(file, folder).read_bytes() == wanted
+    assert len(server.asked) == 1
 
 
 def test_no_connection_is_blamed_on_the_network(deaf_socket, folder, monkeypatch):

@@ -1,7 +1,11 @@
 """Fetching a catalogued file, from its own address or from GRAPHCHORUS_MIRROR."""
 
+import gzip
 import os
 import shutil
+import zlib
+from contextlib import suppress
+from functools import partial
 from http import HTTPStatus
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -9,6 +13,8 @@ from urllib.request import url2pathname
 
 import pooch
 import requests
+import urllib3
+from requests.adapters import HTTPAdapter
 
 from graphchorus.data.builtin.catalogue import File
 from graphchorus.errors import InputError
@@ -17,6 +23,8 @@ MIRROR = "GRAPHCHORUS_MIRROR"
 RETRIES = 2
 TIMEOUT = (4.0, 30.0)
 """Seconds to wait for a connection, and then for each piece of the answer."""
+LONGEST_WAIT = 60
+"""The most seconds that a busy server's Retry-After is waited for."""
 
 
 def download(file: File, folder: Path) -> Path:
@@ -37,8 +45,8 @@ def download(file: File, folder: Path) -> Path:
     # Jobs download side by side, and pooch fails if another makes the folder as it does.
     target.parent.mkdir(parents=True, exist_ok=True)
     try:
-        store.fetch(file.path, downloader=_transfer)
-    except (OSError, ValueError) as error:
+        store.fetch(file.path, downloader=partial(_transfer, file.sha256))
+    except (OSError, ValueError, _RefusedError) as error:
         remedy = (
             f"Check that {MIRROR} names a folder or URL with an intact {file.path}, or unset it."
             if mirror
@@ -48,39 +56,76 @@ def download(file: File, folder: Path) -> Path:
     return target
 
 
+class _RefusedError(Exception):
+    """The server's last word. Pooch would ask again after any error of requests."""
+
+
+class _Retry(urllib3.Retry):
+    def get_retry_after(self, response: urllib3.BaseHTTPResponse) -> float | None:
+        with suppress(urllib3.exceptions.InvalidHeader):
+            if (seconds := super().get_retry_after(response) or 0) > LONGEST_WAIT:
+                raise _RefusedError(
+                    f"the server is busy, and asks for a wait of over {LONGEST_WAIT} seconds "
+                    f"(Retry-After: {response.headers['Retry-After'][:40]})"
+                )
+            return seconds
+        return None
+
+
 def _is_remote(source: str) -> bool:
     return urlsplit(source).scheme in ("http", "https")
 
 
-def _transfer(source: str, temporary: str, store: pooch.Pooch) -> None:
+def _transfer(sha256: str, source: str, temporary: str, store: pooch.Pooch) -> None:
     # Pooch's temporary file is private. A new one follows the umask, as a shared project needs.
     Path(temporary).unlink()
     if _is_remote(source):
-        _request(source, temporary, store)
+        _request(source, Path(temporary), sha256)
     elif source.startswith("file://"):
         shutil.copyfile(url2pathname(urlsplit(source).path), temporary)
     else:
         shutil.copyfile(Path(source).expanduser(), temporary)
 
 
-def _request(url: str, temporary: str, store: pooch.Pooch) -> None:
-    # Pooch retries every error of requests, so those not worth waiting for get another type.
-    try:
-        pooch.HTTPDownloader(chunk_size=2**16, timeout=TIMEOUT)(url, temporary, store)
-    except requests.ConnectTimeout:
-        raise TimeoutError from None
-    except requests.HTTPError as error:
-        if error.response is not None and error.response.status_code == HTTPStatus.NOT_FOUND:
-            raise FileNotFoundError from None
-        raise
+def _request(url: str, target: Path, sha256: str) -> None:
+    """urllib3 retries a busy server, and pooch a broken connection or a wrong checksum."""
+    retry = _Retry(
+        RETRIES,
+        connect=0,
+        read=False,
+        other=0,
+        status_forcelist=(408, 429, 500, 502, 503, 504),
+        backoff_factor=2,
+        raise_on_status=False,
+    )
+    with requests.Session() as session, target.open("wb") as saved:
+        for scheme in ("http://", "https://"):
+            session.mount(scheme, HTTPAdapter(max_retries=retry))
+        try:
+            headers = {"Accept-Encoding": "gzip"}
+            response = session.get(url, headers=headers, timeout=TIMEOUT, stream=True)
+            if response.status_code == HTTPStatus.NOT_FOUND:
+                raise FileNotFoundError
+            if not response.ok:
+                raise _RefusedError(f"the server answered {response.status_code} {response.reason}")
+            saved.writelines(response.raw.stream(decode_content=False))
+        except requests.ConnectTimeout:
+            raise TimeoutError from None  # Not worth waiting for again.
+        except urllib3.exceptions.HTTPError as error:
+            raise requests.exceptions.ChunkedEncodingError from error
+    # Some servers call a .gz file gzip-encoded and send it as it is. Only the checksum tells.
+    encoded = "gzip" in response.headers.get("Content-Encoding", "").lower()
+    if encoded and pooch.file_hash(str(target)) != sha256:
+        with suppress(gzip.BadGzipFile, EOFError, zlib.error):  # The checksum will refuse it.
+            target.write_bytes(gzip.decompress(target.read_bytes()))
 
 
-def _cause(error: OSError | ValueError) -> str:
+def _cause(error: Exception) -> str:
     match error:
         case FileNotFoundError():
             return "there is no such file"
-        case requests.HTTPError(response=requests.Response() as response):
-            return f"the server answered {response.status_code} {response.reason}"
+        case _RefusedError():
+            return str(error)
         case requests.exceptions.SSLError():
             return "no secure connection could be made"
         case requests.ConnectionError() | requests.Timeout() | TimeoutError():
