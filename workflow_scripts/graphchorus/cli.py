@@ -14,7 +14,7 @@ from graphchorus import locks
 from graphchorus.data.sources import OwnSource
 from graphchorus.errors import InputError, explain
 from graphchorus.files import save_text
-from graphchorus.study.loading import config_for_files, read_config
+from graphchorus.study.loading import check_config_options, config_for_files, read_config
 from graphchorus.study.packaged import with_packaged_profile, workflow_folder
 
 SWITCHES = ("directed", "bipartite", "compress_weights")
@@ -66,6 +66,7 @@ def run(study: str, entry: dict[str, Any], snakemake_options: Sequence[str]) -> 
         command += ["--configfile", study]
     elif misplaced := _misplaced_study(snakemake_options):
         raise InputError(f"Put the study first: graphchorus run {misplaced} [options]")
+    check_config_options(snakemake_options)
     options = with_packaged_profile(snakemake_options)
     # On a cluster, `--cores` would hold every job to the threads of the login node.
     on_slurm = any(
@@ -80,7 +81,8 @@ def _misplaced_study(options: Sequence[str]) -> str | None:
     # Snakemake would take it for a target that exists, and say that there is nothing to do.
     for before, option in zip(["", *options], options, strict=False):
         named = before.endswith(("file", "files", "profile", "report"))
-        if Path(option).is_file() and not named and not option.startswith("reports"):
+        is_file = os.path.isfile(option)  # noqa: PTH113, as Path's raises on a long value
+        if is_file and not named and not option.startswith("reports"):
             return option
     return None
 

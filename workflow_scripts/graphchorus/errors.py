@@ -22,6 +22,18 @@ def explain(error: InputError | OSError) -> str:
     return f"{error.strerror}: {error.filename}.{remedy}" if error.filename else f"{error}.{remedy}"
 
 
+class Limit:
+    """A running count, which stops work that a few settings can multiply without end."""
+
+    def __init__(self, most: int, what: str, remedy: str) -> None:
+        self.left, self.problem = most, f"the limit of {most:,} {what}. {remedy}"
+
+    def add(self, count: int, where: str) -> None:
+        self.left -= count
+        if self.left < 0:
+            raise InputError(f"{where}: this takes the study past {self.problem}")
+
+
 def suggest(given: object, valid: Iterable[str]) -> str:
     """A sentence that offers the nearest valid name or, when none is near, all of them."""
     choices = sorted(valid)

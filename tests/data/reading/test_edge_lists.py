@@ -23,6 +23,7 @@ WEIGHTS = {("a", "b"): 1.5, ("b", "c"): 2, ("c", "d"): 1200}
         *(PLAIN.replace("\n", end) for end in ["\r\n", "\r", "\n\n", ",\n", ",,,\n,,\n"]),
         GZIPPED,
         *(pack(PLAIN.encode()) for pack in [bz2.compress, lzma.compress]),
+        *(bz2.compress(PLAIN.encode(), level) for level in [1, 5]),
         *(
             above + PLAIN
             for above in [

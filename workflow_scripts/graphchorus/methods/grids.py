@@ -1,6 +1,7 @@
 """The points of a parameter grid, and names for them."""
 
 import re
+import reprlib
 from collections.abc import Mapping
 from math import prod
 from random import Random
@@ -9,6 +10,7 @@ from typing import Any
 from graphchorus.errors import InputError
 
 MOST_POINTS = 1000
+MOST_COMBINATIONS = 10**15
 
 
 def grid_points(grid: object, where: str, sample: int | None = None) -> list[dict[str, Any]]:
@@ -16,10 +18,14 @@ def grid_points(grid: object, where: str, sample: int | None = None) -> list[dic
     axes = grid if isinstance(grid, dict) else {}
     if not axes or not all(isinstance(values, list) and values for values in axes.values()):
         raise InputError(
-            f"{where}.grid: got {grid!r}, but it should list values for each parameter, "
-            "as in {cap: [0, 1, 2]}."
+            f"{where}.grid: got {reprlib.repr(grid)}, but it should list values for each "
+            "parameter, as in {cap: [0, 1, 2]}."
         )
-    size = prod(map(len, axes.values()))
+    if (size := prod(map(len, axes.values()))) > MOST_COMBINATIONS:
+        raise InputError(
+            f"{where}.grid: its values combine in more ways than the limit of "
+            f"{MOST_COMBINATIONS:,}. List fewer."
+        )
     if (count := min(size, sample or size)) > MOST_POINTS:
         raise InputError(
             f"{where}.grid: {count:,} points are more than the limit of {MOST_POINTS:,}. "

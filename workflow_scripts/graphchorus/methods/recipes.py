@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from graphchorus.errors import InputError, suggest
+from graphchorus.errors import InputError, Limit, suggest
 from graphchorus.methods.base import (
     Blend,
     Classifier,
@@ -33,6 +33,9 @@ CORE_MEMBERS: dict[type[Step], tuple[str, ...]] = {
     Classifier: ("label_propagation", "sgc", "boosted_nodes", "spectral"),
 }
 """A chorus's members where no study picks them, as in the library."""
+
+MOST_NESTED = 20
+MOST_MEMBERS = 25_000
 
 _ABILITIES: dict[type[Step], str] = {
     Embedder: "embed nodes",
@@ -107,6 +110,10 @@ class Roster:
     """The head of every embedder that does not name its own."""
     members: Sequence[str] = ()
     """The members of every chorus that does not name its own."""
+    _limit: Limit = field(
+        default_factory=lambda: Limit(MOST_MEMBERS, "methods and members", "List or nest fewer."),
+        init=False,
+    )
 
     def recipe(self, entry: Entry, role: type[Step], where: str) -> Recipe:
         """Resolve the method that the setting `where` asks to play `role`."""
@@ -126,6 +133,8 @@ class Roster:
         inner = f"methods.{need.step}" if is_variant else where
         if method in ancestors:
             raise InputError(f"{where}: {need.step!r} would be among its own members. Remove it.")
+        if len(ancestors) > MOST_NESTED:
+            raise InputError(f"{where}: members nest deeper than the limit of {MOST_NESTED}.")
         step, needs, names = self._wire(method, need.role, where)
         lineage = (*ancestors, method)
         recipe = Recipe(
@@ -155,6 +164,7 @@ class Roster:
 
     def method(self, entry: Entry, where: str) -> Method:
         """The configured method that an entry stands for."""
+        self._limit.add(1, where)
         values = {"method": entry} if isinstance(entry, str) else dict(entry)
         if "method" not in values:
             raise InputError(f"{where}: name the method, as in {{method: node2vec, q: 4}}.")

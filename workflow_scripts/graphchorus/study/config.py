@@ -11,6 +11,10 @@ from graphchorus.study.devices import Device
 
 Item = TypeVar("Item")
 
+MOST_SEEDS = 1000
+MOST_NAMED = 1000
+"""Of datasets, and of experiments."""
+
 
 def _plain_name(name: str) -> str:
     # Names become folders, and cells of a spreadsheet.
@@ -62,10 +66,14 @@ class ExperimentConfig(Settings):
     @field_validator("seeds", mode="before")
     @classmethod
     def _count_from_zero(cls, seeds: object) -> object:
+        if isinstance(seeds, list | tuple) and len(seeds) > MOST_SEEDS:
+            raise ValueError(f"{len(seeds):,} seeds are more than the limit of {MOST_SEEDS:,}.")
         if seeds is None or isinstance(seeds, list | tuple):
             return seeds
-        if type(seeds) is not int or not 0 < seeds <= 10_000:
-            raise ValueError(f"got {seeds!r}. Give a count from 1 to 10,000, or a list of seeds.")
+        if type(seeds) is not int or not 0 < seeds <= MOST_SEEDS:
+            raise ValueError(
+                f"got {seeds!r}. Give a count from 1 to {MOST_SEEDS:,}, or a list of seeds."
+            )
         return range(seeds)
 
 
@@ -101,6 +109,13 @@ class StudyConfig(Settings):
     """What to predict by name; `false` skips the final refit."""
     candidates: int = Field(50, gt=0)
     """The most candidate links that a node proposes, for predictions and `precision@K`."""
+
+    @field_validator("datasets", "experiments", mode="before")
+    @classmethod
+    def _refuse_too_many(cls, named: object) -> object:
+        if isinstance(named, dict) and len(named) > MOST_NAMED:
+            raise ValueError(f"{len(named):,} are more than the limit of {MOST_NAMED:,}.")
+        return named
 
     @field_validator("predict", mode="before")
     @classmethod

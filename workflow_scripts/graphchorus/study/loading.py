@@ -1,5 +1,6 @@
 """Choosing between the default study and the user's, and reading and writing config files."""
 
+import argparse
 import os
 import re
 from collections.abc import Mapping, Sequence
@@ -13,12 +14,14 @@ from graphchorus.data.sources import OwnSource
 from graphchorus.errors import InputError
 from graphchorus.files import save_text
 from graphchorus.stamps import DEFAULT_STUDY, Owner, owners_of
+from graphchorus.study.config_size import check_text, check_values
 from graphchorus.study.packaged import workflow_folder
 from graphchorus.study.user_files import UserFile, user_files
 
 
 def study_values(config: Mapping[str, Any], config_files: Sequence[Path]) -> dict[str, Any]:
     """Snakemake's `config` as a whole study. Nothing of the default study enters the user's."""
+    check_values(config, "The config")
     if config_files:
         return {"name": name_from(Path(config_files[0])), **config}
     if "datasets" in config:
@@ -42,7 +45,8 @@ def name_from(path: Path) -> str:
 
 def read_config(path: Path) -> dict[str, Any]:
     try:
-        values = yaml.load(path.read_bytes(), _RefusingRepeats)
+        check_text(text := path.read_bytes(), str(path))
+        values = yaml.load(text, _RefusingRepeats)
     except OSError as error:
         raise InputError(f"Cannot read the config {path}: {error.strerror}.") from None
     except yaml.YAMLError as error:
@@ -53,6 +57,19 @@ def read_config(path: Path) -> dict[str, Any]:
             f"{path} should hold settings, such as `datasets: {{a: {{edges: a.csv}}}}`"
         )
     return values
+
+
+def check_config_options(snakemake_options: Sequence[str]) -> None:
+    """Snakemake walks these configs before the Snakefile can refuse them."""
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    for names in (("--config", "-C"), ("--configfile", "--configfiles")):
+        parser.add_argument(*names, nargs="*", action="extend", default=[])
+    given, _ = parser.parse_known_args(snakemake_options)
+    for key, _, value in (entry.partition("=") for entry in given.config):
+        check_text(os.fsencode(value), f"--config {key}")
+    for path in map(Path, given.configfile):
+        if path.is_file() and os.access(path, os.R_OK):
+            check_text(path.read_bytes(), str(path))
 
 
 def config_for_files(entry: Mapping[str, Any]) -> Path:
@@ -81,9 +98,9 @@ class _RefusingRepeats(yaml.SafeLoader):
     """YAML would silently keep only the last of two experiments with one name."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        keys = [key.value for key, _ in node.value]
+        first: dict[str, int] = {}
         for place, (key, _) in enumerate(node.value):
-            if key.value in keys[:place]:
+            if isinstance(key, yaml.ScalarNode) and first.setdefault(key.value, place) < place:
                 line = key.start_mark.line + 1
                 raise yaml.YAMLError(f"line {line} repeats the key {key.value!r}. Keep one.")
         return super().construct_mapping(node, deep)

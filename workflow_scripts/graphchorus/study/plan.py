@@ -12,7 +12,7 @@ from graphchorus.study.embeddings import embedding_files
 from graphchorus.study.jobs import Artifact, Job, with_ancestors
 from graphchorus.study.predictions import Predictions
 from graphchorus.study.reports import summary_files
-from graphchorus.study.tasks.base import AnyExperiment
+from graphchorus.study.tasks.base import AnyExperiment, limit_on_steps
 from graphchorus.study.tasks.labels import EdgeExperiment, NodeExperiment
 from graphchorus.study.tasks.links import LinkExperiment, Reconstruction
 from graphchorus.study.variants import Variants
@@ -61,8 +61,9 @@ class Plan:
         self.config = config = StudyConfig.parse(values)
         self.report_folder = f"reports/{config.name}"
         variants = Variants.expand(config.methods)
+        roster = Roster(variants.settings)
         for variant in variants.settings:
-            Roster(variants.settings).check(variant, f"methods.{variant}")
+            roster.check(variant, f"methods.{variant}")
         self.datasets = {
             name: plan_dataset(name, entry, config.candidates)
             for name, entry in config.datasets.items()
@@ -95,8 +96,9 @@ class Plan:
         wanted = config.experiments or {
             task: ExperimentConfig.parse({"task": task}) for task in ("links", "nodes")
         }
+        limit = limit_on_steps()
         experiments = {
-            name: TASKS[each.task](name, each, config.effort, variants, self.datasets)
+            name: TASKS[each.task](name, each, config.effort, variants, self.datasets, limit)
             for name, each in wanted.items()
         }
         for (name, dataset), reasons in failed.items():

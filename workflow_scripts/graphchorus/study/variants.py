@@ -4,7 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from graphchorus.errors import Limit
 from graphchorus.methods.grids import grid_points, point_name
+
+MOST_VARIANTS = 5000
 
 
 @dataclass(frozen=True)
@@ -18,10 +21,13 @@ class Variants:
     @classmethod
     def expand(cls, methods: Mapping[str, Mapping[str, Any]]) -> "Variants":
         settings, points = {}, {}
+        limit = Limit(MOST_VARIANTS, "variants and points of grids", "List fewer.")
+        limit.add(len(methods), "methods")
         for name, values in methods.items():
             settings[name] = dict(values)
             if "grid" in values and values.get("tune", False) is False:
                 grid = grid_points(settings[name].pop("grid"), f"methods.{name}")
+                limit.add(len(grid), f"methods.{name}.grid")
                 points[name] = {point_name(name, point): point for point in grid}
                 settings |= {at: {"method": name, **point} for at, point in points[name].items()}
         return cls(settings, points)

@@ -12,8 +12,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyarrow import csv as csv_by_arrow
 
+from graphchorus.data.reading.opening import MAX_COLUMNS, check_columns, check_padding
 from graphchorus.data.reading.source import FileSource
 from graphchorus.data.reading.table import TEXT, Table, simplify, to_bools
 from graphchorus.data.reading.vocabulary import COMMENT_MARKS, describes_an_edge
@@ -39,18 +41,19 @@ def split_text(
     text, above, n_comments = _blank_comments(text, source.comments)
     if re.match(_NETWORKX_ROW, text):
         text = _keep_only_weights(path, text, source)
-    sample = [line for line in _first_lines(text) if line.strip()]
+    lines = _first_lines(text)
+    sample = [line for line in lines if line.strip()]
     separator = separator or _choose_separator(path, sample, expected, one_column)
     widths = Counter(map(len, _split(sample, separator))) or Counter([1])
+    widest = max(range(len(lines)), key=lambda k: lines[k].count(separator))
+    check_columns(f"{path}, line {widest + 1}", max(widths))
     cells = _parse(path, text, separator, max(widths))
 
     if above and source.header is not False:
         line, comment = max(above.items())
-        (row,) = _split([comment.lstrip("#% ")], separator)
+        (row,) = _split([comment.lstrip("#% ")], separator) or [[]]
         as_wide = len(row) == widths.most_common(1)[0][0]
-        headed = any(
-            simplify(cell) in expected for cell in _split(sample[:1] or [""], separator)[0]
-        )
+        headed = any(simplify(c) in expected for top in _split(sample[:1], separator) for c in top)
         # Skipping `# of calls,a,b` would make nodes of the counts.
         leads = separator != " " and not source.comments
         leads &= any(describes_an_edge(simplify(cell)) for cell in row[:2])
@@ -100,7 +103,9 @@ def _blank_comments(text: str, comments: bool | None) -> tuple[str, dict[int, st
 
 
 def _first_lines(text: str) -> list[str]:
-    return text[:2_000_000].split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
+    """Whole lines, unless one is far longer than the widest table's."""
+    end = text.find("\n", 2_000_000, 10_000_000)
+    return text[: end if end > 0 else 10_000_000].split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
 
 
 def _split(lines: list[str], separator: str) -> list[list[str]]:
@@ -109,7 +114,7 @@ def _split(lines: list[str], separator: str) -> list[list[str]]:
     rows = []
     try:
         for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
-            rows.append([cell.strip() for cell in row])
+            rows.append(list(map(str.strip, row)))
     except csv.Error:  # A cell too long for `csv` ends the sample; pandas has no such limit.
         pass
     return rows
@@ -119,10 +124,11 @@ def _choose_separator(path: Path, sample: list[str], expected: Set[str], one_col
     """The separator that reveals expected headings, or else cuts most lines into equal parts."""
 
     def merit(separator: str) -> tuple[bool, int]:
-        rows = [row for row in _split(sample, separator) if len(row) > 1]
-        if 2 * len(rows) < len(_split(sample, separator)) or not rows:
+        every = _split(sample, separator)
+        rows = [row for row in every if len(row) > 1]
+        if 2 * len(rows) < len(every) or not rows:
             return False, 0
-        headed = any(simplify(cell) in expected for row in rows[:5] for cell in row)
+        headed = any(simplify(cell) in expected for row in rows[:5] for cell in row[:MAX_COLUMNS])
         return headed, max(Counter(map(len, rows)).values())
 
     merits = {separator: merit(separator) for separator in _SEPARATORS}
@@ -151,28 +157,31 @@ def _choose_separator(path: Path, sample: list[str], expected: Set[str], one_col
 
 def _parse(path: Path, text: str, separator: str, width: int) -> pd.DataFrame:
     """Stripped cells by line, with one spare column that only an overlong row fills."""
+    n_lines = text.count("\n") + (not text.endswith("\n"))
+    n_cuts = sum(map(text.count, " \t" if separator == " " else separator))
+    check_padding(path, n_lines, width, n_lines + n_cuts)
     # Large files are mostly regular, and there Arrow takes a fraction of pandas's time.
     plain_quotes = ' "' not in text and text.count('"') % 2 == 0
     if separator != " " and separator.isascii() and plain_quotes:
         with suppress(pa.ArrowInvalid):
             cells = _parse_regular(text, separator, width)
-            if len(cells) == text.count("\n") + (not text.endswith("\n")):
+            if len(cells) == n_lines:
                 return cells
     return _parse_any(path, text, separator, width)
 
 
 def _parse_regular(text: str, separator: str, width: int) -> pd.DataFrame:
     names = [str(k) for k in range(width)]
+    # Each block makes an array of each column, so a wide table needs large blocks.
+    block_size = max(2**20, 2**12 * width)
     columns = csv_by_arrow.read_csv(
         pa.BufferReader(text.encode()),
-        csv_by_arrow.ReadOptions(column_names=names, use_threads=False),
+        csv_by_arrow.ReadOptions(column_names=names, use_threads=False, block_size=block_size),
         csv_by_arrow.ParseOptions(delimiter=separator, ignore_empty_lines=False),
         csv_by_arrow.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
     ).columns
     columns.append(pa.repeat("", len(columns[0])))
-    stripped = (pd.Series(column, dtype=TEXT).str.strip() for column in columns)
-    cells = pd.DataFrame(dict(enumerate(stripped, 1)))
-    return cells.set_axis(pd.RangeIndex(1, len(cells) + 1))
+    return _strip(columns, pd.RangeIndex(1, len(columns[0]) + 1))
 
 
 def _parse_any(path: Path, text: str, separator: str, width: int) -> pd.DataFrame:
@@ -205,4 +214,9 @@ def _parse_any(path: Path, text: str, separator: str, width: int) -> pd.DataFram
         for k in cells.columns if separator == "\t" else ():
             swallowed = to_bools(cells[k].str.contains(r"\n.*\t"))
             Table(path, cells, "").refuse(int(k), swallowed, f"runs into later rows. {QUOTING}")
-    return pd.DataFrame({k: cells[k].str.strip() for k in cells})
+    return _strip([pa.array(cells[k]) for k in cells], cells.index)
+
+
+def _strip(columns: list[pa.ChunkedArray], lines: pd.Index) -> pd.DataFrame:
+    stripped = (pd.arrays.ArrowStringArray(pc.utf8_trim_whitespace(each)) for each in columns)
+    return pd.DataFrame(dict(enumerate(stripped, 1)), lines, copy=False)

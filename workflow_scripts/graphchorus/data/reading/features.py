@@ -1,18 +1,27 @@
 """From a node table's columns to a matrix of features that gives no label away."""
 
 from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from graphchorus.arrays import Floats, Ints
+from graphchorus.arrays import Bools, Floats, Ints
 from graphchorus.data.reading.classes import are_unlabelled
-from graphchorus.data.reading.leaks import repeats_label
-from graphchorus.data.reading.numbering import doubt_lookalikes, number
+from graphchorus.data.reading.leaks import LabelColumn
+from graphchorus.data.reading.numbering import doubt_lookalikes, locate, number
 from graphchorus.data.reading.source import FileSource
-from graphchorus.data.reading.table import Cells, Table, is_among, quote, simplify, to_bools
-from graphchorus.data.reading.values import are_numbers, read_numbers
+from graphchorus.data.reading.table import (
+    Cells,
+    Table,
+    is_among,
+    quote,
+    simplify,
+    to_bools,
+    to_cells,
+)
+from graphchorus.data.reading.values import are_numbers, read_numbers, read_plain_numbers
 from graphchorus.data.reading.vocabulary import (
     LABEL_HEADINGS,
     MISSING_MARKS,
@@ -21,6 +30,7 @@ from graphchorus.data.reading.vocabulary import (
 )
 
 _NOT_FINITE = ("inf", "-inf", "+inf", "infinity", "-infinity")
+_TOO_LARGE = "is too large for a feature. Rescale it, or set `features`."
 
 
 @dataclass
@@ -29,7 +39,8 @@ class FeatureColumns:
 
     nodes: Ints
     n_nodes: int
-    blocks: list[sparse.csc_array] = field(default_factory=list)
+    entries: list[tuple[Ints, Floats]] = field(default_factory=list)
+    """Each feature's nodes whose value is not zero, and those values."""
     names: list[str] = field(default_factory=list)
     used: dict[int, str] = field(default_factory=dict)
     """How each column was read."""
@@ -40,20 +51,48 @@ class FeatureColumns:
     def add_numbers(self, name: str, values: Floats) -> None:
         """The median fills gaps: it uses no label, and keeps a sparse column sparse."""
         gaps = np.isnan(values)
-        column = np.full(self.n_nodes, np.median(values[~gaps]), np.float32)
+        complete = len(values) == self.n_nodes and not gaps.any()
+        column = np.full(self.n_nodes, 0 if complete else np.median(values[~gaps]), np.float32)
         column[self.nodes[~gaps]] = values[~gaps]
-        self.blocks.append(sparse.csc_array(column[:, None]))
+        nodes = np.flatnonzero(column != 0)
+        self.entries.append((nodes, column[nodes]))
         self.names.append(name)
         if gaps.any():
             self.add_marks([f"{name} is missing"], self.nodes[gaps], np.zeros(gaps.sum(), int))
 
     def add_marks(self, names: list[str], nodes: Ints, columns: Ints) -> None:
-        ones = np.ones(len(nodes), np.float32)
-        self.blocks.append(sparse.csc_array((ones, (nodes, columns)), (self.n_nodes, len(names))))
+        marked = np.split(nodes[np.argsort(columns)], np.bincount(columns).cumsum()[:-1])
+        self.entries += [(each, np.ones(len(each), np.float32)) for each in marked]
         self.names += names
 
     def to_matrix(self) -> sparse.csr_array | None:
-        return sparse.hstack(self.blocks, format="csc").tocsr() if self.blocks else None
+        if not self.entries:
+            return None
+        nodes, values = zip(*self.entries, strict=True)
+        starts = np.cumsum([0, *map(len, nodes)])
+        index = sparse.get_index_dtype(maxval=max(starts[-1], self.n_nodes))
+        parts = np.concatenate(values), np.concatenate(nodes, dtype=index), starts.astype(index)
+        return sparse.csc_array(parts, (self.n_nodes, len(nodes))).tocsr()
+
+
+class _Distinct:
+    """A column's distinct texts. The columns of a wide table often share theirs."""
+
+    def __init__(self, found: frozenset[str]) -> None:
+        self.texts = texts = to_cells(list(found))
+        numbers = are_numbers(texts)
+        gaps = is_among(texts.str.lower(), [*MISSING_MARKS, *_NOT_FINITE])
+        self.some_numbers = numbers.any()
+        self.numeric = (numbers | gaps).all() or texts.str.fullmatch(r"-?\d*\.?\d*").all()
+
+    @cached_property
+    def sorted(self) -> Cells:
+        return number([self.texts])[0]
+
+    @cached_property
+    def doubts(self) -> list[str]:
+        """Notes that lack their subject."""
+        return doubt_lookalikes("", self.sorted)
 
 
 def read_features(
@@ -67,35 +106,48 @@ def read_features(
         columns = list(dict.fromkeys(table.find("features", name) for name in source.features))
     labels = None
     if column := roles.get("label"):
-        labels = table[column].mask(are_unlabelled(table[column], source), "")
+        labels = LabelColumn(table[column].mask(are_unlabelled(table[column], source), ""))
+    marks = pd.to_numeric(np.array(source.missing, object), errors="coerce")
+    decimal = source.decimal if table.unit != "node" else "."
+    distinct = cache(_Distinct)
 
     for k in columns:
         title, cells = table.title(k), _blank_missing(table[k], source)
-        numbers = _read_if_numeric(replace(table, cells=cells.to_frame(k)), k, source)
+        if (numbers := read_plain_numbers(cells, table.layout, decimal)) is None:
+            texts = distinct(frozenset(cells.unique().tolist()) - {""})
+            if texts.numeric:
+                numbers = read_numbers(replace(table, cells=cells.to_frame(k)), k, decimal)
+        if numbers is not None:
+            numbers[(numbers == marks[:, None]).any(axis=0) | np.isinf(numbers)] = np.nan
+            table.refuse(k, np.abs(numbers) > np.finfo(np.float32).max, _TOO_LARGE)
         given = to_bools(cells != "") if numbers is None else ~np.isnan(numbers)
-        leaks = labels is not None and repeats_label(labels, cells, numbers, given)
+        leaks = labels is not None and labels.is_repeated_by(cells, numbers, given)
         if leaks:
             outcome = "`features` names it, so scores will flatter" if chosen else "it is left out"
             features.notes.append(f"The column {title!r} repeats the label: {outcome}.")
         if not given.any():
             features.left_out[k] = "empty"
-        elif not chosen and (reason := _unfit(table.headings.get(k), cells[given], numbers, leaks)):
+        elif not chosen and (reason := _unfit(table.headings.get(k), cells, given, numbers, leaks)):
             features.left_out[k] = reason
         elif numbers is not None:
             features.add_numbers(title, numbers)
             features.used[k] = "numeric" + ("" if given.all() else f", {(~given).sum():,} missing")
         else:
-            values, (places,) = number([cells[given]])
+            values, places = texts.sorted, locate(cells, texts.sorted)[given]
             features.add_marks([f"{title} = {value}" for value in values], nodes[given], places)
             features.used[k] = f"{len(values):,} categories"
-            features.notes += doubt_lookalikes(f"Values of {title!r}", values)
-        if numbers is None and (numeric := are_numbers(cells[given])).mean() > 0.5:
+            features.notes += [f"Values of {title!r}{doubt}" for doubt in texts.doubts]
+        if (
+            numbers is None
+            and texts.some_numbers
+            and (numeric := are_numbers(cells[given])).mean() > 0.5
+        ):
             words = quote(cells[given][~numeric].unique().tolist())
             features.notes.append(
                 f"The column {title!r} is text because of {words}. "
                 "If that means unknown, list it in `missing`."
             )
-    if features.blocks and len(absent := np.setdiff1d(np.arange(n_nodes), nodes)):
+    if features.entries and len(absent := np.setdiff1d(np.arange(n_nodes), nodes)):
         features.add_marks(["is not in the node table"], absent, np.zeros(len(absent), int))
     return features
 
@@ -108,22 +160,9 @@ def _blank_missing(cells: Cells, source: FileSource) -> Cells:
     return cells.mask(is_among(cells, source.missing), "") if source.missing else cells
 
 
-def _read_if_numeric(table: Table, column: int, source: FileSource) -> Floats | None:
-    """The numbers, with NaN where they are missing, or None for a column of text."""
-    cells = table[column]
-    if not cells.str.fullmatch(r"-?\d*\.?\d*").all():
-        gaps = is_among(cells.str.lower(), ["", *MISSING_MARKS, *_NOT_FINITE])
-        if not are_numbers(cells[~gaps]).all():
-            return None
-    numbers = read_numbers(table, column, source.decimal if table.unit != "node" else ".")
-    marks = pd.to_numeric(np.array(source.missing, object), errors="coerce")
-    numbers[np.isin(numbers, marks) | np.isinf(numbers)] = np.nan
-    too_large = np.abs(numbers) > np.finfo(np.float32).max
-    table.refuse(column, too_large, "is too large for a feature. Rescale it, or set `features`.")
-    return numbers
-
-
-def _unfit(heading: str | None, given: Cells, numbers: Floats | None, leaks: bool) -> str | None:
+def _unfit(
+    heading: str | None, cells: Cells, given: Bools, numbers: Floats | None, leaks: bool
+) -> str | None:
     """Why the column is no feature by default, if it is not."""
     word = "column" if heading is None else simplify(heading)
     if leaks:
@@ -133,6 +172,6 @@ def _unfit(heading: str | None, given: Cells, numbers: Floats | None, leaks: boo
     if word in NAME_HEADINGS:
         return "names"
     headed_as_id = word in ROW_NUMBER_HEADINGS or word.endswith(("_id", ":id"))
-    if (numbers is None or headed_as_id) and mostly_distinct(given):
+    if (numbers is None or headed_as_id) and mostly_distinct(cells[given]):
         return "looks like ids or free text"
     return None

@@ -63,28 +63,29 @@ def take_headings(
     if table.headings or not len(table):
         return table
     if has_headings(table):
-        headings = {k: table[k].iloc[0] for k in table.positions}
+        headings = dict(zip(table.positions, table.row(0), strict=True))
         table = replace(table, cells=table.cells.iloc[1:], headings=headings)
         if len(headings) > 1:
             repeated = np.all([to_bools(table[k] == headings[k]) for k in list(headings)[:3]], 0)
             table = table.without(repeated, "repeated heading")
     table = _skip_marked(table, comments, ids)
     kept = [k for k in table.positions if table.headings.get(k) or (table[k] != "").any()]
-    table = replace(table, cells=table.cells[kept])
+    if len(kept) < len(table.positions):
+        table = replace(table, cells=table.cells[kept])
     _refuse_overlong_rows(table)
     return table
 
 
 def _count_titles(table: Table, expected: Set[str]) -> int:
     """How many rows stand above the headings or, in a table without any, above the data."""
-    top = [[cell for cell in row if cell] for row in table.cells.iloc[:_TOP_ROWS].to_numpy()]
+    top = [list(filter(None, row)) for row in table.cells.iloc[:_TOP_ROWS].to_numpy()]
     lines = table.cells.index[:_TOP_ROWS]
 
     def recurs(cells: list[str], below: int) -> bool:
         return any(is_among(table[k].iloc[below:], cells).any() for k in table.positions[:3])
 
     for k, row in enumerate(top):
-        words = {simplify(cell) for cell in row}
+        words = set(map(simplify, set(row)))
         headed = len(words & expected) > 1 or name_both_ends(words)
         # In a graph of words, "from" and "to" are nodes; but then so are the cells above them.
         if headed and not (k and recurs([cell for above in top[:k] for cell in above[:1]], k)):

@@ -17,7 +17,12 @@ import networkx as nx
 import numpy as np
 
 from graphchorus.data.reading.listing import Listing
-from graphchorus.data.reading.opening import check_no_entities, parsing
+from graphchorus.data.reading.opening import (
+    check_columns,
+    check_no_entities,
+    check_padding,
+    parsing,
+)
 from graphchorus.data.reading.source import FileSource
 from graphchorus.data.reading.table import Table, quote
 from graphchorus.data.reading.typed import spread
@@ -164,7 +169,10 @@ def _tabulate(
     unit: str,
 ) -> Table:
     columns = dict(ids)
-    for name in dict.fromkeys([*(name for row in attributes for name in row), *defaults]):
+    names = dict.fromkeys([*(name for row in attributes for name in row), *defaults])
+    check_columns(source.edges, len(names))
+    check_padding(source.edges, len(attributes), len(names), sum(1 + len(r) for r in attributes))
+    for name in names:
         values = [row.get(name, defaults.get(name)) for row in attributes]
         if not any(isinstance(value, dict) for value in values):  # Those say how to draw it.
             plain = [v.tolist() if isinstance(v, np.ndarray) else v for v in values]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Set
 
-from graphchorus.data.reading.table import Table, is_among, quote, simplify, to_bools
+from graphchorus.data.reading.table import Table, is_among, quote, simplify, to_bools, to_cells
 from graphchorus.data.reading.values import are_numbers
 from graphchorus.data.reading.vocabulary import (
     COMMENT_MARKS,
@@ -86,10 +86,12 @@ def nodes_have_headings(table: Table, expected: Set[str], column: int, ids: Set[
 def unlike_the_rest(table: Table, ends: list[int]) -> bool:
     """Whether the first row has words above numbers or codes, or a pair such as gene1, gene2."""
     below = table.cells.iloc[1:_SAMPLE_ROWS]
-    for k in table.positions:
-        top, rest = table[k].iloc[0], below[k][below[k] != ""]
-        if len(rest) and top and top.lower() not in MISSING_MARKS:
-            if are_numbers(rest).all() and not are_numbers(table[k].iloc[:1]).all():
+    tops = table.row(0)
+    for k, top, is_number in zip(table.positions, tops, are_numbers(to_cells(tops)), strict=True):
+        if top and not is_number and top.lower() not in MISSING_MARKS:
+            if (rest := below[k][below[k] != ""]).empty:
+                continue
+            if are_numbers(rest).all():
                 return True
             if k in ends and rest.str.contains(r"\d").all() and not re.search(r"\d", top):
                 return True

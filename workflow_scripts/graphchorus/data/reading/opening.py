@@ -15,10 +15,13 @@ MAX_UNPACKED_BYTES = 4 * 10**9
 MAX_PACKING_RATIO = 500
 ANY_RATIO_BELOW_BYTES = 64 * 10**6
 MAX_DECLARED_NODES = 10**7
+MAX_COLUMNS = 100_000
+MAX_PADDING_RATIO = 20
+ANY_PADDING_BELOW_CELLS = 50 * 10**6
 
 _UNPACKERS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {
     b"\x1f\x8b": gzip.open,
-    b"BZh91AY": bz2.open,
+    **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
     b"\xfd7zXZ": lzma.open,
 }
 
@@ -86,6 +89,23 @@ def check_declared_nodes(path: Path, count: int) -> None:
         raise InputError(
             f"{path} declares {count:,} nodes, and the limit is {MAX_DECLARED_NODES:,}. "
             "Correct its size line, or save the edges as an edge list."
+        )
+
+
+def check_columns(where: object, count: int) -> None:
+    if count > MAX_COLUMNS:
+        raise InputError(
+            f"{where} has more columns than the limit of {MAX_COLUMNS:,}. "
+            "Give each edge or node a row of its own, or keep fewer columns."
+        )
+
+
+def check_padding(path: Path, rows: int, columns: int, written: int) -> None:
+    """Every row is padded to the longest. The file itself holds about `written` cells."""
+    if rows * columns > max(ANY_PADDING_BELOW_CELLS, MAX_PADDING_RATIO * written):
+        raise InputError(
+            f"{path} would make a table of {rows:,} rows and {columns:,} columns, in which under "
+            f"1 cell in {MAX_PADDING_RATIO} is given. Remove the columns that only a few rows have."
         )
 
 

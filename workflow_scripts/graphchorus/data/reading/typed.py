@@ -10,7 +10,13 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import parquet
 
-from graphchorus.data.reading.opening import check_no_entities, check_unpacked_size, parsing
+from graphchorus.data.reading.opening import (
+    check_columns,
+    check_no_entities,
+    check_padding,
+    check_unpacked_size,
+    parsing,
+)
 from graphchorus.data.reading.source import FileSource
 from graphchorus.data.reading.table import TEXT, Table, quote, simplify, to_cells
 from graphchorus.data.reading.vocabulary import LABEL_HEADINGS
@@ -51,6 +57,8 @@ def read_sheet(path: Path, data: bytes, sheet: int | str | None, key: str) -> Ta
             for line, row in enumerate(page.values, start=1)
             if row
         }
+    width = len({k for row in rows.values() for k in row})
+    check_padding(path, len(rows), width, sum(map(len, rows.values())))
     cells = pd.DataFrame(list(rows.values()), index=list(rows)).sort_index(axis=1)
     return Table(path, cells.apply(to_cells), f"sheet {page.title!r}", unit="row")
 
@@ -59,6 +67,7 @@ def read_parquet(path: Path, data: bytes, source: FileSource) -> Table:
     with parsing(path, "Parquet"):
         file = parquet.ParquetFile(pa.BufferReader(data))
         about = file.metadata
+        check_columns(path, about.num_columns)
         groups = map(about.row_group, range(about.num_row_groups))
         check_unpacked_size(path, len(data), sum(group.total_byte_size for group in groups))
         if (size := about.num_rows * about.num_columns) > MAX_PARQUET_CELLS:
@@ -104,6 +113,7 @@ def spread(name: str, values: list[object], position: int, source: FileSource) -
             for item in items
         )
     ):
+        check_columns(f"The vector {name!r}", len(lists[0]))
         frame = pd.DataFrame(
             [value if isinstance(value, list) else [] for value in values], dtype=float
         )

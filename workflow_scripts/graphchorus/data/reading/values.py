@@ -1,6 +1,7 @@
 """Numbers and dates, however they are spelled. A column that reads two ways is refused."""
 
 import warnings
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,11 @@ import pyarrow.compute as pc
 
 from graphchorus.arrays import Bools, Floats
 from graphchorus.data.reading.table import Cells, Table, to_bools
+from graphchorus.data.reading.vocabulary import MISSING_MARKS
 
+_GAPS = pa.array(
+    ["", *sorted(mark for mark in MISSING_MARKS if "." not in mark)], pa.large_string()
+)
 _NUMBER = r"[-+]?(\d+P?\d*|P\d+|[1-9]\d{0,2}(G\d{2,3})*G\d{3}(P\d*)?)([eE][-+]?\d+)?%?"
 _SPELLED_WITH = {
     ".": _NUMBER.replace("P", r"\.").replace("G", "[, ]"),
@@ -25,9 +30,7 @@ def are_numbers(cells: Cells) -> Bools:
 def read_numbers(table: Table, column: int, decimal: str | None) -> Floats:
     """The column's numbers, with NaN for any other cell."""
     cells = table[column]
-    # Spreadsheets that write semicolons mean 1.234 as over a thousand; no other writer does.
-    point_is_usual = decimal == "." or (decimal is None and "semicolons" not in table.layout)
-    if point_is_usual:
+    if point_is_usual := _point_is_usual(table.layout, decimal):
         try:
             return _cast(cells)
         except pa.ArrowInvalid:
@@ -45,6 +48,32 @@ def read_numbers(table: Table, column: int, decimal: str | None) -> Floats:
     plain = cells.str.replace("[ ,%]" if decimal == "." else "[ .%]", "", regex=True)
     numbers = _cast(plain.str.replace(",", ".").where(point if decimal == "." else comma, ""))
     return np.where(to_bools(cells.str.endswith("%")), numbers / 100, numbers)
+
+
+def read_plain_numbers(cells: Cells, layout: str, decimal: str | None) -> Floats | None:
+    """What `read_numbers` gives, but sooner, if every cell is a gap or needs no tidying."""
+    texts = pa.array(cells)
+    top = texts[0].as_py().lower()
+    if top[:1].isalpha() and top not in MISSING_MARKS:  # A cast is slow to fail.
+        return None
+    if not _point_is_usual(layout, decimal):
+        if pc.any(pc.match_substring(texts, ".")).as_py():
+            return None
+        # Only three digits after a comma could be thousands.
+        clear = (
+            decimal or pc.any(pc.match_substring_regex(texts[:100], r",(\d\d?|\d{4,})$")).as_py()
+        )
+        if not clear and pc.any(pc.match_substring(texts, ",")).as_py():
+            return None
+        texts = pc.replace_substring(texts, ",", ".")
+    for has_gaps in (False, True):
+        if has_gaps:
+            texts = pc.if_else(pc.is_in(pc.ascii_lower(texts), _GAPS), None, texts)
+        with suppress(pa.ArrowInvalid):
+            numbers = np.asarray(texts.cast(pa.float64())).copy()
+            if np.isfinite(numbers).sum() == len(texts) - texts.null_count:
+                return numbers
+    return None
 
 
 def read_times(table: Table, column: int, time_format: str | None, decimal: str | None) -> Floats:
@@ -72,6 +101,11 @@ def read_times(table: Table, column: int, time_format: str | None, decimal: str 
         "is not a date or a number like the others. Set `time_format`, such as '%d/%m/%y'.",
     )
     return times
+
+
+def _point_is_usual(layout: str, decimal: str | None) -> bool:
+    # Spreadsheets that write semicolons mean 1.234 as over a thousand; no other writer does.
+    return decimal == "." or (decimal is None and "semicolons" not in layout)
 
 
 def _tidy(cells: Cells) -> Cells:

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
 from graphchorus.data.facts import Facts
-from graphchorus.errors import InputError, suggest
+from graphchorus.errors import InputError, Limit, suggest
 from graphchorus.evaluation.names import family
 from graphchorus.methods.base import Step
 from graphchorus.methods.recipes import Recipe
@@ -15,11 +15,21 @@ from graphchorus.study.config import Effort, ExperimentConfig
 from graphchorus.study.datasets import Dataset
 from graphchorus.study.effort import LEVELS
 from graphchorus.study.jobs import Job, with_ancestors
-from graphchorus.study.lineups import Casting
+from graphchorus.study.lineups import Casting, Lineup
 from graphchorus.study.variants import Variants
 
 Split = TypeVar("Split", bound=Settings)
 _OF_METHODS = ("run_step", "score_pairs")
+MOST_STEPS = 250_000
+
+
+def limit_on_steps() -> Limit:
+    """One for all of a study's experiments. They count towards it before any job is planned."""
+    return Limit(
+        MOST_STEPS,
+        "steps (methods and their members × seeds × datasets)",
+        "Use fewer of those, or divide it into several studies.",
+    )
 
 
 class Experiment(ABC, Generic[Split]):
@@ -38,6 +48,7 @@ class Experiment(ABC, Generic[Split]):
         effort: Effort,
         variants: Variants,
         datasets: Mapping[str, Dataset],
+        limit: Limit,
     ) -> None:
         self.name, self.config, self.where = name, config, f"experiments.{name}"
         self.variants = variants
@@ -51,7 +62,11 @@ class Experiment(ABC, Generic[Split]):
         self.metrics = config.metrics or self.usual_metrics()
         self.evaluation = cache(self.plan_evaluation)
         self._validate()
-        self._lineups = {each.name: self.casting.lineup(each.facts) for each in self.datasets}
+        self._lineups: dict[str, Lineup] = {}
+        for dataset in self.datasets:
+            self._lineups[dataset.name] = self.casting.lineup(dataset.facts)
+            steps = sum(1 for recipe in self.recipes(dataset).values() for _ in recipe.walk())
+            limit.add(steps * len(self.seeds), self.where)
         self._refuse_what_cannot_run()
 
     @abstractmethod
