@@ -30,7 +30,7 @@ experiments:
       - chorus
     split: {kind: random, test: 0.15, valid: 0.1}
     metrics: [auc, mrr, auc_degree_matched]
-    seeds: 2
+    seeds: 3
   nodes:
     task: nodes
     datasets: [planted]
@@ -47,4 +47,4 @@ experiments:
       - el_gnn
       - chorus
     split: {kind: per_class}
-    seeds: 2
+    seeds: 3

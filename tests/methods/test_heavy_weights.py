@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import graphchorus
-from graphchorus.methods.heavy_weights import compressed
+from graphchorus.data.heavy_weights import compressed
 from graphchorus.study.plan import Plan
 from tests.graphs import community_network
 from tests.methods.embedding import embed, separation

@@ -75,7 +75,7 @@ def test_the_winner_is_the_method_that_predicts_even_if_another_has_the_best_auc
     summary, _ = run(edges, ["katz", "chorus"], None, True, {"chorus": chorus}, metrics="auc")
     validated = pd.read_csv("reports/study/metrics.csv").query("part == 'valid'")
     assert validated.set_index("method")["value"].idxmax() == "katz"
-    assert re.findall(r"^\| (\w+) .*\| picked ", summary, re.MULTILINE) == ["chorus"]
+    assert re.findall(r"^\| (\w+) .*\| +picked ", summary, re.MULTILINE) == ["chorus"]
     assert "- chorus makes the predictions" in summary
     assert "scored by chorus" in summary
 

@@ -33,13 +33,13 @@ study:
       methods: &id001 [common_neighbours, jaccard, preferential_attachment, adamic_adar, resource_allocation,
         katz, pagerank, simrank, line, node2vec, wlnm, seal, aseal, dnsl, adnsl, seal_paper, aseal_paper,
         dnsl_paper, adnsl_paper, seal_paper_uninjected, adnsl_paper_injected]
-      split: {kind: random, test: 0.1, valid: 0}
+      split: {kind: random, test: 0.1, valid: 0, negatives: any}
       metrics: &id002 [auc]
       seeds: 3
     visible_50:
       task: links
       head: cosine
       methods: *id001
-      split: {kind: random, test: 0.5, valid: 0}
+      split: {kind: random, test: 0.5, valid: 0, negatives: any}
       metrics: *id002
       seeds: 3

@@ -26,14 +26,14 @@ study:
       task: links
       methods: &id001 [dpbcne, deepwalk, node2vec, line, sdne, dngr, gae, common_neighbours]
       head: logistic_l1
-      split: {kind: random, test: 0.3, valid: 0, connected: true}
+      split: {kind: random, test: 0.3, valid: 0, connected: true, negatives: any}
       metrics: &id002 [auc, ap]
       seeds: 3
     reconstruction:
       task: reconstruction
       methods: *id001
       head: logistic_l1
-      split: {kind: random, test: 0.3, valid: 0}
+      split: {kind: random, test: 0.3, valid: 0, negatives: any}
       metrics: *id002
       seeds: 3
     edges_1_percent:

@@ -23,6 +23,6 @@ study:
       head: inner_product
       methods: [deepwalk, node2vec, line, concat, gcn_stack, deepwalk_cosine, node2vec_cosine, line_cosine,
         concat_cosine, smoothed_concat]
-      split: {kind: random, test: 0.15, valid: 0}
+      split: {kind: random, test: 0.15, valid: 0, negatives: any}
       metrics: [mrr, hits@1, hits@3, hits@10]
       seeds: 10

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from graphchorus.arrays import Arrays
+from graphchorus.data.heavy_weights import compressed
 from graphchorus.data.labels import KnownLabels
 from graphchorus.data.network import Network
 from graphchorus.errors import InputError
 from graphchorus.methods.base import Context, Step
-from graphchorus.methods.heavy_weights import compressed
 from graphchorus.seeding import generator
 
 

@@ -32,7 +32,7 @@ def _results(work: Work, comparison: Comparison) -> Results:
                 cpu, wall, peak = zip(*recorded, strict=True)
                 usage.setdefault(method, {})[seed] = Usage(sum(cpu), sum(wall), max(peak))
     notes = work.inputs.get(f"predictions/{work.settings['predicting'].get(place)}")
-    return Results(comparison, splits, usage, notes and _predictor(load_json(notes)))
+    return Results(comparison, splits, usage, _predictor(load_json(notes)) if notes else None)
 
 
 def _predictor(notes: Mapping[str, Any]) -> Predictor:

@@ -49,7 +49,9 @@ def read_config(path: Path) -> dict[str, Any]:
         values = yaml.load(text, _RefusingRepeats)
     except OSError as error:
         raise InputError(f"Cannot read the config {path}: {error.strerror}.") from None
-    except yaml.YAMLError as error:
+    except InputError:
+        raise
+    except (yaml.YAMLError, ValueError) as error:
         problem = " ".join(str(error).replace('in "<byte string>", ', "at ").split())
         raise InputError(f"{path} is not valid YAML: {problem}") from None
     if not isinstance(values, dict):

@@ -7,6 +7,7 @@ import numpy as np
 
 from graphchorus.arrays import Ints
 from graphchorus.data.graph import Graph
+from graphchorus.data.heavy_weights import compressed
 from graphchorus.data.network import Network
 from graphchorus.data.reading.accounts import account, sample, survey
 from graphchorus.data.reading.classes import doubt_classes, read_classes
@@ -70,6 +71,11 @@ def _connect(listing: Listing, roll: Roll, source: FileSource) -> Graph:
         "graph": survey(network),
         "notes": [*listing.notes, *roll.notes],
     }
+    if compressed(network) is not network:
+        receipt["notes"].append(
+            "The weights are heavy-tailed, so methods get them compressed. "
+            "`compress_weights: false` hands them over as read."
+        )
     graph = Graph(
         roll.ids.tolist(), network, rows=sifted.rows if "time" in roles else None, receipt=receipt
     )
