@@ -5,7 +5,7 @@ INSTALLED := .venv/installed
 .PHONY: run test test-slurm lint bench install docs
 
 run: $(INSTALLED)
-	$(BIN)/snakemake --cores all --scheduler greedy
+	$(BIN)/graphchorus run
 
 test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadscope

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from graphchorus import locks
+from graphchorus.caches import redirect_caches
 from graphchorus.data.sources import OwnSource
 from graphchorus.errors import InputError, explain
 from graphchorus.files import save_text
@@ -67,6 +68,7 @@ def run(study: str, entry: dict[str, Any], snakemake_options: Sequence[str]) -> 
     elif misplaced := _misplaced_study(snakemake_options):
         raise InputError(f"Put the study first: graphchorus run {misplaced} [options]")
     check_config_options(snakemake_options)
+    redirect_caches(locks.FOLDER / "cache")
     options = with_packaged_profile(snakemake_options)
     # On a cluster, `--cores` would hold every job to the threads of the login node.
     on_slurm = any(

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from platformdirs import user_cache_path
+
+from graphchorus.caches import usual_cache, writable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -14,7 +15,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 def _cache_folder() -> str:
     # numba does not notice an edit to a kernel called from another file; a new folder does.
     sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-    root = Path(numba.config.CACHE_DIR or user_cache_path("graphchorus"))
+    root = writable(Path(numba.config.CACHE_DIR or usual_cache()), usual_cache())
     return str(root / f"kernels-{hashlib.sha256(sources).hexdigest()[:16]}")
 
 

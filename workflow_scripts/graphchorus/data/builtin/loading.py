@@ -1,9 +1,9 @@
 """Built-in datasets for the library. The workflow downloads and reads them in rules of its own."""
 
+import os
 from importlib import import_module
 
-from platformdirs import user_cache_path
-
+from graphchorus.caches import usual_cache, writable
 from graphchorus.data.builtin.catalogue import catalogue
 from graphchorus.data.builtin.download import download
 from graphchorus.data.graph import Graph
@@ -15,6 +15,10 @@ def read_builtin(name: str) -> Graph:
     if name not in catalogue():
         raise InputError(f"There is no built-in dataset {name!r}. {suggest(name, catalogue())}")
     builtin = catalogue()[name]
-    files = [download(file, user_cache_path("graphchorus")) for file in builtin.files]
+    folder = usual_cache()
+    # A read-only cache that holds the files still serves.
+    if not all(os.access(folder / file.path, os.R_OK) for file in builtin.files):
+        folder = writable(folder)
+    files = [download(file, folder) for file in builtin.files]
     graph: Graph = import_module(f"{__package__}.{builtin.format}").read(files)
     return graph
