@@ -13,7 +13,7 @@ if COUNTS_GPUS:
     workflow.register_resource("gpu", 1)
 
 if workflow.is_main_process and workflow.modifier.is_main_snakefile():
-    workflow.execute = scheduling.tuned(workflow, LAUNCHER, COUNTS_GPUS)
+    workflow.execute = scheduling.tuned(workflow, PLAN.jobs, LAUNCHER, COUNTS_GPUS)
 
 if "login_seconds" in workflow.global_resources:
     scheduling.keep_out_of_the_queue(

@@ -37,13 +37,17 @@ class Launcher:
     @property
     def local_gpus(self) -> tuple[str, ...]:
         """Those that this run shares out. A cluster hands out its own."""
+        return devices.local_gpus() if self._is_local else ()
+
+    @property
+    def _is_local(self) -> bool:
         workflow = self._workflow
-        local = workflow.is_main_process and workflow.local_exec and not uses_conda(workflow)
-        return devices.local_gpus() if local and self._device != "cpu" else ()
+        return bool(workflow.is_main_process and workflow.local_exec and not uses_conda(workflow))
 
     def gpus(self, job: Job) -> int:
         # A login node says nothing of a cluster's GPUs, so there `auto` means the CPU.
-        return int(job.gpu and (self._device == "cuda" or bool(self.local_gpus)))
+        may = job.gpu and (self._device == "cuda" or self._is_local)
+        return int(may and devices.wants_gpu(self._device, job.cost.seconds))
 
     def command(self, job: Job) -> str:
         """The start of a rule's shell command, which `GPUS INPUT... OUTPUT...` completes."""
@@ -54,7 +58,7 @@ class Launcher:
         python = "python"
         if uses_conda(self._workflow):
             python = f"{next(iter(self._workflow.dag.conda_envs.values())).address}/bin/python"
-        return f"{self._command(job, python)} {int(job.gpu and bool(self.local_gpus))}"
+        return f"{self._command(job, python)} {int(bool(self.gpus(job) and self.local_gpus))}"
 
     def _command(self, job: Job, condas_python: str) -> str:
         if self._workflow.dryrun:

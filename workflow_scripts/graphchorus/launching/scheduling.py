@@ -12,7 +12,9 @@ LOGIN_MB = 1000
 """The most memory that a job may be expected to take on a login node."""
 
 
-def tuned(workflow: Any, launcher: Launcher, counts_gpus: bool) -> Callable[..., object]:
+def tuned(
+    workflow: Any, jobs: Mapping[str, Job], launcher: Launcher, counts_gpus: bool
+) -> Callable[..., object]:
     """`workflow.execute`, with the settings that depend on the executor or suit many small jobs."""
     execute: Callable[..., object] = workflow.execute
 
@@ -25,7 +27,7 @@ def tuned(workflow: Any, launcher: Launcher, counts_gpus: bool) -> Callable[...,
         if executor.local_exec and not executor.dryrun_exec:
             # After each job, the scheduler goes through all the jobs that it considers.
             settings.subsample = settings.subsample or 8 + 2 * workflow.cores
-            if counts_gpus and launcher.local_gpus:
+            if counts_gpus and any(map(launcher.gpus, jobs.values())) and launcher.local_gpus:
                 workflow.register_resource("gpu", len(launcher.local_gpus))
         return execute(executor_plugin=executor_plugin, **others)
 

@@ -94,7 +94,7 @@ class StudyConfig(Settings):
     name: Name = "study"
     """Reports go to `reports/<name>/`. By default the config file's name."""
     device: Device = "auto"
-    """Where neural methods train. `auto` takes a GPU if this machine has one."""
+    """Where neural methods train. `auto` takes a working GPU for the long jobs."""
     effort: Effort = "standard"
     """Picks the default methods and number of seeds."""
     datasets: dict[Name, dict[str, Any]] = Field(min_length=1)
