@@ -15,9 +15,11 @@ from graphchorus.methods.calling import context_for
 from graphchorus.methods.embedders import _corpus
 from graphchorus.methods.embedders.node2vec import Node2vec
 from tests.graphs import community_network, random_network, weighted_clique
+from tests.marks import HAS_GENSIM, needs_gensim
 from tests.methods.embedding import cosines, embed, separation
 
-TRAINERS = [{"engine": "numba"}, {"engine": "gensim"}, {"hierarchical_softmax": True}]
+BY_GENSIM = [{"engine": "gensim"}, {"hierarchical_softmax": True}]
+TRAINERS = [{"engine": "numba"}, *(BY_GENSIM if HAS_GENSIM else [])]
 trainers = pytest.mark.parametrize("trainer", TRAINERS, ids=str)
 brief = partial(embed, walks=4, length=30)
 
@@ -33,6 +35,7 @@ def all_walks(corpus):
     return np.concatenate(list(corpus.chunks()))
 
 
+@needs_gensim
 @pytest.mark.parametrize(("dimensions", "negatives"), [(128, 5), (17, 1), (70, 9)])
 def test_the_kernel_learns_the_similarities_that_gensim_does(dimensions, negatives):
     network, _ = community_network()

@@ -7,6 +7,7 @@ from copy import deepcopy
 import pytest
 from pandas.testing import assert_frame_equal
 
+from tests.marks import needs_gensim
 from tests.workflow.harness import Folder
 from tests.workflow.studies import EMBEDDERS
 
@@ -117,6 +118,7 @@ def test_clean_deletes_just_what_no_report_stands_on(finished):
     assert finished.run(fewer).jobs == []
 
 
+@needs_gensim
 def test_the_engine_can_be_gensim(finished):
     study = changed(methods=["node2vec"]) | {"methods": {"node2vec": {"engine": "gensim"}}}
     assert finished.run(study).learners == {"node2vec"}

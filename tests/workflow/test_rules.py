@@ -5,6 +5,7 @@ import re
 import pytest
 import yaml
 
+from tests.marks import HAS_GENSIM
 from tests.workflow.harness import CHECKOUT, RULES
 
 GCN = {
@@ -52,6 +53,8 @@ def test_the_slurm_profile_dry_runs(folder):
 
 @pytest.mark.parametrize("path", sorted(CHECKOUT.glob("config/[pc]*/*.yaml")), ids=lambda p: p.stem)
 def test_every_shipped_config_can_be_planned(folder, path):
+    if "hierarchical_softmax: true" in path.read_text() and not HAS_GENSIM:
+        pytest.skip("needs gensim")
     study = yaml.safe_load(path.read_text())
     plan = folder.plan(study)
     assert [experiment.name for experiment in plan.experiments] == list(study["experiments"])

@@ -22,6 +22,7 @@ from graphchorus.report.vectors import edge_table, node_index, node_table
 from graphchorus.seeding import generator
 from graphchorus.settings import Settings
 from graphchorus.study.devices import Device, require_device, wants_gpu
+from graphchorus.study.steps import require_libraries
 
 __all__ = ["Graph", "InputError", "classify", "embed", "embed_edges", "read_graph", "score_pairs"]
 
@@ -37,14 +38,15 @@ def embed(
 ) -> pd.DataFrame:
     """Every node's vector, indexed by id."""
     recipe = _recipe(method, Embedder, parameters)
-    return node_table(graph, _runner(graph, seed, device).run(recipe)["vectors"])
+    return node_table(graph, _runner(graph, recipe, seed, device).run(recipe)["vectors"])
 
 
 def embed_edges(
     graph: Graph, method: str = "dpbcne", seed: int = 0, device: str = "cpu", **parameters: Any
 ) -> pd.DataFrame:
     """Every edge's vector, indexed by its ends' ids: its own, or else the mean of its ends'."""
-    result = _runner(graph, seed, device).run(_recipe(method, Embedder, parameters))
+    recipe = _recipe(method, Embedder, parameters)
+    result = _runner(graph, recipe, seed, device).run(recipe)
     if "edge_vectors" in result:
         return edge_table(graph, result["edge_vectors"])
     return edge_table(graph, result["vectors"][graph.network.edges].mean(axis=1))
@@ -60,7 +62,7 @@ def classify(
     if graph.labels is None or not graph.labels.any():
         raise InputError("The graph has no labels to learn from. Read it with `nodes` and `label`.")
     recipe = _recipe(method, Classifier, parameters)
-    runner = _runner(graph, seed, device)
+    runner = _runner(graph, recipe, seed, device)
     runner.labels = known = all_known(graph.labels, seed)
     scores = runner.run(recipe)["scores"]
     table = pd.DataFrame(scores, node_index(graph), graph.classes).add_prefix("score_")
@@ -87,7 +89,7 @@ def score_pairs(
     if len(loops := table["source"][numbers[:, 0] == numbers[:, 1]]):
         raise InputError(f"pairs: {loops.iloc[0]!r} is paired with itself. Remove that pair.")
     recipe = _recipe(method, LinkScorer, parameters)
-    return table.assign(score=_runner(graph, seed, device).score(recipe, numbers))
+    return table.assign(score=_runner(graph, recipe, seed, device).score(recipe, numbers))
 
 
 class _Options(Settings):
@@ -95,10 +97,14 @@ class _Options(Settings):
     device: Device
 
 
-def _runner(graph: Graph, seed: int, device: str) -> Runner:
+def _runner(graph: Graph, recipe: Recipe, seed: int, device: str) -> Runner:
     options = _Options.parse({"seed": seed, "device": device})
     require_device(options.device)
-    return Runner(graph.network, options.seed, device="cuda" if wants_gpu(device) else "cpu")
+    for part in recipe.walk():
+        require_libraries(part.step)
+    neural = [part.step for part in recipe.walk() if part.step.gpu]
+    on_gpu = any(wants_gpu(device, step.cost(graph.facts()).seconds) for step in neural)
+    return Runner(graph.network, options.seed, device="cuda" if on_gpu else "cpu")
 
 
 def _recipe(method: str, role: type[Step], parameters: dict[str, Any]) -> Recipe:

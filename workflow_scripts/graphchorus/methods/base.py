@@ -109,6 +109,10 @@ class Step(Method):
     def needs(self) -> dict[str, Need]:
         return {}
 
+    def optional_libraries(self) -> dict[str, str]:
+        """Each library that some Pythons lack, with the setting that calls for it."""
+        return {}
+
     def cost(self, facts: Facts) -> Cost:
         return Cost.for_size(facts)
 

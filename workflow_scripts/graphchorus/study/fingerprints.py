@@ -57,6 +57,11 @@ def conda_pins() -> list[str]:
     return list(map(str, _ENVIRONMENT))
 
 
+def is_absent(library: str) -> bool:
+    """Whether the jobs would not find it."""
+    return _fingerprint(library) == "absent"
+
+
 @cache
 def _fingerprint(name: str) -> str:
     if path := _source(name):

@@ -6,10 +6,12 @@ from typing import Any, Self
 
 from graphchorus.data.facts import Facts
 from graphchorus.data.splits.questions import MAX_QUERIES, RIVALS
+from graphchorus.errors import InputError
 from graphchorus.methods.base import LinkScorer, Step
 from graphchorus.methods.evidence import Validation, View
 from graphchorus.methods.preparations.candidates import Candidates
 from graphchorus.methods.recipes import Recipe
+from graphchorus.study.fingerprints import is_absent
 from graphchorus.study.jobs import Artifact, Job
 
 
@@ -75,6 +77,7 @@ class Problem(View[Artifact]):
 
     def _job(self, recipe: Recipe, needs: Mapping[str, Artifact]) -> Job:
         step, inputs = recipe.step, {"network": self.network}
+        require_libraries(step)
         if self.labels and "labels" in step.uses:
             inputs["labels"] = self.labels
         return Job(
@@ -88,6 +91,15 @@ class Problem(View[Artifact]):
             cost=step.cost(self.facts),
             gpu=step.gpu,
         )
+
+
+def require_libraries(step: Step) -> None:
+    for library, setting in step.optional_libraries().items():
+        if is_absent(library):
+            raise InputError(
+                f"{step.name()}: `{setting}` needs {library}, which is not installed. Remove that "
+                f"setting, or install {library}; conda-forge has it where pip finds no wheel."
+            )
 
 
 def _settings(step: Step, seed: int) -> dict[str, Any]:

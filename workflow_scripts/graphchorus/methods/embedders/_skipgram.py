@@ -53,6 +53,10 @@ class SkipGram(Embedder):
     @abstractmethod
     def walker(self, network: Network, context: Context) -> Walker: ...
 
+    def optional_libraries(self) -> dict[str, str]:
+        setting = "hierarchical_softmax: true" if self.hierarchical_softmax else "engine: gensim"
+        return {"gensim": setting} if self._by_gensim else {}
+
     def n_starts(self, facts: Facts) -> int:
         return facts.nodes
 
