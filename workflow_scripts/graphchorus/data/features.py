@@ -1,7 +1,7 @@
 """From a network's raw features, or the lack of them, to what a model is fed."""
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -18,6 +18,9 @@ MANY_COLUMNS = 2**15
 HUB_SAMPLE = 32
 """About how many neighbours then stand for a node that has more, in a model of batches."""
 
+RowNorm: TypeAlias = Literal["l2", "l1"]
+"""Rows that sum to 1 (`l1`) get shorter as they get more entries, until a penalty drowns them."""
+
 
 class Features(NamedTuple):
     """A model's input."""
@@ -28,12 +31,12 @@ class Features(NamedTuple):
     """Where it came from and how it was scaled, in words for the user."""
 
 
-def model_input(network: Network) -> Features:
+def model_input(network: Network, norm: RowNorm = "l1") -> Features:
     """What a neural network is fed: the prepared features, and beside a narrow table, A + I.
 
     Averaging a few columns such as age over the neighbours cannot tell one community from another.
     """
-    x, description = prepare_features(network)
+    x, description = prepare_features(network, norm)
     if network.features is None or x.shape[1] >= NARROW:
         return Features(x, description)
     neighbours = raw_features(replace(network, features=None))
@@ -42,12 +45,12 @@ def model_input(network: Network) -> Features:
     return Features(joined, f"{description}; beside it, each node and its neighbours")
 
 
-def batched_input(network: Network, rng: np.random.Generator) -> Features:
+def batched_input(network: Network, norm: RowNorm, rng: np.random.Generator) -> Features:
     """`model_input`, where on a large graph a sample of a hub's neighbours stands for them all.
 
     A hub is near most batches, so its whole row would make every step grow with the graph.
     """
-    x, description = model_input(network)
+    x, description = model_input(network, norm)
     first_node = 0 if network.features is None else network.features.shape[1]
     if first_node >= NARROW or network.n_nodes <= MANY_COLUMNS:
         return Features(x, description)
@@ -60,15 +63,24 @@ def batched_input(network: Network, rng: np.random.Generator) -> Features:
     return Features(entries.tocsr(), description)
 
 
-def prepare_features(network: Network) -> Features:
-    """Row-normalise a bag of words, and standardise any other table. No label is involved."""
+def prepare_features(network: Network, norm: RowNorm = "l1") -> Features:
+    """Row-normalise a bag of words, and standardise any other table. No label is involved.
+
+    With `l2` the rows of either have a mean squared length of 1, whatever their width and density.
+    """
     x = raw_features(network)
+    normalise = rows_of_length_one if norm == "l2" else normalise_rows
     if network.features is None:
-        x, description = normalise_rows(x), "none given: each node and its neighbours stand in"
+        x, description = normalise(x), "none given: each node and its neighbours stand in"
     elif is_bag_of_words(x):
-        x, description = normalise_rows(x), "a bag of words, row-normalised"
+        x, description = normalise(x), "a bag of words, row-normalised"
+        if norm == "l2" and not _is_sparse(x):
+            # Most of a dense row's length is what all rows share, which tells no class apart.
+            x, description = sparse.csr_array(x - x.mean(axis=0)), f"{description} and centred"
     else:
         x, description = standardise_columns(x), "a numeric table, standardised"
+    if norm == "l2" and (squares := np.square(x.data).sum()):
+        x = x * np.sqrt(network.n_nodes / squares)
     x = x.astype(np.float32)
     return Features(x if _is_sparse(x) else x.toarray(), description)
 

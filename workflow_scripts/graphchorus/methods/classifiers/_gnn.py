@@ -12,9 +12,10 @@ from pydantic import Field
 
 from graphchorus.arrays import Floats
 from graphchorus.data.facts import Facts
-from graphchorus.data.features import MANY_COLUMNS, model_input
-from graphchorus.methods.base import Classifier, Context
+from graphchorus.data.features import model_input
+from graphchorus.methods.base import Context
 from graphchorus.methods.classifiers._inputs import InputSize
+from graphchorus.methods.classifiers._neural import NeuralClassifier
 from graphchorus.methods.costs import Cost, usual_epochs
 
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ PART_MB, LEAST_PART = 1000, 1_500_000
 """What a part should take by default; and its least size, below which too many edges are cut."""
 
 
-class GNN(Classifier):
+class GNN(NeuralClassifier):
     """A model of the features X and of Â = D^-½ (A + I) D^-½, fitted by cross-entropy.
 
     The epoch with the least validation loss is kept; without validation labels, the last.
@@ -41,7 +42,6 @@ class GNN(Classifier):
     """
 
     uses = frozenset({"features", "labels", "weights"})
-    gpu = True
 
     epochs: int = Field(200, gt=0)
     """The most passes over the training labels."""
@@ -49,8 +49,6 @@ class GNN(Classifier):
     """Stop after this many epochs without a better validation loss."""
     learning_rate: float = Field(0.01, gt=0)
     """Adam's step size."""
-    weight_decay: float = Field(5e-4, ge=0)
-    """The L2 penalty. Over 32,768 inputs, it shrinks in proportion beyond 20 labels a class."""
     part_size: int | None = Field(None, ge=1000)
     """The most to hold at once, as 16 × nodes + 2 × edges. By default, about a gigabyte's worth."""
 
@@ -65,12 +63,6 @@ class GNN(Classifier):
     def decayed(self, model: nn.Module) -> Collection[Tensor]:
         """The parameters that the penalty applies to."""
         return list(model.parameters())
-
-    def penalty(self, labels: KnownLabels) -> float:
-        return self.weight_decay
-
-    def shrunk_penalty(self, labels: KnownLabels) -> float:
-        return self.weight_decay * min(1, 20 * labels.n_classes / len(labels.train))
 
     def loss(self, model: nn.Module, inputs: tuple[Matrix, Matrix], fitted: Targets) -> Tensor:
         """What a training step descends on: a mean, as the inputs may be one part of the graph."""
@@ -97,11 +89,7 @@ class GNN(Classifier):
         from graphchorus.nn.targets import probabilities, start_from_base_rates
         from graphchorus.nn.training import repeatable, train
 
-        features, context.notes["features"] = model_input(network)
-        penalty = self.penalty(labels)
-        if features.shape[1] > MANY_COLUMNS:
-            # Each node's weights hear from its own few labels, which the full penalty would drown.
-            penalty = min(penalty, self.shrunk_penalty(labels))
+        features, context.notes["features"] = model_input(network, self.row_norm)
         with repeatable(context.rng, context.device):
             graph = self._passes(network, features, self._most_at_once(labels.n_classes), context)
             model = self.model(features.shape[1], labels.n_classes).to(context.device)
@@ -118,7 +106,7 @@ class GNN(Classifier):
                 epochs=self.epochs,
                 patience=self.patience,
                 learning_rate=self.learning_rate,
-                weight_decay=penalty,
+                weight_decay=self.weight_decay_for(network, labels),
                 decayed=self.decayed(model),
             )
             with torch.no_grad():

@@ -9,8 +9,9 @@ import numpy as np
 from pydantic import Field, PositiveInt
 
 from graphchorus.arrays import Floats
-from graphchorus.methods.base import Classifier, Context
+from graphchorus.methods.base import Context
 from graphchorus.methods.classifiers._inputs import InputSize
+from graphchorus.methods.classifiers._neural import NeuralClassifier
 from graphchorus.methods.costs import Cost, usual_epochs
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from graphchorus.nn.sage import Batch
 
 
-class SampledGNN(Classifier):
+class SampledGNN(NeuralClassifier):
     """Two layers h′ᵢ = W₁ hᵢ + W₂ pool{hⱼ : j sampled from i's neighbours}, then a dense one.
 
     A ReLU follows the first, and both rescale their states to unit length.
@@ -32,7 +33,6 @@ class SampledGNN(Classifier):
     """
 
     uses = frozenset({"features", "labels"})
-    gpu = True
 
     samples: tuple[PositiveInt | None, PositiveInt | None] = (25, 10)
     """The most neighbours sampled at the first hop and the second, S₁ and S₂; null takes all."""
@@ -48,8 +48,6 @@ class SampledGNN(Classifier):
     """Stop after this many epochs without a better validation loss."""
     learning_rate: float = Field(0.002, gt=0)
     """Adam's step size."""
-    weight_decay: float | None = Field(None, ge=0)
-    """The strength of the L2 penalty: 0.01 if labels are scarce, or else 0.0005."""
 
     def importance(self, network: Network) -> Floats:
         """Each node's weight when it is averaged with other neighbours."""
@@ -58,15 +56,12 @@ class SampledGNN(Classifier):
     def pools_by_maximum(self) -> bool:
         return False
 
-    def regularisation(self, network: Network, labels: KnownLabels) -> tuple[float, float]:
-        """The dropout and the weight decay."""
+    def dropout_for(self, network: Network, labels: KnownLabels) -> float:
+        if self.dropout is not None:
+            return self.dropout
         n_features = 0 if network.features is None else network.features.shape[1]
         scarce = len(labels.train) <= min(50 * labels.n_classes, n_features - 1)
-        dropout, decay = (0.8, 0.01) if scarce else (0.3, 5e-4)
-        return (
-            dropout if self.dropout is None else self.dropout,
-            decay if self.weight_decay is None else self.weight_decay,
-        )
+        return 0.8 if scarce else 0.3
 
     def cost(self, facts: Facts) -> Cost:
         inputs, degree = InputSize.of(facts), 2 * facts.edges / max(facts.nodes, 1)
@@ -89,9 +84,9 @@ class SampledGNN(Classifier):
         from graphchorus.nn.targets import probabilities, start_from_base_rates
         from graphchorus.nn.training import repeatable, train
 
-        features, context.notes["features"] = batched_input(network, context.rng)
+        features, context.notes["features"] = batched_input(network, self.row_norm, context.rng)
         rng, device = context.rng, context.device
-        dropout, weight_decay = self.regularisation(network, labels)
+        dropout = self.dropout_for(network, labels)
         pooling = self.importance(network), self.pools_by_maximum()
         sampler = Sampler(network.adjacency, features, self.samples, *pooling, device)
 
@@ -114,7 +109,7 @@ class SampledGNN(Classifier):
                 epochs=self.epochs,
                 patience=self.patience,
                 learning_rate=self.learning_rate,
-                weight_decay=weight_decay,
+                weight_decay=self.weight_decay_for(network, labels),
             )
             with torch.no_grad():
                 everyone = sampler.replay(np.arange(network.n_nodes), rng)

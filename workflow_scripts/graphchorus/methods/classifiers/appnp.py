@@ -16,8 +16,7 @@ if TYPE_CHECKING:
 class APPNP(GNN):
     """APPNP (Gasteiger et al., 2019): H = ReLU(X W₀) W₁, then Z ← (1 − α) Â Z + α H from Z = H.
 
-    The penalty is on W₀ alone. Departure: its default is GCN's, a tenth of the paper's, which
-    underfits on most graphs that we validated on.
+    The penalty is on W₀ alone.
     """
 
     width: int = Field(64, gt=0)

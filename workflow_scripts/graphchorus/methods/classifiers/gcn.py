@@ -19,18 +19,19 @@ class GCN(GNN):
     Departures: each layer has a bias, and the best epoch is kept where the paper keeps the last.
     """
 
-    width: int = Field(16, gt=0)
-    """Hidden units."""
+    width: int | None = Field(None, gt=0)
+    """Hidden units. By default 4 for each class, from the paper's 16 up to 64."""
     dropout: float = Field(0.5, ge=0, lt=1)
     """The share of each layer's inputs that is dropped in training."""
 
     def widths(self, n_classes: int) -> tuple[int, int]:
-        return self.width, self.width + n_classes
+        width = self.width or min(max(16, 4 * n_classes), 64)
+        return width, width + n_classes
 
     def model(self, n_features: int, n_classes: int) -> nn.Module:
         from graphchorus.nn.gcn import GCNModel
 
-        return GCNModel(n_features, n_classes, self.width, self.dropout)
+        return GCNModel(n_features, n_classes, self.widths(n_classes)[0], self.dropout)
 
     def decayed(self, model: nn.Module) -> Collection[Tensor]:
         return [model.get_parameter("first.weight")]

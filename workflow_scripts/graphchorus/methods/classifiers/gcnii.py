@@ -8,11 +8,16 @@ from typing import TYPE_CHECKING
 from pydantic import Field
 
 from graphchorus.methods.classifiers._gnn import GNN
+from graphchorus.methods.classifiers._neural import penalty
 
 if TYPE_CHECKING:
     from torch import Tensor, nn
 
+    from graphchorus.arrays import Floats
     from graphchorus.data.facts import Facts
+    from graphchorus.data.labels import KnownLabels
+    from graphchorus.data.network import Network
+    from graphchorus.methods.base import Context
     from graphchorus.methods.costs import Cost
     from graphchorus.nn.sparse import Matrix
     from graphchorus.nn.targets import Targets
@@ -24,7 +29,7 @@ class GCNII(GNN):
     H₀ = ReLU(X W), βₗ = log(λ / l + 1) in layer l, and a dense layer gives the logits.
 
     Departure: the paper has settings for each dataset, with 16 to 64 layers. Ours are those for
-    Cora, with the fewest of these layers.
+    Cora, with the fewest of these layers, but for `row_norm` and the penalties.
     """
 
     layers: int = Field(16, gt=0)
@@ -39,10 +44,8 @@ class GCNII(GNN):
     """The share of each layer's inputs that is dropped in training."""
     epochs: int = Field(1000, gt=0)
     """The most passes over the training labels."""
-    weight_decay: float = Field(5e-4, ge=0)
-    """The strength of the L2 penalty on the two dense layers."""
-    convolution_decay: float = Field(0.01, ge=0)
-    """The strength of the L2 penalty on the convolutions."""
+    convolution_decay: float | None = Field(None, ge=0)
+    """The convolutions' own L2 penalty. By default 0.01, which shrinks as `weight_decay` does."""
 
     def model(self, n_features: int, n_classes: int) -> nn.Module:
         from graphchorus.nn.gcnii import GCNIIModel
@@ -57,9 +60,14 @@ class GCNII(GNN):
         # It goes on improving three times as long as a shallow network.
         return GNN.cost(self.model_copy(update={"patience": 3 * self.patience}), facts)
 
+    def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
+        decay = {"convolution_decay": penalty(self.convolution_decay, 0.01, network, labels)}
+        return GNN.classify(self.model_copy(update=decay), network, labels, context)
+
     def decayed(self, model: nn.Module) -> Collection[Tensor]:
         return [p for name, p in model.named_parameters() if name != "convolutions"]
 
     def loss(self, model: nn.Module, inputs: tuple[Matrix, Matrix], fitted: Targets) -> Tensor:
+        assert self.convolution_decay is not None
         squares = model.get_parameter("convolutions").square().sum()
         return super().loss(model, inputs, fitted) + self.convolution_decay / 2 * squares

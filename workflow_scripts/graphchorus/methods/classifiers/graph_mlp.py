@@ -10,8 +10,9 @@ import numpy as np
 from pydantic import Field
 
 from graphchorus.arrays import Floats, Ints
-from graphchorus.methods.base import Classifier, Context
+from graphchorus.methods.base import Context
 from graphchorus.methods.classifiers._inputs import InputSize
+from graphchorus.methods.classifiers._neural import NeuralClassifier
 from graphchorus.methods.costs import Cost, usual_epochs
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from graphchorus.data.network import Network
 
 
-class GraphMLP(Classifier):
+class GraphMLP(NeuralClassifier):
     """Graph-MLP (Hu et al., 2021): a perceptron fitted by cross-entropy plus α × a contrast.
 
     Within a batch, the contrast draws the states of nodes i and j together in proportion to
@@ -34,7 +35,6 @@ class GraphMLP(Classifier):
     """
 
     uses = frozenset({"features", "labels", "weights"})
-    gpu = True
 
     contrast: float = Field(10, ge=0)
     """The weight α of the neighbour-contrastive loss."""
@@ -54,8 +54,6 @@ class GraphMLP(Classifier):
     """Stop after this many epochs without a better validation accuracy."""
     learning_rate: float = Field(0.001, gt=0)
     """Adam's step size."""
-    weight_decay: float = Field(5e-3, ge=0)
-    """The strength of the L2 penalty."""
 
     def cost(self, facts: Facts) -> Cost:
         inputs, batch = InputSize.of(facts), min(self.batch_size, facts.nodes)
@@ -85,7 +83,7 @@ class GraphMLP(Classifier):
         from graphchorus.nn.targets import probabilities, start_from_base_rates
         from graphchorus.nn.training import repeatable, train
 
-        features, context.notes["features"] = batched_input(network, context.rng)
+        features, context.notes["features"] = batched_input(network, self.row_norm, context.rng)
         adjacency, rng, device = normalised_adjacency(network), context.rng, context.device
 
         def batch_losses() -> Iterator[Tensor]:
@@ -117,7 +115,7 @@ class GraphMLP(Classifier):
                 epochs=self.epochs,
                 patience=self.patience,
                 learning_rate=self.learning_rate,
-                weight_decay=self.weight_decay,
+                weight_decay=self.weight_decay_for(network, labels),
             )
             with torch.no_grad():
                 return probabilities(logits(np.arange(network.n_nodes)), labels.multi_label)

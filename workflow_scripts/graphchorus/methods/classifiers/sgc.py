@@ -11,14 +11,14 @@ from graphchorus.methods.classifiers._gnn import GNN
 if TYPE_CHECKING:
     from torch import nn
 
-    from graphchorus.data.labels import KnownLabels
-
 
 class SGC(GNN):
     """SGC (Wu et al., 2019): softmax(Âᴷ X W).
 
-    Departure: the paper tunes the penalty for each dataset, where we fix one.
+    Departure: the paper tunes the penalty for each dataset, where ours follows the labels.
     """
+
+    full_weight_decay = 2.5e-4
 
     steps: int = Field(2, gt=0)
     """Rounds of smoothing, the paper's K."""
@@ -26,11 +26,8 @@ class SGC(GNN):
     """The most passes over the training labels."""
     learning_rate: float = Field(0.2, gt=0)
     """Adam's step size."""
-    weight_decay: float = Field(5e-5, ge=0)
-    """The L2 penalty with up to 20 labels a class. With more, it shrinks in proportion."""
-
-    def penalty(self, labels: KnownLabels) -> float:
-        return self.shrunk_penalty(labels)
+    weight_decay: float | None = Field(None, ge=0)
+    """The L2 penalty. By default 0.00025, and less with over 20 training labels a class."""
 
     def widths(self, n_classes: int) -> tuple[int, int]:
         return n_classes, self.steps * n_classes
