@@ -14,6 +14,14 @@ datasets:
   usa_airports: {builtin: usa_airports}
   ppi: {builtin: ppi}
 
+methods:
+  gcn: {row_norm: l1, weight_decay: 0.0005, width: 16}
+  gat: &for_cora {row_norm: l1, weight_decay: 0.0005}
+  appnp: *for_cora
+  grand: *for_cora
+  gcnii: {<<: *for_cora, convolution_decay: 0.01}
+  sgc: {row_norm: l1, weight_decay: 0.00005}
+
 experiments:
   one_label:
     task: nodes

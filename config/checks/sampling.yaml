@@ -1,4 +1,4 @@
-# Graph-MLP at its defaults: docs/sampling.md.
+# Graph-MLP with its authors' settings for Cora: docs/sampling.md.
 name: sampling
 device: cpu
 predict: false
@@ -6,6 +6,9 @@ embeddings: false
 
 datasets:
   cora: {builtin: cora}
+
+methods:
+  graph_mlp: {row_norm: l1, weight_decay: 0.005}
 
 experiments:
   topics:

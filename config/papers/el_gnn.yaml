@@ -12,6 +12,11 @@ datasets:
   pubmed: {builtin: pubmed}
 
 methods:
+  # The members' settings for the citation graphs.
+  gcn: {row_norm: l1, weight_decay: 0.0005, width: 16}
+  gat: {row_norm: l1, weight_decay: 0.0005}
+  appnp: {row_norm: l1, weight_decay: 0.0005}
+  sgc: {row_norm: l1, weight_decay: 0.00005}
   subset:
     method: el_gnn
     grid:

@@ -14,8 +14,10 @@ datasets:
 
 methods:
   # The paper makes every model 128 wide, and trains the neural ones for 100 epochs.
-  gcn: {width: 128, epochs: 100}
-  graph_mlp: {width: 128, epochs: 100}
+  gcn: {width: 128, epochs: 100, row_norm: l1, weight_decay: 0.0005}
+  graph_mlp: {width: 128, epochs: 100, row_norm: l1, weight_decay: 0.005}
+  sage: &sage {row_norm: l1, weight_decay: 0.01}
+  sage_degree: *sage
   sage_mean: {method: sage, aggregate: mean}
   sage_max: {method: sage, aggregate: max}
   degree: {method: sage_degree, grid: {cap: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10]}}

@@ -76,7 +76,8 @@ class StockGAT(nn.Module):
 
 STOCK = {"gcn": StockGCN, "appnp": StockAPPNP, "gat": StockGAT}
 # PyG's APPNP compounds edge dropout from round to round, unlike ours, so neither side uses it.
-SETTINGS = {"appnp": {"edge_dropout": 0}}
+SETTINGS = {"gcn": {"width": 16}, "appnp": {"edge_dropout": 0}}
+AS_IN_THE_SCRIPT = {"row_norm": "l1", "weight_decay": 5e-4}
 LEAST_SPEED_UP = {"gcn": 10, "appnp": 6, "gat": 3}
 
 
@@ -112,7 +113,7 @@ def run_stock(name, network, labels, seed, epochs):
 
 def run_ours(name, network, labels, seed, epochs):
     method = {"method": name, "epochs": epochs, "patience": epochs, **SETTINGS.get(name, {})}
-    recipe = Roster().recipe(method, Classifier, "method")
+    recipe = Roster().recipe(method | AS_IN_THE_SCRIPT, Classifier, "method")
     started = time.process_time()
     scores = Runner(network, seed, labels).run(recipe)["scores"]
     right = scores[labels.valid.nodes].argmax(axis=1) == labels.valid.classes

@@ -50,6 +50,18 @@ def test_a_bag_of_words_is_divided_by_its_row_sums(name):
     assert "bag of words" in description
 
 
+@pytest.mark.parametrize("name", BAGS | TABLES)
+def test_any_features_can_be_brought_to_rows_of_about_length_one(name):
+    matrix, _ = prepare_features(network_with((BAGS | TABLES)[name]), "l2")
+    assert np.square(dense(matrix)).sum(axis=1).mean() == pytest.approx(1, rel=1e-4)
+
+
+def test_a_bag_of_words_is_centred_only_if_it_is_dense_already():
+    few, many = (prepare_features(network_with(bag), "l2").matrix for bag in (WORDS, ~WORDS))
+    assert few.nnz == WORDS.sum()
+    assert_allclose(many.mean(axis=0), 0, atol=1e-6)
+
+
 @pytest.mark.parametrize("name", TABLES)
 def test_a_table_of_measurements_is_no_bag_of_words(name):
     assert not is_bag_of_words(sparse.csr_array(TABLES[name]))
@@ -99,10 +111,10 @@ def test_on_a_large_graph_a_batch_sees_a_fair_sample_of_a_hubs_neighbours(column
     table = sparse.csr_array(np.ones((N, columns), np.float32)) if columns else None
     star = Network.from_pairs(N, [(0, leaf) for leaf in range(1, N)], features=table)
     whole, seeds = dense(model_input(star).matrix), map(np.random.default_rng, range(30))
-    assert_array_equal(dense(batched_input(star, next(seeds)).matrix), whole)
+    assert_array_equal(dense(batched_input(star, "l1", next(seeds)).matrix), whole)
 
     monkeypatch.setattr("graphchorus.data.features.MANY_COLUMNS", N - 1)
-    drawn = [dense(batched_input(star, seed).matrix) for seed in seeds]
+    drawn = [dense(batched_input(star, "l1", seed).matrix) for seed in seeds]
     assert_array_equal(drawn[0][1:], whole[1:])
     assert_array_equal(drawn[0][0, : columns + 1], whole[0, : columns + 1])
     assert 15 < np.count_nonzero(drawn[0][0]) < 60

@@ -157,13 +157,6 @@ def test_a_graph_in_parts_is_learned_as_well_as_whole(method, featured):
     assert right[1] > right[0] - 0.03 > 0.6
 
 
-def test_the_penalty_shrinks_with_many_labels_where_each_node_is_an_input(monkeypatch):
-    labels = known(train=NODES[NODES % 3 > 0], valid=VALID[:0])  # 40 for each class.
-    halved, _ = classify(GNNS["gcn"], labels=labels, epochs=5, weight_decay=0.01)
-    monkeypatch.setattr("graphchorus.methods.classifiers._gnn.MANY_COLUMNS", 100)
-    assert_array_equal(classify(GNNS["gcn"], labels=labels, epochs=5, weight_decay=0.02)[0], halved)
-
-
 @every_batched
 def test_communities_are_found_when_a_step_updates_only_its_batchs_inputs(method, monkeypatch):
     dense, _ = classify(method, batch_size=10, epochs=12)

@@ -8,6 +8,10 @@ study:
     citeseer: {builtin: citeseer}
     pubmed: {builtin: pubmed}
   methods:
+    gcn: {row_norm: l1, weight_decay: 0.0005, width: 16}
+    gat: {row_norm: l1, weight_decay: 0.0005}
+    appnp: {row_norm: l1, weight_decay: 0.0005}
+    sgc: {row_norm: l1, weight_decay: 5.0e-05}
     subset:
       method: el_gnn
       grid:

@@ -8,8 +8,10 @@ study:
     citeseer: {builtin: citeseer}
     pubmed: {builtin: pubmed}
   methods:
-    gcn: {width: 128, epochs: 100}
-    graph_mlp: {width: 128, epochs: 100}
+    gcn: {width: 128, epochs: 100, row_norm: l1, weight_decay: 0.0005}
+    graph_mlp: {width: 128, epochs: 100, row_norm: l1, weight_decay: 0.005}
+    sage: &id001 {row_norm: l1, weight_decay: 0.01}
+    sage_degree: *id001
     sage_mean: {method: sage, aggregate: mean}
     sage_max: {method: sage, aggregate: max}
     degree:
