@@ -36,4 +36,7 @@ experiments:
     seeds: 3
   large: &large {<<: *small, datasets: [pubmed, dblp, actor], seeds: 1}
   dense: &dense {<<: *large, datasets: [tolokers], methods: [gcn, gcn_for_cora, boosted_nodes]}
-  several_labels: {<<: *dense, datasets: [ppi, facebook, blogcatalog], metrics: [micro_f1, auc]}
+  several_labels:
+    <<: *dense
+    datasets: [ppi, facebook, blogcatalog]
+    metrics: [micro_f1_given_counts]

@@ -150,10 +150,12 @@ def test_a_graph_in_parts_is_learned_as_well_as_whole(method, featured):
     network = with_topics(network, classes, 100) if featured else network
     labels = known(nodes[::5], nodes[:0], np.eye(4, dtype=bool)[classes])
     method = method.model_copy(update={"epochs": 25, "learning_rate": 0.1})
-    whole, _ = classify(method, network, labels)
-    parted, notes = classify(method, network, labels, part_size=12_500)
-    right = [np.mean((s.argmax(axis=1) == classes)[nodes % 5 > 0]) for s in (whole, parted)]
-    assert notes["parts"] == 4
+    right = []
+    for part_size in (None, 12_500):
+        # So short a fit varies by several points between seeds.
+        fits = [classify(method, network, labels, seed, part_size=part_size) for seed in range(3)]
+        right.append(np.mean([(s.argmax(axis=1) == classes)[nodes % 5 > 0] for s, _ in fits]))
+    assert fits[0][1]["parts"] == 4
     assert right[1] > right[0] - 0.03 > 0.6
 
 

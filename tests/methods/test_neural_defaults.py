@@ -37,7 +37,7 @@ def test_dense_bags_of_words_are_learned(name):
 @every_name
 def test_twice_the_labels_halve_the_default_penalties_but_not_those_given(name):
     labels = known(train=NODES[NODES % 3 > 0], valid=VALID[:0])  # 40 for each class.
-    halved = {"weight_decay": 0.000125 if name == "sgc" else 0.00125}
+    halved = {"weight_decay": 0.0005 if name == "sgc" else 0.00125}
     halved |= {"convolution_decay": 0.005} if name == "gcnii" else {}
     full = {key: 2 * value for key, value in halved.items()}
     default, same, other = (

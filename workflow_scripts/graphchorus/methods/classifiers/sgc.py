@@ -18,7 +18,7 @@ class SGC(GNN):
     Departure: the paper tunes the penalty for each dataset, where ours follows the labels.
     """
 
-    full_weight_decay = 2.5e-4
+    full_weight_decay = 1e-3
 
     steps: int = Field(2, gt=0)
     """Rounds of smoothing, the paper's K."""
@@ -27,7 +27,7 @@ class SGC(GNN):
     learning_rate: float = Field(0.2, gt=0)
     """Adam's step size."""
     weight_decay: float | None = Field(None, ge=0)
-    """The L2 penalty. By default 0.00025, and less with over 20 training labels a class."""
+    """The L2 penalty. By default 0.001, and less with over 20 training labels a class."""
 
     def widths(self, n_classes: int) -> tuple[int, int]:
         return n_classes, self.steps * n_classes
