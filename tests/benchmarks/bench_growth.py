@@ -64,6 +64,7 @@ def shortened(name):
     epochs = min(ceil((fields["epochs"].default or 1) / 40), 5) if "epochs" in fields else None
     values = {"walks": 1, "edge_walks": 1, "epochs": epochs, "patience": epochs}
     values |= {"exact_up_to": 0, "part_size": 10**9}
+    values |= {"width": 16} if name == "gcn" else {}
     return {key: value for key, value in values.items() if key in fields}
 
 

@@ -24,8 +24,8 @@ class GRAND(GNN):
     pulls every node's S predictions, labelled or not, towards their sharpened mean.
 
     Departures: the paper has settings for each dataset, where we take Cora's, with 2 augmentations
-    for its 4. Input dropout comes before the propagation, so that X stays sparse, and the
-    augmentations share it.
+    for its 4, and our own `row_norm` and `weight_decay`. Input dropout comes before the
+    propagation, so that X stays sparse, and the augmentations share it.
     """
 
     width: int = Field(32, gt=0)
