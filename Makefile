@@ -24,7 +24,7 @@ lint: $(INSTALLED)
 # Only the compiled core of ensmallen is timed, so its dependencies stay out.
 bench: $(INSTALLED)
 	$(BIN)/python -m pip install --quiet --no-deps ensmallen==0.8.100
-	$(BIN)/python -m tests.benchmarks $(ONLY)
+	$(BIN)/python -m benchmarks $(ONLY)
 
 docs: $(INSTALLED)
 	$(BIN)/python -m tests.reference

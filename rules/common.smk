@@ -9,14 +9,14 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 
-from graphchorus.errors import InputError, explain
-from graphchorus.files import load_json
-from graphchorus.launching.launchers import Launcher, Ticket, uses_conda
-from graphchorus.study.fingerprints import use_versions_of
-from graphchorus.study.jobs import RESULTS
-from graphchorus.study.loading import origin_of, study_values
-from graphchorus.study.packaged import workflow_folder
-from graphchorus.study.plan import Plan
+from graphchorus.common.errors import InputError, explain
+from graphchorus.common.files import load_json
+from graphchorus.workflow.launcher import Launcher, Ticket, uses_conda
+from graphchorus.steps.keys import use_versions_of
+from graphchorus.steps.step import RESULTS
+from graphchorus.workflow.loading import origin_of, study_values
+from graphchorus.workflow.packaged import workflow_folder
+from graphchorus.workflow.plan import Plan
 from graphchorus.study.predictions import table_files
 
 

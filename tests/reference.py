@@ -3,18 +3,18 @@
 from inspect import getdoc
 from pathlib import Path
 
-from graphchorus.data.builtin.catalogue import catalogue
-from graphchorus.data.builtin.download import LONGEST_WAIT, RETRIES
-from graphchorus.data.facts import Facts
-from graphchorus.data.sources import Requests
 from graphchorus.data.splits.kinds import LINK_SPLITS, NODE_SPLITS
-from graphchorus.study.config import ExperimentConfig, PredictConfig, StudyConfig
-from graphchorus.study.effort import LEVELS, default_methods
-from graphchorus.study.plan import TASKS
-from graphchorus.study.reference import describe_methods, describe_settings
+from graphchorus.graph.stats import GraphStats
+from graphchorus.io.builtin.catalogue import catalogue
+from graphchorus.io.builtin.download import LONGEST_WAIT, RETRIES
+from graphchorus.io.sources import Requests
+from graphchorus.tasks.effort import LEVELS, default_methods
+from graphchorus.workflow.config import ExperimentConfig, PredictConfig, StudyConfig
+from graphchorus.workflow.plan import TASKS
+from graphchorus.workflow.reference import describe_methods, describe_settings
 
 DOCS = Path(__file__).parents[1] / "docs"
-PLAIN = Facts(nodes=0, edges=0, max_degree=0)
+PLAIN = GraphStats(nodes=0, edges=0, max_degree=0)
 GENERATED = "<!-- Written by `make docs`. Edit the source, not this page. -->"
 
 
@@ -56,8 +56,8 @@ def settings_page():
 
 def datasets_page():
     rows = [
-        f"| `{d.name}` | {d.about} | {d.facts.nodes:,} | {d.facts.edges:,} | {d.facts.features:,} "
-        f"| {d.facts.classes} | {d.facts.public_splits} | {d.credit} | {d.licence} |"
+        f"| `{d.name}` | {d.about} | {d.stats.nodes:,} | {d.stats.edges:,} | {d.stats.features:,} "
+        f"| {d.stats.classes} | {d.stats.public_splits} | {d.credit} | {d.licence} |"
         for d in catalogue().values()
     ]
     head = (

@@ -11,9 +11,9 @@ from torch_geometric.utils import k_hop_subgraph, to_scipy_sparse_matrix
 from graphchorus.kernels.subgraphs import Reach, enclosing_subgraphs
 
 
-def extract(network, pairs, hops=1, max_nodes=1000, seed=0):
+def extract(graph, pairs, hops=1, max_nodes=1000, seed=0):
     """Our subgraphs, by default without a cap."""
-    a, reach = network.adjacency, Reach(hops, max_nodes, max_nodes, seed)
+    a, reach = graph.adjacency, Reach(hops, max_nodes, max_nodes, seed)
     return enclosing_subgraphs(a.indptr, a.indices, np.array(pairs, np.int64), reach)
 
 
@@ -30,8 +30,8 @@ def edges_of(subgraphs, k):
     return np.column_stack([sources, subgraphs.neighbours[indptr[0] : indptr[-1]]])
 
 
-def edge_index(network):
-    return torch.tensor(np.array(network.adjacency.nonzero()), dtype=torch.int64)
+def edge_index(graph):
+    return torch.tensor(np.array(graph.adjacency.nonzero()), dtype=torch.int64)
 
 
 def stock_subgraph(edges, n_nodes, pair, hops):

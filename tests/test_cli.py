@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from graphchorus.cli import main
-from graphchorus.data.sources import OwnSource
+from graphchorus.io.sources import OwnSource
 from graphchorus.methods.discovery import method_modules
 
 

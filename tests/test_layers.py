@@ -2,7 +2,7 @@
 
 import pytest
 
-from graphchorus.study.fingerprints import PACKAGE, _scan, imported_by
+from graphchorus.steps.keys import PACKAGE, _scan, imported_by
 
 BELOW_STAGES = {"data", "kernels", "nn", "evaluation", "methods", "report"}
 MAY_IMPORT = {

@@ -11,9 +11,9 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
 import graphchorus
-from graphchorus.caches import redirect_caches
+from graphchorus.common.caches import redirect_caches
 from graphchorus.study import fingerprints
-from graphchorus.study.plan import Plan
+from graphchorus.workflow.plan import Plan
 from tests.workflow.harness import CHECKOUT, Folder
 from tests.workflow.studies import planted_nodes
 

@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from graphchorus.data.negatives import sample_non_edges
+from graphchorus.graph.negatives import sample_non_edges
 from graphchorus.methods.base import Classifier, LinkScorer
 from tests.contract import trials
-from tests.graphs import community_network
+from tests.graphs import community_graph
 from tests.workflow.harness import Folder
 
 SCORERS, CLASSIFIERS = trials.methods_playing(LinkScorer), trials.methods_playing(Classifier)
 WORLDS = ("a", "b")
-BLENDS = {
+ENSEMBLES = {
     "chorus": {"members": ["spectral", "deepwalk"]},
     "tuned": {"method": "spectral", "grid": {"dimensions": [2, 8]}, "tune": True},
 }
@@ -23,7 +23,7 @@ BLENDS = {
 # Each finds the imported graph that its visible one came from, and reads the truth there.
 LEAKY_SCORER = """
 from pathlib import Path
-from graphchorus.data.graph import Graph
+from graphchorus.graph.graph import Graph
 from graphchorus.methods.base import LinkScorer
 
 class Leaky(LinkScorer):
@@ -35,7 +35,7 @@ class Leaky(LinkScorer):
 """
 LEAKY_CLASSIFIER = """
 import inspect
-from graphchorus.data.graph import Graph
+from graphchorus.graph.graph import Graph
 from graphchorus.methods.base import Classifier
 
 class Leaky(Classifier):
@@ -47,7 +47,7 @@ class Leaky(Classifier):
 # Asks the plan where each method's scores are. It runs apart, to find the methods of its own code.
 LOCATE = """
 import sys, yaml
-from graphchorus.study.plan import Plan
+from graphchorus.workflow.plan import Plan
 for experiment in Plan(yaml.safe_load(open("study.yaml"))).experiments:
     for name, artifact in experiment.evaluation(experiment.datasets[0], 0).inputs.items():
         pairs = artifact.job.inputs.get("pairs", "-")
@@ -59,21 +59,21 @@ for experiment in Plan(yaml.safe_load(open("study.yaml"))).experiments:
 def write_worlds(path):
     """Two sets of files that differ only in the held-out links, or only in the test labels."""
     rng = np.random.default_rng(0)
-    network, classes = community_network(80, 4, inside=0.3, across=0.02)
-    words = trials.with_words(network, classes).features.toarray().astype(int)
-    *held_out, probes, others = np.split(sample_non_edges(network, 130, rng), [20, 40, 100])
+    graph, classes = community_graph(80, 4, inside=0.3, across=0.02)
+    words = trials.with_words(graph, classes).features.toarray().astype(int)
+    *held_out, probes, others = np.split(sample_non_edges(graph, 130, rng), [20, 40, 100])
     _, valid, test = np.split(rng.permutation(80), [30, 50])
 
     def write(name, **columns):
         pd.DataFrame(columns).to_csv(path / f"{name}.csv", index=False)
 
-    lists = {"known": network.edges, "probes": probes, "others": others}
-    for name, pairs in (lists | {"valid_links": rng.permutation(network.edges)[:30]}).items():
+    lists = {"known": graph.edges, "probes": probes, "others": others}
+    for name, pairs in (lists | {"valid_links": rng.permutation(graph.edges)[:30]}).items():
         write(name, source=pairs[:, 0], target=pairs[:, 1])
     write("valid", id=valid)
     write("test", id=test)
     for world, links in zip(WORLDS, held_out, strict=True):
-        edges = rng.permutation(np.vstack([network.edges, links]))
+        edges = rng.permutation(np.vstack([graph.edges, links]))
         write(f"edges_{world}", source=edges[:, 0], target=edges[:, 1])
         write(f"links_{world}", source=links[:, 0], target=links[:, 1])
         features = {f"word{k}": column for k, column in enumerate(words.T)}
@@ -89,7 +89,7 @@ def probe_scores(folder, scorers, classifiers, **validation):
     probes = write_worlds(folder.path)
     study = {"datasets": {}, "experiments": {}, "embeddings": False, "predict": False}
     study["methods"] = trials.shortened(epochs=3, walks=2, trees=3, max_links=400)
-    study["methods"] |= BLENDS
+    study["methods"] |= ENSEMBLES
     for world in WORLDS:
         links = {"kind": "files", "test": f"links_{world}.csv", "test_negatives": "probes.csv"}
         nodes = {"kind": "files", "valid": "valid.csv", "test": "test.csv"}
@@ -138,8 +138,8 @@ def test_replacing_the_test_labels_leaves_all_scores_identical(scores, method):
 
 def test_weights_fitted_on_a_splits_own_validation_links_know_nothing_of_the_test_links(tmp_path):
     validation = {"valid": "valid_links.csv", "valid_negatives": "others.csv"}
-    scores = probe_scores(Folder(tmp_path), [*BLENDS], [*BLENDS], **validation)
-    for task, method in product(("links", "nodes"), BLENDS):
+    scores = probe_scores(Folder(tmp_path), [*ENSEMBLES], [*ENSEMBLES], **validation)
+    for task, method in product(("links", "nodes"), ENSEMBLES):
         assert same_in_both_worlds(scores, task, method)
 
 

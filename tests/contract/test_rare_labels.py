@@ -3,16 +3,16 @@
 import numpy as np
 import pytest
 
-from graphchorus.data.labels import KnownLabels
 from graphchorus.evaluation.labels import label_estimate
+from graphchorus.graph.labels import KnownLabels
 from graphchorus.methods.base import Classifier
 from graphchorus.methods.discovery import method_class, method_modules
-from graphchorus.methods.recipes import Roster
+from graphchorus.methods.registry import Registry
 from graphchorus.methods.running import Runner
 from tests.contract.trials import shortened
-from tests.graphs import community_network
+from tests.graphs import community_graph
 
-NETWORK, CIRCLE = community_network(900, 30, inside=0.3, across=0.001)
+GRAPH, CIRCLE = community_graph(900, 30, inside=0.3, across=0.001)
 MEMBERSHIP = np.hstack([np.eye(30, dtype=bool)[CIRCLE], np.eye(15, dtype=bool)[CIRCLE // 2]])
 TRAIN, VALID, UNSEEN = (np.arange(k, 900, 3) for k in range(3))
 NEURAL = [
@@ -26,8 +26,8 @@ every_neural_classifier = pytest.mark.parametrize("name", NEURAL)
 
 
 def scores_after(epochs, name):
-    recipe = Roster(shortened(epochs=epochs)).recipe(name, Classifier, "methods")
-    return Runner(NETWORK, 0, KnownLabels.of(MEMBERSHIP, TRAIN, VALID)).run(recipe)["scores"]
+    spec = Registry(shortened(epochs=epochs)).spec(name, Classifier, "methods")
+    return Runner(GRAPH, 0, KnownLabels.of(MEMBERSHIP, TRAIN, VALID)).run(spec)["scores"]
 
 
 @every_neural_classifier

@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from graphchorus.data.builtin.catalogue import catalogue
-from graphchorus.data.builtin.loading import read_builtin
-from graphchorus.errors import InputError
+from graphchorus.common.errors import InputError
+from graphchorus.io.builtin.catalogue import catalogue
+from graphchorus.io.builtin.loading import read_builtin
 
 # Nodes, edges, features and classes, counted from the sources without our readers.
 SIZES = {
@@ -45,7 +45,7 @@ def names_where(condition):
 
 
 def test_the_catalogue_gives_the_sizes_of_the_sources():
-    real = {name: builtin.facts for name, builtin in catalogue().items() if not builtin.synthetic}
+    real = {name: builtin.stats for name, builtin in catalogue().items() if not builtin.synthetic}
     sizes = {name: (f.nodes, f.edges, f.features, f.classes) for name, f in real.items()}
     assert sizes == SIZES
 
@@ -53,9 +53,9 @@ def test_the_catalogue_gives_the_sizes_of_the_sources():
 def test_the_catalogue_marks_each_special_kind():
     assert names_where(lambda b: not b.files) == {"lesmis", "planted"}
     assert names_where(lambda b: b.synthetic) == {"planted"}
-    assert names_where(lambda b: b.facts.weighted) == {"lesmis"}
-    assert names_where(lambda b: b.facts.multi_label) == {"facebook", "blogcatalog", "ppi"}
-    assert not names_where(lambda b: b.facts.directed or b.facts.bipartite)
+    assert names_where(lambda b: b.stats.weighted) == {"lesmis"}
+    assert names_where(lambda b: b.stats.multi_label) == {"facebook", "blogcatalog", "ppi"}
+    assert not names_where(lambda b: b.stats.directed or b.stats.bipartite)
 
 
 def test_every_dataset_is_described_and_credited():

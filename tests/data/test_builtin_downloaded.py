@@ -5,9 +5,9 @@ import pytest
 from numpy.testing import assert_array_equal
 from scipy.sparse.csgraph import connected_components
 
-from graphchorus.data.builtin import loading
-from graphchorus.data.builtin.catalogue import catalogue
-from graphchorus.data.graph import TEST, TRAIN, VALID
+from graphchorus.graph.graph import TEST, TRAIN, VALID
+from graphchorus.io.builtin import loading
+from graphchorus.io.builtin.catalogue import catalogue
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -27,13 +27,13 @@ def read(mirror, tmp_path_factory):
 @pytest.mark.parametrize("name", DOWNLOADED)
 def test_a_dataset_is_read_as_catalogued(read, name):
     graph = read(name)
-    assert graph.facts() == catalogue()[name].facts
-    assert (graph.network.degrees == 0).sum() == ISOLATED.get(name, 0)
-    assert len(graph.ids) == graph.network.n_nodes
+    assert graph.stats() == catalogue()[name].stats
+    assert (graph.degrees == 0).sum() == ISOLATED.get(name, 0)
+    assert len(graph.ids) == graph.n_nodes
     assert np.all(np.diff(np.array(graph.ids, int)) > 0)
-    if (features := graph.network.features) is not None:
+    if (features := graph.features) is not None:
         assert (features.format, features.dtype) == ("csr", np.float32)
-        assert features.shape[0] == graph.network.n_nodes
+        assert features.shape[0] == graph.n_nodes
     if graph.labels is not None:
         assert graph.labels.dtype == bool
         assert graph.labels.shape == (len(graph.ids), len(set(graph.classes)))
@@ -43,7 +43,7 @@ def test_a_dataset_is_read_as_catalogued(read, name):
     ("name", "components"), [("cora", 78), ("ns", 396), ("enron", 1065), ("usa_airports", 3)]
 )
 def test_a_graph_has_its_known_components(read, name, components):
-    assert connected_components(read(name).network.adjacency)[0] == components
+    assert connected_components(read(name).adjacency)[0] == components
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_classes_have_their_known_sizes(read, name, sizes):
 )
 def test_linked_nodes_share_a_class_as_often_as_published(read, name, homophily):
     graph = read(name)
-    u, v = graph.network.edges.T
+    u, v = graph.edges.T
     assert (graph.labels[u] & graph.labels[v]).sum() / len(u) == pytest.approx(homophily, abs=0.01)
 
 
@@ -105,7 +105,7 @@ def test_planetoid_trains_on_twenty_nodes_a_class(read, name):
 
 def test_coras_shuffled_test_rows_reach_their_own_nodes(read):
     graph = read("cora")
-    words, labels, tested = graph.network.features, graph.labels, graph.public_splits[0] == TEST
+    words, labels, tested = graph.features, graph.labels, graph.public_splits[0] == TEST
     typical_words = labels[~tested].T @ words[~tested] / labels[~tested].sum(axis=0)[:, None]
     guesses = (words[tested] @ typical_words.T).argmax(axis=1)
     assert (guesses == labels[tested].argmax(axis=1)).mean() > 0.5
@@ -116,8 +116,8 @@ def test_fifteen_of_citeseers_nodes_have_edges_but_no_words_label_or_part(read):
     blank = np.flatnonzero(~graph.labels.any(axis=1))
     assert_array_equal(blank[:8], [2407, 2489, 2553, 2682, 2781, 2953, 3042, 3063])
     assert_array_equal(blank[8:], [3212, 3214, 3250, 3292, 3305, 3306, 3309])
-    assert graph.network.degrees[blank].all()
-    assert graph.network.features[blank].nnz == 0
+    assert graph.degrees[blank].all()
+    assert graph.features[blank].nnz == 0
     assert not np.isin(graph.public_splits[0, blank], [TRAIN, VALID, TEST]).any()
 
 
@@ -128,7 +128,7 @@ def test_facebooks_circles_overlap_and_hold_their_egos_friends(read):
     assert (graph.labels.sum(axis=0) == 1).sum() == 34
     for circle, members in zip(graph.classes, graph.labels.T, strict=True):
         ego = graph.ids.index(circle.partition("/")[0])
-        friends = graph.network.adjacency[[ego]].indices
+        friends = graph.adjacency[[ego]].indices
         assert set(np.flatnonzero(members)) <= {ego, *friends}
 
 
@@ -140,13 +140,13 @@ def test_every_label_of_a_multi_label_node_is_kept(read, name, labels):
 @pytest.mark.parametrize("name", ["brazil_airports", "europe_airports", "usa_airports"])
 def test_busier_quartiles_of_airports_have_more_routes(read, name):
     graph = read(name)
-    routes = [graph.network.degrees[members].mean() for members in graph.labels.T]
+    routes = [graph.degrees[members].mean() for members in graph.labels.T]
     assert routes == sorted(routes, reverse=True)
 
 
 def test_actors_unordered_word_lists_become_binary_rows(read):
     graph = read("actor")
     node = graph.ids.index("4873")
-    assert_array_equal(graph.network.features[[node]].indices, [77, 92, 111, 521, 770])
+    assert_array_equal(graph.features[[node]].indices, [77, 92, 111, 521, 770])
     assert graph.classes[graph.labels[node].argmax()] == "3"
-    assert set(graph.network.features.data) == {1}
+    assert set(graph.features.data) == {1}

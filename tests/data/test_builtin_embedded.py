@@ -6,8 +6,8 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
-from graphchorus.data.builtin.catalogue import catalogue
-from graphchorus.data.builtin.loading import read_builtin
+from graphchorus.io.builtin.catalogue import catalogue
+from graphchorus.io.builtin.loading import read_builtin
 
 
 @pytest.fixture(scope="module")
@@ -17,54 +17,54 @@ def planted():
 
 @pytest.mark.parametrize("name", ["lesmis", "planted"])
 def test_an_embedded_graph_has_the_catalogued_facts(name):
-    assert read_builtin(name).facts() == catalogue()[name].facts
+    assert read_builtin(name).stats() == catalogue()[name].stats
 
 
 def test_lesmis_keeps_its_names_and_weights():
     graph = read_builtin("lesmis")
     valjean, cosette = graph.ids.index("Valjean"), graph.ids.index("Cosette")
-    assert graph.network.adjacency[valjean, cosette] == 31
-    assert graph.network.degrees.argmax() == valjean
-    assert graph.network.weights.sum() == 820
+    assert graph.adjacency[valjean, cosette] == 31
+    assert graph.degrees.argmax() == valjean
+    assert graph.weights.sum() == 820
 
 
 def test_planted_is_always_the_same(planted):
     again = read_builtin("planted")
     assert_array_equal(again.labels, planted.labels)
-    assert_array_equal(again.network.edges, planted.network.edges)
-    assert (again.network.features != planted.network.features).nnz == 0
+    assert_array_equal(again.edges, planted.edges)
+    assert (again.features != planted.features).nnz == 0
 
 
 def test_planted_has_hubs_triangles_and_sparse_binary_words(planted):
-    network = planted.network
-    assert network.degrees.max() > 10 * np.median(network.degrees)
-    assert nx.average_clustering(nx.Graph(network.edges.tolist())) > 0.2
-    assert set(network.features.data) == {1}
-    assert network.features.mean() < 0.1
+    graph = planted
+    assert graph.degrees.max() > 10 * np.median(graph.degrees)
+    assert nx.average_clustering(nx.Graph(graph.edges.tolist())) > 0.2
+    assert set(graph.features.data) == {1}
+    assert graph.features.mean() < 0.1
 
 
 def test_planted_node_numbers_give_nothing_away(planted):
-    network = planted.network
-    nodes = np.arange(network.n_nodes)
-    assert abs(np.corrcoef(nodes, network.degrees)[0, 1]) < 0.1
+    graph = planted
+    nodes = np.arange(graph.n_nodes)
+    assert abs(np.corrcoef(nodes, graph.degrees)[0, 1]) < 0.1
     assert abs(np.corrcoef(nodes, planted.labels.argmax(axis=1))[0, 1]) < 0.1
-    pairs = np.vstack([network.edges, np.random.default_rng(0).choice(nodes, (10_000, 2))])
+    pairs = np.vstack([graph.edges, np.random.default_rng(0).choice(nodes, (10_000, 2))])
     gaps = np.ptp(pairs, axis=1)
-    assert roc_auc_score(network.has_edges(pairs), gaps) == pytest.approx(0.5, abs=0.03)
+    assert roc_auc_score(graph.has_edges(pairs), gaps) == pytest.approx(0.5, abs=0.03)
 
 
 def test_planted_links_and_words_together_beat_either_alone(planted):
-    network, topics = planted.network, planted.labels.argmax(axis=1)
+    graph, topics = planted, planted.labels.argmax(axis=1)
     known = np.concatenate([np.flatnonzero(members)[:20] for members in planted.labels.T])
-    identity = sparse.eye_array(network.n_nodes, format="csr")
-    scale = sparse.diags_array((network.degrees + 1) ** -0.5)
-    smooth = scale @ (network.adjacency + identity) @ scale
+    identity = sparse.eye_array(graph.n_nodes, format="csr")
+    scale = sparse.diags_array((graph.degrees + 1) ** -0.5)
+    smooth = scale @ (graph.adjacency + identity) @ scale
 
     def accuracy(features):
         model = LogisticRegression(C=10).fit(features[known], topics[known])
         return np.delete(model.predict(features) == topics, known).mean()
 
-    words, links = accuracy(network.features), accuracy(smooth @ smooth)
-    both = accuracy(smooth @ smooth @ network.features)
+    words, links = accuracy(graph.features), accuracy(smooth @ smooth)
+    both = accuracy(smooth @ smooth @ graph.features)
     assert min(words, links) > 0.4
     assert max(words, links) + 0.05 < both < 0.9

@@ -5,9 +5,9 @@ from io import BytesIO
 import numpy as np
 import pytest
 
-from graphchorus.data.builtin import graphdata
-from graphchorus.data.builtin.unpickling import unpickle
-from graphchorus.errors import InputError
+from graphchorus.common.errors import InputError
+from graphchorus.io.builtin import graphdata
+from graphchorus.io.builtin.unpickling import unpickle
 
 
 def test_plain_containers_are_unpickled():

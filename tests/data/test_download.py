@@ -9,10 +9,10 @@ from threading import Thread
 
 import pytest
 
-from graphchorus.data.builtin import download as downloading
-from graphchorus.data.builtin.catalogue import File
-from graphchorus.data.builtin.download import LONGEST_WAIT, RETRIES, download
-from graphchorus.errors import InputError
+from graphchorus.common.errors import InputError
+from graphchorus.io.builtin import download as downloading
+from graphchorus.io.builtin.catalogue import File
+from graphchorus.io.builtin.download import LONGEST_WAIT, RETRIES, download
 
 CONTENT = b"0\t1\r\n1\t2\r\n"
 PATH = "snap/edges.txt"

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_equal
 
-from graphchorus.data.graph import TEST, TRAIN, UNUSED, VALID, Graph
-from graphchorus.errors import InputError
+from graphchorus.common.errors import InputError
+from graphchorus.graph.graph import TEST, TRAIN, UNUSED, VALID, Graph
 
 
 def example(directed=False):
@@ -20,9 +20,9 @@ def example(directed=False):
     return Graph.from_networkx(graph, label="team", time="day", edge_label="kind")
 
 
-def assert_same_network_and_labels(found, expected):
+def assert_same_graph_and_labels(found, expected):
     assert (found.ids, found.classes) == (expected.ids, expected.classes)
-    assert_equal(found.network.to_arrays(), expected.network.to_arrays())
+    assert_equal(found.to_arrays(), expected.to_arrays())
     assert_equal(found.labels, expected.labels)
 
 
@@ -30,9 +30,9 @@ def test_networkx_attributes_are_read_like_columns():
     graph = example()
     assert graph.ids == ["7", "a", "alone", "b"]
     assert graph.names == ["7", "Al", "alone", "b"]
-    assert graph.network.edges.tolist() == [[0, 3], [1, 3]]
-    assert graph.network.weights.tolist() == [1, 5]
-    assert graph.network.features.toarray().tolist() == [[1, 1], [3, 0], [1, 0], [0.5, 0]]
+    assert graph.edges.tolist() == [[0, 3], [1, 3]]
+    assert graph.weights.tolist() == [1, 5]
+    assert graph.features.toarray().tolist() == [[1, 1], [3, 0], [1, 0], [0.5, 0]]
 
 
 def test_nodes_that_would_share_an_id_are_refused():
@@ -46,23 +46,23 @@ def test_a_saved_graph_loads_unchanged_from_three_files(tmp_path):
     loaded = Graph.load(tmp_path)
     names = {path.name for path in tmp_path.iterdir()}
     assert names == {"network.npz", "annotations.npz", "about.json"}
-    assert_same_network_and_labels(loaded, graph)
+    assert_same_graph_and_labels(loaded, graph)
     assert_equal(vars(loaded.rows), vars(graph.rows))
-    assert_equal(*(vars(replace(each, network=None, rows=None)) for each in (loaded, graph)))
+    assert_equal(*(vars(replace(each, graph=None, rows=None)) for each in (loaded, graph)))
 
 
 @pytest.mark.parametrize("directed", [False, True])
 def test_a_graph_survives_networkx(directed):
     graph = example(directed)
     back = Graph.from_networkx(graph.to_networkx(), label="label", edge_label="label")
-    assert_same_network_and_labels(back, graph)
+    assert_same_graph_and_labels(back, graph)
     assert_equal((back.names, back.edge_labels), (graph.names, graph.edge_labels))
 
 
 def test_bipartite_sides_survive_networkx():
     original = nx.bipartite.random_graph(4, 5, 0.3, seed=0)
     graph = Graph.from_networkx(original, bipartite=True)
-    assert graph.network.sides.tolist() == [False] * 4 + [True] * 5
+    assert graph.sides.tolist() == [False] * 4 + [True] * 5
     assert nx.utils.edges_equal(nx.relabel_nodes(graph.to_networkx(), int).edges, original.edges)
 
 
@@ -74,7 +74,7 @@ def test_a_graph_survives_pyg(directed):
     assert data.is_directed() == directed
     assert data.y.tolist() == [-1, 1, -1, 0]
     back = Graph.from_pyg(data)
-    assert_same_network_and_labels(back, graph)
+    assert_same_graph_and_labels(back, graph)
     assert_equal(back.public_splits, graph.public_splits)
 
 
@@ -84,14 +84,14 @@ def test_plain_pyg_data_is_directed_unless_mirrored(edges, directed):
     from torch_geometric.data import Data
 
     graph = Graph.from_pyg(Data(edge_index=torch.tensor(edges), num_nodes=3))
-    assert (graph.ids, graph.network.directed) == (["0", "1", "2"], directed)
-    assert graph.network.weights.tolist() == [1]
+    assert (graph.ids, graph.directed) == (["0", "1", "2"], directed)
+    assert graph.weights.tolist() == [1]
 
 
 def test_integer_networkx_vectors_are_features():
     graph = nx.path_graph(2)
     nx.set_node_attributes(graph, {0: np.array([0, 5]), 1: [np.int64(2), 1]}, "x")
-    assert Graph.from_networkx(graph).network.features.toarray().tolist() == [[0, 5], [2, 1]]
+    assert Graph.from_networkx(graph).features.toarray().tolist() == [[0, 5], [2, 1]]
 
 
 def from_tensors(**arrays):
@@ -105,9 +105,9 @@ def from_tensors(**arrays):
 @pytest.mark.parametrize("key", ["edge_weight", "edge_attr"])
 @pytest.mark.parametrize("values", [[1e-9, 9e-9], [[1e-9], [9e-9]]])
 def test_one_pyg_number_for_each_edge_is_its_weight_however_small(key, values):
-    network = from_tensors(**{key: values}).network
-    assert network.directed
-    assert network.weights / 1e-9 == pytest.approx([1, 9])
+    graph = from_tensors(**{key: values})
+    assert graph.directed
+    assert graph.weights / 1e-9 == pytest.approx([1, 9])
 
 
 def test_a_pyg_split_needs_no_validation_mask():

@@ -5,15 +5,15 @@ import sys
 
 import pytest
 
-CATALOGUE = "from graphchorus.data.builtin.catalogue import catalogue; catalogue()"
+CATALOGUE = "from graphchorus.io.builtin.catalogue import catalogue; catalogue()"
 
 
 @pytest.mark.parametrize(
     ("code", "heavy"),
     [
-        ("import graphchorus.data.graph", {"pandas"}),
-        ("import graphchorus.data.reading.source", {"numpy"}),
-        ("import graphchorus.data.reading.receipt", {"numpy"}),
+        ("import graphchorus.graph.graph", {"pandas"}),
+        ("import graphchorus.io.reading.source", {"numpy"}),
+        ("import graphchorus.io.reading.receipt", {"numpy"}),
         (CATALOGUE, {"numpy", "scipy", "pandas", "pooch", "networkx"}),
     ],
     ids=["graph", "source", "receipt", "catalogue"],

@@ -2,22 +2,22 @@ import numpy as np
 import pytest
 from scipy.sparse.csgraph import connected_components
 
-from graphchorus.data.network import Network
-from graphchorus.data.splits.links import ListedLinks, RandomLinks
-from graphchorus.data.splits.questions import PAIR_SETS, RIVALS, draw_questions
-from graphchorus.errors import InputError
-from tests.graphs import as_graph, bipartite_network, random_network
+from graphchorus.common.errors import InputError
+from graphchorus.graph.graph import Graph
+from graphchorus.tasks.links.eval_pairs import NEGATIVES_PER_LINK, PAIR_SETS, draw_eval_pairs
+from graphchorus.tasks.links.splits import ListedLinks, RandomLinks
+from tests.graphs import as_graph, bipartite_graph, random_graph
 
-NETWORKS = {
-    "weighted": random_network(weighted=True),
-    "directed": random_network(directed=True),
-    "bipartite": bipartite_network(n_edges=200),
+GRAPHS = {
+    "weighted": random_graph(weighted=True),
+    "directed": random_graph(directed=True),
+    "bipartite": bipartite_graph(n_edges=200),
 }
-every_kind = pytest.mark.parametrize("whole", NETWORKS.values(), ids=NETWORKS)
+every_kind = pytest.mark.parametrize("whole", GRAPHS.values(), ids=GRAPHS)
 
 
-def split(network, seed=0, **settings):
-    return RandomLinks(**settings).split(as_graph(network), np.random.default_rng(seed))
+def split(graph, seed=0, **settings):
+    return RandomLinks(**settings).split(as_graph(graph), np.random.default_rng(seed))
 
 
 def pair_set(pairs):
@@ -44,13 +44,13 @@ def test_negatives_are_distinct_non_edges_of_the_whole_graph(whole):
 
 
 def test_the_seed_alone_decides_the_test_links():
-    whole = NETWORKS["weighted"]
+    whole = GRAPHS["weighted"]
     first, other = (pair_set(split(whole, seed)["test"].positives) for seed in (0, 1))
     assert first == pair_set(split(whole, 0, valid=0.3)["test"].positives) != other
 
 
 def test_a_connected_split_keeps_every_component_whole():
-    whole = random_network(200, 260)
+    whole = random_graph(200, 260)
     views = split(whole, test=0.15, connected=True)
     count = connected_components(whole.adjacency)[0]
     assert connected_components(views["valid"].visible.adjacency)[0] == count
@@ -60,27 +60,27 @@ def test_a_connected_split_keeps_every_component_whole():
 
 def test_a_near_tree_gives_what_it_can_and_says_so():
     path = np.column_stack([np.arange(49), np.arange(1, 50)])
-    whole = Network.from_pairs(50, np.vstack([path, [[0, 9], [5, 30], [20, 40]]]))
+    whole = Graph.from_pairs(50, np.vstack([path, [[0, 9], [5, 30], [20, 40]]]))
     test = split(whole, test=0.3, valid=0, connected=True)["test"]
     assert len(test.positives) == 3
     assert "Only 3 of the 16 edges" in test.notes[0]
     with pytest.raises(InputError, match="almost a tree"):
-        split(Network.from_pairs(50, path), connected=True)
+        split(Graph.from_pairs(50, path), connected=True)
 
 
 @pytest.mark.parametrize(
     ("network", "message"),
-    [(random_network(6, 15), "no links to predict"), (random_network(6, 2), "too few")],
+    [(random_graph(6, 15), "no links to predict"), (random_graph(6, 2), "too few")],
 )
-def test_a_graph_that_cannot_be_split_is_refused(network, message):
+def test_a_graph_that_cannot_be_split_is_refused(graph, message):
     with pytest.raises(InputError, match=message):
-        split(network)
+        split(graph)
 
 
 def listed(tmp_path, **lists):
     for key, text in lists.items():
         (tmp_path / f"{key}.csv").write_text(f"source,target\n{text}")
-    graph = as_graph(Network.from_pairs(6, np.array([[0, 1], [1, 2], [2, 3], [3, 4]])))
+    graph = as_graph(Graph.from_pairs(6, np.array([[0, 1], [1, 2], [2, 3], [3, 4]])))
     files = ListedLinks(**{key: tmp_path / f"{key}.csv" for key in lists})
     return files.split(graph, np.random.default_rng(0))
 
@@ -106,16 +106,16 @@ def test_contradictory_lists_are_refused(tmp_path, lists, message):
         listed(tmp_path, **lists)
 
 
-def questions(kind, whole):
+def eval_pairs(kind, whole):
     view = split(whole, test=0.3)["test"]
-    pairs, answers = draw_questions(kind, whole, view, np.random.default_rng(1))
+    pairs, answers = draw_eval_pairs(kind, whole, view, np.random.default_rng(1))
     return view, pairs, pairs[answers["positives"]], pairs[answers["negatives"]]
 
 
 @every_kind
 @pytest.mark.parametrize("kind", PAIR_SETS)
 def test_questions_hold_the_held_out_links_and_true_non_edges(whole, kind):
-    view, pairs, positives, negatives = questions(kind, whole)
+    view, pairs, positives, negatives = eval_pairs(kind, whole)
     assert pair_set(positives) == pair_set(view.positives)
     assert not whole.has_edges(negatives.reshape(-1, 2)).any()
     assert len(pair_set(pairs)) == len(pairs)
@@ -126,8 +126,8 @@ def test_questions_hold_the_held_out_links_and_true_non_edges(whole, kind):
 
 @pytest.mark.parametrize("kind", PAIR_SETS)
 def test_neither_place_nor_orientation_gives_a_link_away(kind):
-    whole = random_network(300, 1500)
-    _, pairs, _, _ = questions(kind, whole)
+    whole = random_graph(300, 1500)
+    _, pairs, _, _ = eval_pairs(kind, whole)
     assert (pairs[:, 0] < pairs[:, 1]).all()
     places = np.flatnonzero(whole.has_edges(pairs)) / len(pairs)
     assert places.mean() == pytest.approx(0.5, abs=0.05)
@@ -135,14 +135,14 @@ def test_neither_place_nor_orientation_gives_a_link_away(kind):
 
 @every_kind
 def test_a_links_rivals_all_share_one_of_its_ends(whole):
-    _, _, positives, negatives = questions("ranking", whole)
-    assert negatives.shape == (len(positives), RIVALS, 2)
+    _, _, positives, negatives = eval_pairs("ranking", whole)
+    assert negatives.shape == (len(positives), NEGATIVES_PER_LINK, 2)
     for link, rivals in zip(positives, negatives, strict=True):
         ends = link[:1] if whole.directed else link
         assert any((rivals == end).any(axis=1).all() for end in ends)
 
 
 def test_degree_matched_negatives_have_the_links_degrees():
-    view, _, positives, negatives = questions("degree_matched", random_network(300, 900))
+    view, _, positives, negatives = eval_pairs("degree_matched", random_graph(300, 900))
     wanted, found = (np.sort(view.visible.degrees[p], axis=1) for p in (positives, negatives))
     assert (wanted == found).all(axis=1).mean() > 0.98

@@ -1,15 +1,15 @@
 import numpy as np
 import pytest
 
-from graphchorus.data.graph import TEST, TRAIN, UNUSED, VALID
-from graphchorus.data.splits.nodes import FractionNodes, ListedNodes, PerClassNodes, PublicNodes
-from graphchorus.data.splits.refits import FoldOfNodes
-from graphchorus.errors import InputError
-from tests.graphs import as_graph, random_network
+from graphchorus.common.errors import InputError
+from graphchorus.graph.graph import TEST, TRAIN, UNUSED, VALID
+from graphchorus.tasks.nodes.folds import FoldOfNodes
+from graphchorus.tasks.nodes.splits import FractionNodes, ListedNodes, PerClassNodes, PublicNodes
+from tests.graphs import as_graph, random_graph
 
 SIZES = [200, 60, 9, 1]
 LABELS = np.vstack([np.repeat(np.eye(4, dtype=bool), SIZES, axis=0), np.zeros((30, 4), bool)])
-GRAPH = as_graph(random_network(300, 400))
+GRAPH = as_graph(random_graph(300, 400))
 
 
 @pytest.mark.parametrize("kind", [FractionNodes(), PerClassNodes()], ids=["fraction", "per_class"])
@@ -45,7 +45,7 @@ def test_a_small_class_keeps_half_of_its_nodes_from_training():
 
 def test_seeds_take_the_public_splits_in_turn_and_a_class_of_test_nodes_stays_unseen():
     parts = np.array([[TEST, TRAIN, VALID, UNUSED], [TRAIN, TRAIN, TEST, TEST]])
-    graph = as_graph(random_network(4, 3), public_splits=parts)
+    graph = as_graph(random_graph(4, 3), public_splits=parts)
     labels = np.eye(3, dtype=bool)[[0, 1, 2, 1]]
     known, test, columns = PublicNodes().split(graph, labels, seed=2)
     assert known.train.membership.tolist() == [[True, False]]
@@ -64,7 +64,7 @@ def test_unlisted_nodes_train_and_a_node_listed_twice_is_refused(tmp_path):
 def test_the_public_test_nodes_can_be_spared():
     parts = np.where(np.arange(300) % 3, TRAIN, TEST)[None]
     sparing = PerClassNodes(spare_public_test=True)
-    known, test, _ = sparing.split(as_graph(GRAPH.network, public_splits=parts), LABELS, 0)
+    known, test, _ = sparing.split(as_graph(GRAPH, public_splits=parts), LABELS, 0)
     nodes = np.concatenate([known.train.nodes, known.valid.nodes, test.nodes])
     assert sorted(nodes) == [node for node in range(270) if node % 3]
     with pytest.raises(InputError, match="no public split"):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import graphchorus
-from graphchorus.data.splits.time import LatestLinks
+from graphchorus.tasks.links.time_split import LatestLinks
 
 ROWS = """source,target,weight,day
 a,b,1,1

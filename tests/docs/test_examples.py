@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 from graphchorus.cli import main
-from graphchorus.study.plan import Plan
+from graphchorus.workflow.plan import Plan
 from tests.docs.manual import blocks, every_block, text_of
 from tests.workflow.harness import CHECKOUT
 

@@ -51,11 +51,9 @@ def test_links_lead_to_a_file_and_to_a_heading_in_it(page):
 def test_the_files_and_benchmarks_that_a_page_names_exist(page):
     text = text_of(page)
     files = re.findall(r"`((?:tests|config)/[\w./-]+)`", text)
-    files += [
-        f"tests/benchmarks/{name}.py" for name in re.findall(r"tests\.benchmarks\.(\w+)", text)
-    ]
+    files += [f"benchmarks/{name}.py" for name in re.findall(r"tests\.benchmarks\.(\w+)", text)]
     for names in re.findall(r'(?:ONLY=|-m tests\.benchmarks )("[^"]*"|\w+)', text):
-        files += [f"tests/benchmarks/bench_{name}.py" for name in names.strip('"').split()]
+        files += [f"benchmarks/bench_{name}.py" for name in names.strip('"').split()]
     assert [file for file in files if not (CHECKOUT / file).exists()] == []
 
 

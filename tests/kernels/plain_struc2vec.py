@@ -7,10 +7,10 @@ from math import inf
 from scipy.sparse.csgraph import shortest_path
 
 
-def rings(network, node, layers):
+def rings(graph, node, layers):
     """For each k, the sorted (degree, count) runs of the nodes exactly k hops away."""
-    hops = shortest_path(network.adjacency, unweighted=True, indices=node)
-    return [sorted(Counter(network.degrees[hops == k].tolist()).items()) for k in range(layers)]
+    hops = shortest_path(graph.adjacency, unweighted=True, indices=node)
+    return [sorted(Counter(graph.degrees[hops == k].tolist()).items()) for k in range(layers)]
 
 
 def plain_warping(a, b):

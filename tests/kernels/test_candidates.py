@@ -2,13 +2,13 @@ import numpy as np
 from numpy.testing import assert_allclose
 
 from graphchorus.kernels.candidates import nearest_unlinked
-from tests.graphs import random_network
+from tests.graphs import random_graph
 
 
 def test_the_kernel_takes_the_non_neighbours_that_short_walks_reach_most():
-    network = random_network(60, 150)
-    a = network.adjacency
-    p = a.toarray() / network.degrees.clip(min=1)[:, None]
+    graph = random_graph(60, 150)
+    a = graph.adjacency
+    p = a.toarray() / graph.degrees.clip(min=1)[:, None]
     reach = np.where(a.toarray() + np.eye(60), 0, p @ p + p @ p @ p)
     found = nearest_unlinked(a.indptr, a.indices, np.zeros(60, bool), 5, 100, 100)
     taken = np.where(found >= 0, np.take_along_axis(reach, found, axis=1), 0)

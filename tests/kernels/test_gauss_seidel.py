@@ -3,9 +3,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
 from graphchorus.kernels.gauss_seidel import solve_by_sweeps
-from tests.graphs import random_network
+from tests.graphs import random_graph
 
-M = 0.02 * random_network(weighted=True).adjacency
+M = 0.02 * random_graph(weighted=True).adjacency
 B = np.random.default_rng(0).random((60, 9))
 
 

@@ -3,37 +3,35 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from graphchorus.data.network import Network
+from graphchorus.graph.graph import Graph
 from graphchorus.kernels.alias import alias_table
 from graphchorus.kernels.blocks import zero_table
 from graphchorus.kernels.incidence import train_on_incidences
 from graphchorus.kernels.negative_sampling import workspace
 from graphchorus.kernels.streams import draw_seeds, new_stream
 from graphchorus.methods.embedders._line_graph import line_graph_walker
-from tests.graphs import random_network
+from tests.graphs import random_graph
 from tests.kernels.walking import assert_steps_follow, walk_from_all
 
-HUB_WITH_TAIL = Network.from_pairs(10, [*((4, leaf) for leaf in range(8)), (7, 8), (8, 9), (0, 1)])
+HUB_WITH_TAIL = Graph.from_pairs(10, [*((4, leaf) for leaf in range(8)), (7, 8), (8, 9), (0, 1)])
 
 
-@pytest.mark.parametrize("network", [random_network(9, 20, weighted=True), HUB_WITH_TAIL])
-def test_steps_follow_the_exact_distribution_of_an_explicit_line_graph(network):
-    edges = list(map(tuple, network.edges.tolist()))
+@pytest.mark.parametrize("network", [random_graph(9, 20, weighted=True), HUB_WITH_TAIL])
+def test_steps_follow_the_exact_distribution_of_an_explicit_line_graph(graph):
+    edges = list(map(tuple, graph.edges.tolist()))
     line_graph = nx.relabel_nodes(nx.line_graph(nx.Graph(edges)), lambda ends: tuple(sorted(ends)))
-    walks = walk_from_all(line_graph_walker(network), len(edges), 2000, 20)
+    walks = walk_from_all(line_graph_walker(graph), len(edges), 2000, 20)
     assert_steps_follow(walks, nx.to_numpy_array(line_graph, edges))
 
 
 def test_opposite_arcs_are_joined_once_at_each_end():
-    network = Network.from_pairs(3, [(0, 1), (1, 0), (1, 2)], directed=True)
-    walks = walk_from_all(line_graph_walker(network), 3, 2000, 20)
+    graph = Graph.from_pairs(3, [(0, 1), (1, 0), (1, 2)], directed=True)
+    walks = walk_from_all(line_graph_walker(graph), 3, 2000, 20)
     assert_steps_follow(walks, np.array([[0, 2, 1], [2, 0, 1], [1, 1, 0]]))
 
 
 def test_a_walk_stays_on_an_edge_that_has_no_neighbour():
-    walks = walk_from_all(
-        line_graph_walker(Network.from_pairs(5, [(0, 1), (2, 3), (3, 4)])), 3, 1, 3
-    )
+    walks = walk_from_all(line_graph_walker(Graph.from_pairs(5, [(0, 1), (2, 3), (3, 4)])), 3, 1, 3)
     assert_array_equal(walks, [[0, 0, 0], [1, 2, 1], [2, 1, 2]])
 
 

@@ -27,7 +27,7 @@ from graphchorus.kernels.skipgram import train_on_walks, trainer, vocabulary
 from graphchorus.kernels.streams import new_stream
 from graphchorus.kernels.tiles import STRIP
 from graphchorus.kernels.window_step import ascend_window
-from tests.graphs import random_network
+from tests.graphs import random_graph
 
 N_NODES = 8
 FREQUENCIES = np.arange(1, N_NODES + 1) ** 2
@@ -157,7 +157,7 @@ def test_edge_sampling_follows_the_expected_gradient_of_line(dimensions, negativ
     inputs, outputs = tables(dimensions, rng)
     outputs = inputs if order == 1 else outputs
     u, v = inputs.copy(), outputs.copy()
-    a = random_network(N_NODES, 14, weighted=True).adjacency.tocoo()
+    a = random_graph(N_NODES, 14, weighted=True).adjacency.tocoo()
     arcs, samples, rate = np.column_stack(a.coords), 100_000, 2e-5 / negatives
     noise, work = noise_table(FREQUENCIES), workspace(1, negatives, dimensions)
     by_weight, stream = alias_table(a.data), new_stream(rng)

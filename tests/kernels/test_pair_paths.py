@@ -3,10 +3,10 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.sparse.csgraph import shortest_path
 
-from graphchorus.data.network import Network
+from graphchorus.graph.graph import Graph
 from graphchorus.kernels.long_paths import FAR, distances, rooted_pagerank
 from graphchorus.kernels.short_paths import COLUMNS, short_paths, triads
-from tests.graphs import random_network
+from tests.graphs import random_graph
 
 
 def ordered_pairs(n_nodes):
@@ -48,7 +48,7 @@ def plain_short_paths(weights, u, v, fanout, reach):
 @pytest.mark.parametrize(("fanout", "reach"), [(99, 99), (3, 4)], ids=["whole", "cut short"])
 @pytest.mark.parametrize("n_edges", [30, 250], ids=["sparse", "dense"])
 def test_short_paths_are_entries_of_dense_products(n_edges, fanout, reach):
-    a, pairs = random_network(25, n_edges, weighted=True).adjacency, ordered_pairs(25)
+    a, pairs = random_graph(25, n_edges, weighted=True).adjacency, ordered_pairs(25)
     chances = (a.data / np.repeat(a.sum(axis=1), np.diff(a.indptr))).astype(np.float32)
     found = short_paths(a.indptr, a.indices, chances, pairs, fanout, reach)
     expected = [plain_short_paths(a.toarray(), u, v, fanout, reach) for u, v in pairs]
@@ -56,18 +56,18 @@ def test_short_paths_are_entries_of_dense_products(n_edges, fanout, reach):
 
 
 def test_triads_are_products_of_the_matrices_of_each_kind():
-    network, pairs = random_network(25, 120), ordered_pairs(25)
-    a = network.adjacency
+    graph, pairs = random_graph(25, 120), ordered_pairs(25)
+    a = graph.adjacency
     kinds = np.random.default_rng(0).integers(3, size=a.nnz, dtype=np.int8)
     of_kind = np.zeros((3, 25, 25))
     of_kind[kinds, *a.tocoo().coords] = 1
-    expected = np.einsum("iux,jvx,x->uvij", of_kind, of_kind, network.degrees**-0.5)[*pairs.T]
+    expected = np.einsum("iux,jvx,x->uvij", of_kind, of_kind, graph.degrees**-0.5)[*pairs.T]
     assert_allclose(triads(a.indptr, a.indices, kinds, pairs, 99), expected, rtol=1e-5)
     assert (triads(a.indptr, a.indices, kinds, pairs, 1) > 0).sum(axis=(1, 2)).max() == 1
 
 
 def test_distances_are_exact_or_given_up_on():
-    a, pairs = random_network(80, 90).adjacency, ordered_pairs(80)
+    a, pairs = random_graph(80, 90).adjacency, ordered_pairs(80)
     expected = shortest_path(a, unweighted=True)[*pairs.T].clip(max=FAR)
     assert_array_equal(distances(a.indptr, a.indices, pairs, a.nnz), expected)
     hurried = distances(a.indptr, a.indices, pairs, 12)
@@ -77,8 +77,8 @@ def test_distances_are_exact_or_given_up_on():
 
 @pytest.mark.parametrize("tolerance", [1e-6, 1e-2])
 def test_rooted_pagerank_is_below_the_exact_one_by_at_most_its_tolerance(tolerance):
-    network, pairs = random_network(40, 60), ordered_pairs(40)
-    a, d, (u, v) = network.adjacency, network.degrees, pairs.T
+    graph, pairs = random_graph(40, 60), ordered_pairs(40)
+    a, d, (u, v) = graph.adjacency, graph.degrees, pairs.T
     step = a.toarray() / d.clip(min=1)[:, None]
     visits = np.linalg.inv(np.eye(40) - 0.85 * step)
     found = rooted_pagerank(a.indptr, a.indices, pairs, 0.85, tolerance, 99)
@@ -88,7 +88,7 @@ def test_rooted_pagerank_is_below_the_exact_one_by_at_most_its_tolerance(toleran
 
 
 def test_pagerank_is_not_passed_on_by_a_hub():
-    star = Network.from_pairs(2001, np.column_stack([np.zeros(2000), np.arange(1, 2001)]))
+    star = Graph.from_pairs(2001, np.column_stack([np.zeros(2000), np.arange(1, 2001)]))
     a = star.adjacency
     found = rooted_pagerank(a.indptr, a.indices, np.array([[1, 2]]), 0.85, 1e-3, 99)
     assert_allclose(found, [[0.85 / 2000, 1]], rtol=1e-6)

@@ -4,9 +4,9 @@ import networkx as nx
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 
-from graphchorus.data.network import Network
+from graphchorus.graph.graph import Graph
 from graphchorus.kernels.palette import LOG_UNIT, log_primes, ordered_adjacencies
-from tests.graphs import random_network
+from tests.graphs import random_graph
 from tests.subgraphs import edges_of, extract, labels_of
 
 PRIMES = [n for n in range(2, 200) if all(n % divisor for divisor in range(2, n))]
@@ -34,7 +34,7 @@ def test_log_primes_are_the_logarithms_of_the_primes():
 
 
 def test_adjacencies_follow_the_plain_palette_wl_order():
-    subgraphs = extract(random_network(40, 70), random_network(40, 60, seed=1).edges, hops=2)
+    subgraphs = extract(random_graph(40, 70), random_graph(40, 60, seed=1).edges, hops=2)
     for k, found in enumerate(ordered_adjacencies(subgraphs, 10)):
         graph = nx.empty_graph(len(labels_of(subgraphs, k)))
         graph.add_edges_from(edges_of(subgraphs, k).tolist())
@@ -43,6 +43,6 @@ def test_adjacencies_follow_the_plain_palette_wl_order():
 
 
 def test_the_pair_comes_first_and_a_common_neighbour_next():
-    network = Network.from_pairs(5, [(3, 4), (3, 2), (4, 2), (4, 0), (4, 1)])
-    (found,) = ordered_adjacencies(extract(network, [(3, 4)]), 4)
+    graph = Graph.from_pairs(5, [(3, 4), (3, 2), (4, 2), (4, 0), (4, 1)])
+    (found,) = ordered_adjacencies(extract(graph, [(3, 4)]), 4)
     assert found.tolist() == [[0, 0, 1, 0], [0, 0, 1, 1], [1, 1, 0, 0], [0, 1, 0, 0]]

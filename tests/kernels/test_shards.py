@@ -7,7 +7,7 @@ from graphchorus.kernels.blocks import zero_table
 from graphchorus.kernels.shards import Shards, deal, merge
 from graphchorus.kernels.skipgram import train_on_walks, trainer
 from graphchorus.kernels.streams import new_stream
-from graphchorus.kernels.team import Team
+from graphchorus.kernels.thread_pool import Team
 
 
 def test_a_deal_parts_the_visited_nodes_evenly_and_differently_each_time(rng):

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from graphchorus.data.network import Network
+from graphchorus.graph.graph import Graph
 from graphchorus.kernels.structural_distances import structural_distances, warping_distance
-from tests.graphs import random_network
+from tests.graphs import random_graph
 from tests.kernels.plain_struc2vec import plain_distances, plain_warping, rings
 
 
@@ -14,8 +14,8 @@ def runs(*rows):
     return np.array(rows, np.float64)
 
 
-def distances(network, order, reach, layers):
-    a = network.adjacency
+def distances(graph, order, reach, layers):
+    a = graph.adjacency
     return structural_distances(a.indptr, a.indices, np.asarray(order), reach, layers)
 
 
@@ -36,7 +36,7 @@ def test_warping_equals_its_plain_definition_either_way_round(lengths):
 
 
 def test_distances_add_up_ring_by_ring_until_a_ring_is_empty():
-    path = Network.from_pairs(3, [(0, 1), (1, 2)])
+    path = Graph.from_pairs(3, [(0, 1), (1, 2)])
     found = distances(path, [0, 2, 1], reach=1, layers=4)[:, :, 0]
     assert found[:, 1].tolist() == [0, 0, 0, np.inf]
     assert found[:, 2].tolist() == [1, 1 + 2, np.inf, np.inf]
@@ -44,11 +44,11 @@ def test_distances_add_up_ring_by_ring_until_a_ring_is_empty():
 
 @pytest.mark.parametrize("n_edges", [30, 120])
 def test_distances_equal_their_plain_definition(n_edges):
-    network, reach, layers = random_network(40, n_edges), 3, 5
-    order = np.random.default_rng(0).permutation(np.flatnonzero(network.degrees))
-    around = [rings(network, node, layers) for node in order]
+    graph, reach, layers = random_graph(40, n_edges), 3, 5
+    order = np.random.default_rng(0).permutation(np.flatnonzero(graph.degrees))
+    around = [rings(graph, node, layers) for node in order]
     expected = np.full((layers, len(order), reach), np.inf)
     for i, j in product(range(len(order)), range(reach)):
         if j < i:
             expected[:, i, j] = plain_distances(around[i], around[i - 1 - j])
-    assert_allclose(distances(network, order, reach, layers), expected)
+    assert_allclose(distances(graph, order, reach, layers), expected)

@@ -8,7 +8,7 @@ from scipy import sparse
 from graphchorus.kernels.biased_walks import bias_for, running_weights, second_order_walks
 from graphchorus.kernels.streams import draw_seeds
 from graphchorus.kernels.walks import END, first_order_walks, transitions
-from tests.graphs import random_network
+from tests.graphs import random_graph
 from tests.kernels.walking import assert_steps_follow, walk_from_all
 
 
@@ -21,7 +21,7 @@ def walker(weights, p=None, q=None):
 
 
 def symmetric():
-    return random_network(9, 20, weighted=True).adjacency.toarray()
+    return random_graph(9, 20, weighted=True).adjacency.toarray()
 
 
 def asymmetric():

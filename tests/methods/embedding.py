@@ -4,14 +4,14 @@ import numpy as np
 from scipy.stats import mannwhitneyu
 
 from graphchorus.methods.base import Embedder
-from graphchorus.methods.recipes import Roster
+from graphchorus.methods.registry import Registry
 from graphchorus.methods.running import Runner
 from graphchorus.methods.vectors import unit_rows
 
 
-def embed(network, method, seed=0, **settings):
-    recipe = Roster().recipe({"method": method, **settings}, Embedder, "method")
-    return Runner(network, seed).run(recipe)["vectors"]
+def embed(graph, method, seed=0, **settings):
+    spec = Registry().spec({"method": method, **settings}, Embedder, "method")
+    return Runner(graph, seed).run(spec)["vectors"]
 
 
 def cosines(vectors):

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from graphchorus.data.labels import KnownLabels
+from graphchorus.graph.labels import KnownLabels
 from graphchorus.methods.base import Context
-from tests.graphs import community_network
+from tests.graphs import community_graph
 
-NETWORK, COMMUNITY = community_network()
-NODES = np.arange(NETWORK.n_nodes)
+GRAPH, COMMUNITY = community_graph()
+NODES = np.arange(GRAPH.n_nodes)
 TRAIN, VALID, UNSEEN = NODES[::8], NODES[1::8], NODES[NODES % 8 > 1]
 MEMBERSHIP = np.eye(4, dtype=bool)[COMMUNITY]
 
@@ -16,9 +16,9 @@ def known(train=TRAIN, valid=VALID, membership=MEMBERSHIP):
     return KnownLabels.of(membership, train, valid)
 
 
-def classify(method, network=NETWORK, labels=None, seed=0, device="cpu", **settings):
+def classify(method, graph=GRAPH, labels=None, seed=0, device="cpu", **settings):
     context = Context(np.random.default_rng(seed), labels=labels or known(), device=device)
-    return method.model_copy(update=settings).run(network, context)["scores"], context.notes
+    return method.model_copy(update=settings).run(graph, context)["scores"], context.notes
 
 
 def accuracy(scores):

@@ -10,7 +10,7 @@ from scipy import sparse
 from torch.nn.functional import binary_cross_entropy_with_logits
 from torch.overrides import TorchFunctionMode
 
-from graphchorus.data.network import Network
+from graphchorus.graph.graph import Graph
 from graphchorus.methods.base import Context
 from graphchorus.methods.discovery import method_class
 from graphchorus.methods.embedders.dngr import DNGR
@@ -19,11 +19,11 @@ from graphchorus.nn.autoencoder import Autoencoder
 from graphchorus.nn.gae import reconstruction_loss
 from graphchorus.nn.surfing import SurfingPPMI
 from graphchorus.nn.training import repeatable
-from tests.graphs import community_network, random_network
+from tests.graphs import community_graph, random_graph
 from tests.methods.embedding import embed, separation
 
 every_autoencoder = pytest.mark.parametrize("method", ["sdne", "dngr", "gae"])
-WEIGHTED = random_network(20, 50, weighted=True)
+WEIGHTED = random_graph(20, 50, weighted=True)
 BATCH = np.array([7, 2, 19, 11])
 
 
@@ -33,8 +33,8 @@ def model():
         yield Autoencoder(WEIGHTED.n_nodes, 16, 4)
 
 
-def dense_ppmi(network, steps, alpha):
-    a = network.adjacency.toarray()
+def dense_ppmi(graph, steps, alpha):
+    a = graph.adjacency.toarray()
     p = start = np.eye(len(a))
     surfed = np.zeros_like(a)
     for _ in range(steps):
@@ -92,20 +92,20 @@ def test_gae_uses_features_unless_told_not_to():
 
 @every_autoencoder
 def test_a_falling_loss_gathers_nodes_by_community(method):
-    network, community = community_network(120, 4, inside=0.25, across=0.005)
+    graph, community = community_graph(120, 4, inside=0.25, across=0.005)
     step, context = method_class(method)(), Context(np.random.default_rng(0))
-    assert separation(step.embed(network, context), community) > 0.9
+    assert separation(step.embed(graph, context), community) > 0.9
     losses = context.notes["curves"]["train_loss"]
     assert len(losses) == step.epochs
     assert losses[-1] < 0.75 * losses[0]
 
 
 @every_autoencoder
-@pytest.mark.parametrize("network", [replace(WEIGHTED, n_nodes=23), Network.from_pairs(3, [])])
-def test_only_isolated_nodes_get_zeros(method, network):
-    vectors = embed(network, method, epochs=2, dimensions=6)
-    assert vectors.shape == (network.n_nodes, 6)
-    assert_array_equal(vectors.any(axis=1), network.degrees > 0)
+@pytest.mark.parametrize("network", [replace(WEIGHTED, n_nodes=23), Graph.from_pairs(3, [])])
+def test_only_isolated_nodes_get_zeros(method, graph):
+    vectors = embed(graph, method, epochs=2, dimensions=6)
+    assert vectors.shape == (graph.n_nodes, 6)
+    assert_array_equal(vectors.any(axis=1), graph.degrees > 0)
 
 
 class LargestTensor(TorchFunctionMode):
@@ -120,7 +120,7 @@ class LargestTensor(TorchFunctionMode):
 @every_autoencoder
 def test_no_tensor_holds_all_pairs_of_nodes(method):
     with LargestTensor() as largest:
-        embed(random_network(500, 1000), method, epochs=1, width=16, dimensions=8, batch_size=50)
+        embed(random_graph(500, 1000), method, epochs=1, width=16, dimensions=8, batch_size=50)
     assert 0 < largest.size <= 500 * 50
 
 
@@ -128,7 +128,7 @@ def test_a_fit_imports_no_compiler_and_no_torch_geometric():
     script = """
 import sys
 import numpy as np
-from graphchorus.data.network import Network
+from graphchorus.graph.graph import Network
 from graphchorus.methods.base import Context
 from graphchorus.methods.discovery import method_class
 for name in ("sdne", "dngr", "gae"):

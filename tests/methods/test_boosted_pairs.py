@@ -9,8 +9,8 @@ from scipy import sparse
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.metrics import roc_auc_score
 
-from graphchorus.data.negatives import are_non_edges, sample_non_edges
-from graphchorus.data.network import Network
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.negatives import are_non_edges, sample_non_edges
 from graphchorus.methods.base import Context
 from graphchorus.methods.scorers import boosted_pairs
 from graphchorus.methods.scorers._near_misses import draw_near_misses, log_oversampling
@@ -18,17 +18,17 @@ from graphchorus.methods.scorers._pair_features import PairFeatures
 from graphchorus.methods.scorers._pair_structure import TWO_STEP_PATHS, Limits
 from graphchorus.methods.scorers._trees import log_odds, tree_arrays
 from graphchorus.methods.scorers.boosted_pairs import BoostedPairs
-from tests.graphs import bipartite_network, community_network, random_network
+from tests.graphs import bipartite_graph, community_graph, random_graph
 
 either_kind = pytest.mark.parametrize("negatives", ["uniform", "hard"])
 
 
-def fitted(network, negatives="uniform"):
+def fitted(graph, negatives="uniform"):
     """A function that scores pairs."""
     method = BoostedPairs(negatives=negatives, max_links=1000, trees=30, learning_rate=0.3)
     context = Context(np.random.default_rng(0))
-    model = method.run(network, context)
-    return lambda pairs: method.score(network, model, pairs, context)
+    model = method.run(graph, context)
+    return lambda pairs: method.score(graph, model, pairs, context)
 
 
 def auc(visible, links, non_links, negatives="uniform"):
@@ -36,10 +36,10 @@ def auc(visible, links, non_links, negatives="uniform"):
     return roc_auc_score(np.arange(len(scores)) < len(links), scores)
 
 
-def held_out(network):
+def held_out(graph):
     rng = np.random.default_rng(1)
-    links = rng.permutation(network.edges)[: len(network.edges) // 5]
-    return network.without(links), links, sample_non_edges(network, 1000, rng)
+    links = rng.permutation(graph.edges)[: len(graph.edges) // 5]
+    return graph.without(links), links, sample_non_edges(graph, 1000, rng)
 
 
 def test_the_saved_trees_score_as_scikit_learn_does():
@@ -51,12 +51,12 @@ def test_the_saved_trees_score_as_scikit_learn_does():
 
 
 def test_scoring_does_not_load_scikit_learn(tmp_path):
-    network = random_network()
-    model = BoostedPairs(max_links=50, trees=2).run(network, Context(np.random.default_rng(0)))
-    np.savez(tmp_path / "saved.npz", **model, **network.to_arrays())
+    graph = random_graph()
+    model = BoostedPairs(max_links=50, trees=2).run(graph, Context(np.random.default_rng(0)))
+    np.savez(tmp_path / "saved.npz", **model, **graph.to_arrays())
     script = """
 import sys, numpy
-from graphchorus.data.network import Network
+from graphchorus.graph.graph import Network
 from graphchorus.methods.scorers.boosted_pairs import BoostedPairs
 saved = dict(numpy.load(sys.argv[1]))
 BoostedPairs().score(Network.from_arrays(saved), saved, saved["edges"], None)
@@ -75,12 +75,12 @@ def test_a_training_link_is_hidden_from_the_graph_that_describes_it(negatives, m
         return columns
 
     monkeypatch.setattr(PairFeatures, "describe", watched)
-    fitted(random_network(), negatives)
+    fitted(random_graph(), negatives)
     assert min(distances) == 2
 
 
 def test_weights_tell_which_paths_matter():
-    strong, _ = community_network(200, 10, inside=0.3, across=0)
+    strong, _ = community_graph(200, 10, inside=0.3, across=0)
     visible, links, non_links = held_out(strong)
     noisy = visible.including(sample_non_edges(strong, 3000, np.random.default_rng(2)))
     weights = np.where(visible.has_edges(noisy.edges), 20.0, 1.0)
@@ -92,23 +92,23 @@ def test_weights_tell_which_paths_matter():
 @either_kind
 def test_a_link_is_told_from_its_reverse(negatives):
     rank = np.random.default_rng(0).permutation(200)
-    downhill = Network.from_pairs(200, rank[random_network(200, 1500).edges], directed=True)
+    downhill = Graph.from_pairs(200, rank[random_graph(200, 1500).edges], directed=True)
     visible, links, _ = held_out(downhill)
     assert auc(visible, links, links[:, ::-1], negatives) > 0.85
 
 
 @either_kind
 def test_reciprocity_is_learned(negatives):
-    edges = random_network(400, 800).edges
-    mutual = Network.from_pairs(400, np.vstack([edges, edges[:, ::-1]]), directed=True)
+    edges = random_graph(400, 800).edges
+    mutual = Graph.from_pairs(400, np.vstack([edges, edges[:, ::-1]]), directed=True)
     assert auc(*held_out(mutual), negatives) > 0.85
 
 
 @either_kind
 def test_communities_are_found_across_the_sides_of_a_bipartite_graph(negatives):
-    edges, sides = community_network(300, 10, 0.4, 0.002)[0].edges, np.arange(300) % 2 == 1
+    edges, sides = community_graph(300, 10, 0.4, 0.002)[0].edges, np.arange(300) % 2 == 1
     edges = edges[sides[edges].sum(axis=1) == 1]
-    assert auc(*held_out(Network.from_pairs(300, edges, sides=sides)), negatives) > 0.88
+    assert auc(*held_out(Graph.from_pairs(300, edges, sides=sides)), negatives) > 0.88
 
 
 @pytest.mark.parametrize("kind", ["words", "table"])
@@ -120,8 +120,8 @@ def test_attributes_predict_links_that_no_path_does(kind):
     else:
         age = rng.uniform(20, 80, 600).repeat(2) + rng.normal(size=1200)
         x = np.column_stack([age, rng.normal(5e4, 1e4, 1200)])
-    network = Network.from_pairs(1200, couples, features=sparse.csr_array(x.astype(np.float32)))
-    visible, links, _ = held_out(network)
+    graph = Graph.from_pairs(1200, couples, features=sparse.csr_array(x.astype(np.float32)))
+    visible, links, _ = held_out(graph)
     strangers = np.column_stack([links[:, 0], np.roll(links[:, 1], 1)])
     assert auc(visible, links, strangers) > 0.9
     assert auc(replace(visible, features=None), links, strangers) < 0.6
@@ -129,33 +129,33 @@ def test_attributes_predict_links_that_no_path_does(kind):
 
 @pytest.mark.parametrize(
     "network",
-    [random_network(14, 22), random_network(14, 30, directed=True), bipartite_network(7, 9, 22)],
+    [random_graph(14, 22), random_graph(14, 30, directed=True), bipartite_graph(7, 9, 22)],
     ids=["undirected", "directed", "bipartite"],
 )
-def test_near_misses_are_drawn_as_often_as_the_score_allows_for(network):
+def test_near_misses_are_drawn_as_often_as_the_score_allows_for(graph):
     rng = np.random.default_rng(0)
-    pairs, fold = sample_non_edges(network, 999, rng), network.without(network.edges[::8])
-    drawn = np.vstack([draw_near_misses(network, fold, 40, rng) for _ in range(1500)])
-    counts = np.bincount(network.encode(drawn), minlength=network.n_nodes**2)[network.encode(pairs)]
+    pairs, fold = sample_non_edges(graph, 999, rng), graph.without(graph.edges[::8])
+    drawn = np.vstack([draw_near_misses(graph, fold, 40, rng) for _ in range(1500)])
+    counts = np.bincount(graph.encode(drawn), minlength=graph.n_nodes**2)[graph.encode(pairs)]
     assert counts.sum() == len(drawn)
-    columns = PairFeatures(fold, Limits.on(network), None, rng).describe(pairs)
-    expected = 40 * 1500 / len(pairs) * np.exp(log_oversampling(network, fold, columns))
+    columns = PairFeatures(fold, Limits.on(graph), None, rng).describe(pairs)
+    expected = 40 * 1500 / len(pairs) * np.exp(log_oversampling(graph, fold, columns))
     assert_allclose(counts, expected, rtol=0.15)
 
 
 def test_hard_negatives_still_leave_distant_pairs_last():
-    visible, links, non_links = held_out(community_network(300, 10, 0.3, 0)[0])
+    visible, links, non_links = held_out(community_graph(300, 10, 0.3, 0)[0])
     distant = non_links[np.not_equal(*(non_links // 30).T)]
     assert auc(visible, links, distant, "hard") > 0.99
 
 
 def test_rows_that_are_cut_short_keep_scores_symmetric_and_blind_to_numbering(monkeypatch):
-    monkeypatch.setattr(Limits, "on", lambda network: Limits(fanout=2, reach=2))
+    monkeypatch.setattr(Limits, "on", lambda graph: Limits(fanout=2, reach=2))
     rng = np.random.default_rng(0)
     leaves = [rng.choice(np.arange(20, 420), 100, replace=False) for _ in range(20)]
     edges = np.column_stack([np.arange(20).repeat(100), np.concatenate(leaves)])
-    network, seen, describe = Network.from_pairs(420, edges), [], PairFeatures.describe
-    score, pairs = fitted(network), sample_non_edges(network, 3000, rng)
+    graph, seen, describe = Graph.from_pairs(420, edges), [], PairFeatures.describe
+    score, pairs = fitted(graph), sample_non_edges(graph, 3000, rng)
     assert_array_equal(score(pairs), score(pairs[:, ::-1]))
     monkeypatch.setattr(boosted_pairs, "PAIRS_AT_ONCE", 700)
     assert_array_equal(score(pairs)[:500], score(pairs[:500]))
@@ -173,24 +173,24 @@ def test_rows_that_are_cut_short_keep_scores_symmetric_and_blind_to_numbering(mo
 @pytest.mark.parametrize(
     "network",
     [
-        random_network(4, 0),
-        random_network(4, 1),
-        random_network(4, 3),
-        random_network(3, 2, directed=True),
-        random_network(8, 27),
-        random_network(8, 28),
-        bipartite_network(1, 4, 2),
-        random_network(5, 3, features=sparse.csr_array((5, 20), dtype=np.float32)),
+        random_graph(4, 0),
+        random_graph(4, 1),
+        random_graph(4, 3),
+        random_graph(3, 2, directed=True),
+        random_graph(8, 27),
+        random_graph(8, 28),
+        bipartite_graph(1, 4, 2),
+        random_graph(5, 3, features=sparse.csr_array((5, 20), dtype=np.float32)),
     ],
     ids=["empty", "one", "three", "arcs", "nearly full", "full", "star", "blank attributes"],
 )
-def test_degenerate_graphs_get_finite_scores(network, negatives):
-    pairs = np.column_stack(np.triu_indices(network.n_nodes, 1))
-    assert np.isfinite(fitted(network, negatives)(pairs)).sum() == len(pairs)
+def test_degenerate_graphs_get_finite_scores(graph, negatives):
+    pairs = np.column_stack(np.triu_indices(graph.n_nodes, 1))
+    assert np.isfinite(fitted(graph, negatives)(pairs)).sum() == len(pairs)
 
 
 def test_hubs_shrink_the_fanout_until_the_paths_fit_the_budget():
-    hubs = bipartite_network(40, 5000, 120_000)
+    hubs = bipartite_graph(40, 5000, 120_000)
     d, fanout = hubs.degrees, Limits.on(hubs).fanout
     assert d @ d.clip(max=fanout) <= TWO_STEP_PATHS < d @ d.clip(max=2 * fanout)
-    assert Limits.on(random_network()).fanout > fanout
+    assert Limits.on(random_graph()).fanout > fanout

@@ -1,6 +1,6 @@
 import numpy as np
 
-from graphchorus.data.labels import Labelled
+from graphchorus.graph.labels import Labelled
 from graphchorus.methods.choosing import choose_on_validation
 
 

@@ -1,42 +1,42 @@
 import pytest
 
-from graphchorus.data.facts import Facts
-from graphchorus.methods.base import LinkScorer, Step
+from graphchorus.graph.stats import GraphStats
+from graphchorus.methods.base import LinkScorer, Method
 from graphchorus.methods.classifiers.gat import GAT
 from graphchorus.methods.discovery import method_class, method_modules
 from graphchorus.methods.preparations.feature_graph import FeatureGraph
 from graphchorus.methods.scorers.pagerank import Pagerank
 
-STEPS = {name: c() for name in method_modules() if issubclass(c := method_class(name), Step)}
+STEPS = {name: c() for name in method_modules() if issubclass(c := method_class(name), Method)}
 STEPS["feature_graph"] = FeatureGraph()
 
 
-def facts_of(nodes, features=100):
+def stats_of(nodes, features=100):
     entries = nodes * features // 10
-    return Facts(nodes, 4 * nodes, 100, features, 5, nodes // 10, feature_entries=entries)
+    return GraphStats(nodes, 4 * nodes, 100, features, 5, nodes // 10, feature_entries=entries)
 
 
-def seconds(step, facts):
-    scoring = step.scoring_cost(facts, facts.edges // 5) if isinstance(step, LinkScorer) else None
-    return step.cost(facts).seconds + (scoring.seconds if scoring else 0)
+def seconds(step, stats):
+    scoring = step.scoring_cost(stats, stats.edges // 5) if isinstance(step, LinkScorer) else None
+    return step.cost(stats).seconds + (scoring.seconds if scoring else 0)
 
 
 @pytest.mark.parametrize("step", STEPS.values(), ids=STEPS)
 def test_a_step_that_expects_to_outgrow_the_graph_has_a_limit(step):
-    large, huge = facts_of(10**7), facts_of(10**8)
-    assert 0 < seconds(step, facts_of(10)) <= seconds(step, large)
+    large, huge = stats_of(10**7), stats_of(10**8)
+    assert 0 < seconds(step, stats_of(10)) <= seconds(step, large)
     assert seconds(step, huge) <= 13 * seconds(step, large) or step.obstacle(huge)
-    assert step.obstacle(facts_of(3000)) is None
+    assert step.obstacle(stats_of(3000)) is None
 
 
 def test_exact_walk_sums_on_a_large_graph_are_refused_with_the_way_out():
-    facts = facts_of(10**6)
-    assert Pagerank().obstacle(facts) is None
-    assert "lower `exact_up_to`" in Pagerank(exact_up_to=10**6).obstacle(facts)
+    stats = stats_of(10**6)
+    assert Pagerank().obstacle(stats) is None
+    assert "lower `exact_up_to`" in Pagerank(exact_up_to=10**6).obstacle(stats)
 
 
 def test_parts_trade_time_for_memory():
-    facts = facts_of(10**6)
-    parted, whole = GAT().cost(facts), GAT(part_size=10**9).cost(facts)
+    stats = stats_of(10**6)
+    parted, whole = GAT().cost(stats), GAT(part_size=10**9).cost(stats)
     assert parted.mem_mb < whole.mem_mb / 2
     assert parted.seconds > whole.seconds

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from graphchorus.data.labels import KnownLabels, Labelled
-from graphchorus.data.network import Network
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.labels import KnownLabels, Labelled
 from graphchorus.methods.base import Classifier, Context
 from graphchorus.methods.combiners.el_gnn import ELGNN
 from graphchorus.methods.preparations.feature_graph import FeatureGraph
-from graphchorus.methods.recipes import Roster
+from graphchorus.methods.registry import Registry
 
 
 def vote(members, edges=(), alike=(), sizes=None, truth=(), **settings):
@@ -19,8 +19,8 @@ def vote(members, edges=(), alike=(), sizes=None, truth=(), **settings):
     valid = Labelled(np.arange(len(truth)), np.eye(n_classes, dtype=bool)[list(truth)])
     labels = KnownLabels(Labelled(valid.nodes[:0], valid.membership[:0]), valid)
     context = Context(np.random.default_rng(0), inputs | {"feature_graph": graphs}, labels)
-    network = Network.from_pairs(n_nodes, edges, np.arange(len(edges)) + 1.0, directed=True)
-    return ELGNN(**settings).run(network, context)["scores"], context.notes
+    graph = Graph.from_pairs(n_nodes, edges, np.arange(len(edges)) + 1.0, directed=True)
+    return ELGNN(**settings).run(graph, context)["scores"], context.notes
 
 
 def shares(tally):
@@ -84,7 +84,7 @@ def test_without_validation_labels_the_sparsest_candidate_stands():
 def test_the_feature_graph_is_built_as_asked_and_only_when_it_votes():
     def inputs(**settings):
         entry = {"method": "el_gnn", "members": ["gcn", "deepwalk"], **settings}
-        return Roster().recipe(entry, Classifier, "method").inputs
+        return Registry().spec(entry, Classifier, "method").inputs
 
     asked = {"similarity": "minkowski", "threshold": 2, "p": 1}
     assert inputs(**asked)["feature_graph"].step == FeatureGraph(**asked)

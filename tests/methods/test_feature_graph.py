@@ -6,8 +6,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
-from graphchorus.data.network import Network
-from graphchorus.errors import InputError
+from graphchorus.common.errors import InputError
+from graphchorus.graph.graph import Graph
 from graphchorus.methods.base import Context
 from graphchorus.methods.preparations import _closeness, feature_graph
 from graphchorus.methods.preparations.feature_graph import MEAN_DEGREES, FeatureGraph
@@ -28,8 +28,8 @@ def _small_tiles(monkeypatch):
 
 
 def build(features, **settings):
-    network = Network.from_pairs(len(features), [], features=sparse.csr_array(features, dtype="f4"))
-    return FeatureGraph(**settings).run(network, Context(np.random.default_rng(0)))
+    graph = Graph.from_pairs(len(features), [], features=sparse.csr_array(features, dtype="f4"))
+    return FeatureGraph(**settings).run(graph, Context(np.random.default_rng(0)))
 
 
 def as_set(pairs):

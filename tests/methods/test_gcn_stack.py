@@ -3,23 +3,23 @@ from dataclasses import replace
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 
-from graphchorus.data.network import Network
+from graphchorus.graph.graph import Graph
 from graphchorus.methods.base import Context, LinkScorer
 from graphchorus.methods.embedders import gcn_stack
 from graphchorus.methods.embedders.gcn_stack import GCNStack, draw_batches
-from graphchorus.methods.recipes import Roster
-from tests.graphs import community_network
+from graphchorus.methods.registry import Registry
+from tests.graphs import community_graph
 from tests.marks import either_device
 
-LINKED, COMMUNITY = community_network()
-NETWORK = replace(LINKED, n_nodes=LINKED.n_nodes + 1)
-NOISE = np.random.default_rng(0).normal(size=(NETWORK.n_nodes, 32)).astype(np.float32)
+LINKED, COMMUNITY = community_graph()
+GRAPH = replace(LINKED, n_nodes=LINKED.n_nodes + 1)
+NOISE = np.random.default_rng(0).normal(size=(GRAPH.n_nodes, 32)).astype(np.float32)
 
 
-def stack(network=NETWORK, x=NOISE, seed=0, device="cpu", **settings):
+def stack(graph=GRAPH, x=NOISE, seed=0, device="cpu", **settings):
     context = Context(np.random.default_rng(seed), {"concat": {"vectors": x}}, device=device)
     small = {"dimensions": 16, "width": 32, "batch_size": 256, "epochs": 3}
-    return GCNStack(**small | settings).run(network, context)["vectors"], context.notes
+    return GCNStack(**small | settings).run(graph, context)["vectors"], context.notes
 
 
 @either_device
@@ -34,13 +34,13 @@ def test_training_gathers_communities_even_from_noise(device):
 
 def test_only_a_node_without_edges_gets_zeros():
     z, notes = stack()
-    assert z.shape == (NETWORK.n_nodes, 16)
-    assert_array_equal(z.any(axis=1), NETWORK.degrees > 0)
+    assert z.shape == (GRAPH.n_nodes, 16)
+    assert_array_equal(z.any(axis=1), GRAPH.degrees > 0)
     assert len(notes["curves"]["train_loss"]) == 3
 
 
 def test_a_graph_without_edges_gets_zeros():
-    assert_array_equal(stack(NETWORK.without(NETWORK.edges))[0], np.zeros((NETWORK.n_nodes, 16)))
+    assert_array_equal(stack(GRAPH.without(GRAPH.edges))[0], np.zeros((GRAPH.n_nodes, 16)))
 
 
 def test_the_seed_alone_decides_the_vectors():
@@ -64,7 +64,7 @@ def test_the_members_overall_scale_plays_no_part():
 
 
 def test_edges_are_drawn_by_weight_and_noise_by_degree_to_the_three_quarters():
-    path = Network.from_pairs(4, [[0, 1], [1, 2]], np.array([1.0, 15.0]))
+    path = Graph.from_pairs(4, [[0, 1], [1, 2]], np.array([1.0, 15.0]))
     edges, noise = next(draw_batches(path, 40_000, 2, np.random.default_rng(0)))
     drawn = np.zeros((4, 4))
     np.add.at(drawn, tuple(edges.T), 1 / len(edges))
@@ -74,7 +74,7 @@ def test_edges_are_drawn_by_weight_and_noise_by_degree_to_the_three_quarters():
 
 
 def test_links_are_scored_by_inner_product_over_the_chosen_members():
-    recipe = Roster().recipe({"method": "gcn_stack", "members": ["line"]}, LinkScorer, "method")
-    members = recipe.inputs["embedding"].inputs["concat"].inputs.values()
+    spec = Registry().spec({"method": "gcn_stack", "members": ["line"]}, LinkScorer, "method")
+    members = spec.inputs["embedding"].inputs["concat"].inputs.values()
     assert [member.step.name() for member in members] == ["line"]
-    assert recipe.step.measure == "inner_product"
+    assert spec.step.measure == "inner_product"

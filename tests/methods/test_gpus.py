@@ -6,13 +6,13 @@ import pytest
 import torch
 
 from graphchorus.methods.discovery import method_class, method_modules
-from graphchorus.methods.recipes import Roster
+from graphchorus.methods.registry import Registry
 from graphchorus.methods.running import Runner
-from graphchorus.study.fingerprints import imported_by
+from graphchorus.steps.keys import imported_by
 from tests.contract import trials
 from tests.marks import needs_gpu
 
-ROSTER = Roster(trials.shortened(epochs=60, walks=5))
+REGISTRY = Registry(trials.shortened(epochs=60, walks=5))
 ASKING = {name for name in method_modules() if getattr(method_class(name), "gpu", False)}
 NEURAL = [(name, role) for name, role in trials.METHODS_IN_ROLES if name in ASKING]
 
@@ -27,12 +27,12 @@ def test_a_method_asks_for_a_gpu_just_if_it_imports_torch():
 @needs_gpu
 @pytest.mark.parametrize(("name", "role"), NEURAL, ids=[f"{n}-{r.__name__}" for n, r in NEURAL])
 def test_a_method_uses_the_gpu_and_learns_there_what_it_learns_on_the_cpu(name, role):
-    recipe, on_cpu = ROSTER.recipe(name, role, "methods"), trials.communities()
+    spec, on_cpu = REGISTRY.spec(name, role, "methods"), trials.communities()
     on_gpu = copy(on_cpu)
     on_gpu.links = Runner(on_cpu.visible, 0, device="cuda")
     on_gpu.nodes = Runner(on_cpu.whole, 0, on_cpu.known, device="cuda")
     torch.cuda.reset_peak_memory_stats()
     before = torch.cuda.max_memory_allocated()
     # A GPU draws other random numbers, so this is as close as another seed would come.
-    assert on_gpu.auc(recipe) == pytest.approx(on_cpu.auc(recipe), abs=0.05)
+    assert on_gpu.auc(spec) == pytest.approx(on_cpu.auc(spec), abs=0.05)
     assert torch.cuda.max_memory_allocated() > before

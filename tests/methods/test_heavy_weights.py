@@ -6,42 +6,42 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import graphchorus
-from graphchorus.data.heavy_weights import compressed
-from graphchorus.study.plan import Plan
-from tests.graphs import community_network
+from graphchorus.graph.heavy_weights import compressed
+from graphchorus.workflow.plan import Plan
+from tests.graphs import community_graph
 from tests.methods.embedding import embed, separation
 from tests.workflow.direct import run_directly
 
-NETWORK, COMMUNITY = community_network()
-NORMAL = np.random.default_rng(0).normal(size=len(NETWORK.edges))
-HEAVY = replace(NETWORK, weights=np.exp(4 * NORMAL))
+GRAPH, COMMUNITY = community_graph()
+NORMAL = np.random.default_rng(0).normal(size=len(GRAPH.edges))
+HEAVY = replace(GRAPH, weights=np.exp(4 * NORMAL))
 
 
 @pytest.mark.parametrize("method", ["line", "gcn_stack", "node2vec", "spectral"])
 def test_heavy_tailed_weights_do_not_hide_the_communities(method):
     unweighted, heavy, as_read = (
-        separation(embed(network, method), COMMUNITY)
-        for network in (NETWORK, HEAVY, replace(HEAVY, compress_weights=False))
+        separation(embed(graph, method), COMMUNITY)
+        for graph in (GRAPH, HEAVY, replace(HEAVY, compress_weights=False))
     )
     assert heavy > unweighted - 0.03 > as_read
 
 
 def test_ordinary_weights_stay_as_read():
-    lesmis = graphchorus.read_graph(builtin="lesmis").network
-    for network in (NETWORK, lesmis, replace(NETWORK, weights=np.exp(NORMAL))):
-        assert_array_equal(compressed(network).weights, network.weights)
+    lesmis = graphchorus.read_graph(builtin="lesmis")
+    for graph in (GRAPH, lesmis, replace(GRAPH, weights=np.exp(NORMAL))):
+        assert_array_equal(compressed(graph).weights, graph.weights)
 
 
 def test_outliers_do_not_flatten_the_other_weights():
     weights = np.where(NORMAL > 0, 10.0, 1.0)
     weights[:3] = 1e9
-    assert_array_equal(compressed(replace(NETWORK, weights=weights)).weights, weights.clip(max=10))
+    assert_array_equal(compressed(replace(GRAPH, weights=weights)).weights, weights.clip(max=10))
 
 
 @pytest.mark.parametrize("spread", [4, 150])
 def test_compression_keeps_the_order_of_the_weights_and_ignores_their_unit(spread):
     ours, rescaled = (
-        compressed(replace(NETWORK, weights=unit * np.exp(spread * NORMAL))).weights
+        compressed(replace(GRAPH, weights=unit * np.exp(spread * NORMAL))).weights
         for unit in (1, 1e-6)
     )
     assert np.all(np.diff(ours[np.argsort(NORMAL)]) >= 0)

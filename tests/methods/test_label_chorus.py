@@ -8,16 +8,16 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 from scipy.special import expit, softmax
 
-from graphchorus.data.labels import KnownLabels
 from graphchorus.evaluation.decisions import f1_threshold
 from graphchorus.evaluation.labels import label_estimate
+from graphchorus.graph.labels import KnownLabels
 from graphchorus.methods.base import Context
-from graphchorus.methods.blends import label_chorus
-from graphchorus.methods.blends.label_chorus import LabelChorus
-from tests.graphs import community_network, random_network
+from graphchorus.methods.ensembles import label_chorus
+from graphchorus.methods.ensembles.label_chorus import LabelChorus
+from tests.graphs import community_graph, random_graph
 
-COMMUNITIES, CLASSES = community_network(1200, inside=0.02, across=0.001)
-RANDOM = random_network(1200, 4000)
+COMMUNITIES, CLASSES = community_graph(1200, inside=0.02, across=0.001)
+RANDOM = random_graph(1200, 4000)
 MEMBERSHIP = np.eye(4, dtype=bool)[CLASSES]
 TRAIN, VALID, UNSEEN = np.split(np.random.default_rng(0).permutation(1200), [40, 400])
 
@@ -29,16 +29,16 @@ def member(skill, seed, confidence=1):
     return softmax(confidence * (skill * MEMBERSHIP + noise), axis=1).astype(np.float32)
 
 
-def with_words(network, classes):
+def with_words(graph, classes):
     chances = np.where(np.arange(200) % 4 == classes[:, None], 0.1, 0.02)
     words = np.random.default_rng(3).random(chances.shape) < chances
-    return replace(network, features=sparse.csr_array(words, dtype="f4"))
+    return replace(graph, features=sparse.csr_array(words, dtype="f4"))
 
 
-def chorus(members, network=RANDOM, membership=MEMBERSHIP, valid=VALID):
+def chorus(members, graph=RANDOM, membership=MEMBERSHIP, valid=VALID):
     inputs = {f"member_{k}": {"scores": scores} for k, scores in enumerate(members)}
     context = Context(np.random.default_rng(0), inputs, KnownLabels.of(membership, TRAIN, valid))
-    return LabelChorus().run(network, context)["scores"], context.notes
+    return LabelChorus().run(graph, context)["scores"], context.notes
 
 
 def accuracy(scores):
@@ -82,15 +82,15 @@ def test_with_next_to_no_validation_labels_the_members_count_alike(count):
     [(COMMUNITIES, "graph"), (with_words(RANDOM, CLASSES), "features")],
     ids=["graph", "features"],
 )
-def test_neighbours_that_agree_are_heard(network, heard):
-    scores, notes = chorus([member(1.2, 0)], network)
+def test_neighbours_that_agree_are_heard(graph, heard):
+    scores, notes = chorus([member(1.2, 0)], graph)
     assert accuracy(scores) > accuracy(member(1.2, 0)) + 0.02
     assert max(notes["smoothing"], key=notes["smoothing"].get) == heard
 
 
 def test_neighbours_that_know_nothing_are_not_heard():
-    network = with_words(RANDOM, np.random.default_rng(0).permutation(CLASSES))
-    assert chorus([member(1.2, 0)], network)[1]["smoothing"] == {}
+    graph = with_words(RANDOM, np.random.default_rng(0).permutation(CLASSES))
+    assert chorus([member(1.2, 0)], graph)[1]["smoothing"] == {}
 
 
 @pytest.mark.parametrize("several", [False, True], ids=["one label", "several"])
@@ -101,8 +101,8 @@ def test_a_validation_nodes_label_has_no_part_in_its_own_row(several, most_cells
     node = VALID[np.random.default_rng(0).permutation(len(VALID))[0]]
     changed = membership.copy()
     changed[node] = np.roll(changed[node], 2)
-    members, network = [member(1, 0), member(1, 1)], with_words(COMMUNITIES, CLASSES)
-    before, after = (chorus(members, network, each)[0] for each in (membership, changed))
+    members, graph = [member(1, 0), member(1, 1)], with_words(COMMUNITIES, CLASSES)
+    before, after = (chorus(members, graph, each)[0] for each in (membership, changed))
     assert_array_equal(before[node], after[node])
     assert (before[UNSEEN] != after[UNSEEN]).any()
 

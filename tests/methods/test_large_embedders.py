@@ -4,13 +4,13 @@ import numba
 import numpy as np
 import pytest
 
-from graphchorus.data.facts import Facts
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.discovery import method_class
 from graphchorus.methods.embedders import _corpus, _skipgram, dpbcne, line
-from tests.graphs import community_network
+from tests.graphs import community_graph
 from tests.methods.embedding import cosines, embed, separation
 
-NETWORK, COMMUNITY = community_network()
+GRAPH, COMMUNITY = community_graph()
 METHODS = {
     "deepwalk": {"walks": 4, "length": 30},
     "node2vec": {"walks": 4, "length": 30, "q": 2},
@@ -28,7 +28,7 @@ def as_if_large(monkeypatch, method, threads):
     monkeypatch.setattr(dpbcne, "LEAST_NODES_AT_ONCE", 1)
     monkeypatch.setattr(dpbcne, "TURNS_AT_ONCE", 4)
     monkeypatch.setattr(line, "SAMPLES_PER_CALL", 2**14)
-    return embed(NETWORK, method, **METHODS[method])
+    return embed(GRAPH, method, **METHODS[method])
 
 
 @methods
@@ -39,7 +39,7 @@ def test_one_thread_and_two_give_the_same_bytes(method, monkeypatch):
 
 @methods
 def test_the_work_is_cut_without_changing_what_is_learnt(method, monkeypatch):
-    plain = embed(NETWORK, method, **METHODS[method])
+    plain = embed(GRAPH, method, **METHODS[method])
     cut = as_if_large(monkeypatch, method, 1)
     assert (cut.tobytes() == plain.tobytes()) == (method == "line")
     assert separation(cut, COMMUNITY) > 0.9
@@ -49,7 +49,7 @@ def test_the_work_is_cut_without_changing_what_is_learnt(method, monkeypatch):
 @methods
 def test_only_a_large_job_asks_for_two_threads(method):
     step = method_class(method)()
-    small, large = Facts(3000, 5000, 100), Facts(300_000, 1_000_000, 10_000)
+    small, large = GraphStats(3000, 5000, 100), GraphStats(300_000, 1_000_000, 10_000)
     assert (step.cost(small).threads, step.cost(large).threads) == (1, 2)
 
 
@@ -59,11 +59,13 @@ def test_only_a_large_job_asks_for_two_threads(method):
     ids=["gensim", "one order"],
 )
 def test_work_that_cannot_be_cut_asks_for_one_thread(method, settings):
-    assert method_class(method)(**settings).cost(Facts(300_000, 1_000_000, 10_000)).threads == 1
+    assert (
+        method_class(method)(**settings).cost(GraphStats(300_000, 1_000_000, 10_000)).threads == 1
+    )
 
 
 @pytest.mark.parametrize("method", ["struc2vec", "sdne", "dngr", "gae"])
 def test_an_embedder_that_grows_faster_than_the_graph_refuses_a_huge_one(method):
     step = method_class(method)()
-    assert step.obstacle(Facts(20_000, 50_000, 200)) is None
-    assert "its time follows" in step.obstacle(Facts(10**7, 4 * 10**7, 10**5))
+    assert step.obstacle(GraphStats(20_000, 50_000, 200)) is None
+    assert "its time follows" in step.obstacle(GraphStats(10**7, 4 * 10**7, 10**5))

@@ -6,13 +6,13 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import rankdata
 from sklearn.metrics import roc_auc_score
 
-from graphchorus.data.network import Network
 from graphchorus.evaluation.lists import precision_at
+from graphchorus.graph.graph import Graph
 from graphchorus.methods.base import Context
-from graphchorus.methods.blends._scales import common_scale, on_scale
-from graphchorus.methods.blends._weighing import merits
-from graphchorus.methods.blends.link_chorus import LinkChorus
-from graphchorus.methods.blends.tuned_links import TunedLinks
+from graphchorus.methods.ensembles._scales import common_scale, on_scale
+from graphchorus.methods.ensembles._weighing import merits
+from graphchorus.methods.ensembles.link_chorus import LinkChorus
+from graphchorus.methods.ensembles.tuned_links import TunedLinks
 
 
 class Panel:
@@ -23,7 +23,7 @@ class Panel:
         self.strengths = np.array(strengths, float)
         self.linked = np.arange(links + (others or links)) < links
         self.pairs = np.column_stack([np.arange(len(self.linked))] * 2) * 2 + [0, 1]
-        self.hidden = Network.from_pairs(self.pairs.max() + 1, [])
+        self.hidden = Graph.from_pairs(self.pairs.max() + 1, [])
         self.visible = self.hidden.only(self.pairs[self.linked])
         self.validation = self.scores(self.linked)
         self.reference = self.scores(np.zeros(2000, bool))
@@ -32,13 +32,13 @@ class Panel:
         noise = self.rng.normal(size=(len(self.strengths), len(linked)))
         return noise + self.strengths[:, None] * linked
 
-    def fit(self, step, network, linked=None, here=None):
+    def fit(self, step, graph, linked=None, here=None):
         linked = self.linked if linked is None else linked
         inputs = {"pairs": {"pairs": self.pairs}, "answers": {"positives": np.flatnonzero(linked)}}
         inputs |= grouped("validation", self.validation)
         inputs |= grouped("validation_reference", self.reference)
         inputs |= grouped("reference", self.reference if here is None else here)
-        return step.run(network, Context(self.rng, inputs))
+        return step.run(graph, Context(self.rng, inputs))
 
     def combine(self, step, model, scores):
         pairs = np.resize(self.pairs, (scores.shape[1], 2))
@@ -71,8 +71,8 @@ def test_with_thin_evidence_the_chorus_stays_close_to_the_best_member():
 
 @pytest.mark.parametrize("step", [LinkChorus(), TunedLinks()], ids=["chorus", "tuned"])
 def test_validation_scores_are_out_of_fold(step):
-    def validation_auc(panel, network):
-        combined = panel.combine(step, panel.fit(step, network), panel.validation)
+    def validation_auc(panel, graph):
+        combined = panel.combine(step, panel.fit(step, graph), panel.validation)
         return roc_auc_score(panel.linked, combined)
 
     panels = [Panel([0] * 20, 50, seed) for seed in range(20)]

@@ -3,11 +3,11 @@ from numpy.testing import assert_allclose
 from scipy import sparse
 
 from graphchorus.methods.low_rank import truncated_svd
-from tests.graphs import community_network
+from tests.graphs import community_graph
 
 
 def test_the_truncated_svd_finds_the_leading_singular_values_and_the_best_approximation():
-    a = community_network(inside=0.5)[0].adjacency[:200]
+    a = community_graph(inside=0.5)[0].adjacency[:200]
     left, values, right = truncated_svd(a, 4, np.random.default_rng(0), passes=12)
     u, s, vt = np.linalg.svd(a.toarray())
     assert_allclose(values[:3], s[:3], rtol=1e-4)

@@ -7,17 +7,17 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
-from graphchorus.data.network import Network
+from graphchorus.graph.graph import Graph
 from graphchorus.methods.classifiers.graph_mlp import GraphMLP
 from graphchorus.methods.classifiers.sage import Sage
 from graphchorus.methods.classifiers.sage_degree import SageDegree
 from graphchorus.methods.discovery import method_class
-from tests.graphs import community_network, with_topics
+from tests.graphs import community_graph, with_topics
 from tests.marks import needs_gpu
 from tests.methods.neural import (
     COMMUNITY,
+    GRAPH,
     MEMBERSHIP,
-    NETWORK,
     NODES,
     TRAIN,
     UNSEEN,
@@ -56,8 +56,8 @@ def test_communities_are_found_without_features(method):
 def test_a_small_column_is_heard_beside_a_huge_one_even_without_edges(method):
     salary = np.random.default_rng(0).uniform(2e4, 9e4, len(NODES))
     table = np.column_stack([salary, COMMUNITY % 2 / 100, COMMUNITY // 2 / 100])
-    network = replace(NETWORK.without(NETWORK.edges), features=sparse.csr_array(table, dtype="f4"))
-    assert accuracy(classify(method, network)[0]) > 0.9
+    graph = replace(GRAPH.without(GRAPH.edges), features=sparse.csr_array(table, dtype="f4"))
+    assert accuracy(classify(method, graph)[0]) > 0.9
 
 
 @every_method
@@ -68,8 +68,8 @@ def test_the_seed_alone_decides_the_scores(method):
 
 @every_method
 def test_weights_matter_just_where_the_method_says_so(method):
-    weighted = replace(NETWORK, weights=np.linspace(0.1, 9, len(NETWORK.edges)))
-    plain, changed = (classify(method, network, epochs=3)[0] for network in (NETWORK, weighted))
+    weighted = replace(GRAPH, weights=np.linspace(0.1, 9, len(GRAPH.edges)))
+    plain, changed = (classify(method, graph, epochs=3)[0] for graph in (GRAPH, weighted))
     assert np.any(plain != changed) == ("weights" in method.uses)
 
 
@@ -115,8 +115,8 @@ def test_communities_are_found_without_features_or_validation_labels(method):
 @every_batched
 def test_isolated_nodes_are_classified_by_their_own_features(method):
     table = np.repeat(MEMBERSHIP, 8, axis=1) + np.random.default_rng(0).normal(0, 0.2, (240, 32))
-    network = replace(NETWORK.without(NETWORK.edges), features=sparse.csr_array(table, dtype="f4"))
-    assert accuracy(classify(method, network)[0]) > 0.9
+    graph = replace(GRAPH.without(GRAPH.edges), features=sparse.csr_array(table, dtype="f4"))
+    assert accuracy(classify(method, graph)[0]) > 0.9
 
 
 @every_batched
@@ -138,22 +138,22 @@ def test_a_cap_of_one_is_the_mean_aggregator():
 
 @pytest.mark.parametrize(("cap", "weights"), [(0, [3, 2, 2, 1]), (2, [2, 2, 2, 1])])
 def test_a_neighbour_weighs_its_capped_degree(cap, weights):
-    network = Network.from_pairs(4, [[0, 1], [0, 2], [0, 3], [1, 2]])
-    assert SageDegree(cap=cap).importance(network).tolist() == weights
+    graph = Graph.from_pairs(4, [[0, 1], [0, 2], [0, 3], [1, 2]])
+    assert SageDegree(cap=cap).importance(graph).tolist() == weights
 
 
 @every_gnn
 @pytest.mark.parametrize("featured", [False, True], ids=["featureless", "words"])
 def test_a_graph_in_parts_is_learned_as_well_as_whole(method, featured):
-    network, community = community_network(1000, 20, inside=0.12, across=0.002)
+    graph, community = community_graph(1000, 20, inside=0.12, across=0.002)
     classes, nodes = community % 4, np.arange(1000)
-    network = with_topics(network, classes, 100) if featured else network
+    graph = with_topics(graph, classes, 100) if featured else graph
     labels = known(nodes[::5], nodes[:0], np.eye(4, dtype=bool)[classes])
     method = method.model_copy(update={"epochs": 25, "learning_rate": 0.1})
     right = []
     for part_size in (None, 12_500):
         # So short a fit varies by several points between seeds.
-        fits = [classify(method, network, labels, seed, part_size=part_size) for seed in range(3)]
+        fits = [classify(method, graph, labels, seed, part_size=part_size) for seed in range(3)]
         right.append(np.mean([(s.argmax(axis=1) == classes)[nodes % 5 > 0] for s, _ in fits]))
     assert fits[0][1]["parts"] == 4
     assert right[1] > right[0] - 0.03 > 0.6
@@ -178,9 +178,9 @@ def test_all_the_networks_vote_in_el_gnn_silently_and_without_the_slow_imports()
     script = """
 import sys
 import numpy as np
-from graphchorus.data.labels import KnownLabels, Labelled
-from graphchorus.data.network import Network
-from graphchorus.methods.recipes import Roster
+from graphchorus.graph.labels import KnownLabels, Labelled
+from graphchorus.graph.graph import Network
+from graphchorus.methods.registry import Roster
 from graphchorus.methods.running import Runner
 
 members = ["gcn", "gat", "appnp", "sgc", "sage", "sage_degree", "graph_mlp"]

@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_array_equal
 from scipy import sparse
 
-from graphchorus.data.network import Network
+from graphchorus.graph.graph import Graph
 from graphchorus.methods.discovery import method_class
 from tests.methods.neural import NODES, VALID, classify, known
 
@@ -21,15 +21,15 @@ def dense_bags_of_words(n_nodes=400, n_words=300):
     chances = rng.uniform(0.15, 0.55, n_words) + rng.choice([-0.08, 0.08], (4, n_words))
     words = sparse.csr_array(rng.random((n_nodes, n_words)) < chances[classes], dtype=np.float32)
     pairs = np.arange(n_nodes - 4)[:, None] + [0, 4]
-    return Network.from_pairs(n_nodes, pairs, features=words), classes
+    return Graph.from_pairs(n_nodes, pairs, features=words), classes
 
 
 @every_name
 def test_dense_bags_of_words_are_learned(name):
-    network, classes = dense_bags_of_words()
+    graph, classes = dense_bags_of_words()
     nodes = np.arange(len(classes))
     labels = known(nodes[:240], nodes[:0], np.eye(4, dtype=bool)[classes])
-    scores, _ = classify(method_class(name)(epochs=EPOCHS[name]), network, labels)
+    scores, _ = classify(method_class(name)(epochs=EPOCHS[name]), graph, labels)
     assert np.mean(scores[240:].argmax(axis=1) == classes[240:]) > 0.95
     assert scores[nodes, classes][240:].mean() > 0.7
 
@@ -57,7 +57,7 @@ def test_the_default_penalty_has_a_ceiling_and_on_a_small_graph_a_floor(
 ):
     nodes = np.arange(n_nodes)
     labels = known(nodes[:n_labels], nodes[:0], np.eye(2, dtype=bool)[nodes % 2])
-    found = method_class("gcn")().weight_decay_for(Network.from_pairs(n_nodes, []), labels)
+    found = method_class("gcn")().weight_decay_for(Graph.from_pairs(n_nodes, []), labels)
     assert found == pytest.approx(expected)
 
 

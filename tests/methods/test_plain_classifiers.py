@@ -9,10 +9,10 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from graphchorus.data.facts import Facts
-from graphchorus.data.features import own_features
-from graphchorus.data.labels import KnownLabels, Labelled
-from graphchorus.data.network import Network
+from graphchorus.graph.features import own_features
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.labels import KnownLabels, Labelled
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Context
 from graphchorus.methods.classifiers import boosted_nodes
 from graphchorus.methods.classifiers._descriptions import label_columns, place_columns
@@ -21,11 +21,11 @@ from graphchorus.methods.classifiers.features_only import FeaturesOnly, regress
 from graphchorus.methods.classifiers.label_propagation import LabelPropagation
 from graphchorus.methods.propagation import normalised_adjacency
 from tests.contract.trials import with_words
-from tests.graphs import community_network, random_network
+from tests.graphs import community_graph, random_graph
 
-PLAIN, COMMUNITY = community_network()
-NETWORK = with_words(PLAIN, COMMUNITY)
-NODES = np.arange(NETWORK.n_nodes)
+PLAIN, COMMUNITY = community_graph()
+GRAPH = with_words(PLAIN, COMMUNITY)
+NODES = np.arange(GRAPH.n_nodes)
 TRAIN, VALID, UNSEEN = NODES[::2], NODES[1::4], NODES[3::4]
 MEMBERSHIP = np.eye(4, dtype=bool)[COMMUNITY]
 OVERLAPPING = MEMBERSHIP | np.roll(MEMBERSHIP, 1, axis=1)
@@ -36,9 +36,9 @@ every_method = pytest.mark.parametrize(
 pytestmark = pytest.mark.filterwarnings("error")
 
 
-def classify(method, network=NETWORK, membership=MEMBERSHIP, train=TRAIN, valid=VALID):
+def classify(method, graph=GRAPH, membership=MEMBERSHIP, train=TRAIN, valid=VALID):
     context = Context(np.random.default_rng(0), labels=KnownLabels.of(membership, train, valid))
-    return method.run(network, context)["scores"]
+    return method.run(graph, context)["scores"]
 
 
 def accuracy(scores, classes=COMMUNITY):
@@ -48,50 +48,50 @@ def accuracy(scores, classes=COMMUNITY):
 @every_method
 @pytest.mark.parametrize("valid", [VALID, VALID[:0]], ids=["validated", "unvalidated"])
 def test_a_node_can_have_several_classes(method, valid):
-    network = replace(PLAIN, features=sparse.csr_array(MEMBERSHIP, dtype="f4"))
-    scores = classify(method, network, OVERLAPPING, valid=valid)
+    graph = replace(PLAIN, features=sparse.csr_array(MEMBERSHIP, dtype="f4"))
+    scores = classify(method, graph, OVERLAPPING, valid=valid)
     assert np.mean((scores > 0.5)[UNSEEN] == OVERLAPPING[UNSEEN]) > 0.95
 
 
 @every_method
 def test_one_training_node_and_no_edges_are_enough_to_answer(method):
-    scores = classify(method, NETWORK.without(NETWORK.edges), train=TRAIN[:1])
+    scores = classify(method, GRAPH.without(GRAPH.edges), train=TRAIN[:1])
     assert_allclose(scores.sum(axis=1), 1, rtol=1e-5)
     assert not scores.argmax(axis=1).any()
 
 
 def test_the_regression_is_scikit_learns():
-    x = sparse.hstack([own_features(NETWORK), np.ones((len(NODES), 1))], "csr")
+    x = sparse.hstack([own_features(GRAPH), np.ones((len(NODES), 1))], "csr")
     model = LogisticRegression(C=2, fit_intercept=False, tol=1e-8).fit(x[TRAIN], COMMUNITY[TRAIN])
-    ours = regress(own_features(NETWORK), Labelled(TRAIN, MEMBERSHIP[TRAIN]), penalty=0.5)
+    ours = regress(own_features(GRAPH), Labelled(TRAIN, MEMBERSHIP[TRAIN]), penalty=0.5)
     assert_allclose(ours, model.predict_proba(x), atol=2e-3)
 
 
 def test_features_only_ignores_the_edges_and_needs_features():
     assert_array_equal(
-        classify(FeaturesOnly()), classify(FeaturesOnly(), NETWORK.without(NETWORK.edges))
+        classify(FeaturesOnly()), classify(FeaturesOnly(), GRAPH.without(GRAPH.edges))
     )
-    assert "needs node features" in FeaturesOnly().obstacle(Facts(10, 20, 5))
-    assert FeaturesOnly().obstacle(Facts(10, 20, 5, features=1)) is None
+    assert "needs node features" in FeaturesOnly().obstacle(GraphStats(10, 20, 5))
+    assert FeaturesOnly().obstacle(GraphStats(10, 20, 5, features=1)) is None
 
 
 def test_label_propagation_solves_its_equation_and_unreached_nodes_get_the_shares():
-    network = random_network(240, 200, weighted=True)
+    graph = random_graph(240, 200, weighted=True)
     y = MEMBERSHIP * np.isin(NODES, TRAIN[:100])[:, None]
-    f = np.linalg.solve(np.eye(240) - 0.9 * normalised_adjacency(network).toarray(), y)
-    scores = classify(LabelPropagation(steps=200), network, train=TRAIN[:100], valid=VALID[:0])
+    f = np.linalg.solve(np.eye(240) - 0.9 * normalised_adjacency(graph).toarray(), y)
+    scores = classify(LabelPropagation(steps=200), graph, train=TRAIN[:100], valid=VALID[:0])
     reached = f.sum(axis=1) > 1e-12
     assert_allclose(scores[reached], (f[reached].T / f[reached].sum(axis=1)).T, atol=1e-5)
     assert 0 < (~reached).sum() == np.isclose(scores, [0.3, 0.3, 0.3, 0.1]).all(axis=1).sum()
 
 
 def test_a_nodes_place_is_described_as_networkx_does():
-    network = random_network(60, 150)
-    graph = nx.from_scipy_sparse_array(network.adjacency)
-    columns = place_columns(network).T
+    graph = random_graph(60, 150)
+    graph = nx.from_scipy_sparse_array(graph.adjacency)
+    columns = place_columns(graph).T
     assert_allclose(columns[1], list(nx.clustering(graph).values()))
     assert_array_equal(columns[2], list(nx.core_number(graph).values()))
-    assert_array_equal(columns[8], [max(network.degrees[list(graph[u])], default=0) for u in graph])
+    assert_array_equal(columns[8], [max(graph.degrees[list(graph[u])], default=0) for u in graph])
 
 
 @pytest.mark.parametrize("row", [0, 57])
@@ -99,7 +99,7 @@ def test_a_training_nodes_label_reaches_other_rows_but_never_its_own(row):
     changed = MEMBERSHIP[TRAIN]
     changed[row] = np.roll(changed[row], 1)
     before, after = (
-        label_columns(NETWORK, Labelled(TRAIN, membership), np.random.default_rng(0))
+        label_columns(GRAPH, Labelled(TRAIN, membership), np.random.default_rng(0))
         for membership in (MEMBERSHIP[TRAIN], changed)
     )
     assert before[TRAIN[row]].tobytes() == after[TRAIN[row]].tobytes()
@@ -109,16 +109,16 @@ def test_a_training_nodes_label_reaches_other_rows_but_never_its_own(row):
 def test_the_trees_learn_that_unlike_attracts_where_propagation_is_misled():
     u, v = np.triu_indices(240, 1)
     linked = (COMMUNITY[u] ^ COMMUNITY[v] == 1) & (np.random.default_rng(0).random(len(u)) < 0.15)
-    network = Network.from_pairs(240, np.column_stack([u, v])[linked])
-    assert accuracy(classify(BoostedNodes(trees=60), network)) > 0.9
-    assert accuracy(classify(LabelPropagation(), network)) < 0.3
+    graph = Graph.from_pairs(240, np.column_stack([u, v])[linked])
+    assert accuracy(classify(BoostedNodes(trees=60), graph)) > 0.9
+    assert accuracy(classify(LabelPropagation(), graph)) < 0.3
 
 
 def test_the_trees_see_the_direction_of_edges():
-    network = random_network(240, 1500, directed=True)
-    outward, inward = (np.bincount(ends, minlength=240) for ends in network.edges.T)
+    graph = random_graph(240, 1500, directed=True)
+    outward, inward = (np.bincount(ends, minlength=240) for ends in graph.edges.T)
     classes = (inward > outward).astype(int)
-    scores = classify(BoostedNodes(trees=100), network, np.eye(2, dtype=bool)[classes])
+    scores = classify(BoostedNodes(trees=100), graph, np.eye(2, dtype=bool)[classes])
     assert accuracy(scores, classes) > 0.85
 
 

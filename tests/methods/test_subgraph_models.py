@@ -7,19 +7,19 @@ from numpy.testing import assert_array_equal
 from scipy import sparse
 from sklearn.metrics import roc_auc_score
 
-from graphchorus.data.facts import Facts
-from graphchorus.data.negatives import sample_non_edges
-from graphchorus.data.network import Network
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.negatives import sample_non_edges
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import LinkScorer
 from graphchorus.methods.calling import context_for
-from graphchorus.methods.recipes import Roster
+from graphchorus.methods.registry import Registry
 from graphchorus.methods.running import Runner
-from tests.graphs import community_network, random_network
+from tests.graphs import community_graph, random_graph
 
 SHORT_WALKS = {"walks": 2, "length": 10, "dimensions": 8}
-ROSTER = Roster({"node2vec": SHORT_WALKS, "struc2vec": SHORT_WALKS})
-NETWORK = random_network(60, 200, features=sparse.eye_array(60, format="csr", dtype=np.float32))
-PAIRS = random_network(60, 300, seed=1).edges
+REGISTRY = Registry({"node2vec": SHORT_WALKS, "struc2vec": SHORT_WALKS})
+GRAPH = random_graph(60, 200, features=sparse.eye_array(60, format="csr", dtype=np.float32))
+PAIRS = random_graph(60, 300, seed=1).edges
 MODELS = [
     pytest.param({"method": "seal", "max_nodes": 12}, id="seal"),
     pytest.param({"method": "adnsl", "local_vectors": True}, id="adnsl"),
@@ -27,34 +27,34 @@ MODELS = [
 ]
 
 
-def recipe(method="seal", **settings):
-    return ROSTER.recipe({"method": method, "epochs": 2, **settings}, LinkScorer, "method")
+def spec(method="seal", **settings):
+    return REGISTRY.spec({"method": method, "epochs": 2, **settings}, LinkScorer, "method")
 
 
-def prepared(network, need, **settings):
-    return Runner(network, 0).run(recipe(**settings).inputs[need])
+def prepared(graph, need, **settings):
+    return Runner(graph, 0).run(spec(**settings).inputs[need])
 
 
-def injected(network):
-    step = recipe(local_vectors=True).inputs["local"].on
-    return Network.from_arrays(Runner(network, 0).run(step))
+def injected(graph):
+    step = spec(local_vectors=True).inputs["local"].on
+    return Graph.from_arrays(Runner(graph, 0).run(step))
 
 
 def test_training_pairs_are_capped_edges_and_as_many_non_edges_with_a_tenth_carved_out():
-    training = prepared(NETWORK, "pairs", max_links=150)
-    assert_array_equal(NETWORK.has_edges(training["pairs"]), training["linked"])
+    training = prepared(GRAPH, "pairs", max_links=150)
+    assert_array_equal(GRAPH.has_edges(training["pairs"]), training["linked"])
     assert len(np.unique(training["pairs"], axis=0)) == 300
     assert np.bincount(2 * training["stopping"] + training["linked"]).tolist() == [135, 135, 15, 15]
 
 
 def test_the_reverse_of_a_directed_edge_is_no_training_non_link():
-    network = random_network(20, 150, directed=True)
-    training = prepared(network, "pairs")
-    assert_array_equal(network.adjacency[*training["pairs"].T] > 0, training["linked"])
+    graph = random_graph(20, 150, directed=True)
+    training = prepared(graph, "pairs")
+    assert_array_equal(graph.adjacency[*training["pairs"].T] > 0, training["linked"])
 
 
 def test_injection_adds_the_training_non_links_and_no_other_held_out_edge():
-    whole = random_network(30, 200)
+    whole = random_graph(30, 200)
     visible = whole.without(whole.edges[::2])
     training = prepared(visible, "pairs")
     non_links = training["pairs"][~training["linked"]]
@@ -64,7 +64,7 @@ def test_injection_adds_the_training_non_links_and_no_other_held_out_edge():
 
 
 def test_injected_edges_weigh_what_visible_ones_do():
-    visible = random_network(weighted=True)
+    visible = random_graph(weighted=True)
     found = injected(visible)
     assert_array_equal(found.weights[visible.has_edges(found.edges)], visible.weights)
     assert np.isin(found.weights, visible.weights).all()
@@ -72,28 +72,28 @@ def test_injected_edges_weigh_what_visible_ones_do():
 
 @pytest.mark.parametrize(("n_edges", "hops", "cap"), [(400, 2, 100), (5000, 1, 40)])
 def test_a_denser_graph_gets_fewer_hops_and_nodes(n_edges, hops, cap):
-    extracted = prepared(random_network(200, n_edges), "subgraphs", max_links=50)
+    extracted = prepared(random_graph(200, n_edges), "subgraphs", max_links=50)
     assert (extracted["reach"][0], extracted["reach"][2]) == (hops, cap)
     assert np.diff(extracted["starts"]).max() <= cap
 
 
 def test_the_variants_share_their_subgraphs_and_differ_in_two_switches():
-    variants = [recipe(name) for name in ("seal", "aseal", "dnsl", "adnsl")]
+    variants = [spec(name) for name in ("seal", "aseal", "dnsl", "adnsl")]
     assert all(v.inputs["subgraphs"] == variants[0].inputs["subgraphs"] for v in variants)
     switches = [(v.step.attention, "global" in v.inputs, "local" in v.inputs) for v in variants]
     assert switches == [(0, 0, 0), (1, 0, 0), (0, 1, 0), (1, 1, 0)]
 
 
 def test_in_the_papers_configuration_only_node2vec_sees_the_injected_graph():
-    paper = recipe("adnsl", local_vectors=True, global_injection=False).inputs
+    paper = spec("adnsl", local_vectors=True, global_injection=False).inputs
     assert paper["local"].on.inputs["pairs"] == paper["pairs"]
     assert paper["global"].on is None
-    assert recipe("adnsl", local_vectors=True, injection=False).inputs["local"].on is None
+    assert spec("adnsl", local_vectors=True, injection=False).inputs["local"].on is None
 
 
 @pytest.mark.parametrize("model", MODELS)
 def test_a_score_ignores_the_order_of_its_ends_and_the_other_pairs(model):
-    runner, fitted = Runner(NETWORK, 0), recipe(**model)
+    runner, fitted = Runner(GRAPH, 0), spec(**model)
     scores = runner.score(fitted, PAIRS)
     assert len(np.unique(scores)) > 200
     assert_array_equal(runner.score(fitted, PAIRS[::-3, ::-1]), scores[::-3])
@@ -102,13 +102,13 @@ def test_a_score_ignores_the_order_of_its_ends_and_the_other_pairs(model):
 
 @pytest.mark.parametrize("model", MODELS)
 def test_the_same_seed_gives_the_same_bytes(model):
-    first, again, other = (Runner(NETWORK, s).score(recipe(**model), PAIRS) for s in (0, 0, 1))
+    first, again, other = (Runner(GRAPH, s).score(spec(**model), PAIRS) for s in (0, 0, 1))
     assert first.tobytes() == again.tobytes() != other.tobytes()
 
 
 @pytest.mark.parametrize("model", MODELS)
 def test_a_job_needs_none_of_the_settings_that_its_key_leaves_out(model):
-    runner, fitted = Runner(NETWORK, 0), recipe(**model, max_links=100)
+    runner, fitted = Runner(GRAPH, 0), spec(**model, max_links=100)
     step = type(fitted.step).parse(fitted.step.model_dump(mode="json"))
     assert_array_equal(runner.score(replace(fitted, step=step), PAIRS), runner.score(fitted, PAIRS))
 
@@ -121,40 +121,40 @@ def test_a_job_needs_none_of_the_settings_that_its_key_leaves_out(model):
 )
 def test_tiny_graphs_get_finite_scores(model, edges):
     pairs = np.array([(0, 1), (2, 14), (13, 14), (3, 3)])
-    runner = Runner(Network.from_pairs(15, edges), 0)
-    assert np.isfinite(runner.score(recipe(**model), pairs)).all()
-    assert runner.score(recipe(**model), pairs[:0]).shape == (0,)
+    runner = Runner(Graph.from_pairs(15, edges), 0)
+    assert np.isfinite(runner.score(spec(**model), pairs)).all()
+    assert runner.score(spec(**model), pairs[:0]).shape == (0,)
 
 
 @pytest.mark.parametrize("method", ["seal", "adnsl", "wlnm"])
 def test_hidden_links_within_communities_outscore_non_links(method):
-    whole, rng = community_network(120, 8, inside=0.4)[0], np.random.default_rng(0)
+    whole, rng = community_graph(120, 8, inside=0.4)[0], np.random.default_rng(0)
     hidden = rng.permutation(whole.edges)[:50]
     pairs = np.concatenate([hidden, sample_non_edges(whole, 50, rng)])
-    fitted = recipe(method, epochs=6, batch_size=32)
+    fitted = spec(method, epochs=6, batch_size=32)
     scores = Runner(whole.without(hidden), 0).score(fitted, pairs)
     assert roc_auc_score(whole.has_edges(pairs), scores) > 0.8
 
 
 def test_attributes_count_unless_switched_off():
-    bare = Runner(replace(NETWORK, features=None), 0).score(recipe(), PAIRS)
-    assert_array_equal(Runner(NETWORK, 0).score(recipe(attributes=False), PAIRS), bare)
-    assert not np.allclose(Runner(NETWORK, 0).score(recipe(), PAIRS), bare)
+    bare = Runner(replace(GRAPH, features=None), 0).score(spec(), PAIRS)
+    assert_array_equal(Runner(GRAPH, 0).score(spec(attributes=False), PAIRS), bare)
+    assert not np.allclose(Runner(GRAPH, 0).score(spec(), PAIRS), bare)
 
 
 @pytest.mark.parametrize("method", ["seal", "wlnm"])
 def test_training_stops_when_the_carved_pairs_stop_improving_and_notes_its_curves(method):
-    runner, fitted = Runner(NETWORK, 0), recipe(method, epochs=50, patience=2)
+    runner, fitted = Runner(GRAPH, 0), spec(method, epochs=50, patience=2)
     inputs = {name: runner.run(part) for name, part in fitted.inputs.items()}
     context = context_for(fitted.step, 0, inputs, None, "cpu")
-    fitted.step.run(NETWORK, context)
+    fitted.step.run(GRAPH, context)
     curves = context.notes["curves"]
     assert list(curves) == ["train_loss", "valid_loss", "valid_error"]
     assert len(curves["train_loss"]) == np.argmin(curves["valid_loss"]) + 3 < 50
 
 
 def test_the_memory_asked_for_the_subgraphs_covers_them():
-    network = random_network(200, 8000)
-    extraction = recipe(max_links=1000, max_nodes=100).inputs["subgraphs"]
-    size = sum(array.nbytes for array in Runner(network, 0).run(extraction).values())
-    assert 1 < size / 10**6 < extraction.step.megabytes(Facts(200, 8000, network.degrees.max()))
+    graph = random_graph(200, 8000)
+    extraction = spec(max_links=1000, max_nodes=100).inputs["subgraphs"]
+    size = sum(array.nbytes for array in Runner(graph, 0).run(extraction).values())
+    assert 1 < size / 10**6 < extraction.step.megabytes(GraphStats(200, 8000, graph.degrees.max()))

@@ -3,7 +3,7 @@ import pytest
 import torch
 
 from graphchorus.nn.training import repeatable
-from tests.nn.twins import NETWORK
+from tests.nn.twins import GRAPH
 
 
 @pytest.fixture(autouse=True)
@@ -14,4 +14,4 @@ def _seeded():
 
 @pytest.fixture
 def x():
-    return torch.randn(NETWORK.n_nodes, 5, requires_grad=True)
+    return torch.randn(GRAPH.n_nodes, 5, requires_grad=True)

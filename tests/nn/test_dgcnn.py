@@ -5,15 +5,15 @@ from scipy import sparse
 from torch.testing import assert_close
 from torch_geometric.utils import degree
 
-from graphchorus.data.network import Network
+from graphchorus.graph.graph import Graph
 from graphchorus.nn.attention import attend
 from graphchorus.nn.dgcnn import DGCNN, PairModel, sort_pool
 from graphchorus.nn.subgraph_batch import Batcher
-from tests.graphs import random_network
+from tests.graphs import random_graph
 from tests.subgraphs import StockDGCNN, extract
 
-NETWORK = random_network(40, 70)
-SUBGRAPHS = extract(NETWORK, NETWORK.edges[:12], hops=2)
+GRAPH = random_graph(40, 70)
+SUBGRAPHS = extract(GRAPH, GRAPH.edges[:12], hops=2)
 TABLE = np.random.default_rng(0).normal(size=(40, 3)).astype(np.float32)
 
 
@@ -60,7 +60,7 @@ def test_the_local_branch_equals_a_plain_pyg_dgcnn(k):
 
 
 def test_attention_on_a_path_weighs_each_direction_by_its_own_softmax():
-    batch = batch_of(extract(Network.from_pairs(3, [(0, 2), (1, 2)]), [(0, 1)]))
+    batch = batch_of(extract(Graph.from_pairs(3, [(0, 2), (1, 2)]), [(0, 1)]))
     h, e = torch.tensor([[0.0], [2.0], [1.0]], dtype=torch.float64), np.e
     expected = [1 / 2, (2 * e**4 + e**2) / (e**4 + e**2), (2 * e**2 + e) / (1 + e**2 + e)]
     assert attend(batch.mean, h).flatten().tolist() == pytest.approx(expected)

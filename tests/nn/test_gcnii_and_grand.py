@@ -7,9 +7,9 @@ from torch.testing import assert_close
 from graphchorus.methods.propagation import normalised_adjacency
 from graphchorus.nn.gcnii import GCNIIModel
 from graphchorus.nn.grand import GRANDModel, inconsistency
-from tests.nn.twins import ADJACENCY, NETWORK, assert_same_function, call_with, pyg
+from tests.nn.twins import ADJACENCY, GRAPH, assert_same_function, call_with, pyg
 
-DENSE = torch.tensor(normalised_adjacency(NETWORK).toarray(), dtype=torch.float32)
+DENSE = torch.tensor(normalised_adjacency(GRAPH).toarray(), dtype=torch.float32)
 
 
 def test_gcnii_is_a_stack_of_pygs_layers(x):

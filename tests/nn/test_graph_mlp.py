@@ -7,9 +7,9 @@ from torch.testing import assert_close
 
 from graphchorus.methods.propagation import normalised_adjacency
 from graphchorus.nn.graph_mlp import fill_batch, neighbour_contrast, power_among
-from tests.graphs import random_network
+from tests.graphs import random_graph
 
-ADJACENCY = normalised_adjacency(random_network(60, 70, weighted=True))
+ADJACENCY = normalised_adjacency(random_graph(60, 70, weighted=True))
 NODES = np.random.default_rng(0).permutation(60)[:20]
 
 

@@ -12,15 +12,15 @@ from graphchorus.nn.gcn_stack import StackModel, edge_loss
 from graphchorus.nn.layers import Dropout
 from graphchorus.nn.sgc import SGCModel
 from graphchorus.nn.sparse import to_torch
-from tests.nn.twins import ADJACENCY, NETWORK, assert_same_function, call_with, pyg
+from tests.nn.twins import ADJACENCY, GRAPH, assert_same_function, call_with, pyg
 
-ARCS = NETWORK.adjacency.tocoo()
+ARCS = GRAPH.adjacency.tocoo()
 EDGE_INDEX = torch.tensor(np.array(ARCS.coords), dtype=torch.int64)
-EDGE_WEIGHT = torch.tensor(ARCS.data / np.median(NETWORK.weights), dtype=torch.float32)
+EDGE_WEIGHT = torch.tensor(ARCS.data / np.median(GRAPH.weights), dtype=torch.float32)
 
 
 def test_the_network_has_an_isolated_node():
-    assert NETWORK.degrees.min() == 0
+    assert GRAPH.degrees.min() == 0
 
 
 @pytest.mark.parametrize("density", [0, 0.05, 0.5])

@@ -7,14 +7,14 @@ from torch.testing import assert_close
 
 from graphchorus.methods.propagation import normalised_adjacency
 from graphchorus.nn.sparse import to_torch
-from tests.graphs import random_network
+from tests.graphs import random_graph
 
 with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
     from torch_geometric import nn as pyg  # noqa: F401
 
 
-NETWORK = random_network(30, 35, weighted=True)
-ADJACENCY = to_torch(normalised_adjacency(NETWORK))
+GRAPH = random_graph(30, 35, weighted=True)
+ADJACENCY = to_torch(normalised_adjacency(GRAPH))
 
 
 def assert_same_function(ours, theirs, variables):

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from graphchorus.papers.claims import Claim, findings, verdict
+from graphchorus.papers.claims import Claim, study, verdict
 from graphchorus.report.comparison import COLUMNS
 
 POINTS = {
@@ -25,7 +25,7 @@ SCORES = pd.DataFrame(
 
 def found(scores=SCORES, **check):
     usual = {"experiments": ["links"], "metrics": ["auc"], "method": "ours", "rivals": ["*"]}
-    return findings(Claim.parse({"says": "", "checks": [usual | check]}), scores)
+    return study(Claim.parse({"says": "", "checks": [usual | check]}), scores)
 
 
 def test_a_lead_is_paired_with_the_rival_whose_mean_is_best():

@@ -7,16 +7,16 @@ from contextlib import chdir
 import pandas as pd
 import pytest
 
-from graphchorus.errors import InputError
-from graphchorus.papers.claims import findings, matching, verdict
+from graphchorus.common.errors import InputError
+from graphchorus.methods.variants import Variants
+from graphchorus.papers.claims import matching, study, verdict
 from graphchorus.papers.claims_page import CLAIMS_PAGE
 from graphchorus.papers.figures import draw_figures, figures
 from graphchorus.papers.records import CONFIGS, Record, record_of, records
 from graphchorus.papers.reductions import reductions
 from graphchorus.papers.writing import pages, revision
-from graphchorus.study.config import StudyConfig
-from graphchorus.study.loading import read_config
-from graphchorus.study.variants import Variants
+from graphchorus.workflow.config import StudyConfig
+from graphchorus.workflow.loading import read_config
 from tests.workflow.harness import CHECKOUT, Folder
 
 PLACE = ["experiment", "dataset", "method", "seed", "metric"]
@@ -86,7 +86,7 @@ def test_a_kept_run_is_of_a_shipped_config_and_has_all_its_scores(name):
 def test_a_claim_that_fails_has_a_reason(name):
     record = Record(name)
     for claim in record.paper.claims:
-        outcome = verdict(findings(claim, record.scores))
+        outcome = verdict(study(claim, record.scores))
         assert outcome in ("holds", "not run", *claim.reasons), claim.says
 
 
@@ -154,7 +154,7 @@ def test_the_edge_label_curve_follows_the_share_that_trains(tmp_path, monkeypatc
     panel = dict(figures(record))["edge_labels-facebook-micro_f1"].axes[0]
     assert [label.get_text() for label in panel.get_xticklabels()] == ["1%", "3%", "5%", "7%", "9%"]
     assert panel.lines[0].get_ydata() == pytest.approx([51, 53, 55, 57, 59])
-    assert all(findings(claim, record.scores) for claim in record.paper.claims)
+    assert all(study(claim, record.scores) for claim in record.paper.claims)
 
 
 def test_only_the_target_paper_keeps_a_run(tmp_path):

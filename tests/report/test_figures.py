@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from graphchorus.report.exhibits import experiment_figure, overview, study_looks
+from graphchorus.report.figures.captioned import experiment_figure, overview, study_looks
 from graphchorus.report.figures.maps import MOST_NODES, mapped_nodes
 from graphchorus.report.figures.style import looks, render
 from tests.report.invented import invented

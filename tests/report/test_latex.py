@@ -3,8 +3,8 @@ import subprocess
 
 import pytest
 
-from graphchorus.report.findings import Findings
 from graphchorus.report.latex import escape, latex_tables
+from graphchorus.report.study_results import StudyResults
 from tests.report.invented import invented
 
 PAPER = r"\documentclass{article}\usepackage{booktabs}\begin{document}\input{summary}\end{document}"
@@ -13,7 +13,7 @@ PAPER = r"\documentclass{article}\usepackage{booktabs}\begin{document}\input{sum
 def test_latex_gets_text_as_text_and_bolds_all_that_the_winner_does_not_beat():
     assert escape(r"\x{50%}_$&#") == r"\textbackslash{}x\{50\%\}\_\$\&\#"
     results = invented({"a_1": 0.9, "b": 0.89, "c": 0.8}, protocol="10% test")
-    tables = latex_tables(Findings("study", False, [results], [], []))
+    tables = latex_tables(StudyResults("study", False, [results], [], []))
     assert "a\\_1 & \\textbf{90.0} \\\\\nb & \\textbf{89.0} \\\\\nc & 80.0 \\\\" in tables
     assert r"10\% test" in tables
 
@@ -22,7 +22,7 @@ def test_latex_gets_text_as_text_and_bolds_all_that_the_winner_does_not_beat():
 def test_the_tables_compile_whatever_signs_the_names_and_scores_hold(tmp_path):
     scores = {"[a]_1": 0.9, "*b(x=1 y=#2)": -0.01, r"\undefined{50%}$&~^<>|": 0.8, "Zoë": 0.7}
     results = invented(scores, seeds=2, title="Ærø & São Paulo")
-    tables = latex_tables(Findings("study", True, [results], [], []))
+    tables = latex_tables(StudyResults("study", True, [results], [], []))
     (tmp_path / "summary.tex").write_text(tables, encoding="utf-8")
     (tmp_path / "paper.tex").write_text(PAPER)
     command = ["pdflatex", "-interaction=nonstopmode", "-no-shell-escape", "paper"]

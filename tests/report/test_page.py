@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from graphchorus.files import save_json
-from graphchorus.study.plan import Plan
-from tests.graphs import community_network
+from graphchorus.common.files import save_json
+from graphchorus.workflow.plan import Plan
+from tests.graphs import community_graph
 from tests.report.browser import CHROMIUM, browser
 from tests.workflow.direct import run_directly
 
@@ -47,11 +47,11 @@ FIRST_COLUMN = (
 
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
-    network, team = community_network(120, 3, inside=0.25, across=0.02)
+    graph, team = community_graph(120, 3, inside=0.25, across=0.02)
     ids = np.array([f"<script>${k}$" for k in range(120)])
     labels = np.where(np.arange(120) % 10, np.array(CLASSES)[team], "")
     with chdir(tmp_path_factory.mktemp("page")):
-        pd.DataFrame(ids[network.edges], columns=["source", "target"]).to_csv(
+        pd.DataFrame(ids[graph.edges], columns=["source", "target"]).to_csv(
             "edges.csv", index=False
         )
         pd.DataFrame({"id": ids, "team": labels}).to_csv("nodes.csv", index=False)

@@ -1,6 +1,6 @@
 import pandas as pd
 
-from graphchorus.report.tables import inert
+from graphchorus.io.tables import inert
 
 
 def test_formulas_get_an_apostrophe_and_other_text_and_numbers_stay():

@@ -1,7 +1,7 @@
 """Made-up jobs with chosen costs."""
 
 from graphchorus.methods.costs import Cost
-from graphchorus.study.jobs import Job
+from graphchorus.steps.step import Job
 
 
 def job(name, seconds, mem_mb=500, **more):

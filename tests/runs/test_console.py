@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from graphchorus.files import save_text
-from graphchorus.runs.console import cause, failures
-from graphchorus.runs.lineage import jobs_to_publish, log_of
+from graphchorus.common.files import save_text
 from graphchorus.stages.performing import perform
-from graphchorus.study.plan import Plan
+from graphchorus.workflow.console import cause, failures
+from graphchorus.workflow.dag import jobs_to_publish, log_of
+from graphchorus.workflow.plan import Plan
 from tests.runs.studies import STUDY
 from tests.workflow.direct import work_of
 

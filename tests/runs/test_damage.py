@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from graphchorus.files import atomic, remembered
-from graphchorus.runs.damage import files_to_redo
-from graphchorus.runs.lineage import inputs_of, log_of, outputs_by_key, path_of
+from graphchorus.common.files import atomic, remembered
 from graphchorus.stages.performing import perform
-from graphchorus.stages.seals import SEAL, damaged_in, seal
-from graphchorus.study.plan import Plan
+from graphchorus.workflow.checksums import SEAL, damaged_in, seal
+from graphchorus.workflow.dag import inputs_of, log_of, outputs_by_key, path_of
+from graphchorus.workflow.plan import Plan
+from graphchorus.workflow.repair import files_to_redo
 from tests.runs.studies import STUDY
 from tests.workflow.direct import run_directly, run_job, work_of
 

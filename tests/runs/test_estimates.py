@@ -2,11 +2,11 @@
 
 import pytest
 
-from graphchorus.files import save_json
+from graphchorus.common.files import save_json
 from graphchorus.methods.costs import Cost
-from graphchorus.runs.estimates import outline, with_refits
-from graphchorus.runs.lineage import path_of
-from graphchorus.study.plan import Plan
+from graphchorus.workflow.dag import path_of
+from graphchorus.workflow.estimates import outline, with_refits
+from graphchorus.workflow.plan import Plan
 from tests.runs.jobs import by_key, job
 from tests.runs.studies import STUDY
 

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from graphchorus.files import save_text
-from graphchorus.runs.memory import machine_mb, shortage
+from graphchorus.common.files import save_text
+from graphchorus.workflow.memory import machine_mb, shortage
 from tests.runs.jobs import job
 
 

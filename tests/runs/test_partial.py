@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from graphchorus.files import save_text
+from graphchorus.common.files import save_text
 from graphchorus.report.comparison import read_metrics
-from graphchorus.runs.lineage import Blame, jobs_to_publish, log_of
-from graphchorus.runs.partial import Salvage
-from graphchorus.study.plan import Plan
+from graphchorus.workflow.dag import Blame, jobs_to_publish, log_of
+from graphchorus.workflow.partial_report import Salvage
+from graphchorus.workflow.plan import Plan
 from tests.runs.studies import STUDY
 from tests.workflow.direct import run_job
 
@@ -88,7 +88,7 @@ def test_the_runner_ups_refit_may_fail_too():
 
 
 def test_a_clusters_head_node_gets_no_heavy_refit(monkeypatch):
-    monkeypatch.setattr("graphchorus.runs.partial.HEAD_NODE_SECONDS", 0)
+    monkeypatch.setattr("graphchorus.workflow.partial_report.HEAD_NODE_SECONDS", 0)
     assert run_with(lambda job: job.name == "katz", local=False)
     assert measured() == {"jaccard", "spectral"}
     assert not any(Path().glob("results/predict_links/*"))

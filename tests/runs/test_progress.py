@@ -6,12 +6,12 @@ import logging
 import pytest
 from snakemake_interface_logger_plugins.common import LogEvent
 
-from graphchorus.files import save_text
-from graphchorus.progress import progress
+from graphchorus.common.files import save_text
+from graphchorus.common.progress import progress
 from graphchorus.runs.display import Display
-from graphchorus.runs.gauge import Gauge
-from graphchorus.runs.lineage import log_of
-from graphchorus.study.jobs import with_ancestors
+from graphchorus.steps.step import with_ancestors
+from graphchorus.workflow.dag import log_of
+from graphchorus.workflow.progress import Progress
 from tests.runs.jobs import by_key, job
 
 
@@ -25,26 +25,27 @@ class Clock:
 @pytest.mark.parametrize(("taken", "left"), [(20, "60 s"), (100, "4 min")])
 def test_progress_is_a_share_of_expected_time_and_a_slow_machine_stretches_the_rest(taken, left):
     short, long = job("short", 20), job("long", 60)
-    gauge = Gauge(by_key(short, long), 1, clock := Clock())
-    gauge.start(short)
+    progress = Progress(by_key(short, long), 1, clock := Clock())
+    progress.start(short)
     clock.now = taken
-    gauge.finish(short)
-    assert gauge.line() == f"25%, about {left} left | 1/2 jobs"
+    progress.finish(short)
+    assert progress.line() == f"25%, about {left} left | 1/2 jobs"
 
 
 def test_a_running_jobs_own_line_is_shown_and_a_failure_drops_what_stands_on_it():
     member, other = job("member", 10), job("other", 30)
     ensemble = job("ensemble", 500, inputs={"scores": member / "scores.npz"})
-    gauge = Gauge(with_ancestors([ensemble, other]), 2, Clock())
-    gauge.start(member)
-    gauge.start(other)
-    gauge.fail(member)
+    progress = Progress(with_ancestors([ensemble, other]), 2, Clock())
+    progress.start(member)
+    progress.start(other)
+    progress.fail(member)
     save_text(log_of(other), "progress: epochs: 3 of 9, 20 s left\n")
     assert (
-        gauge.line() == "0%, about 30 s left | 0/1 jobs, 1 failed | other epochs: 3 of 9, 20 s left"
+        progress.line()
+        == "0%, about 30 s left | 0/1 jobs, 1 failed | other epochs: 3 of 9, 20 s left"
     )
-    gauge.start(member)
-    assert "0/3 jobs |" in gauge.line()
+    progress.start(member)
+    assert "0/3 jobs |" in progress.line()
 
 
 def test_the_console_drops_job_text_and_keeps_errors():
@@ -63,8 +64,8 @@ def test_the_console_drops_job_text_and_keeps_errors():
 
 
 def test_a_loop_speaks_only_when_it_lasts(monkeypatch, caplog):
-    monkeypatch.setattr("graphchorus.progress.monotonic", clock := Clock())
-    caplog.set_level(logging.INFO, "graphchorus.progress")
+    monkeypatch.setattr("graphchorus.common.progress.monotonic", clock := Clock())
+    caplog.set_level(logging.INFO, "graphchorus.common.progress")
     assert list(progress(range(3), "quick steps")) == [0, 1, 2]
     for _ in progress(range(7), "epochs"):
         clock.now += 2

@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 import yaml
 
-from graphchorus.errors import InputError
-from graphchorus.files import save_text
+from graphchorus.common.errors import InputError
+from graphchorus.common.files import save_text
 from graphchorus.runs.checks import check_before_jobs
-from graphchorus.study.loading import config_for_files
-from graphchorus.study.plan import Plan
+from graphchorus.workflow.loading import config_for_files
+from graphchorus.workflow.plan import Plan
 from tests.workflow.direct import run_directly
 from tests.workflow.harness import Folder
 

@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from graphchorus.errors import InputError
-from graphchorus.study.plan import Plan
+from graphchorus.common.errors import InputError
+from graphchorus.workflow.plan import Plan
 
 DATASETS = {"datasets": {"lesmis": {"builtin": "lesmis"}, "planted": {"builtin": "planted"}}}
 
@@ -92,7 +92,7 @@ def test_by_default_links_are_predicted_everywhere_and_nodes_where_there_are_lab
 def test_more_effort_adds_methods_and_seeds():
     efforts = ("quick", "standard", "thorough")
     quick, standard, thorough = (Plan(DATASETS | {"effort": e}).experiments[0] for e in efforts)
-    methods = [set(each.recipes(each.datasets[0])) for each in (quick, standard, thorough)]
+    methods = [set(each.specs(each.datasets[0])) for each in (quick, standard, thorough)]
     assert methods[0] < methods[1] < methods[2]
     assert [len(each.seeds) for each in (quick, standard, thorough)] == [1, 3, 10]
 
@@ -100,7 +100,7 @@ def test_more_effort_adds_methods_and_seeds():
 def test_a_variant_builds_on_the_studys_defaults_of_its_method():
     methods = {"node2vec": {"p": 2, "q": 2}, "far": {"method": "node2vec", "q": 0.5}}
     plan = Plan(DATASETS | {"methods": methods} | experiment(methods=["far"]))
-    step = plan.experiments[0].recipes(plan.datasets["lesmis"])["far"].method.step
+    step = plan.experiments[0].specs(plan.datasets["lesmis"])["far"].method.step
     assert (step.p, step.q) == (2, 0.5)
 
 
@@ -108,8 +108,8 @@ def test_planning_any_method_imports_neither_torch_nor_numba():
     program = """
 import sys
 from graphchorus.methods.discovery import method_modules
-from graphchorus.study.loading import study_values
-from graphchorus.study.plan import Plan
+from graphchorus.workflow.loading import study_values
+from graphchorus.workflow.plan import Plan
 
 Plan(study_values({"methods": dict.fromkeys(method_modules(), {})}, []))
 heavy = {"torch", "numba", "gensim", "sklearn", "matplotlib", "pandas", "snakemake"}

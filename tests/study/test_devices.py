@@ -72,6 +72,6 @@ def test_the_real_torch_is_refused_with_its_reason_on_a_gpu_that_is_not_there():
 )
 def test_the_library_takes_a_gpu_for_long_work(machine, device, epochs, taken):
     machine("")
-    recipe = library._recipe("gcn", Classifier, {"epochs": epochs, "patience": epochs})
+    spec = library._spec("gcn", Classifier, {"epochs": epochs, "patience": epochs})
     graph = graphchorus.read_graph(builtin="planted")
-    assert library._runner(graph, recipe, 0, device).device == taken
+    assert library._runner(graph, spec, 0, device).device == taken

@@ -4,7 +4,7 @@ import pytest
 
 from graphchorus.methods.discovery import method_modules
 from graphchorus.study import fingerprints
-from graphchorus.study.plan import Plan
+from graphchorus.workflow.plan import Plan
 
 
 def study(listed, task="links", **values):
@@ -36,7 +36,7 @@ def test_a_librarys_version_enters_the_keys_of_its_users_alone(monkeypatch):
     before = study(["gcn", "deepwalk"], task="nodes")
     real = fingerprints._fingerprint
     monkeypatch.setattr(fingerprints, "_fingerprint", lambda n: "new" if n == "torch" else real(n))
-    monkeypatch.setattr("graphchorus.study.jobs.code_digest", fingerprints.code_digest.__wrapped__)
+    monkeypatch.setattr("graphchorus.steps.step.code_digest", fingerprints.code_digest.__wrapped__)
     after = study(["gcn", "deepwalk"], task="nodes")
     fresh = [job for key, job in after.jobs.items() if key not in before.jobs]
     assert [job.name for job in fresh if job.stage == "run_step"] == ["gcn"]

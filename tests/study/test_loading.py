@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from graphchorus.errors import InputError
-from graphchorus.study.loading import name_from, read_config, study_values
+from graphchorus.common.errors import InputError
+from graphchorus.workflow.loading import name_from, read_config, study_values
 
 
 def test_a_setting_on_the_command_line_adjusts_the_default_study_and_a_file_replaces_it():

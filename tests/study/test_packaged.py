@@ -1,6 +1,6 @@
 import pytest
 
-from graphchorus.study.packaged import with_packaged_profile
+from graphchorus.workflow.packaged import with_packaged_profile
 from tests.workflow.harness import CHECKOUT
 
 

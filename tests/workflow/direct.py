@@ -3,9 +3,9 @@
 import json
 from importlib import import_module
 
-from graphchorus.runs.lineage import inputs_of, jobs_to_publish, path_of
-from graphchorus.stages.seals import seal
 from graphchorus.stages.work import Work
+from graphchorus.workflow.checksums import seal
+from graphchorus.workflow.dag import inputs_of, jobs_to_publish, path_of
 
 
 def run_directly(plan):

@@ -12,7 +12,7 @@ from pathlib import Path
 import yaml
 
 from graphchorus.report.comparison import read_metrics
-from graphchorus.study.plan import Plan
+from graphchorus.workflow.plan import Plan
 
 CHECKOUT = Path(__file__).parents[2]
 RULES = {

@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 import graphchorus
-from graphchorus.study.plan import Plan
+from graphchorus.workflow.plan import Plan
 from tests.cases import LOADABLE, entry_of
-from tests.graphs import random_network
+from tests.graphs import random_graph
 from tests.workflow.direct import run_directly
 
 CHEAP = {"experiments": {"e": {"task": "links", "methods": "resource_allocation"}}}
@@ -45,21 +45,21 @@ def test_every_loadable_case_gives_new_links_between_its_own_nodes(entry):
     assert "too small" in run(entry)
     graph, links = graphchorus.read_graph(**entry), table("predicted_links")
     ids = np.array(graph.ids, object)
-    known = set(map(tuple, ids[graph.network.edges]))
+    known = set(map(tuple, ids[graph.edges]))
     predicted = set(zip(links["source"], links["target"], strict=True))
     assert len(predicted) == len(links) > 0
     assert not predicted & known
     assert links["score"].nunique() > 1
     assert set(table("links_by_node")["source"]) == set(ids)
-    if (sides := graph.network.sides) is not None:
+    if (sides := graph.sides) is not None:
         assert set(links["source"]) <= set(ids[~sides])
         assert set(links["target"]) <= set(ids[sides])
-    elif not graph.network.directed:
+    elif not graph.directed:
         assert not predicted & {pair[::-1] for pair in known}
 
 
 def test_a_directed_graph_gets_its_control_and_says_who_ignored_direction():
-    one_way = random_network(60, 300, directed=True).edges
+    one_way = random_graph(60, 300, directed=True).edges
     summary = run(files(np.vstack([one_way, one_way[:280, ::-1]]), directed=True))
     assert "| reciprocity (control)" in summary
     assert "Direction was ignored by resource_allocation, spectral, node2vec." in summary
@@ -69,7 +69,7 @@ def test_a_directed_graph_gets_its_control_and_says_who_ignored_direction():
     ("method", "settings"), [("katz", {}), ("node2vec", {"head": "logistic_hadamard"})]
 )
 def test_a_method_that_uses_direction_tells_a_pair_from_its_reverse(method, settings):
-    one_way = random_network(60, 300, directed=True).edges
+    one_way = random_graph(60, 300, directed=True).edges
     graph = graphchorus.read_graph(**files(one_way, directed=True))
     scores = graphchorus.score_pairs(graph, [("1", "2"), ("2", "1")], method, **settings)
     assert scores["score"].nunique() == 2
@@ -81,7 +81,7 @@ def timed(edges):
 
 
 def test_a_timed_graph_holds_out_its_latest_links():
-    edges = np.random.default_rng(0).permutation(random_network(30, 200).edges)
+    edges = np.random.default_rng(0).permutation(random_graph(30, 200).edges)
     assert "split by time" in run(timed(edges), **CHEAP, predict=False)
     (truth,) = Path("results").glob("split_links/*/truth.npz")
     assert sorted(np.load(truth)["test_positives"].tolist()) == sorted(edges[180:].tolist())
@@ -106,7 +106,7 @@ def test_separate_cliques_have_no_candidates_and_say_so():
 
 
 def test_links_listed_for_testing_are_not_predicted_as_missing():
-    edges = random_network(20, 100).edges
+    edges = random_graph(20, 100).edges
     pd.DataFrame(edges[::5], columns=["source", "target"]).to_csv("test.csv", index=False)
     split = {"kind": "files", "test": "test.csv"}
     experiments = {"e": CHEAP["experiments"]["e"] | {"split": split}}
@@ -129,14 +129,14 @@ def test_namesakes_on_the_two_sides_of_a_bipartite_graph_stay_apart():
 
 
 def test_a_renamed_file_keeps_its_cache_and_is_reported_under_its_new_name():
-    run(files(random_network(20, 50).edges), **CHEAP)
+    run(files(random_graph(20, 50).edges), **CHEAP)
     Path("edges.csv").rename("renamed.csv")
     assert "Edges: renamed.csv" in run({"edges": "renamed.csv"}, **CHEAP)
     assert len(list(Path("results/import_graph").iterdir())) == 1
 
 
 def test_a_class_of_one_among_four_hundred_runs():
-    run(files(random_network(401, 1200).edges, ["common"] * 400 + ["rare"]))
+    run(files(random_graph(401, 1200).edges, ["common"] * 400 + ["rare"]))
     labels = table("predicted_labels")
     assert (len(labels), set(labels["label"])) == (401, {"common"})
     assert labels["confidence"].mean() > 0.95
@@ -156,6 +156,6 @@ def test_a_complete_graph_is_classified_and_its_links_are_skipped():
 
 
 def test_too_few_labels_skip_the_classification_alone():
-    summary = run(files(random_network(30, 80).edges, ["a", "b", ""]))
+    summary = run(files(random_graph(30, 80).edges, ["a", "b", ""]))
     assert "The experiment nodes skips 'd', which has 2 labelled nodes in 2 classes" in summary
     assert len(table("predicted_links")) == 100

@@ -8,9 +8,9 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import graphchorus
-from graphchorus.files import load_arrays
-from graphchorus.study.plan import Plan
-from tests.graphs import community_network
+from graphchorus.common.files import load_arrays
+from graphchorus.workflow.plan import Plan
+from tests.graphs import community_graph
 from tests.workflow.direct import run_directly
 
 MEMBERS = ["random", "resource_allocation", "spectral"]
@@ -23,8 +23,8 @@ METHODS = {
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     path = tmp_path_factory.mktemp("chorus")
-    network, teams = community_network(160, 4, inside=0.3, across=0.005)
-    pd.DataFrame(network.edges, columns=["source", "target"]).to_csv(path / "e.csv", index=False)
+    graph, teams = community_graph(160, 4, inside=0.3, across=0.005)
+    pd.DataFrame(graph.edges, columns=["source", "target"]).to_csv(path / "e.csv", index=False)
     pd.Series(teams, name="team").to_csv(path / "n.csv", index_label="id")
     return path
 

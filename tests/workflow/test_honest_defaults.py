@@ -10,9 +10,9 @@ import pandas as pd
 import pytest
 from sklearn.metrics import f1_score
 
-from graphchorus.study.plan import Plan
-from graphchorus.study.reports import SUMMARY_FILES
-from tests.graphs import community_network, hub_network
+from graphchorus.workflow.plan import Plan
+from graphchorus.workflow.reports import SUMMARY_FILES
+from tests.graphs import community_graph, hub_graph
 from tests.workflow.direct import run_directly
 
 TREES = nx.disjoint_union_all(nx.random_labeled_tree(120, seed=seed) for seed in range(5))
@@ -40,7 +40,7 @@ def run(edges, methods, entry=None, predict=False, variants=None, **experiment):
 
 
 def test_edgeless_nodes_change_no_score_unless_the_split_asks_for_them():
-    edges, methods = hub_network(400)[0].edges, ["preferential_attachment", "boosted_pairs"]
+    edges, methods = hub_graph(400)[0].edges, ["preferential_attachment", "boosted_pairs"]
     pd.DataFrame({"id": range(4000)}).to_csv("nodes.csv", index=False)
     _, plain = run(edges, methods, seeds=2)
     _, listed = run(edges, methods, {"nodes": "nodes.csv"}, seeds=2)
@@ -64,14 +64,14 @@ def test_on_random_trees_a_high_auc_is_not_the_verdict(predict, headline):
 
 
 def test_a_list_that_finds_links_says_how_many_beside_guessing():
-    summary, _ = run(community_network()[0].edges, ["random", "jaccard"], predict=True)
+    summary, _ = run(community_graph()[0].edges, ["random", "jaccard"], predict=True)
     hits, guessed = re.search(r"held ([\d.]+) of them; guessing gets ([\d.]+\d)", summary).groups()
     assert "**jaccard beats the controls.**" in summary
     assert float(hits) > 2 * float(guessed) > 0.5
 
 
 def test_the_winner_is_the_method_that_predicts_even_if_another_has_the_best_auc():
-    edges, chorus = community_network()[0].edges, {"members": ["katz", "jaccard"]}
+    edges, chorus = community_graph()[0].edges, {"members": ["katz", "jaccard"]}
     summary, _ = run(edges, ["katz", "chorus"], None, True, {"chorus": chorus}, metrics="auc")
     validated = pd.read_csv("reports/study/metrics.csv").query("part == 'valid'")
     assert validated.set_index("method")["value"].idxmax() == "katz"
@@ -81,19 +81,19 @@ def test_the_winner_is_the_method_that_predicts_even_if_another_has_the_best_auc
 
 
 def test_the_random_control_is_chance_itself():
-    _, scores = run(community_network()[0].edges, ["random"], metrics=["auc", "mrr", "hits@10"])
+    _, scores = run(community_graph()[0].edges, ["random"], metrics=["auc", "mrr", "hits@10"])
     expected = {"auc": 0.5, "mrr": np.mean(1 / np.arange(1, 102)), "hits@10": 10 / 101}
     assert scores["random"].to_dict() == pytest.approx(expected, abs=1e-6)
 
 
 def test_with_several_labels_the_table_scores_what_the_verdict_says():
-    network, community = community_network(1200, 4, inside=0.04, across=0.002)
+    graph, community = community_graph(1200, 4, inside=0.04, across=0.002)
     chances = np.where(np.arange(16) % 4 == community[:, None], 0.35, 0.02)
     truth = np.random.default_rng(0).random(chances.shape) < chances
     cells = [";".join(f"t{k}" for k in np.flatnonzero(row)) for row in truth]
     pd.DataFrame({"tags": cells}).to_csv("nodes.csv", index_label="id")
     entry = {"nodes": "nodes.csv", "label": "tags", "label_separator": ";"}
-    summary, scores = run(network.edges, ["spectral"], entry, True, task="nodes", seeds=3)
+    summary, scores = run(graph.edges, ["spectral"], entry, True, task="nodes", seeds=3)
     table = pd.read_csv("reports/study/d/predicted_labels.csv").dropna(subset="known_label")
     known, given = (table[column].str.get_dummies(" | ") for column in ("known_label", "label"))
     delivered = f1_score(known, given.reindex(columns=known.columns, fill_value=0), average="micro")

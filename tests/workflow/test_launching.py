@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from graphchorus.files import load_json
-from graphchorus.study.fingerprints import PACKAGE
+from graphchorus.common.files import load_json
+from graphchorus.steps.keys import PACKAGE
 from tests.workflow.harness import Folder
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="jobs are forked on Linux alone")
@@ -25,7 +25,7 @@ sys.stdin.read()
 """
 PROBE = """
 import os, time
-from graphchorus.files import save_json
+from graphchorus.common.files import save_json
 
 runs = []
 

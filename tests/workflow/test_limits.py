@@ -203,10 +203,10 @@ def test_a_long_line_is_refused_in_a_node_table_and_in_a_list(refusal):
     for reader in ("read_pairs", "read_nodes"):  # These also read the files of a split.
         program = f"""
 import sys, pathlib, graphchorus
-from graphchorus.data.reading.lists import {reader}
+from graphchorus.io.reading.lists import {reader}
 try:
     {reader}(pathlib.Path(sys.argv[1]), graphchorus.read_graph(edges="ring.csv"))
-except graphchorus.errors.InputError as error:
+except graphchorus.common.errors.InputError as error:
     sys.exit(str(error))
 """
         assert WIDE in refusal(line(), "-c", program, "x.csv")

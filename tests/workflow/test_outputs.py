@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import graphchorus
-from tests.graphs import community_network
+from tests.graphs import community_graph
 from tests.workflow.harness import Folder
 
 EDGES = "my {data} $HOME's/links.csv"
@@ -29,9 +29,9 @@ IDS = ["007", "7", "NA", "=SUM(A1)", *(f"p{k}" for k in range(116)), "alone"]
 
 
 def write_files(path):
-    network, team = community_network(120, 3, inside=0.25, across=0.01)
+    graph, team = community_graph(120, 3, inside=0.25, across=0.01)
     (path / EDGES).parent.mkdir()
-    pd.DataFrame(np.array(IDS)[network.edges], columns=["source", "target"]).to_csv(
+    pd.DataFrame(np.array(IDS)[graph.edges], columns=["source", "target"]).to_csv(
         path / EDGES, index=False
     )
     people = pd.DataFrame({"id": IDS, "team": [*np.array(["a", "b", "c"])[team], ""]})

@@ -8,14 +8,14 @@ import pandas as pd
 import pytest
 from sklearn.isotonic import IsotonicRegression
 
-from graphchorus.data.network import Network
-from graphchorus.files import load_arrays
-from tests.graphs import community_network
+from graphchorus.common.files import load_arrays
+from graphchorus.graph.graph import Graph
+from tests.graphs import community_graph
 from tests.workflow.harness import Folder
 
-NETWORK, TEAMS = community_network(90, 3, inside=0.35, across=0.01)
+GRAPH, TEAMS = community_graph(90, 3, inside=0.35, across=0.01)
 IDS = ["=SUM(A1)", "<b>", "007", *(f"p{k}" for k in range(87))]
-GRAPH = nx.Graph(np.array(IDS)[NETWORK.edges].tolist())
+GRAPH = nx.Graph(np.array(IDS)[GRAPH.edges].tolist())
 MISLABELLED, UNLABELLED = "p7", IDS[60:70]
 
 
@@ -90,9 +90,9 @@ def test_backtest_precision_equals_a_plain_recomputation_and_never_rises(staff):
             load_arrays(staff.path / str(drawn.inputs[name]))
             for name in ("visible", "candidates", "truth")
         )
-        graph = nx.from_scipy_sparse_array(Network.from_arrays(visible).adjacency)
+        graph = nx.from_scipy_sparse_array(Graph.from_arrays(visible).adjacency)
         hidden = set(map(tuple, truth["test_positives"].tolist()))
-        assert len(hidden) == round(len(NETWORK.edges) / 10)
+        assert len(hidden) == round(len(GRAPH.edges) / 10)
         scored = nx.resource_allocation_index(graph, pairs["pairs"].tolist())
         ranked = pd.DataFrame([(-np.float32(s), (u, v) in hidden) for u, v, s in scored])
         hits.append(ranked.sort_values(0).groupby(0)[1].transform("mean").reset_index(drop=True))

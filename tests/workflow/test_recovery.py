@@ -13,7 +13,7 @@ from threading import Thread
 import pytest
 import yaml
 
-from graphchorus.runs.memory import machine_mb
+from graphchorus.workflow.memory import machine_mb
 from tests.workflow.harness import CHECKOUT, Folder
 
 FRAGILE = '''

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tests.graphs import community_network
+from tests.graphs import community_graph
 from tests.workflow.harness import Folder
 
-NETWORK, TEAMS = community_network(90, 3, inside=0.35, across=0.01)
+GRAPH, TEAMS = community_graph(90, 3, inside=0.35, across=0.01)
 ONCE = {"methods": ["deepwalk"], "seeds": 1}
 STUDY = {
     "datasets": {
@@ -33,7 +33,7 @@ STUDY = {
 @pytest.fixture(scope="module")
 def clubs(tmp_path_factory):
     folder = Folder(tmp_path_factory.mktemp("clubs"))
-    u, v = NETWORK.edges.T
+    u, v = GRAPH.edges.T
     links = pd.DataFrame({"source": u, "target": v, "kind": np.where(TEAMS[u], "work", "play")})
     links.to_csv(folder.path / "links.csv", index=False)
     people = pd.Series(np.array(["chess;go", "go;judo", "polo"])[TEAMS], name="clubs")
@@ -76,5 +76,5 @@ def test_reconstruction_is_marked_as_measured_on_seen_edges(clubs):
 
 def test_edge_vectors_are_exported_by_their_ends_ids(clubs):
     table = pd.read_parquet(clubs.path / "reports/study/clubs/embeddings/dpbcne.edges.parquet")
-    assert table[["source", "target"]].to_numpy().tolist() == NETWORK.edges.astype(str).tolist()
-    assert table.filter(like="z").shape == (len(NETWORK.edges), 128)
+    assert table[["source", "target"]].to_numpy().tolist() == GRAPH.edges.astype(str).tolist()
+    assert table.filter(like="z").shape == (len(GRAPH.edges), 128)

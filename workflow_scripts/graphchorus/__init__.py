@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from graphchorus.library import (
+    from graphchorus.api import (
         Graph,
         InputError,
         classify,
@@ -20,5 +20,5 @@ __all__ = ["Graph", "InputError", "classify", "embed", "embed_edges", "read_grap
 def __getattr__(name: str) -> Any:
     # Every job imports this package, so the library loads only when someone asks for it.
     if name in __all__:
-        return getattr(import_module("graphchorus.library"), name)
+        return getattr(import_module("graphchorus.api"), name)
     raise AttributeError(f"module 'graphchorus' has no attribute {name!r}")

@@ -10,13 +10,13 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from graphchorus import locks
-from graphchorus.caches import redirect_caches
-from graphchorus.data.sources import OwnSource
-from graphchorus.errors import InputError, explain
-from graphchorus.files import save_text
-from graphchorus.study.loading import check_config_options, config_for_files, read_config
-from graphchorus.study.packaged import with_packaged_profile, workflow_folder
+from graphchorus.common import locks
+from graphchorus.common.caches import redirect_caches
+from graphchorus.common.errors import InputError, explain
+from graphchorus.common.files import save_text
+from graphchorus.io.sources import OwnSource
+from graphchorus.workflow.loading import check_config_options, config_for_files, read_config
+from graphchorus.workflow.packaged import with_packaged_profile, workflow_folder
 
 SWITCHES = ("directed", "bipartite", "compress_weights")
 
@@ -40,11 +40,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
             case "inspect":
                 inspect({"edges": options.edges} | _dataset_entry(options))
             case "methods":
-                from graphchorus.study.reference import describe_methods
+                from graphchorus.workflow.reference import describe_methods
 
                 print(describe_methods(options.names))
             case "clean":
-                from graphchorus.runs.cleaning import clean
+                from graphchorus.workflow.cleaning import clean
 
                 print(clean())
     except (InputError, OSError) as error:
@@ -90,8 +90,8 @@ def _misplaced_study(options: Sequence[str]) -> str | None:
 
 
 def inspect(entry: dict[str, Any]) -> None:
-    from graphchorus.data.reading.reader import read_files
-    from graphchorus.data.reading.receipt import describe
+    from graphchorus.io.reading.reader import read_files
+    from graphchorus.io.reading.receipt import describe
 
     print("\n".join(describe(read_files(OwnSource.parse(entry)).receipt)))
 

@@ -1,7 +1,7 @@
 import pytest
 
-from graphchorus.data.reading.reader import read_files
-from graphchorus.data.reading.source import FileSource
+from graphchorus.io.reading.reader import read_files
+from graphchorus.io.reading.source import FileSource
 
 
 @pytest.fixture

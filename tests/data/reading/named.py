@@ -2,8 +2,8 @@
 
 
 def weights(graph):
-    pairs = [(graph.ids[u], graph.ids[v]) for u, v in graph.network.edges]
-    return dict(zip(pairs, graph.network.weights.tolist(), strict=True))
+    pairs = [(graph.ids[u], graph.ids[v]) for u, v in graph.edges]
+    return dict(zip(pairs, graph.weights.tolist(), strict=True))
 
 
 def labels(graph):
@@ -14,4 +14,4 @@ def labels(graph):
 
 
 def features(graph):
-    return dict(zip(graph.feature_names, graph.network.features.T.toarray().tolist(), strict=True))
+    return dict(zip(graph.feature_names, graph.features.T.toarray().tolist(), strict=True))

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from graphchorus.data.reading.reader import read_files
-from graphchorus.data.reading.receipt import describe
-from graphchorus.data.reading.source import FileSource
-from graphchorus.errors import InputError
+from graphchorus.common.errors import InputError
+from graphchorus.io.reading.reader import read_files
+from graphchorus.io.reading.receipt import describe
+from graphchorus.io.reading.source import FileSource
 from tests.cases import CASES, INPUTS, LOADABLE, REFUSED, entry_of
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pandas.testing import assert_frame_equal
 
-from graphchorus.data.reading.delimited import _parse_any, _parse_regular
+from graphchorus.io.reading.delimited import _parse_any, _parse_regular
 
 CELLS = ["a", " b ", "007", "NA", "null", "", "1.5", "é ü", "it's", "a\\b", "#x", "\u00a0y"]
 CELLS += ['"q"', '"a,;|b"', '"say ""x""!"', '""', '"a"b', '6"x"']

@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 import numpy as np
 import pytest
 
-from graphchorus.data.reading.receipt import describe
-from graphchorus.errors import InputError
+from graphchorus.common.errors import InputError
+from graphchorus.io.reading.receipt import describe
 from tests.data.reading.named import weights
 
 PLAIN = "source,target,weight\na,b,1.5\nb,c,2\nc,d,1200\n"
@@ -190,8 +190,8 @@ def test_skipped_rows_keep_their_line_numbers(read):
 def test_bipartite_sides_keep_shared_ids_apart(read):
     graph = read("2 1\n1 1\n10 3\n", bipartite=True)
     assert graph.ids == ["1", "2", "10", "1", "3"]
-    assert graph.network.sides.tolist() == [False, False, False, True, True]
-    assert graph.network.edges.tolist() == [[0, 3], [1, 3], [2, 4]]
+    assert graph.sides.tolist() == [False, False, False, True, True]
+    assert graph.edges.tolist() == [[0, 3], [1, 3], [2, 4]]
 
 
 def test_edge_labels_line_up_with_merged_edges(read):
@@ -203,7 +203,7 @@ def test_edge_labels_line_up_with_merged_edges(read):
 def test_edge_labels_cannot_double_as_weights(read):
     with pytest.raises(InputError, match="weight: false"):
         read(PLAIN, edge_label="weight", weight="weight")
-    assert not read("1,2,5\n2,3,4\n", edge_label=3).facts().weighted
+    assert not read("1,2,5\n2,3,4\n", edge_label=3).stats().weighted
 
 
 def timed(*times):
@@ -242,8 +242,8 @@ def test_a_time_format_settles_the_order(read):
 
 def test_early_rows_alone_weigh_an_early_network(read):
     graph = read("from,to,weight,t\na,b,1,1\nb,a,2,2\nb,c,4,3\na,b,8,4\n", time="t")
-    early = graph.rows.to_network(graph.network, graph.rows.times < 3)
-    assert graph.facts().timed
+    early = graph.rows.to_graph(graph, graph.rows.times < 3)
+    assert graph.stats().timed
     assert (early.n_nodes, early.edges.tolist(), early.weights.tolist()) == (3, [[0, 1]], [3])
 
 

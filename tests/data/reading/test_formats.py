@@ -8,10 +8,10 @@ import pandas as pd
 import pytest
 from scipy.io import mmwrite
 
-from graphchorus.data.reading import opening
-from graphchorus.data.reading.reader import read_files
-from graphchorus.data.reading.source import FileSource
-from graphchorus.errors import InputError
+from graphchorus.common.errors import InputError
+from graphchorus.io.reading import opening
+from graphchorus.io.reading.reader import read_files
+from graphchorus.io.reading.source import FileSource
 from tests.data.reading.named import features, labels, weights
 
 AWKWARD = ["007", "7", "NA", "1e5", "a b", "O'Neil", "x,y", "é;ü", "<b>&", "=A1", "東京", "a#1"]
@@ -62,7 +62,7 @@ def test_a_random_graph_survives_every_format(tmp_path, name, seed):
     graph = read_files(FileSource(edges=tmp_path / name, **keys))
 
     ends = tuple if directed else frozenset
-    assert graph.network.directed == directed
+    assert graph.directed == directed
     assert {ends(pair): weight for pair, weight in weights(graph).items()} == pytest.approx(
         {ends((u, v)): weight for u, v, weight in original.edges(data="weight")}, rel=1e-12
     )

@@ -1,7 +1,7 @@
 import pytest
 
-from graphchorus.data.reading.lists import read_nodes, read_pairs
-from graphchorus.errors import InputError
+from graphchorus.common.errors import InputError
+from graphchorus.io.reading.lists import read_nodes, read_pairs
 
 
 @pytest.fixture

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 
-from graphchorus.data.reading.receipt import describe
-from graphchorus.errors import InputError
+from graphchorus.common.errors import InputError
+from graphchorus.io.reading.receipt import describe
 from tests.data.reading.named import features, labels
 
 EDGES = "from,to\na,b\nb,c\nc,d\nd,e\ne,f\n"
@@ -22,8 +22,8 @@ def test_numbers_stay_raw_and_gaps_get_the_median_and_a_mark(read):
         "age": [10, 30, 30, 30, 80, 30],
         "age is missing": [0, 1, 0, 1, 0, 1],
     }
-    assert graph.network.features.dtype == "float32"
-    assert (graph.summary()["features"], graph.facts().features) == (1, 2)
+    assert graph.features.dtype == "float32"
+    assert (graph.summary()["features"], graph.stats().features) == (1, 2)
 
 
 def test_categories_are_one_hot_and_identifiers_are_left_out(read):
@@ -37,7 +37,7 @@ def test_categories_are_one_hot_and_identifiers_are_left_out(read):
 def test_display_names_are_no_features(read):
     graph = read(EDGES, table(Name=["Al", "Al", "Al", "Bo", "Bo", ""]))
     assert graph.names == ["Al", "Al", "Al", "Bo", "Bo", "f"]
-    assert graph.network.features is None
+    assert graph.features is None
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def test_a_copy_of_the_label_is_no_feature_unless_it_is_named(read, copy):
 
 
 def test_a_column_headed_label_is_no_feature_even_when_unused(read):
-    assert read(EDGES, table(label=TEAMS)).network.features is None
+    assert read(EDGES, table(label=TEAMS)).features is None
 
 
 def test_a_rare_label_is_not_mistaken_for_a_column_of_zeros(read):
@@ -152,7 +152,7 @@ def test_a_table_without_headings_may_end_in_gaps(read):
 def test_a_wide_table_gives_its_numbers_unchanged(read):
     values = (np.random.default_rng(0).random((1100, 20)) < 0.1).astype(int)
     nodes = pd.DataFrame(values).add_prefix("word").rename_axis("id").to_csv()
-    assert_array_equal(read("1,2\n", nodes).network.features.toarray(), values)
+    assert_array_equal(read("1,2\n", nodes).features.toarray(), values)
 
 
 @pytest.mark.parametrize("mark", [-1, -1.0])

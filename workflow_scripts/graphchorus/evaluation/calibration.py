@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, log_softmax, logit, softmax
 
-from graphchorus.arrays import Bools, Floats, Ints
+from graphchorus.common.arrays import Bools, Floats, Ints
 
 FLOOR = 1e-7
 

@@ -4,7 +4,7 @@ from math import comb
 
 import numpy as np
 
-from graphchorus.arrays import Floats, Ints
+from graphchorus.common.arrays import Floats, Ints
 from graphchorus.evaluation.names import cutoff, family
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from graphchorus.arrays import Bools
+from graphchorus.common.arrays import Bools
 from graphchorus.evaluation.estimates import Estimate, mean
 
 

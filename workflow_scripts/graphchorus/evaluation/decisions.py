@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graphchorus.arrays import Bools, Floats, Ints
+from graphchorus.common.arrays import Bools, Floats, Ints
 from graphchorus.evaluation.estimates import Levels
 
 FOLDS = 5

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from graphchorus.arrays import Bools, Floats, Ints
+from graphchorus.common.arrays import Bools, Floats, Ints
 from graphchorus.evaluation.estimates import Levels, placements
 from graphchorus.evaluation.lists import hits_by_rank, precision_by_rank
 

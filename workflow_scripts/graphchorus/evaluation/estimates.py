@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphchorus.arrays import Bools, Floats, Ints
+from graphchorus.common.arrays import Bools, Floats, Ints
 
 
 class Estimate(NamedTuple):

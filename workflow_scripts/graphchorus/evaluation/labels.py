@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graphchorus.arrays import Bools, Floats
+from graphchorus.common.arrays import Bools, Floats
 from graphchorus.evaluation.decisions import EVEN_ODDS, best_classes, decide
 from graphchorus.evaluation.estimates import Estimate, auc, average, f1, mean
 

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphchorus.arrays import Bools, Floats
+from graphchorus.common.arrays import Bools, Floats
+from graphchorus.common.seeding import generator
 from graphchorus.evaluation.estimates import Estimate, Levels, auc, average_precision, mean
 from graphchorus.evaluation.lists import precision_at
 from graphchorus.evaluation.names import cutoff, family
-from graphchorus.seeding import generator
 
 FOLDS = 5
 

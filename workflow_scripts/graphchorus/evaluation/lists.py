@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphchorus.arrays import Bools, Floats
+from graphchorus.common.arrays import Bools, Floats
 
 TOP = 100
 """The depth to which a list is judged when a method is chosen for it."""

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphchorus.arrays import Floats, Ints, Pairs
-from graphchorus.seeding import scrambled
+from graphchorus.common.arrays import Floats, Ints, Pairs
+from graphchorus.common.seeding import scrambled
 
 SKETCH = 1000
 

@@ -19,7 +19,7 @@ import numpy as np
 from scipy.optimize.elementwise import find_root
 from scipy.special import stdtr
 
-from graphchorus.arrays import Bools, Floats, Ints
+from graphchorus.common.arrays import Bools, Floats, Ints
 from graphchorus.evaluation.noise import Noise
 from graphchorus.evaluation.spreads import likely_ratios
 

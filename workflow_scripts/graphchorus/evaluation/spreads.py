@@ -7,7 +7,7 @@ variance is given a posterior, whose prior is learned from the experiment's othe
 
 import numpy as np
 
-from graphchorus.arrays import Bools, Floats
+from graphchorus.common.arrays import Bools, Floats
 
 LEAST, REACH = 2.0**-5, 2.0**20
 """The ratios tried run from one that changes no verdict to this many times the largest seen."""

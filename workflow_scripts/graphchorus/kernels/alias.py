@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphchorus.arrays import Floats, Ints
+from graphchorus.common.arrays import Floats, Ints
 from graphchorus.kernels.blocks import either
 from graphchorus.kernels.jit import inlined, kernel
 from graphchorus.kernels.streams import Stream, uniform

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphchorus.arrays import Floats, Ints
+from graphchorus.common.arrays import Floats, Ints
 from graphchorus.kernels.jit import inlined, kernel
 from graphchorus.kernels.streams import Seeds, Stream, uniform
 from graphchorus.kernels.walks import END, Transitions, step

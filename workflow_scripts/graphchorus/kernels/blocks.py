@@ -15,7 +15,7 @@ from numba import extending, types
 from numba.core import cgutils
 from numpy.typing import NDArray
 
-from graphchorus.arrays import Floats
+from graphchorus.common.arrays import Floats
 
 BLOCK = 64
 CACHE_LINE = 64

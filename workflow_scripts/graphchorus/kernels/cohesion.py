@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graphchorus.arrays import Ints
+from graphchorus.common.arrays import Ints
 from graphchorus.kernels.jit import kernel
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graphchorus.arrays import Floats, Ints, Pairs
+from graphchorus.common.arrays import Floats, Ints, Pairs
 from graphchorus.kernels.alias import AliasTable
 from graphchorus.kernels.jit import inlined, kernel
 from graphchorus.kernels.negative_sampling import Workspace, ascend, draw_targets, prefetch_row

@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 
-from graphchorus.caches import usual_cache, writable
+from graphchorus.common.caches import usual_cache, writable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graphchorus.arrays import Floats, Ints, Pairs
+from graphchorus.common.arrays import Floats, Ints, Pairs
 from graphchorus.kernels.jit import kernel
 
 FAR = 10_000

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphchorus.arrays import Floats, Ints
+from graphchorus.common.arrays import Floats, Ints
 from graphchorus.kernels.alias import AliasTable, alias_table, draw
 from graphchorus.kernels.blocks import (
     BLOCK,

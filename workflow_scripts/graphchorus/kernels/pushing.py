@@ -4,7 +4,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from graphchorus.arrays import Floats, Ints, Pairs
+from graphchorus.common.arrays import Floats, Ints, Pairs
 from graphchorus.kernels.jit import kernel
 
 Rows: TypeAlias = tuple[Ints, Ints, Floats]

@@ -12,12 +12,12 @@ from itertools import repeat
 
 import numpy as np
 
-from graphchorus.arrays import Bools, Floats, Ints
+from graphchorus.common.arrays import Bools, Floats, Ints
 from graphchorus.kernels.blocks import zero_table
 from graphchorus.kernels.jit import kernel
 from graphchorus.kernels.negative_sampling import prefetch_row
 from graphchorus.kernels.skipgram import Trainer, Vocabulary, train_on_walks, vocabulary
-from graphchorus.kernels.team import Team
+from graphchorus.kernels.thread_pool import Team
 
 NODES_PER_STEP = 8
 """In a batch, a shard takes one step for this many nodes, so that few are met by two shards."""
@@ -45,21 +45,27 @@ class Shards:
     def train(self, walks: Ints, rates: Floats, parts: list[Vocabulary]) -> None:
         """As `train_on_walks`. Every position of every walk is predicted once."""
         team, n_nodes, outputs = self.team, len(self.outputs), repeat(self.outputs)
-        if team.size == 1:
+        if thread_pool.size == 1:
             train_on_walks(self.copies[0], self.outputs, walks, rates, parts[0], self.trainers[0])
             return
-        size = team.size * max(n_nodes // NODES_PER_STEP // walks.shape[1], 1)
+        size = thread_pool.size * max(n_nodes // NODES_PER_STEP // walks.shape[1], 1)
         for start in range(0, len(walks), size):
-            shares = np.array_split(walks[start : start + size], team.size)
-            paces = np.array_split(rates[start : start + size], team.size)
-            for turn in range(team.size):
+            shares = np.array_split(walks[start : start + size], thread_pool.size)
+            paces = np.array_split(rates[start : start + size], thread_pool.size)
+            for turn in range(thread_pool.size):
                 turned = parts[turn:] + parts[:turn]
-                team.map(train_on_walks, self.copies, outputs, shares, paces, turned, self.trainers)
-            met = np.zeros((team.size, n_nodes + 1), bool)  # The last column takes the walks' −1s.
+                thread_pool.map(
+                    train_on_walks, self.copies, outputs, shares, paces, turned, self.trainers
+                )
+            met = np.zeros(
+                (thread_pool.size, n_nodes + 1), bool
+            )  # The last column takes the walks' −1s.
             for shard, share in enumerate(shares):
                 met[shard, share] = True
             nodes = np.flatnonzero(met[:, :-1].any(axis=0))
-            team.map(partial(merge, self.copies, met), np.array_split(nodes, team.size))
+            thread_pool.map(
+                partial(merge, self.copies, met), np.array_split(nodes, thread_pool.size)
+            )
 
 
 @kernel(nogil=True)

@@ -6,7 +6,7 @@ cos(u, x) = Cᵤₓ / √(dᵤ dₓ), the comments below define each column. x i
 
 import numpy as np
 
-from graphchorus.arrays import Floats, Ints, Pairs
+from graphchorus.common.arrays import Floats, Ints, Pairs
 from graphchorus.kernels.jit import kernel
 
 AROUND = (

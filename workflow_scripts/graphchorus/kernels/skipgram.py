@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphchorus.arrays import Bools, Floats, Ints
+from graphchorus.common.arrays import Bools, Floats, Ints
 from graphchorus.kernels.alias import AliasTable
 from graphchorus.kernels.jit import inlined, kernel
 from graphchorus.kernels.negative_sampling import (

@@ -6,7 +6,7 @@ array with one row of (degree, count) for each distinct degree.
 
 import numpy as np
 
-from graphchorus.arrays import Floats, Ints
+from graphchorus.common.arrays import Floats, Ints
 from graphchorus.kernels.jit import kernel
 
 

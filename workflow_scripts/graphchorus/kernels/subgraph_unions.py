@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphchorus.arrays import Ints
+from graphchorus.common.arrays import Ints
 from graphchorus.kernels.jit import kernel
 from graphchorus.kernels.subgraphs import Subgraphs
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphchorus.arrays import Ints, Pairs
+from graphchorus.common.arrays import Ints, Pairs
 from graphchorus.kernels.jit import kernel
 from graphchorus.kernels.streams import Stream, uniform
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graphchorus.arrays import Floats, Ints
+from graphchorus.common.arrays import Floats, Ints
 from graphchorus.kernels.jit import kernel
 
 BLOCK = 128

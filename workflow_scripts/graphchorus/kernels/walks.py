@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphchorus.arrays import Floats, Ints
+from graphchorus.common.arrays import Floats, Ints
 from graphchorus.kernels.alias import AliasTable, alias_table, draw_between
 from graphchorus.kernels.jit import inlined, kernel
 from graphchorus.kernels.streams import Seeds, Stream

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from graphchorus.arrays import Floats, Ints
+from graphchorus.common.arrays import Floats, Ints
 from graphchorus.kernels.blocks import BLOCK, load, multiply_add, repeated, store
 from graphchorus.kernels.jit import inlined
 from graphchorus.kernels.negative_sampling import (

@@ -5,8 +5,8 @@ from typing import Any
 
 from snakemake.jobs import Job as Scheduled
 
-from graphchorus.launching.launchers import Launcher
-from graphchorus.study.jobs import Job
+from graphchorus.steps.step import Job
+from graphchorus.workflow.launcher import Launcher
 
 LOGIN_MB = 1000
 """The most memory that a job may be expected to take on a login node."""

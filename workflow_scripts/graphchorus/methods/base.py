@@ -14,14 +14,14 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
 import numpy as np
 from pydantic import Field
 
-from graphchorus.arrays import Arrays, Floats, Pairs
+from graphchorus.common.arrays import Arrays, Floats, Pairs
+from graphchorus.common.settings import Settings
 from graphchorus.methods.costs import Cost
-from graphchorus.settings import Settings
 
 if TYPE_CHECKING:
-    from graphchorus.data.facts import Facts
-    from graphchorus.data.labels import KnownLabels
-    from graphchorus.data.network import Network
+    from graphchorus.graph.graph import Graph
+    from graphchorus.graph.labels import KnownLabels
+    from graphchorus.graph.stats import GraphStats
 
 Entry: TypeAlias = str | dict[str, Any]
 """A method as a config names it: `node2vec`, a variant's name, or `{method: node2vec, q: 4}`."""
@@ -42,21 +42,21 @@ Objective: TypeAlias = Literal["auto", "auc", "top"]
 class Need:
     """Another step, whose saved result this one reads."""
 
-    step: Step | Entry
-    role: type[Step] | None = None
+    step: Method | Entry
+    role: type[Method] | None = None
     """The role that it must play. An embedder plays the others through a head."""
-    on: Step | None = None
-    """A step whose result is the network to run it on, in place of the visible one."""
+    on: Method | None = None
+    """A step whose result is the graph to run it on, in place of the visible one."""
 
 
-def as_members(members: Iterable[Entry], role: type[Step] | None) -> dict[str, Need]:
+def as_members(members: Iterable[Entry], role: type[Method] | None) -> dict[str, Need]:
     """An ensemble's needs, which `Context.members` hands back in the same order."""
     return {f"member_{k}": Need(member, role) for k, member in enumerate(members)}
 
 
 @dataclass(frozen=True)
 class Context:
-    """All that a step gets besides the visible network."""
+    """All that a step gets besides the visible graph."""
 
     rng: np.random.Generator
     """The only source of randomness."""
@@ -73,7 +73,7 @@ class Context:
         return [self.inputs[f"{group}_{k}"][array] for k in range(count)]
 
 
-class Method(Settings):
+class Component(Settings):
     """What a config can name."""
 
     control: ClassVar[bool] = False
@@ -84,12 +84,12 @@ class Method(Settings):
         return cls.__module__.rpartition(".")[2]
 
     @classmethod
-    def plays(cls, role: type[Step]) -> bool:
+    def plays(cls, role: type[Method]) -> bool:
         return issubclass(cls, (role, Embedder))
 
 
-class Step(Method):
-    """One cached computation on a visible network.
+class Method(Component):
+    """One cached computation on a visible graph.
 
     A field marked `exclude=True` only says which other steps to use. It is left out of the
     step's key, and holds its default while the step runs.
@@ -113,18 +113,18 @@ class Step(Method):
         """Each library that some Pythons lack, with the setting that calls for it."""
         return {}
 
-    def cost(self, facts: Facts) -> Cost:
-        return Cost.for_size(facts)
+    def cost(self, stats: GraphStats) -> Cost:
+        return Cost.for_size(stats)
 
-    def obstacle(self, facts: Facts) -> str | None:
+    def obstacle(self, stats: GraphStats) -> str | None:
         """Why it cannot run on such a graph: the rest of a sentence that starts with its name."""
         return None
 
     @abstractmethod
-    def run(self, network: Network, context: Context) -> Arrays: ...
+    def fit(self, graph: Graph, context: Context) -> Arrays: ...
 
 
-class Embedder(Step):
+class Embedder(Method):
     """Gives every node a vector. Through a head, it also classifies nodes and scores pairs."""
 
     rule = "embed_nodes"
@@ -133,11 +133,11 @@ class Embedder(Step):
     """How two vectors score a link: directly, or by logistic regression on a pair operator."""
 
     @abstractmethod
-    def embed(self, network: Network, context: Context) -> Floats:
+    def embed(self, graph: Graph, context: Context) -> Floats:
         """Nodes × dimensions. A node about which nothing is known gets zeros."""
 
-    def run(self, network: Network, context: Context) -> Arrays:
-        return {"vectors": self.embed(network, context).astype(np.float32, copy=False)}
+    def fit(self, graph: Graph, context: Context) -> Arrays:
+        return {"vectors": self.embed(graph, context).astype(np.float32, copy=False)}
 
 
 class EdgeEmbedder(Embedder):
@@ -147,30 +147,30 @@ class EdgeEmbedder(Embedder):
     """What describes an edge when edges are classified: its own vector, or its ends' mean."""
 
     @abstractmethod
-    def embed_both(self, network: Network, context: Context) -> tuple[Floats, Floats]:
+    def embed_both(self, graph: Graph, context: Context) -> tuple[Floats, Floats]:
         """Nodes × dimensions, and `network.edges` × dimensions."""
 
-    def embed(self, network: Network, context: Context) -> Floats:
-        return self.embed_both(network, context)[0]
+    def embed(self, graph: Graph, context: Context) -> Floats:
+        return self.embed_both(graph, context)[0]
 
-    def run(self, network: Network, context: Context) -> Arrays:
-        nodes, edges = (z.astype(np.float32) for z in self.embed_both(network, context))
+    def fit(self, graph: Graph, context: Context) -> Arrays:
+        nodes, edges = (z.astype(np.float32) for z in self.embed_both(graph, context))
         return {"vectors": nodes, "edge_vectors": edges}
 
 
-class Classifier(Step):
+class Classifier(Method):
     """Scores every node's classes from some known labels."""
 
     rule = "classify_nodes"
     uses = frozenset({"labels"})
 
     @abstractmethod
-    def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
+    def classify(self, graph: Graph, labels: KnownLabels, context: Context) -> Floats:
         """Nodes × classes. A row sums to 1, unless `labels.multi_label`."""
 
-    def run(self, network: Network, context: Context) -> Arrays:
+    def fit(self, graph: Graph, context: Context) -> Arrays:
         assert context.labels is not None
-        return {"scores": self.classify(network, context.labels, context).astype(np.float32)}
+        return {"scores": self.classify(graph, context.labels, context).astype(np.float32)}
 
 
 class EdgeClassifier(Classifier):
@@ -179,22 +179,22 @@ class EdgeClassifier(Classifier):
     rule = "classify_edges"
 
 
-class LinkScorer(Step):
-    """Scores pairs of nodes: the higher, the likelier a link. One that learns overrides `run`."""
+class LinkScorer(Method):
+    """Scores pairs of nodes: the higher, the likelier a link. One that learns overrides `fit`."""
 
     rule = "fit_link_model"
 
-    def run(self, network: Network, context: Context) -> Arrays:
+    def fit(self, graph: Graph, context: Context) -> Arrays:
         """Fit the model that `score` gets."""
         return {}
 
     @abstractmethod
-    def score(self, network: Network, model: Arrays, pairs: Pairs, context: Context) -> Floats:
+    def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
         """One score for each pair, which must not depend on the other pairs."""
 
-    def scoring_cost(self, facts: Facts, pairs: int) -> Cost:
+    def scoring_cost(self, stats: GraphStats, pairs: int) -> Cost:
         """Of scoring that many pairs, where `cost` is of the fit."""
-        return Cost.for_pairs(facts, pairs)
+        return Cost.for_pairs(stats, pairs)
 
     @classmethod
     def learns(cls) -> bool:
@@ -204,7 +204,7 @@ class LinkScorer(Step):
 class LinkCombiner(LinkScorer):
     """Weighs its members by their saved scores of the validation links.
 
-    `run` gets the inputs that `evidence.py` lists, and saves its `weights`. `score` gets the
+    `fit` gets the inputs that `evidence.py` lists, and saves its `weights`. `score` gets the
     members' scores of the same pairs.
     """
 
@@ -213,7 +213,7 @@ class LinkCombiner(LinkScorer):
     objective: Objective = "auto"
 
 
-class Blend(Method):
+class Ensemble(Component):
     """Several methods made into one, by a different step in each role."""
 
     @abstractmethod
@@ -221,5 +221,5 @@ class Blend(Method):
         """Its members by name, given those that the study would pick."""
 
     @abstractmethod
-    def step(self, role: type[Step]) -> Step | None:
+    def step(self, role: type[Method]) -> Method | None:
         """What combines the members in this role, if they can be combined."""

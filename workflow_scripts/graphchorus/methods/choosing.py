@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from graphchorus.arrays import Floats
+from graphchorus.common.arrays import Floats
 
 if TYPE_CHECKING:
-    from graphchorus.data.labels import Labelled
+    from graphchorus.graph.labels import Labelled
 
 FOLDS = 5
 

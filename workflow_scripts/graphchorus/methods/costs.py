@@ -6,7 +6,7 @@ from math import ceil
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from graphchorus.data.facts import Facts
+    from graphchorus.graph.stats import GraphStats
 
 MOST_HOURS = 12
 """The limit on a job whose time grows faster than the graph."""
@@ -21,19 +21,19 @@ class Cost(NamedTuple):
     """How many it can keep busy. Its result does not depend on how many it gets."""
 
     @classmethod
-    def for_size(cls, facts: Facts) -> Cost:
+    def for_size(cls, stats: GraphStats) -> Cost:
         """Loading the graph and a few passes over it, with libraries no heavier than pandas."""
-        size = facts.nodes + facts.edges
-        return cls(250 + size / 2000 + facts.feature_entries / 40_000, 0.5 + size / 10**6)
+        size = stats.nodes + stats.edges
+        return cls(250 + size / 2000 + stats.feature_entries / 40_000, 0.5 + size / 10**6)
 
     @classmethod
-    def for_pairs(cls, facts: Facts, pairs: int) -> Cost:
+    def for_pairs(cls, stats: GraphStats, pairs: int) -> Cost:
         """Scoring pairs by a little arithmetic on each."""
-        return cls.for_size(facts).plus(pairs / 12_000, pairs / 2e6)
+        return cls.for_size(stats).plus(pairs / 12_000, pairs / 2e6)
 
     @classmethod
-    def for_torch(cls, facts: Facts) -> Cost:
-        return cls.for_size(facts).plus(mem_mb=50, seconds=1)
+    def for_torch(cls, stats: GraphStats) -> Cost:
+        return cls.for_size(stats).plus(mem_mb=50, seconds=1)
 
     def plus(self, mem_mb: float = 0, seconds: float = 0) -> Cost:
         return self._replace(mem_mb=self.mem_mb + mem_mb, seconds=self.seconds + seconds)

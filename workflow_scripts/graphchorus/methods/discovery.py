@@ -5,9 +5,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import TypeVar
 
-from graphchorus.methods.base import Method
+from graphchorus.methods.base import Component
 
-Kind = TypeVar("Kind", bound=Method)
+Kind = TypeVar("Kind", bound=Component)
 
 ROLE_FOLDERS = ("embedders", "classifiers", "scorers", "combiners")
 
@@ -22,8 +22,8 @@ def method_modules() -> dict[str, str]:
     }
 
 
-def method_class(name: str) -> type[Method]:
-    return class_in(method_modules()[name], Method)
+def method_class(name: str) -> type[Component]:
+    return class_in(method_modules()[name], Component)
 
 
 def class_in(module: str, kind: type[Kind]) -> type[Kind]:

@@ -7,7 +7,7 @@ from math import prod
 from random import Random
 from typing import Any
 
-from graphchorus.errors import InputError
+from graphchorus.common.errors import InputError
 
 MOST_POINTS = 1000
 MOST_COMBINATIONS = 10**15

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, softmax
 
-from graphchorus.arrays import Bools, Floats
+from graphchorus.common.arrays import Bools, Floats
 
 
 def probabilities(logits: Floats, multi_label: bool) -> Floats:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from graphchorus.arrays import Floats
+from graphchorus.common.arrays import Floats
 
 NEGLIGIBLE = 1e-5
 """A direction with less than this share of the strongest one's square is float32 rounding."""

@@ -3,17 +3,17 @@
 import numpy as np
 from scipy import sparse
 
-from graphchorus.data.network import Network
+from graphchorus.graph.graph import Graph
 
 
-def normalised_adjacency(network: Network) -> sparse.csr_array:
+def normalised_adjacency(graph: Graph) -> sparse.csr_array:
     """Â = D^-½ (A + I) D^-½ of Kipf and Welling (2017), where D holds the row sums of A + I.
 
     A holds the weights, whatever their direction, in units of their median: otherwise their unit
     would decide how much the self-loop counts. Â is symmetric and float64, with sorted rows.
     """
-    a = network.adjacency
+    a = graph.adjacency
     unit = np.median(a.data) if a.nnz else 1
-    looped = a / unit + sparse.eye_array(network.n_nodes, format="csr")
+    looped = a / unit + sparse.eye_array(graph.n_nodes, format="csr")
     scale = sparse.diags_array(1 / np.sqrt(looped.sum(axis=1)), format="csr")
     return (scale @ looped @ scale).sorted_indices()

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from graphchorus.arrays import Floats, Ints, Pairs
-from graphchorus.progress import progress
+from graphchorus.common.arrays import Floats, Ints, Pairs
+from graphchorus.common.progress import progress
 
 
 def unit_rows(vectors: Floats) -> Floats:

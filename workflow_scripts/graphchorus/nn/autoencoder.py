@@ -5,7 +5,7 @@ import torch
 from scipy import sparse
 from torch import Tensor, nn
 
-from graphchorus.arrays import Ints
+from graphchorus.common.arrays import Ints
 from graphchorus.nn.layers import glorot
 from graphchorus.nn.sparse import Matrix, SparseMatrix
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from graphchorus.arrays import Ints
-from graphchorus.data.labels import Labelled
+from graphchorus.common.arrays import Ints
+from graphchorus.graph.labels import Labelled
 from graphchorus.nn.targets import Targets
 
 SCORING_BATCH = 512

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn.functional import logsigmoid
 from torch.utils.checkpoint import checkpoint
 
-from graphchorus.arrays import Floats, Ints
+from graphchorus.common.arrays import Floats, Ints
 from graphchorus.nn.batches import chunks
 from graphchorus.nn.layers import glorot
 from graphchorus.nn.sparse import SparseMatrix

@@ -6,7 +6,7 @@ from scipy import sparse
 from torch import Tensor, nn
 from torch.nn.functional import gelu, normalize
 
-from graphchorus.arrays import Ints
+from graphchorus.common.arrays import Ints
 from graphchorus.nn.layers import Dropout, glorot
 from graphchorus.nn.sparse import Matrix
 

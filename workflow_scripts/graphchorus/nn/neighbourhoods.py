@@ -5,7 +5,7 @@ from typing import TypeAlias
 import numpy as np
 from scipy import sparse
 
-from graphchorus.arrays import Floats, Ints
+from graphchorus.common.arrays import Floats, Ints
 
 Table: TypeAlias = sparse.csr_array | Floats
 """Nodes × features."""

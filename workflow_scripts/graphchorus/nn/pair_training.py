@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
-from graphchorus.arrays import Arrays, Floats, Ints
+from graphchorus.common.arrays import Arrays, Floats, Ints
 from graphchorus.nn.training import Curves, train
 
 STATE = "state."

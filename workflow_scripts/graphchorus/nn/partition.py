@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from graphchorus.arrays import Floats, Ints
+from graphchorus.common.arrays import Floats, Ints
 
 HALO_STEPS = 3
 

@@ -9,8 +9,8 @@ import torch
 from scipy import sparse
 from torch import Tensor, nn
 
-from graphchorus.arrays import Ints
-from graphchorus.data.labels import Labelled
+from graphchorus.common.arrays import Ints
+from graphchorus.graph.labels import Labelled
 from graphchorus.nn.neighbourhoods import Table
 from graphchorus.nn.partition import Part, restricted
 from graphchorus.nn.sparse import Matrix, to_torch

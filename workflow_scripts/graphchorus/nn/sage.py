@@ -10,7 +10,7 @@ from scipy import sparse
 from torch import Tensor, nn
 from torch.nn.functional import embedding_bag, normalize
 
-from graphchorus.arrays import Floats, Ints
+from graphchorus.common.arrays import Floats, Ints
 from graphchorus.nn.batches import chunks
 from graphchorus.nn.layers import Dropout, glorot
 from graphchorus.nn.neighbourhoods import Table, pool_maximum, sample_neighbours

@@ -9,8 +9,8 @@ from scipy import sparse
 from torch import Tensor
 from torch.nn.functional import embedding, embedding_bag
 
-from graphchorus.arrays import Floats, Ints
-from graphchorus.data.features import MANY_COLUMNS
+from graphchorus.common.arrays import Floats, Ints
+from graphchorus.graph.features import MANY_COLUMNS
 
 
 @dataclass(frozen=True, eq=False)

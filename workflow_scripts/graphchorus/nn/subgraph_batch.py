@@ -8,7 +8,7 @@ import torch
 from scipy import sparse
 from torch import Tensor
 
-from graphchorus.arrays import Floats, Ints
+from graphchorus.common.arrays import Floats, Ints
 from graphchorus.kernels.subgraph_unions import disjoint_union
 from graphchorus.kernels.subgraphs import Subgraphs
 from graphchorus.nn.sparse import Matrix, SparseMatrix, to_torch

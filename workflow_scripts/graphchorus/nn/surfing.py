@@ -5,7 +5,7 @@ import torch
 from scipy import sparse
 from torch import Tensor
 
-from graphchorus.arrays import Ints
+from graphchorus.common.arrays import Ints
 from graphchorus.nn.sparse import SparseMatrix
 
 

@@ -4,8 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from graphchorus.arrays import Floats
-from graphchorus.data.labels import Labelled
+from graphchorus.common.arrays import Floats
+from graphchorus.graph.labels import Labelled
 
 
 class Targets:

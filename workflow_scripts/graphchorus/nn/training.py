@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from graphchorus.common.progress import progress
 from graphchorus.nn.adam import Adam
-from graphchorus.progress import progress
 
 Curves: TypeAlias = dict[str, list[float]]
 """Each measure's value in every epoch."""

@@ -10,7 +10,7 @@ import pandas as pd
 from pydantic import Field
 from scipy import stats
 
-from graphchorus.settings import Settings
+from graphchorus.common.settings import Settings
 
 Verdict: TypeAlias = Literal["holds", "holds in part", "does not hold", "not run"]
 
@@ -93,9 +93,9 @@ class Finding:
         return f"{value:{'+' if signed else ''}z.{digits}f}".replace("-", "−")
 
 
-def findings(claim: Claim, scores: pd.DataFrame) -> list[Finding]:
+def study(claim: Claim, scores: pd.DataFrame) -> list[Finding]:
     """Each of the claim's checks that `scores`, with the columns of a metrics.csv, can answer."""
-    return [finding for check in claim.checks for finding in _findings(check, scores)]
+    return [finding for check in claim.checks for finding in _study(check, scores)]
 
 
 def verdict(found: Sequence[Finding]) -> Verdict:
@@ -109,7 +109,7 @@ def matching(names: Sequence[str], patterns: Sequence[str]) -> list[str]:
     return [name for name in names if any(fnmatchcase(name, pattern) for pattern in patterns)]
 
 
-def _findings(check: Check, scores: pd.DataFrame) -> Iterator[Finding]:
+def _study(check: Check, scores: pd.DataFrame) -> Iterator[Finding]:
     wanted = scores[
         scores["experiment"].isin(matching([*scores["experiment"].unique()], check.experiments))
         & scores["dataset"].isin(matching([*scores["dataset"].unique()], check.datasets))

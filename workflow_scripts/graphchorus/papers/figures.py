@@ -6,7 +6,7 @@ from math import ceil
 import pandas as pd
 from matplotlib.figure import Figure
 
-from graphchorus.files import save_bytes
+from graphchorus.common.files import save_bytes
 from graphchorus.papers.claims import matching
 from graphchorus.papers.records import Record
 from graphchorus.report.figures import style
@@ -14,9 +14,9 @@ from graphchorus.report.figures.lines import lines_figure
 from graphchorus.report.figures.rankings import Scores, ranking_figure
 from graphchorus.report.figures.style import Look
 from graphchorus.report.figures.sweeps import Sweep, sweep_figure
-from graphchorus.study.descriptions import describe_sweeps
-from graphchorus.study.plan import Plan
-from graphchorus.study.tasks.base import AnyExperiment
+from graphchorus.tasks.base import AnyTask
+from graphchorus.workflow.descriptions import describe_sweeps
+from graphchorus.workflow.plan import Plan
 
 MOST_ACROSS = 4
 Figures = Iterator[tuple[str, Figure]]
@@ -56,7 +56,7 @@ def _values(
     return table.reindex(columns=rows["method"].unique())
 
 
-def _ranking(metrics: pd.DataFrame, experiment: AnyExperiment, looks: Mapping[str, Look]) -> Figure:
+def _ranking(metrics: pd.DataFrame, experiment: AnyTask, looks: Mapping[str, Look]) -> Figure:
     metric = experiment.metrics[0]
     panels = [
         Scores(dataset.name, _values(metrics, experiment.name, dataset.name, metric))
@@ -68,7 +68,7 @@ def _ranking(metrics: pd.DataFrame, experiment: AnyExperiment, looks: Mapping[st
     return ranking_figure(rows, looks, heading)
 
 
-def _sweeps(metrics: pd.DataFrame, experiment: AnyExperiment) -> Figures:
+def _sweeps(metrics: pd.DataFrame, experiment: AnyTask) -> Figures:
     metric = experiment.metrics[0]
     sweeps = [
         Sweep(
@@ -84,7 +84,7 @@ def _sweeps(metrics: pd.DataFrame, experiment: AnyExperiment) -> Figures:
 
 
 def _by_share(
-    metrics: pd.DataFrame, experiments: Sequence[AnyExperiment], looks: Mapping[str, Look]
+    metrics: pd.DataFrame, experiments: Sequence[AnyTask], looks: Mapping[str, Look]
 ) -> Figures:
     """Experiments that differ only in the share of labels that trains."""
     first = experiments[0]

@@ -9,15 +9,15 @@ from typing import Any
 import pandas as pd
 import yaml
 
-from graphchorus.errors import InputError
-from graphchorus.files import save_text
-from graphchorus.papers.claims import Claim, Finding, findings
+from graphchorus.common.errors import InputError
+from graphchorus.common.files import save_text
+from graphchorus.common.settings import Settings
+from graphchorus.papers.claims import Claim, Finding, study
 from graphchorus.papers.reductions import reductions
 from graphchorus.report.comparison import read_metrics
-from graphchorus.settings import Settings
-from graphchorus.study.config import StudyConfig
-from graphchorus.study.loading import read_config
-from graphchorus.study.packaged import workflow_folder
+from graphchorus.workflow.config import StudyConfig
+from graphchorus.workflow.loading import read_config
+from graphchorus.workflow.packaged import workflow_folder
 
 CONFIGS = workflow_folder() / "config" / "papers"
 KEPT = Path("reports/papers")
@@ -90,7 +90,7 @@ class Record:
     @cached_property
     def judged(self) -> list[tuple[Claim, list[Finding]]]:
         """Each claim, with the checks of it that the kept run can answer."""
-        return [(c, findings(c, self.scores) if self.exists else []) for c in self.paper.claims]
+        return [(c, study(c, self.scores) if self.exists else []) for c in self.paper.claims]
 
     def keep(self, study: Mapping[str, Any], report: Path, revision: str) -> None:
         """Replace the kept run by the one whose CSV files are in the folder `report`."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from graphchorus.study.config import ExperimentConfig, StudyConfig
+from graphchorus.workflow.config import ExperimentConfig, StudyConfig
 
 
 def reductions(full: StudyConfig, run: StudyConfig) -> list[str]:

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from graphchorus.errors import InputError
-from graphchorus.files import save_text
+from graphchorus.common.errors import InputError
+from graphchorus.common.files import save_text
 from graphchorus.papers.claims_page import CLAIMS_PAGE, claims_page
 from graphchorus.papers.figures import draw_figures
 from graphchorus.papers.records import Record, record_of, records
 from graphchorus.papers.run_page import run_page
-from graphchorus.study.packaged import workflow_folder
+from graphchorus.workflow.packaged import workflow_folder
 
 NOTICE = "<!-- Written by `snakemake --cores 1 claims`. Edit config/papers/claims/, not this. -->"
 

@@ -2,8 +2,8 @@
 
 import re
 
-from graphchorus.report.findings import PARTIAL, Findings, protocol
 from graphchorus.report.results import Results
+from graphchorus.report.study_results import PARTIAL, StudyResults, protocol
 from graphchorus.report.wording import spread
 
 _COMMANDS = {
@@ -21,8 +21,8 @@ _COMMANDS = {
 }
 
 
-def latex_tables(findings: Findings) -> str:
-    tables = [_table(results, findings.partial) for results in findings.results]
+def latex_tables(study: StudyResults) -> str:
+    tables = [_table(results, study.partial) for results in study.results]
     return "\n\n".join([r"% Needs \usepackage{booktabs}.", *tables]) + "\n"
 
 

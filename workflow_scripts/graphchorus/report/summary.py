@@ -4,36 +4,36 @@ from itertools import starmap
 
 import pandas as pd
 
-from graphchorus.report.findings import PARTIAL, Findings, choices, protocol
 from graphchorus.report.markdown import bullets, inert, table_of_columns
 from graphchorus.report.overview import overviews
 from graphchorus.report.results import Results
+from graphchorus.report.study_results import PARTIAL, StudyResults, choices, protocol
 from graphchorus.report.verdict import standing, verdict
 from graphchorus.report.wording import between, megabytes, points, seconds, spread
 
 
-def summary_page(findings: Findings) -> str:
+def summary_page(study: StudyResults) -> str:
     sections = {
-        "Verdict": [_verdict(results) for results in findings.results],
+        "Verdict": [_verdict(results) for results in study.results],
         "Results": [
-            *map(_results, findings.results),
-            *starmap(_across, overviews(findings.results)),
+            *map(_results, study.results),
+            *starmap(_across, overviews(study.results)),
         ],
         "Predictions": [
             f"### {dataset.title}\n\n{bullets(dataset.predictions)}"
-            for dataset in findings.datasets
+            for dataset in study.datasets
             if dataset.predictions
         ],
-        "Skipped": [bullets(map(inert, findings.skipped))] if findings.skipped else [],
+        "Skipped": [bullets(map(inert, study.skipped))] if study.skipped else [],
         "Data": [
             f"### {dataset.title}\n\n{bullets(map(inert, dataset.receipt()))}"
-            for dataset in findings.datasets
+            for dataset in study.datasets
         ],
-        "How to read this": [bullets(findings.guide())],
+        "How to read this": [bullets(study.guide())],
     }
     parts = [f"## {title}\n\n" + "\n\n".join(body) for title, body in sections.items() if body]
-    warning = [f"**PARTIAL.** {PARTIAL}"] * findings.partial
-    return "\n\n".join([f"# {findings.name}", *warning, *parts]) + "\n"
+    warning = [f"**PARTIAL.** {PARTIAL}"] * study.partial
+    return "\n\n".join([f"# {study.name}", *warning, *parts]) + "\n"
 
 
 def _verdict(results: Results) -> str:

@@ -5,8 +5,8 @@ At that size it is done before scikit-learn's has been imported.
 
 import numpy as np
 
-from graphchorus.arrays import Floats
-from graphchorus.seeding import generator
+from graphchorus.common.arrays import Floats
+from graphchorus.common.seeding import generator
 
 STEPS, EXAGGERATED_STEPS, EXAGGERATION = 250, 60, 6
 

@@ -3,11 +3,11 @@
 import json
 from pathlib import Path
 
-from graphchorus.runs.lineage import is_sound, missing, outputs_by_key, path_of, publications
 from graphchorus.stages.performing import run_here
 from graphchorus.stages.work import Work
-from graphchorus.stamps import Owner, refuse_to_overwrite
-from graphchorus.study.plan import Plan
+from graphchorus.workflow.dag import is_sound, missing, outputs_by_key, path_of, publications
+from graphchorus.workflow.plan import Plan
+from graphchorus.workflow.stamps import Owner, refuse_to_overwrite
 
 
 def check_before_jobs(plan: Plan) -> None:

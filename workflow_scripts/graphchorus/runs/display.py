@@ -10,9 +10,9 @@ from typing import TextIO
 
 from snakemake_interface_logger_plugins.common import LogEvent
 
-from graphchorus.runs.gauge import Gauge
-from graphchorus.runs.lineage import log_of
-from graphchorus.study.jobs import Job
+from graphchorus.steps.step import Job
+from graphchorus.workflow.dag import log_of
+from graphchorus.workflow.progress import Progress
 
 ROUTINE = {
     LogEvent.WORKFLOW_STARTED,
@@ -55,12 +55,12 @@ class Display(logging.Filter):
         super().__init__()
         self._jobs, self._stream = jobs, stream
         self._by_id: dict[int, Job] = {}
-        self._gauge: Gauge | None = None
+        self._progress: Progress | None = None
         self._lock, self._stopped, self._drawn = Lock(), Event(), False
 
-    def start(self, gauge: Gauge) -> None:
-        self._gauge = gauge
-        Thread(target=self._draw_until_stopped, args=[gauge], daemon=True).start()
+    def start(self, progress: Progress) -> None:
+        self._progress = progress
+        Thread(target=self._draw_until_stopped, args=[progress], daemon=True).start()
 
     def close(self) -> None:
         with self._lock:
@@ -86,24 +86,24 @@ class Display(logging.Filter):
         if event == LogEvent.JOB_INFO and (job := planned(self._jobs, fields["log"])):
             self._by_id[fields["jobid"]] = job
         job = self._by_id.get(fields.get("jobid", fields.get("job_id", -1)))
-        if job and self._gauge:
+        if job and self._progress:
             match event:
                 case LogEvent.JOB_INFO:
-                    self._gauge.start(job)
+                    self._progress.start(job)
                 case LogEvent.JOB_FINISHED:
-                    self._gauge.finish(job)
+                    self._progress.finish(job)
                 case LogEvent.JOB_ERROR:
-                    self._gauge.fail(job)
+                    self._progress.fail(job)
         return job
 
-    def _draw_until_stopped(self, gauge: Gauge) -> None:
+    def _draw_until_stopped(self, progress: Progress) -> None:
         started, terminal = monotonic(), self._stream.isatty()
         # In a file, lines grow sparser as the run grows older.
         while not self._stopped.wait(1 if terminal else min(10 + (monotonic() - started) / 5, 600)):
             with self._lock:
                 if not self._stopped.is_set():
                     width = shutil.get_terminal_size().columns - 1
-                    self._write(gauge.line()[:width] if terminal else f"{gauge.line()}\n")
+                    self._write(progress.line()[:width] if terminal else f"{progress.line()}\n")
                     self._drawn = terminal
 
     def _write(self, text: str) -> None:

@@ -13,21 +13,21 @@ from snakemake.exceptions import LockException
 from snakemake.logging import logger
 from snakemake.settings.enums import RerunTrigger
 
-from graphchorus.errors import InputError, explain
-from graphchorus.progress import PAUSE
+from graphchorus.common.errors import InputError, explain
+from graphchorus.common.progress import PAUSE
 from graphchorus.runs import console
 from graphchorus.runs.checks import check_before_jobs, read_listed_files
-from graphchorus.runs.damage import files_to_redo
 from graphchorus.runs.display import Display, planned
-from graphchorus.runs.estimates import outline, with_refits
-from graphchorus.runs.gauge import Gauge
-from graphchorus.runs.holding import SILENCE, holding
-from graphchorus.runs.lineage import inputs_of, log_of
-from graphchorus.runs.memory import machine_mb, shortage
-from graphchorus.runs.partial import Salvage
 from graphchorus.stages.performing import DONE
-from graphchorus.study.jobs import Job
-from graphchorus.study.plan import Plan
+from graphchorus.steps.step import Job
+from graphchorus.workflow.dag import inputs_of, log_of
+from graphchorus.workflow.estimates import outline, with_refits
+from graphchorus.workflow.memory import machine_mb, shortage
+from graphchorus.workflow.partial_report import Salvage
+from graphchorus.workflow.plan import Plan
+from graphchorus.workflow.progress import Progress
+from graphchorus.workflow.repair import files_to_redo
+from graphchorus.workflow.run_lock import SILENCE, holding
 
 
 class Supervisor:
@@ -63,7 +63,7 @@ class Supervisor:
         if not workflow.touch and (problem := self._shortage(pending)):
             raise InputError(problem)
         if not self._wants_snakemakes_text and not self._quiet_about("progress", "all"):
-            self._display.start(Gauge(pending, self._cores))
+            self._display.start(Progress(pending, self._cores))
 
     def report_failure(self) -> None:
         """Write a partial report where one is possible, and say what failed."""

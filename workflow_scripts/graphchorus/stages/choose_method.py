@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from graphchorus.common.files import load_arrays, load_json, save_json
 from graphchorus.evaluation.lists import TOP, top_quality
-from graphchorus.files import load_arrays, load_json, save_json
 from graphchorus.stages.work import Work
 
 FEW_LINKS = 30

@@ -1,8 +1,8 @@
 """Download a built-in dataset's files, into a folder that appears only with all of them."""
 
-from graphchorus.data.builtin.catalogue import catalogue
-from graphchorus.data.builtin.download import download
-from graphchorus.files import atomic, remove
+from graphchorus.common.files import atomic, remove
+from graphchorus.io.builtin.catalogue import catalogue
+from graphchorus.io.builtin.download import download
 from graphchorus.stages.work import Work
 
 

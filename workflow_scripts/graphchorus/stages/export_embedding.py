@@ -1,8 +1,8 @@
 """Write an embedding under the user's own node ids."""
 
-from graphchorus.data.graph import Graph
-from graphchorus.files import atomic, load_arrays
-from graphchorus.report.vectors import edge_table, node_table
+from graphchorus.common.files import atomic, load_arrays
+from graphchorus.graph.graph import Graph
+from graphchorus.io.vector_tables import edge_table, node_table
 from graphchorus.stages.work import Work
 
 

@@ -1,7 +1,7 @@
 """Turn the user's files into a graph."""
 
-from graphchorus.data.reading.reader import read_files
-from graphchorus.data.reading.source import FileSource
+from graphchorus.io.reading.reader import read_files
+from graphchorus.io.reading.source import FileSource
 from graphchorus.stages.work import Work
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from graphchorus.files import load_json
+from graphchorus.common.files import load_json
 from graphchorus.stages.work import Work
 
 

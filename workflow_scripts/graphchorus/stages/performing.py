@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
-from graphchorus import locks, progress
-from graphchorus.errors import InputError
-from graphchorus.files import save_text
-from graphchorus.stages.seals import SEAL, is_damaged, seal
+from graphchorus.common import locks, progress
+from graphchorus.common.errors import InputError
+from graphchorus.common.files import save_text
 from graphchorus.stages.work import Work
+from graphchorus.workflow.checksums import SEAL, is_damaged, seal
 
 DONE, FAILED, PROGRESS = "done", "failed: ", "progress: "
 """How the lines of a job's log start that the console reads."""

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
-from graphchorus.data.graph import Graph
-from graphchorus.data.reading.lists import read_nodes, read_pairs
-from graphchorus.errors import InputError
-from graphchorus.files import save_arrays
+from graphchorus.common.errors import InputError
+from graphchorus.common.files import save_arrays
+from graphchorus.graph.graph import Graph
+from graphchorus.io.reading.lists import read_nodes, read_pairs
 from graphchorus.stages.work import Work
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graphchorus.files import load_arrays, save_arrays
+from graphchorus.common.files import load_arrays, save_arrays
 from graphchorus.methods.base import LinkCombiner, LinkScorer
 from graphchorus.methods.calling import finite
 from graphchorus.stages.run_step import load_step
@@ -10,11 +10,11 @@ from graphchorus.stages.work import Work
 
 
 def run(work: Work) -> None:
-    scorer, network, context = load_step(work)
+    scorer, graph, context = load_step(work)
     assert isinstance(scorer, LinkScorer)
     model = load_arrays(work.inputs["model"]) if scorer.learns() else {}
     pairs = load_arrays(work.inputs["pairs"])["pairs"]
-    scores = scorer.score(network, model, pairs, context) if len(pairs) else np.empty(0)
+    scores = scorer.score(graph, model, pairs, context) if len(pairs) else np.empty(0)
     arrays = {"scores": scores}
     if isinstance(scorer, LinkCombiner):
         # A list of predictions shows which members agree with it.

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from graphchorus.errors import InputError
-from graphchorus.files import file_digest
+from graphchorus.common.errors import InputError
+from graphchorus.common.files import file_digest
 
 
 @dataclass(frozen=True)

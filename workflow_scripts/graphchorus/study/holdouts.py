@@ -3,15 +3,15 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from graphchorus.data.splits.links import LinkSplit, ListedLinks
-from graphchorus.data.splits.nodes import NodeSplit
+from graphchorus.common.settings import Settings
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.evidence import Validation
-from graphchorus.settings import Settings
-from graphchorus.study.datasets import Dataset
-from graphchorus.study.jobs import Artifact, Job
-from graphchorus.study.steps import Problem
-from graphchorus.study.user_files import detach_files
+from graphchorus.steps.datasets import Dataset
+from graphchorus.steps.step import Artifact, Job
+from graphchorus.steps.user_files import detach_files
+from graphchorus.steps.views import Problem
+from graphchorus.tasks.links.splits import LinkSplit, ListedLinks
+from graphchorus.tasks.nodes.splits import NodeSplit
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class LinkHoldout:
             part: replace(
                 self.whole,
                 subject=f"{self.job.subject}, {part} view",
-                network=self.job / f"{part}_network.npz",
+                graph=self.job / f"{part}_network.npz",
             )
             for part in self.split.parts
         }
@@ -48,16 +48,16 @@ class LinkHoldout:
         if self.hidden and "valid" in self.split.parts:
             problem = replace(problem, validation_links=self._validation)
         if isinstance(self.split, ListedLinks):
-            return replace(problem, network=self.job / "whole_network.npz")
+            return replace(problem, graph=self.job / "whole_network.npz")
         return problem
 
     def _validation(self, kind: str) -> Validation[Artifact]:
-        return Validation(self.problem("valid"), *self.questions(kind, "valid"))
+        return Validation(self.problem("valid"), *self.eval_pairs(kind, "valid"))
 
-    def questions(self, kind: str, part: str) -> tuple[Artifact, Artifact]:
+    def eval_pairs(self, kind: str, part: str) -> tuple[Artifact, Artifact]:
         """A set of pairs to score, and its answers."""
         problem = self.problem(part)
-        inputs = {"visible": problem.network, "truth": self.job / "truth.npz"}
+        inputs = {"visible": problem.graph, "truth": self.job / "truth.npz"}
         if kind == "candidates":
             inputs["candidates"] = problem.candidates()
         else:
@@ -92,10 +92,10 @@ class LabelHoldout:
 
     @cached_property
     def problem(self) -> Problem:
-        network, known = self.dataset.job / "network.npz", self.job / "known.npz"
-        facts = self.dataset.facts
-        facts = replace(facts, training_share=self.split.training_share(facts))
-        return Problem(self.job.subject, facts, self.seed, network, known)
+        graph, known = self.dataset.job / "network.npz", self.job / "known.npz"
+        stats = self.dataset.stats
+        stats = replace(stats, training_share=self.split.training_share(stats))
+        return Problem(self.job.subject, stats, self.seed, graph, known)
 
 
 def _split_job(
@@ -110,5 +110,5 @@ def _split_job(
         {"split": values, "seed": seed, **more},
         dataset.graph,
         files,
-        cost=Cost.for_size(dataset.facts),
+        cost=Cost.for_size(dataset.stats),
     )

@@ -1,14 +1,14 @@
 """The splits by the `kind` that a config gives them. The first of each is the default."""
 
-from graphchorus.data.splits.links import LinkSplit, ListedLinks, RandomLinks
-from graphchorus.data.splits.nodes import (
+from graphchorus.tasks.links.splits import LinkSplit, ListedLinks, RandomLinks
+from graphchorus.tasks.links.time_split import LatestLinks
+from graphchorus.tasks.nodes.splits import (
     FractionNodes,
     ListedNodes,
     NodeSplit,
     PerClassNodes,
     PublicNodes,
 )
-from graphchorus.data.splits.time import LatestLinks
 
 LINK_SPLITS: dict[str, type[LinkSplit]] = {
     "random": RandomLinks,

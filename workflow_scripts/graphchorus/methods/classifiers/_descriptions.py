@@ -3,10 +3,10 @@
 import numpy as np
 from scipy import sparse
 
-from graphchorus.arrays import Bools, Floats, Ints
-from graphchorus.data.features import normalise_rows, own_features
-from graphchorus.data.labels import Labelled
-from graphchorus.data.network import Network
+from graphchorus.common.arrays import Bools, Floats, Ints
+from graphchorus.graph.features import normalise_rows, own_features
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.labels import Labelled
 from graphchorus.kernels.cohesion import core_numbers, triangle_counts
 from graphchorus.methods.low_rank import truncated_svd
 
@@ -15,17 +15,17 @@ WIDEST = 16
 """The most columns that features take; more are reduced to their leading singular vectors."""
 
 
-def place_columns(network: Network) -> Floats:
+def place_columns(graph: Graph) -> Floats:
     """Degree, clustering, core number and so on, and the same of the neighbours."""
-    a, degrees = network.adjacency, network.degrees.astype(np.float64)
+    a, degrees = graph.adjacency, graph.degrees.astype(np.float64)
     order = np.argsort(degrees, kind="stable")
     upwards = sparse.triu(a[order][:, order], format="csr")
-    triangles = np.empty(network.n_nodes)
+    triangles = np.empty(graph.n_nodes)
     triangles[order] = triangle_counts(upwards.indptr, upwards.indices)
     clustering = 2 * triangles / np.maximum(degrees * (degrees - 1), 1)
     own = np.column_stack([np.log1p(degrees), clustering, core_numbers(a.indptr, a.indices)])
 
-    inward = np.bincount(network.edges[:, 1], minlength=network.n_nodes) * network.directed
+    inward = np.bincount(graph.edges[:, 1], minlength=graph.n_nodes) * graph.directed
     around = sparse.csr_array((degrees[a.indices], a.indices, a.indptr), a.shape)
     return np.column_stack(
         [
@@ -35,29 +35,29 @@ def place_columns(network: Network) -> Floats:
             around.sum(axis=1),
             around.max(axis=1).toarray(),
             around.min(axis=1, explicit=True).toarray(),
-            a.sum(axis=1) / np.maximum(degrees, 1) / (network.weights.mean() if a.nnz else 1),
+            a.sum(axis=1) / np.maximum(degrees, 1) / (graph.weights.mean() if a.nnz else 1),
             inward,
             inward / np.maximum(degrees, 1),
         ]
     )
 
 
-def feature_columns(network: Network, rng: np.random.Generator) -> Floats:
+def feature_columns(graph: Graph, rng: np.random.Generator) -> Floats:
     """A node's own features, and their means one step away and two."""
-    x, mean = own_features(network), normalise_rows(network.adjacency)
+    x, mean = own_features(graph), normalise_rows(graph.adjacency)
     own = x @ truncated_svd(x, WIDEST, rng)[2] if x.shape[1] > WIDEST else x.toarray()
     return np.column_stack([own, near := mean @ own, mean @ near])
 
 
-def label_columns(network: Network, train: Labelled, rng: np.random.Generator) -> Floats:
+def label_columns(graph: Graph, train: Labelled, rng: np.random.Generator) -> Floats:
     """Nodes × classes × kinds of evidence from the training labels.
 
     A training node is described without the labels of its own fold, so its label, which would
     return to it after two steps, never reaches its row.
     """
-    x = own_features(network)
-    steps = normalise_rows(network.adjacency)
-    columns = _evidence(steps, x, train.nodes, train.membership, np.arange(network.n_nodes))
+    x = own_features(graph)
+    steps = normalise_rows(graph.adjacency)
+    columns = _evidence(steps, x, train.nodes, train.membership, np.arange(graph.n_nodes))
     folds = rng.permutation(len(train)) % FOLDS
     for fold in np.unique(folds):
         hidden, shown = train.nodes[folds == fold], folds != fold

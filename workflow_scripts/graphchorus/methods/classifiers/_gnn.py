@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import Field
 
-from graphchorus.arrays import Floats
-from graphchorus.data.facts import Facts
-from graphchorus.data.features import model_input
+from graphchorus.common.arrays import Floats
+from graphchorus.graph.features import model_input
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Context
 from graphchorus.methods.classifiers._inputs import InputSize
 from graphchorus.methods.classifiers._neural import NeuralClassifier
@@ -21,8 +21,8 @@ from graphchorus.methods.costs import Cost, usual_epochs
 if TYPE_CHECKING:
     from torch import Tensor, nn
 
-    from graphchorus.data.labels import KnownLabels
-    from graphchorus.data.network import Network
+    from graphchorus.graph.graph import Graph
+    from graphchorus.graph.labels import KnownLabels
     from graphchorus.nn.neighbourhoods import Table
     from graphchorus.nn.passes import InParts, Whole
     from graphchorus.nn.sparse import Matrix
@@ -72,26 +72,26 @@ class GNN(NeuralClassifier):
         """For sizing: the values that a node has after the first layer, and in all layers."""
         return 64, 128 + n_classes
 
-    def cost(self, facts: Facts) -> Cost:
-        inputs, (first, states) = InputSize.of(facts), self.widths(facts.classes)
-        size = NODE_SIZE * facts.nodes + 2 * facts.edges
+    def cost(self, stats: GraphStats) -> Cost:
+        inputs, (first, states) = InputSize.of(stats), self.widths(stats.classes)
+        size = NODE_SIZE * stats.nodes + 2 * stats.edges
         epoch = 5e-4 + (inputs.entries * (10 + first / 3) + size * (15 + 0.7 * states)) / 1e9
-        if size > (most := self._most_at_once(facts.classes)):
-            epoch = 2 * epoch + (inputs.entries + 2 * facts.edges) / 5e6
-        held_mb = min(size, most) * self._mb_for_each(facts.classes)
+        if size > (most := self._most_at_once(stats.classes)):
+            epoch = 2 * epoch + (inputs.entries + 2 * stats.edges) / 5e6
+        held_mb = min(size, most) * self._mb_for_each(stats.classes)
         seconds = usual_epochs(self.epochs, self.patience) * epoch
-        return inputs.cost(facts, first).plus(held_mb, seconds)
+        return inputs.cost(stats, first).plus(held_mb, seconds)
 
-    def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
+    def classify(self, graph: Graph, labels: KnownLabels, context: Context) -> Floats:
         import torch
 
         from graphchorus.nn.batches import batch_targets
         from graphchorus.nn.targets import probabilities, start_from_base_rates
         from graphchorus.nn.training import repeatable, train
 
-        features, context.notes["features"] = model_input(network, self.row_norm)
+        features, context.notes["features"] = model_input(graph, self.row_norm)
         with repeatable(context.rng, context.device):
-            graph = self._passes(network, features, self._most_at_once(labels.n_classes), context)
+            graph = self._passes(graph, features, self._most_at_once(labels.n_classes), context)
             model = self.model(features.shape[1], labels.n_classes).to(context.device)
             start_from_base_rates(self.last(model), labels.train, context.device)
             held_out = batch_targets(labels.valid, context.device)
@@ -106,11 +106,11 @@ class GNN(NeuralClassifier):
                 epochs=self.epochs,
                 patience=self.patience,
                 learning_rate=self.learning_rate,
-                weight_decay=self.weight_decay_for(network, labels),
+                weight_decay=self.weight_decay_for(graph, labels),
                 decayed=self.decayed(model),
             )
             with torch.no_grad():
-                logits = graph.logits(model, np.arange(network.n_nodes))
+                logits = graph.logits(model, np.arange(graph.n_nodes))
                 return probabilities(logits, labels.multi_label)
 
     def _mb_for_each(self, n_classes: int) -> float:
@@ -121,16 +121,14 @@ class GNN(NeuralClassifier):
         return self.part_size or max(int(PART_MB / self._mb_for_each(n_classes)), LEAST_PART)
 
     def _passes(
-        self, network: Network, features: Table, most: int, context: Context
+        self, graph: Graph, features: Table, most: int, context: Context
     ) -> Whole | InParts:
         from graphchorus.methods.propagation import normalised_adjacency
         from graphchorus.nn.partition import divide
         from graphchorus.nn.passes import InParts, Whole
 
-        sizes = NODE_SIZE + network.degrees
-        a_hat = normalised_adjacency(
-            network if "weights" in self.uses else network.only(network.edges)
-        )
+        sizes = NODE_SIZE + graph.degrees
+        a_hat = normalised_adjacency(graph if "weights" in self.uses else graph.only(graph.edges))
         if sizes.sum() <= most:
             return Whole(features, a_hat, context.device)
         parts = divide(a_hat, sizes, most, context.rng)

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple, Self
 
-from graphchorus.data.facts import Facts
-from graphchorus.data.features import MANY_COLUMNS, NARROW
+from graphchorus.graph.features import MANY_COLUMNS, NARROW
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.costs import Cost
 
 
@@ -12,16 +12,16 @@ class InputSize(NamedTuple):
     entries: int
 
     @classmethod
-    def of(cls, facts: Facts) -> Self:
-        if facts.features >= NARROW:
-            return cls(facts.features, facts.feature_entries)
-        neighbours = facts.nodes + 2 * facts.edges
-        return cls(facts.features + facts.nodes, facts.feature_entries + neighbours)
+    def of(cls, stats: GraphStats) -> Self:
+        if stats.features >= NARROW:
+            return cls(stats.features, stats.feature_entries)
+        neighbours = stats.nodes + 2 * stats.edges
+        return cls(stats.features + stats.nodes, stats.feature_entries + neighbours)
 
-    def cost(self, facts: Facts, width: int) -> Cost:
+    def cost(self, stats: GraphStats, width: int) -> Cost:
         """Preparing it, and five copies of the first layer: weights, gradient, moments and best."""
         mem_mb = (40 * self.entries + 5 * 4 * self.columns * width) / 2**20
-        return Cost.for_torch(facts).plus(mem_mb, self.entries / 5e6)
+        return Cost.for_torch(stats).plus(mem_mb, self.entries / 5e6)
 
     def step_seconds(self, width: int, entries: float) -> float:
         """Adam's step on the first layer, after a batch with so many entries."""

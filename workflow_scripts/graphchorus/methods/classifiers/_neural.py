@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, ClassVar
 
 from pydantic import Field
 
-from graphchorus.data.features import MANY_COLUMNS, RowNorm
+from graphchorus.graph.features import MANY_COLUMNS, RowNorm
 from graphchorus.methods.base import Classifier
 
 if TYPE_CHECKING:
-    from graphchorus.data.labels import KnownLabels
-    from graphchorus.data.network import Network
+    from graphchorus.graph.graph import Graph
+    from graphchorus.graph.labels import KnownLabels
 
 FEW_LABELS, MANY_LABELS = 20, 500
 """The training labels a class between which a default penalty shrinks."""
@@ -28,11 +28,11 @@ class NeuralClassifier(Classifier):
     weight_decay: float | None = Field(None, ge=0)
     """The L2 penalty. By default 0.0025, and less with over 20 training labels a class."""
 
-    def weight_decay_for(self, network: Network, labels: KnownLabels) -> float:
-        return penalty(self.weight_decay, self.full_weight_decay, network, labels)
+    def weight_decay_for(self, graph: Graph, labels: KnownLabels) -> float:
+        return penalty(self.weight_decay, self.full_weight_decay, graph, labels)
 
 
-def penalty(given: float | None, full: float, network: Network, labels: KnownLabels) -> float:
+def penalty(given: float | None, full: float, graph: Graph, labels: KnownLabels) -> float:
     """The `given` weight of a penalty, or else `full`, shrunk in proportion to the labels.
 
     The loss is a mean over the labels, so a fixed prior weighs less in it as they grow in number.
@@ -42,6 +42,6 @@ def penalty(given: float | None, full: float, network: Network, labels: KnownLab
     per_class = max(len(labels.train) / labels.n_classes, FEW_LABELS)
     # With less, a small graph's labels are learned by heart. A large one needs less where each node
     # is an input, whose weights hear from an ever smaller share of the labels.
-    if network.n_nodes <= MANY_COLUMNS:
+    if graph.n_nodes <= MANY_COLUMNS:
         per_class = min(per_class, MANY_LABELS)
     return full * FEW_LABELS / per_class

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import Field, PositiveInt
 
-from graphchorus.arrays import Floats
+from graphchorus.common.arrays import Floats
 from graphchorus.methods.base import Context
 from graphchorus.methods.classifiers._inputs import InputSize
 from graphchorus.methods.classifiers._neural import NeuralClassifier
@@ -17,9 +17,9 @@ from graphchorus.methods.costs import Cost, usual_epochs
 if TYPE_CHECKING:
     from torch import Tensor
 
-    from graphchorus.data.facts import Facts
-    from graphchorus.data.labels import KnownLabels
-    from graphchorus.data.network import Network
+    from graphchorus.graph.graph import Graph
+    from graphchorus.graph.labels import KnownLabels
+    from graphchorus.graph.stats import GraphStats
     from graphchorus.nn.sage import Batch
 
 
@@ -49,46 +49,46 @@ class SampledGNN(NeuralClassifier):
     learning_rate: float = Field(0.002, gt=0)
     """Adam's step size."""
 
-    def importance(self, network: Network) -> Floats:
+    def importance(self, graph: Graph) -> Floats:
         """Each node's weight when it is averaged with other neighbours."""
-        return np.ones(network.n_nodes)
+        return np.ones(graph.n_nodes)
 
     def pools_by_maximum(self) -> bool:
         return False
 
-    def dropout_for(self, network: Network, labels: KnownLabels) -> float:
+    def dropout_for(self, graph: Graph, labels: KnownLabels) -> float:
         if self.dropout is not None:
             return self.dropout
-        n_features = 0 if network.features is None else network.features.shape[1]
+        n_features = 0 if graph.features is None else graph.features.shape[1]
         scarce = len(labels.train) <= min(50 * labels.n_classes, n_features - 1)
         return 0.8 if scarce else 0.3
 
-    def cost(self, facts: Facts) -> Cost:
-        inputs, degree = InputSize.of(facts), 2 * facts.edges / max(facts.nodes, 1)
+    def cost(self, stats: GraphStats) -> Cost:
+        inputs, degree = InputSize.of(stats), 2 * stats.edges / max(stats.nodes, 1)
         near, far = (1 + min(most or degree, degree) for most in self.samples)
-        entries = self.batch_size * near * far * inputs.entries / max(facts.nodes, 1)
+        entries = self.batch_size * near * far * inputs.entries / max(stats.nodes, 1)
         step = 2e-3 + entries * self.width * 1e-9 + inputs.step_seconds(2 * self.width, entries)
-        steps = facts.training_labels / self.batch_size
-        seconds = usual_epochs(self.epochs, self.patience) * steps * step + facts.nodes * 5e-5
-        return inputs.cost(facts, 2 * self.width).plus(20, seconds)
+        steps = stats.training_labels / self.batch_size
+        seconds = usual_epochs(self.epochs, self.patience) * steps * step + stats.nodes * 5e-5
+        return inputs.cost(stats, 2 * self.width).plus(20, seconds)
 
-    def obstacle(self, facts: Facts) -> str | None:
-        return self.cost(facts).too_slow("its time follows labels × nodes, so raise `batch_size`")
+    def obstacle(self, stats: GraphStats) -> str | None:
+        return self.cost(stats).too_slow("its time follows labels × nodes, so raise `batch_size`")
 
-    def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
+    def classify(self, graph: Graph, labels: KnownLabels, context: Context) -> Floats:
         import torch
 
-        from graphchorus.data.features import batched_input
+        from graphchorus.graph.features import batched_input
         from graphchorus.nn.batches import batch_targets, shuffled_batches
         from graphchorus.nn.sage import SageModel, Sampler
         from graphchorus.nn.targets import probabilities, start_from_base_rates
         from graphchorus.nn.training import repeatable, train
 
-        features, context.notes["features"] = batched_input(network, self.row_norm, context.rng)
+        features, context.notes["features"] = batched_input(graph, self.row_norm, context.rng)
         rng, device = context.rng, context.device
-        dropout = self.dropout_for(network, labels)
-        pooling = self.importance(network), self.pools_by_maximum()
-        sampler = Sampler(network.adjacency, features, self.samples, *pooling, device)
+        dropout = self.dropout_for(graph, labels)
+        pooling = self.importance(graph), self.pools_by_maximum()
+        sampler = Sampler(graph.adjacency, features, self.samples, *pooling, device)
 
         def batch_losses() -> Iterator[Tensor]:
             for batch in shuffled_batches(labels.train, self.batch_size, rng):
@@ -109,8 +109,8 @@ class SampledGNN(NeuralClassifier):
                 epochs=self.epochs,
                 patience=self.patience,
                 learning_rate=self.learning_rate,
-                weight_decay=self.weight_decay_for(network, labels),
+                weight_decay=self.weight_decay_for(graph, labels),
             )
             with torch.no_grad():
-                everyone = sampler.replay(np.arange(network.n_nodes), rng)
+                everyone = sampler.replay(np.arange(graph.n_nodes), rng)
                 return probabilities(logits(everyone), labels.multi_label)

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import Field
 
-from graphchorus.arrays import Bools, Floats, Ints
+from graphchorus.common.arrays import Bools, Floats, Ints
 from graphchorus.methods.base import Classifier, Context
 from graphchorus.methods.costs import Cost
 
 if TYPE_CHECKING:
-    from graphchorus.data.facts import Facts
-    from graphchorus.data.labels import KnownLabels, Labelled
-    from graphchorus.data.network import Network
+    from graphchorus.graph.graph import Graph
+    from graphchorus.graph.labels import KnownLabels, Labelled
+    from graphchorus.graph.stats import GraphStats
 
 MOST_ROWS = 200_000
 """The most (node, class) rows that are fitted, validated on or held at once."""
@@ -40,25 +40,25 @@ class BoostedNodes(Classifier):
     leaves: int = Field(15, ge=2)
     """The most leaves in a tree."""
 
-    def cost(self, facts: Facts) -> Cost:
-        cells = facts.nodes * facts.classes
-        fitted = min(facts.training_labels * facts.classes, MOST_ROWS)
-        describing = facts.classes * (facts.edges + 4 * facts.feature_entries) / 1e7
+    def cost(self, stats: GraphStats) -> Cost:
+        cells = stats.nodes * stats.classes
+        fitted = min(stats.training_labels * stats.classes, MOST_ROWS)
+        describing = stats.classes * (stats.edges + 4 * stats.feature_entries) / 1e7
         boosting = self.trees * (2e-3 + fitted / 1e7 + cells / 3e7)
-        mem_mb = 60 + fitted / 1000 + facts.nodes / 800 + cells / 12_000
-        return Cost.for_size(facts).plus(mem_mb, 1.5 + describing + boosting)
+        mem_mb = 60 + fitted / 1000 + stats.nodes / 800 + cells / 12_000
+        return Cost.for_size(stats).plus(mem_mb, 1.5 + describing + boosting)
 
-    def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
+    def classify(self, graph: Graph, labels: KnownLabels, context: Context) -> Floats:
         from sklearn.ensemble import HistGradientBoostingClassifier
 
         from graphchorus.methods.classifiers import _descriptions as describe
 
         rng, shares = context.rng, labels.train.membership.mean(axis=0)
         if shares.min() == shares.max() == 1:
-            return np.ones((network.n_nodes, labels.n_classes))
-        evidence = describe.label_columns(network, labels.train, rng)
+            return np.ones((graph.n_nodes, labels.n_classes))
+        evidence = describe.label_columns(graph, labels.train, rng)
         rank = np.argsort(-shares, kind="stable").argsort()
-        parts = describe.place_columns(network), describe.feature_columns(network, rng)
+        parts = describe.place_columns(graph), describe.feature_columns(graph, rng)
         of_nodes = np.column_stack([*parts, evidence[:, rank < COMMONEST, 0]]).astype(np.float32)
         of_classes = np.column_stack([rank, rank[:, None] == np.arange(COMMONEST)]).astype("f4")
 
@@ -87,7 +87,7 @@ class BoostedNodes(Classifier):
         x_valid, y_valid = examples(labels.valid) if validates else (None, None)
         model.fit(*examples(labels.train), X_val=x_valid, y_val=y_valid)
         context.notes["trees"] = int(model.n_iter_)
-        batches = np.split(np.arange(network.n_nodes), range(at_once, network.n_nodes, at_once))
+        batches = np.split(np.arange(graph.n_nodes), range(at_once, graph.n_nodes, at_once))
         scores = np.concatenate([model.predict_proba(rows(nodes))[:, 1] for nodes in batches])
-        scores = scores.reshape(network.n_nodes, -1)
+        scores = scores.reshape(graph.n_nodes, -1)
         return scores if labels.multi_label else scores / scores.sum(axis=1, keepdims=True)

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy import sparse
 
-from graphchorus.arrays import Floats
-from graphchorus.data.features import own_features
+from graphchorus.common.arrays import Floats
+from graphchorus.graph.features import own_features
 from graphchorus.methods.base import Classifier, Context
 from graphchorus.methods.choosing import choose_on_validation
 from graphchorus.methods.costs import Cost
 
 if TYPE_CHECKING:
-    from graphchorus.data.facts import Facts
-    from graphchorus.data.labels import KnownLabels, Labelled
-    from graphchorus.data.network import Network
+    from graphchorus.graph.graph import Graph
+    from graphchorus.graph.labels import KnownLabels, Labelled
+    from graphchorus.graph.stats import GraphStats
 
 PENALTIES = (0.1, 1.0, 0.01)
 """The candidates. The first stands where there are no validation labels."""
@@ -32,16 +32,16 @@ class FeaturesOnly(Classifier):
     uses = frozenset({"labels", "optional features"})
     control = True
 
-    def obstacle(self, facts: Facts) -> str | None:
-        return None if facts.features else "needs node features (the key `nodes` brings them)"
+    def obstacle(self, stats: GraphStats) -> str | None:
+        return None if stats.features else "needs node features (the key `nodes` brings them)"
 
-    def cost(self, facts: Facts) -> Cost:
-        per_class = 2 * facts.feature_entries + 40 * facts.labelled_nodes + 100 * facts.features
-        mem_mb = facts.classes * (facts.nodes + 4 * facts.features) / 16_000
-        return Cost.for_size(facts).plus(mem_mb, 200 * facts.classes * per_class / 1e9)
+    def cost(self, stats: GraphStats) -> Cost:
+        per_class = 2 * stats.feature_entries + 40 * stats.labelled_nodes + 100 * stats.features
+        mem_mb = stats.classes * (stats.nodes + 4 * stats.features) / 16_000
+        return Cost.for_size(stats).plus(mem_mb, 200 * stats.classes * per_class / 1e9)
 
-    def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
-        x = own_features(network)
+    def classify(self, graph: Graph, labels: KnownLabels, context: Context) -> Floats:
+        x = own_features(graph)
         tried = PENALTIES if len(labels.valid) else PENALTIES[:1]
         candidates = [regress(x, labels.train, penalty) for penalty in tried]
         winner, scores = choose_on_validation(candidates, labels.valid, context.rng)

@@ -13,10 +13,10 @@ from graphchorus.methods.classifiers._neural import penalty
 if TYPE_CHECKING:
     from torch import Tensor, nn
 
-    from graphchorus.arrays import Floats
-    from graphchorus.data.facts import Facts
-    from graphchorus.data.labels import KnownLabels
-    from graphchorus.data.network import Network
+    from graphchorus.common.arrays import Floats
+    from graphchorus.graph.graph import Graph
+    from graphchorus.graph.labels import KnownLabels
+    from graphchorus.graph.stats import GraphStats
     from graphchorus.methods.base import Context
     from graphchorus.methods.costs import Cost
     from graphchorus.nn.sparse import Matrix
@@ -56,13 +56,13 @@ class GCNII(GNN):
     def widths(self, n_classes: int) -> tuple[int, int]:
         return self.width, 5 * self.layers * self.width // 4
 
-    def cost(self, facts: Facts) -> Cost:
+    def cost(self, stats: GraphStats) -> Cost:
         # It goes on improving three times as long as a shallow network.
-        return GNN.cost(self.model_copy(update={"patience": 3 * self.patience}), facts)
+        return GNN.cost(self.model_copy(update={"patience": 3 * self.patience}), stats)
 
-    def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
-        decay = {"convolution_decay": penalty(self.convolution_decay, 0.01, network, labels)}
-        return GNN.classify(self.model_copy(update=decay), network, labels, context)
+    def classify(self, graph: Graph, labels: KnownLabels, context: Context) -> Floats:
+        decay = {"convolution_decay": penalty(self.convolution_decay, 0.01, graph, labels)}
+        return GNN.classify(self.model_copy(update=decay), graph, labels, context)
 
     def decayed(self, model: nn.Module) -> Collection[Tensor]:
         return [p for name, p in model.named_parameters() if name != "convolutions"]

@@ -11,7 +11,7 @@ from graphchorus.methods.classifiers._gnn import GNN
 if TYPE_CHECKING:
     from torch import Tensor, nn
 
-    from graphchorus.data.facts import Facts
+    from graphchorus.graph.stats import GraphStats
     from graphchorus.methods.costs import Cost
     from graphchorus.nn.sparse import Matrix
     from graphchorus.nn.targets import Targets
@@ -59,9 +59,9 @@ class GRAND(GNN):
     def widths(self, n_classes: int) -> tuple[int, int]:
         return self.width, self.samples * ((self.steps + 2) * self.width // 4 + 4 * n_classes)
 
-    def cost(self, facts: Facts) -> Cost:
+    def cost(self, stats: GraphStats) -> Cost:
         # It goes on improving twice as long as a network without the consistency term.
-        return GNN.cost(self.model_copy(update={"patience": 2 * self.patience}), facts)
+        return GNN.cost(self.model_copy(update={"patience": 2 * self.patience}), stats)
 
     def loss(self, model: nn.Module, inputs: tuple[Matrix, Matrix], fitted: Targets) -> Tensor:
         from graphchorus.nn.grand import GRANDModel, inconsistency

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import Field
 
-from graphchorus.arrays import Floats, Ints
+from graphchorus.common.arrays import Floats, Ints
 from graphchorus.methods.base import Context
 from graphchorus.methods.classifiers._inputs import InputSize
 from graphchorus.methods.classifiers._neural import NeuralClassifier
@@ -18,9 +18,9 @@ from graphchorus.methods.costs import Cost, usual_epochs
 if TYPE_CHECKING:
     from torch import Tensor
 
-    from graphchorus.data.facts import Facts
-    from graphchorus.data.labels import KnownLabels
-    from graphchorus.data.network import Network
+    from graphchorus.graph.graph import Graph
+    from graphchorus.graph.labels import KnownLabels
+    from graphchorus.graph.stats import GraphStats
 
 
 class GraphMLP(NeuralClassifier):
@@ -55,22 +55,22 @@ class GraphMLP(NeuralClassifier):
     learning_rate: float = Field(0.001, gt=0)
     """Adam's step size."""
 
-    def cost(self, facts: Facts) -> Cost:
-        inputs, batch = InputSize.of(facts), min(self.batch_size, facts.nodes)
-        entries = batch * inputs.entries / max(facts.nodes, 1)
+    def cost(self, stats: GraphStats) -> Cost:
+        inputs, batch = InputSize.of(stats), min(self.batch_size, stats.nodes)
+        entries = batch * inputs.entries / max(stats.nodes, 1)
         step = 2e-3 + batch * (batch + 2 * self.width) * self.width * 8e-11
-        step += inputs.step_seconds(self.width, entries) + facts.nodes * 3e-8
-        steps = ceil(facts.training_labels / (self.batch_size // 2))
-        seconds = usual_epochs(self.epochs, self.patience) * steps * step + facts.nodes * 1e-5
-        return inputs.cost(facts, self.width).plus(20 + batch**2 / 40_000, seconds)
+        step += inputs.step_seconds(self.width, entries) + stats.nodes * 3e-8
+        steps = ceil(stats.training_labels / (self.batch_size // 2))
+        seconds = usual_epochs(self.epochs, self.patience) * steps * step + stats.nodes * 1e-5
+        return inputs.cost(stats, self.width).plus(20 + batch**2 / 40_000, seconds)
 
-    def obstacle(self, facts: Facts) -> str | None:
-        return self.cost(facts).too_slow("its time follows labels × nodes, so raise `batch_size`")
+    def obstacle(self, stats: GraphStats) -> str | None:
+        return self.cost(stats).too_slow("its time follows labels × nodes, so raise `batch_size`")
 
-    def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
+    def classify(self, graph: Graph, labels: KnownLabels, context: Context) -> Floats:
         import torch
 
-        from graphchorus.data.features import batched_input
+        from graphchorus.graph.features import batched_input
         from graphchorus.methods.propagation import normalised_adjacency
         from graphchorus.nn.batches import batch_targets, chunks, shuffled_batches
         from graphchorus.nn.graph_mlp import (
@@ -83,12 +83,12 @@ class GraphMLP(NeuralClassifier):
         from graphchorus.nn.targets import probabilities, start_from_base_rates
         from graphchorus.nn.training import repeatable, train
 
-        features, context.notes["features"] = batched_input(network, self.row_norm, context.rng)
-        adjacency, rng, device = normalised_adjacency(network), context.rng, context.device
+        features, context.notes["features"] = batched_input(graph, self.row_norm, context.rng)
+        adjacency, rng, device = normalised_adjacency(graph), context.rng, context.device
 
         def batch_losses() -> Iterator[Tensor]:
             for labelled in shuffled_batches(labels.train, self.batch_size // 2, rng):
-                nodes = fill_batch(labelled.nodes, self.batch_size, network.n_nodes, rng)
+                nodes = fill_batch(labelled.nodes, self.batch_size, graph.n_nodes, rng)
                 z = model.embed(batch_to_torch(features[nodes], device))
                 closeness = power_among(adjacency, nodes, self.order)
                 contrast = neighbour_contrast(z, closeness, self.temperature)
@@ -115,7 +115,7 @@ class GraphMLP(NeuralClassifier):
                 epochs=self.epochs,
                 patience=self.patience,
                 learning_rate=self.learning_rate,
-                weight_decay=self.weight_decay_for(network, labels),
+                weight_decay=self.weight_decay_for(graph, labels),
             )
             with torch.no_grad():
-                return probabilities(logits(np.arange(network.n_nodes)), labels.multi_label)
+                return probabilities(logits(np.arange(graph.n_nodes)), labels.multi_label)

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import Field
 
-from graphchorus.arrays import Floats
+from graphchorus.common.arrays import Floats
 from graphchorus.methods.base import Classifier, Context
 from graphchorus.methods.choosing import choose_on_validation
 from graphchorus.methods.costs import Cost
 
 if TYPE_CHECKING:
-    from graphchorus.data.facts import Facts
-    from graphchorus.data.labels import KnownLabels
-    from graphchorus.data.network import Network
+    from graphchorus.graph.graph import Graph
+    from graphchorus.graph.labels import KnownLabels
+    from graphchorus.graph.stats import GraphStats
 
 REACHES = (0.9, 0.5, 0.1)
 """The candidates for α. The first stands where there are no validation labels."""
@@ -34,16 +34,16 @@ class LabelPropagation(Classifier):
     steps: int = Field(30, gt=0)
     """The most edges that a label travels."""
 
-    def cost(self, facts: Facts) -> Cost:
-        products = self.steps * (facts.classes + 1) * (2 * facts.edges + 8 * facts.nodes)
-        return Cost.for_size(facts).plus(facts.nodes * facts.classes / 10_000, products / 1e9)
+    def cost(self, stats: GraphStats) -> Cost:
+        products = self.steps * (stats.classes + 1) * (2 * stats.edges + 8 * stats.nodes)
+        return Cost.for_size(stats).plus(stats.nodes * stats.classes / 10_000, products / 1e9)
 
-    def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
+    def classify(self, graph: Graph, labels: KnownLabels, context: Context) -> Floats:
         from graphchorus.methods.propagation import normalised_adjacency
 
-        adjacency, train = normalised_adjacency(network), labels.train
+        adjacency, train = normalised_adjacency(graph), labels.train
         # A last column counts the labelled nodes, which may each have several classes.
-        spread = np.zeros((network.n_nodes, labels.n_classes + 1))
+        spread = np.zeros((graph.n_nodes, labels.n_classes + 1))
         spread[train.nodes] = np.column_stack([train.membership, np.ones(len(train))])
         # So faint that it counts only where no label arrives.
         everywhere = 1e-200 * spread.mean(axis=0)

@@ -1,8 +1,8 @@
 import numpy as np
 
-from graphchorus.arrays import Floats
-from graphchorus.data.labels import KnownLabels
-from graphchorus.data.network import Network
+from graphchorus.common.arrays import Floats
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.labels import KnownLabels
 from graphchorus.methods.base import Classifier, Context
 
 
@@ -11,8 +11,8 @@ class Majority(Classifier):
 
     control = True
 
-    def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
+    def classify(self, graph: Graph, labels: KnownLabels, context: Context) -> Floats:
         shares = labels.train.membership.mean(axis=0)
         # Among equally common classes, all nodes get the same one, drawn by chance.
         nudge = 1e-6 * context.rng.permutation(len(shares)) / len(shares)
-        return np.tile(shares + nudge, (network.n_nodes, 1))
+        return np.tile(shares + nudge, (graph.n_nodes, 1))

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import Field
 
-from graphchorus.arrays import Floats
+from graphchorus.common.arrays import Floats
 from graphchorus.methods.classifiers._sage import SampledGNN
 
 if TYPE_CHECKING:
-    from graphchorus.data.network import Network
+    from graphchorus.graph.graph import Graph
 
 
 class SageDegree(SampledGNN):
@@ -24,5 +24,5 @@ class SageDegree(SampledGNN):
     cap: int = Field(5, ge=0)
     """The greatest degree that counts, the paper's D; 0 means no cap."""
 
-    def importance(self, network: Network) -> Floats:
-        return np.minimum(network.degrees, self.cap or np.inf).astype(np.float64)
+    def importance(self, graph: Graph) -> Floats:
+        return np.minimum(graph.degrees, self.cap or np.inf).astype(np.float64)

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
-from graphchorus.methods.base import Blend, Classifier, Entry, LinkScorer, Objective, Step
-from graphchorus.methods.blends.label_chorus import LabelChorus
-from graphchorus.methods.blends.link_chorus import LinkChorus
+from graphchorus.methods.base import Classifier, Ensemble, Entry, LinkScorer, Method, Objective
+from graphchorus.methods.ensembles.label_chorus import LabelChorus
+from graphchorus.methods.ensembles.link_chorus import LinkChorus
 from graphchorus.methods.grids import entry_name
 
 
-class Chorus(Blend):
+class Chorus(Ensemble):
     """Weighs its members by their saved scores of the validation links or labels.
 
     Where that evidence is thin, it stays close to the best member. Its own validation scores are
@@ -24,13 +24,13 @@ class Chorus(Blend):
     """For links. `auto` is `top` when it ranks candidates, and `auc` for every other metric."""
 
     @classmethod
-    def plays(cls, role: type[Step]) -> bool:
+    def plays(cls, role: type[Method]) -> bool:
         return role in (LinkScorer, Classifier)
 
     def parts(self, defaults: Sequence[Entry]) -> dict[str, Entry]:
         return {entry_name(entry): entry for entry in self.members or defaults}
 
-    def step(self, role: type[Step]) -> Step | None:
+    def step(self, role: type[Method]) -> Method | None:
         if role is LinkScorer:
             return LinkChorus(objective=self.objective)
         return LabelChorus() if role is Classifier else None

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 from pydantic import Field
 
-from graphchorus.arrays import Floats, Pairs
+from graphchorus.common.arrays import Floats, Pairs
 from graphchorus.evaluation.decisions import decide
 from graphchorus.methods.base import Classifier, Context, Entry, Need, as_members
 from graphchorus.methods.choosing import choose_on_validation
@@ -15,9 +15,9 @@ from graphchorus.methods.costs import Cost
 from graphchorus.methods.preparations.feature_graph import FeatureGraph, Similarity
 
 if TYPE_CHECKING:
-    from graphchorus.data.facts import Facts
-    from graphchorus.data.labels import KnownLabels
-    from graphchorus.data.network import Network
+    from graphchorus.graph.graph import Graph
+    from graphchorus.graph.labels import KnownLabels
+    from graphchorus.graph.stats import GraphStats
 
 
 class ELGNN(Classifier):
@@ -52,12 +52,12 @@ class ELGNN(Classifier):
             needs["feature_graph"] = Need(alike)
         return needs
 
-    def cost(self, facts: Facts) -> Cost:
+    def cost(self, stats: GraphStats) -> Cost:
         # Tables of nodes × classes: three for each member, and one for each threshold.
-        cells = (3 * len(self.members) + 12) * facts.nodes * facts.classes
-        return Cost.for_size(facts).plus(8 * cells / 2**20, cells / 1e8 + facts.nodes / 3e5)
+        cells = (3 * len(self.members) + 12) * stats.nodes * stats.classes
+        return Cost.for_size(stats).plus(8 * cells / 2**20, cells / 1e8 + stats.nodes / 3e5)
 
-    def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
+    def classify(self, graph: Graph, labels: KnownLabels, context: Context) -> Floats:
         probabilities = np.array(context.members("scores"), np.float64)
         ballots = [decide(p, labels.multi_label, context.rng) for p in probabilities]
         own: Floats = np.asarray(np.sum(ballots, axis=0), np.float64)
@@ -67,7 +67,7 @@ class ELGNN(Classifier):
         own = np.column_stack([own, np.full(len(own), len(ballots))])
         tally = np.column_stack([tally, own[:, -1] + 1 / 2])
         if self.votes != "features":
-            tally += neighbours_votes(network.edges, own)
+            tally += neighbours_votes(graph.edges, own)
         if self.votes == "structure":
             return _shares(tally)
 
@@ -78,7 +78,7 @@ class ELGNN(Classifier):
         ]
         winner, scores = choose_on_validation(candidates, labels.valid, context.rng)
         context.notes["threshold"] = float(graphs["thresholds"][winner])
-        context.notes["mean_feature_degree"] = float(2 * graphs["sizes"][winner] / network.n_nodes)
+        context.notes["mean_feature_degree"] = float(2 * graphs["sizes"][winner] / graph.n_nodes)
         return scores
 
 

@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from graphchorus.arrays import Floats, Ints
+from graphchorus.common.arrays import Floats, Ints
+from graphchorus.common.progress import progress
 from graphchorus.methods.base import Context, Embedder
 from graphchorus.methods.costs import Cost
-from graphchorus.progress import progress
 
 if TYPE_CHECKING:
     from torch import Tensor
 
-    from graphchorus.data.facts import Facts
-    from graphchorus.data.network import Network
+    from graphchorus.graph.graph import Graph
+    from graphchorus.graph.stats import GraphStats
     from graphchorus.nn.autoencoder import Autoencoder
     from graphchorus.nn.sparse import Matrix
 
@@ -52,18 +52,18 @@ class RowAutoencoder(Embedder):
     """The strength of the L2 penalty."""
 
     @abstractmethod
-    def objective(self, network: Network, model: Autoencoder, device: str) -> Objective: ...
+    def objective(self, graph: Graph, model: Autoencoder, device: str) -> Objective: ...
 
-    def cost(self, facts: Facts) -> Cost:
-        mb = facts.nodes * (self.batch_size + self.width) / 20_000
-        return Cost.for_torch(facts).plus(mb, self.epochs * self.width * facts.nodes**2 / 7e9)
+    def cost(self, stats: GraphStats) -> Cost:
+        mb = stats.nodes * (self.batch_size + self.width) / 20_000
+        return Cost.for_torch(stats).plus(mb, self.epochs * self.width * stats.nodes**2 / 7e9)
 
-    def obstacle(self, facts: Facts) -> str | None:
-        return self.cost(facts).too_slow("its time follows nodes²")
+    def obstacle(self, stats: GraphStats) -> str | None:
+        return self.cost(stats).too_slow("its time follows nodes²")
 
-    def embed(self, network: Network, context: Context) -> Floats:
-        vectors = np.zeros((network.n_nodes, self.dimensions), np.float32)
-        if not len(linked := np.flatnonzero(network.degrees)):
+    def embed(self, graph: Graph, context: Context) -> Floats:
+        vectors = np.zeros((graph.n_nodes, self.dimensions), np.float32)
+        if not len(linked := np.flatnonzero(graph.degrees)):
             return vectors
 
         import torch
@@ -76,8 +76,8 @@ class RowAutoencoder(Embedder):
             return np.array_split(context.rng.permutation(linked), count)
 
         with repeatable(context.rng, context.device):
-            model = Autoencoder(network.n_nodes, self.width, self.dimensions).to(context.device)
-            rows, loss = self.objective(network, model, context.device)
+            model = Autoencoder(graph.n_nodes, self.width, self.dimensions).to(context.device)
+            rows, loss = self.objective(graph, model, context.device)
             context.notes["curves"] = train(
                 model,
                 lambda: map(loss, progress(batches(), "batches of nodes")),

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from graphchorus.arrays import Ints
-from graphchorus.progress import progress
+from graphchorus.common.arrays import Ints
+from graphchorus.common.progress import progress
 
 if TYPE_CHECKING:
-    from graphchorus.kernels.team import Team
+    from graphchorus.kernels.thread_pool import Team
 
 Walker: TypeAlias = Callable[[Ints, NDArray[np.uint64], int], Ints]
 """From starts, their seeds and a length to a matrix of walks. One that ends early has −1s."""
@@ -57,8 +57,8 @@ class Corpus:
                 if team is None:
                     yield self.walker(*chunk, self.length)
                 else:
-                    shares = (np.array_split(column, team.size) for column in chunk)
-                    yield np.concatenate(team.map(self.walker, *shares, repeat(self.length)))
+                    shares = (np.array_split(column, thread_pool.size) for column in chunk)
+                    yield np.concatenate(thread_pool.map(self.walker, *shares, repeat(self.length)))
 
     def visits(self, team: Team | None = None) -> Ints:
         """How often each node occurs."""

@@ -6,11 +6,11 @@ from typing import Self
 
 import numpy as np
 
-from graphchorus.arrays import Floats, Ints
-from graphchorus.data.network import Network
+from graphchorus.common.arrays import Floats, Ints
+from graphchorus.common.progress import progress
+from graphchorus.graph.graph import Graph
 from graphchorus.kernels.structural_distances import structural_distances
 from graphchorus.kernels.walks import Transitions, transitions
-from graphchorus.progress import progress
 
 NODES_PER_CALL = 2048
 
@@ -25,18 +25,18 @@ class Layers:
     """Layers × nodes × places: fₖ, which is infinite where undefined and at unused places."""
 
     @classmethod
-    def of(cls, network: Network, count: int, breadth: int, rng: np.random.Generator) -> Self:
+    def of(cls, graph: Graph, count: int, breadth: int, rng: np.random.Generator) -> Self:
         """Compare each linked node with `breadth` × ⌈log₂ n⌉ on either side in degree order."""
-        order = degree_order(network, rng)
+        order = degree_order(graph, rng)
         reach = min(breadth * int(np.ceil(np.log2(len(order)))), len(order) - 1)
-        a, backwards = network.adjacency, np.empty((count, len(order), reach))
+        a, backwards = graph.adjacency, np.empty((count, len(order), reach))
         for start in progress(range(0, len(order), NODES_PER_CALL), "batches of nodes compared"):
             stop, before = start + NODES_PER_CALL, min(start, reach)
             nodes = order[start - before : stop]
             found = structural_distances(a.indptr, a.indices, nodes, reach, count)
             backwards[:, start:stop] = found[:, before:]
 
-        peers = np.zeros((network.n_nodes, 2 * reach), np.int32)
+        peers = np.zeros((graph.n_nodes, 2 * reach), np.int32)
         distances = np.full((count, *peers.shape), np.inf)
         for j in range(reach):
             earlier, later = order[: -1 - j], order[1 + j :]
@@ -90,7 +90,7 @@ class Layers:
         )
 
 
-def degree_order(network: Network, rng: np.random.Generator) -> Ints:
+def degree_order(graph: Graph, rng: np.random.Generator) -> Ints:
     """The linked nodes by rising degree. Chance breaks ties, so that numbering tells nothing."""
-    shuffled = rng.permutation(np.flatnonzero(network.degrees))
-    return shuffled[np.argsort(network.degrees[shuffled], kind="stable")]
+    shuffled = rng.permutation(np.flatnonzero(graph.degrees))
+    return shuffled[np.argsort(graph.degrees[shuffled], kind="stable")]

@@ -12,22 +12,22 @@ from graphchorus.methods.embedders._corpus import Walker
 if TYPE_CHECKING:
     from scipy import sparse
 
-    from graphchorus.data.network import Network
+    from graphchorus.graph.graph import Graph
 
 
-def incidence(network: Network) -> sparse.csr_array:
+def incidence(graph: Graph) -> sparse.csr_array:
     """Nodes × edges, with 1 where the node is an end of the edge."""
     from scipy import sparse
 
-    ends = network.edges.ravel().astype(np.int32)
+    ends = graph.edges.ravel().astype(np.int32)
     edges = np.arange(len(ends), dtype=np.int32) // 2
-    shape = network.n_nodes, len(network.edges)
+    shape = graph.n_nodes, len(graph.edges)
     return sparse.csr_array((np.ones(len(ends), np.float32), (ends, edges)), shape=shape)
 
 
-def line_graph_walker(network: Network) -> Walker:
+def line_graph_walker(graph: Graph) -> Walker:
     """Uniform walks over edges. Opposite arcs are two edges, joined once at each end."""
     from graphchorus.kernels.incidence import line_graph_walks
 
-    edges_at = incidence(network)
-    return partial(line_graph_walks, network.edges, edges_at.indptr, edges_at.indices)
+    edges_at = incidence(graph)
+    return partial(line_graph_walks, graph.edges, edges_at.indptr, edges_at.indices)

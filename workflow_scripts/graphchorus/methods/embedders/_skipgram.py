@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 from pydantic import Field
 
-from graphchorus.arrays import Floats
+from graphchorus.common.arrays import Floats
+from graphchorus.common.progress import progress
 from graphchorus.methods.base import Context, Embedder
 from graphchorus.methods.costs import Cost, table_mb
 from graphchorus.methods.embedders._corpus import Corpus, Walker
 from graphchorus.methods.embedders._costs import UNCACHED, padded, step_seconds
-from graphchorus.progress import progress
 
 if TYPE_CHECKING:
-    from graphchorus.data.facts import Facts
-    from graphchorus.data.network import Network
+    from graphchorus.graph.graph import Graph
+    from graphchorus.graph.stats import GraphStats
 
 GENSIM_LONGEST_SENTENCE = 10_000
 GENSIM_SLOWDOWN = 14
@@ -51,32 +51,32 @@ class SkipGram(Embedder):
     """Use a Huffman tree in place of negatives. gensim trains this, whatever the engine."""
 
     @abstractmethod
-    def walker(self, network: Network, context: Context) -> Walker: ...
+    def walker(self, graph: Graph, context: Context) -> Walker: ...
 
     def optional_libraries(self) -> dict[str, str]:
         setting = "hierarchical_softmax: true" if self.hierarchical_softmax else "engine: gensim"
         return {"gensim": setting} if self._by_gensim else {}
 
-    def n_starts(self, facts: Facts) -> int:
-        return facts.nodes
+    def n_starts(self, stats: GraphStats) -> int:
+        return stats.nodes
 
-    def cost(self, facts: Facts) -> Cost:
-        rows = self.n_starts(facts)
+    def cost(self, stats: GraphStats) -> Cost:
+        rows = self.n_starts(stats)
         shards, steps = self.shards(rows), self.epochs * self.walks * self.length * rows
         seconds = steps * step_seconds(rows, self.dimensions, self.negatives, self.window + 1)
         mb = (1 + shards) * table_mb(rows, padded(self.dimensions))
         if self._by_gensim:
             mb, seconds = mb + 100 + rows / 2000, GENSIM_SLOWDOWN * seconds
-        return Cost.for_size(facts).plus(mb, seconds)._replace(threads=shards)
+        return Cost.for_size(stats).plus(mb, seconds)._replace(threads=shards)
 
-    def obstacle(self, facts: Facts) -> str | None:
-        return self.cost(facts).too_slow(UNCACHED)
+    def obstacle(self, stats: GraphStats) -> str | None:
+        return self.cost(stats).too_slow(UNCACHED)
 
-    def embed(self, network: Network, context: Context) -> Floats:
-        vectors = np.zeros((network.n_nodes, self.dimensions), np.float32)
-        if len(linked := np.flatnonzero(network.degrees)):
-            walker, seed = self.walker(network, context), int(context.rng.integers(2**63))
-            corpus = Corpus(walker, network.n_nodes, linked, self.walks, self.length, seed)
+    def embed(self, graph: Graph, context: Context) -> Floats:
+        vectors = np.zeros((graph.n_nodes, self.dimensions), np.float32)
+        if len(linked := np.flatnonzero(graph.degrees)):
+            walker, seed = self.walker(graph, context), int(context.rng.integers(2**63))
+            corpus = Corpus(walker, graph.n_nodes, linked, self.walks, self.length, seed)
             vectors[linked] = self.train(corpus, context.rng)
         return vectors
 
@@ -100,18 +100,18 @@ class SkipGram(Embedder):
         from graphchorus.kernels.shards import Shards, deal
         from graphchorus.kernels.skipgram import trainer
         from graphchorus.kernels.streams import new_stream
-        from graphchorus.kernels.team import Team
+        from graphchorus.kernels.thread_pool import Team
 
         inputs = random_table(corpus.n_nodes, self.dimensions, rng)
         shape = corpus.n_nodes, corpus.length, self.window, self.negatives, self.dimensions
         with Team(self.shards(len(corpus.starts))) as team:
-            trainers = [trainer(*shape, new_stream(rng)) for _ in range(team.size)]
+            trainers = [trainer(*shape, new_stream(rng)) for _ in range(thread_pool.size)]
             shards = Shards(inputs, zero_table(*inputs.shape), trainers, team)
             visits, done, total = corpus.visits(team), 0, self.epochs * len(corpus)
             chunks = (walks for _ in range(self.epochs) for walks in corpus.chunks(team))
             for walks in progress(chunks, "batches of walks", self.epochs * corpus.n_chunks):
                 if done % len(corpus.starts) == 0:  # A new deal in each round leaves no trace.
-                    parts = deal(visits, team.size, rng)
+                    parts = deal(visits, thread_pool.size, rng)
                 first, last = (decayed(self.rate, k / total) for k in (done, done + len(walks)))
                 shards.train(walks, np.linspace(first, last, len(walks), endpoint=False), parts)
                 done += len(walks)

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import Field
 
-from graphchorus.arrays import Floats
+from graphchorus.common.arrays import Floats
 from graphchorus.methods.base import Context, Embedder, Entry, Need, as_members
 from graphchorus.methods.costs import Cost, table_mb
 from graphchorus.methods.embedders._costs import USUAL_DIMENSIONS
 
 if TYPE_CHECKING:
-    from graphchorus.data.facts import Facts
-    from graphchorus.data.network import Network
+    from graphchorus.graph.graph import Graph
+    from graphchorus.graph.stats import GraphStats
 
 PAPER_MEMBERS = ("deepwalk", "node2vec", "line")
 
@@ -31,9 +31,9 @@ class Concat(Embedder):
     def needs(self) -> dict[str, Need]:
         return as_members(self.members, Embedder)
 
-    def cost(self, facts: Facts) -> Cost:
-        joined = table_mb(facts.nodes, USUAL_DIMENSIONS * len(self.members))
-        return Cost.for_size(facts).plus(2 * joined, joined / 200)
+    def cost(self, stats: GraphStats) -> Cost:
+        joined = table_mb(stats.nodes, USUAL_DIMENSIONS * len(self.members))
+        return Cost.for_size(stats).plus(2 * joined, joined / 200)
 
-    def embed(self, network: Network, context: Context) -> Floats:
+    def embed(self, graph: Graph, context: Context) -> Floats:
         return np.hstack(context.members("vectors"))

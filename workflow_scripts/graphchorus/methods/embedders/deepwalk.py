@@ -10,7 +10,7 @@ from graphchorus.methods.embedders._corpus import Walker
 from graphchorus.methods.embedders._skipgram import SkipGram
 
 if TYPE_CHECKING:
-    from graphchorus.data.network import Network
+    from graphchorus.graph.graph import Graph
 
 
 class DeepWalk(SkipGram):
@@ -23,8 +23,8 @@ class DeepWalk(SkipGram):
     vectors outgrow the CPU's caches.
     """
 
-    def walker(self, network: Network, context: Context) -> Walker:
+    def walker(self, graph: Graph, context: Context) -> Walker:
         from graphchorus.kernels.walks import first_order_walks, transitions
 
-        a = network.adjacency
+        a = graph.adjacency
         return partial(first_order_walks, transitions(a.indptr, a.indices, a.data))

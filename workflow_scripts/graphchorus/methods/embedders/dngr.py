@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field
 
-from graphchorus.arrays import Ints
+from graphchorus.common.arrays import Ints
 from graphchorus.methods.base import Head
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.embedders._autoencoder import Objective, RowAutoencoder
@@ -14,8 +14,8 @@ from graphchorus.methods.embedders._autoencoder import Objective, RowAutoencoder
 if TYPE_CHECKING:
     from torch import Tensor
 
-    from graphchorus.data.facts import Facts
-    from graphchorus.data.network import Network
+    from graphchorus.graph.graph import Graph
+    from graphchorus.graph.stats import GraphStats
     from graphchorus.nn.autoencoder import Autoencoder
 
 
@@ -38,17 +38,17 @@ class DNGR(RowAutoencoder):
     noise: float = Field(0.2, ge=0, lt=1)
     """The share of a row's entries that are set to zero in training."""
 
-    def cost(self, facts: Facts) -> Cost:
-        surfed = (self.epochs + 1) * self.steps * facts.nodes * (facts.nodes + facts.edges / 4)
-        return super().cost(facts).plus(facts.nodes * self.batch_size / 8000, surfed / 8e8)
+    def cost(self, stats: GraphStats) -> Cost:
+        surfed = (self.epochs + 1) * self.steps * stats.nodes * (stats.nodes + stats.edges / 4)
+        return super().cost(stats).plus(stats.nodes * self.batch_size / 8000, surfed / 8e8)
 
-    def objective(self, network: Network, model: Autoencoder, device: str) -> Objective:
+    def objective(self, graph: Graph, model: Autoencoder, device: str) -> Objective:
         from torch.nn.functional import mse_loss
 
         from graphchorus.nn.layers import Dropout
         from graphchorus.nn.surfing import SurfingPPMI
 
-        ppmi = SurfingPPMI(network.adjacency, self.steps, self.alpha, device)
+        ppmi = SurfingPPMI(graph.adjacency, self.steps, self.alpha, device)
         damage = Dropout(self.noise)
 
         def loss(batch: Ints) -> Tensor:

@@ -13,19 +13,19 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from graphchorus.arrays import Floats, Ints
+from graphchorus.common.arrays import Floats, Ints
+from graphchorus.common.progress import progress
 from graphchorus.methods.base import Context, EdgeEmbedder
 from graphchorus.methods.costs import Cost, table_mb
 from graphchorus.methods.embedders._corpus import Corpus, Walker
 from graphchorus.methods.embedders._costs import UNCACHED, padded, step_seconds
 from graphchorus.methods.embedders._line_graph import incidence, line_graph_walker
-from graphchorus.progress import progress
 
 if TYPE_CHECKING:
     from scipy import sparse
 
-    from graphchorus.data.facts import Facts
-    from graphchorus.data.network import Network
+    from graphchorus.graph.graph import Graph
+    from graphchorus.graph.stats import GraphStats
     from graphchorus.kernels.skipgram import Trainer, Vocabulary
 
 WALKS_PER_TURN = 128
@@ -86,32 +86,30 @@ class DPBCNE(EdgeEmbedder):
     rate: float = Field(0.1, gt=0, le=1)
     """The first learning rate, which `alpha` shares out and which falls to almost zero."""
 
-    def cost(self, facts: Facts) -> Cost:
-        rows = facts.nodes + facts.edges
-        walks = self.epochs * (self.walks * facts.nodes + self.edge_walks * facts.edges)
+    def cost(self, stats: GraphStats) -> Cost:
+        rows = stats.nodes + stats.edges
+        walks = self.epochs * (self.walks * stats.nodes + self.edge_walks * stats.edges)
         step = partial(step_seconds, rows, self.dimensions, self.negatives)
         seconds = walks * self.length * (step(self.window + 1) + step(1))
         mb = 2 * table_mb(rows, padded(self.dimensions))
-        threads = 2 if facts.nodes >= LEAST_NODES_AT_ONCE else 1
-        return Cost.for_size(facts).plus(mb, seconds)._replace(threads=threads)
+        threads = 2 if stats.nodes >= LEAST_NODES_AT_ONCE else 1
+        return Cost.for_size(stats).plus(mb, seconds)._replace(threads=threads)
 
-    def obstacle(self, facts: Facts) -> str | None:
-        return self.cost(facts).too_slow(UNCACHED)
+    def obstacle(self, stats: GraphStats) -> str | None:
+        return self.cost(stats).too_slow(UNCACHED)
 
-    def embed_both(self, network: Network, context: Context) -> tuple[Floats, Floats]:
-        if not len(network.edges):
-            return np.zeros((network.n_nodes, self.dimensions)), np.zeros((0, self.dimensions))
+    def embed_both(self, graph: Graph, context: Context) -> tuple[Floats, Floats]:
+        if not len(graph.edges):
+            return np.zeros((graph.n_nodes, self.dimensions)), np.zeros((0, self.dimensions))
 
         from graphchorus.kernels.walks import first_order_walks, transitions
 
-        rng, a, edges_at = context.rng, network.adjacency, incidence(network)
+        rng, a, edges_at = context.rng, graph.adjacency, incidence(graph)
         node_walker = partial(first_order_walks, transitions(a.indptr, a.indices, np.ones(a.nnz)))
         nodes = self.perspective(node_walker, edges_at, self.walks, rng)
-        edges = self.perspective(
-            line_graph_walker(network), edges_at.T.tocsr(), self.edge_walks, rng
-        )
+        edges = self.perspective(line_graph_walker(graph), edges_at.T.tocsr(), self.edge_walks, rng)
         self._train(nodes, edges, rng)
-        nodes.inputs[network.degrees == 0] = 0
+        nodes.inputs[graph.degrees == 0] = 0
         return nodes.inputs[:, : self.dimensions], edges.inputs[:, : self.dimensions]
 
     def perspective(
@@ -129,7 +127,7 @@ class DPBCNE(EdgeEmbedder):
     def _train(self, nodes: Perspective, edges: Perspective, rng: np.random.Generator) -> None:
         from graphchorus.kernels.skipgram import trainer
         from graphchorus.kernels.streams import new_stream
-        from graphchorus.kernels.team import Team
+        from graphchorus.kernels.thread_pool import Team
 
         together = len(nodes.inputs) >= LEAST_NODES_AT_ONCE
         streams = [new_stream(rng), new_stream(rng)] if together else [new_stream(rng)] * 2
@@ -145,8 +143,8 @@ class DPBCNE(EdgeEmbedder):
             for batch in progress(batches, "batches of walks", count // size):
                 shares = [[turn for turn in batch if turn.own is own] for own in (nodes, edges)]
                 # In either phase, the two perspectives touch different tables.
-                team.map(self.learn_walks, shares, trainers)
-                team.map(self.learn_coupling, shares, trainers, (edges, nodes))
+                thread_pool.map(self.learn_walks, shares, trainers)
+                thread_pool.map(self.learn_coupling, shares, trainers, (edges, nodes))
 
     def learn_walks(self, turns: list[Turn], trainer: Trainer) -> None:
         """Ascend the objective's first term, in place, at every position of the turns' walks."""

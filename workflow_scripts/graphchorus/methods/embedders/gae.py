@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import Field
 
-from graphchorus.arrays import Floats
+from graphchorus.common.arrays import Floats
 from graphchorus.methods.base import Context, Embedder, Head
 from graphchorus.methods.costs import Cost, table_mb
 
 if TYPE_CHECKING:
     from torch import Tensor
 
-    from graphchorus.data.facts import Facts
-    from graphchorus.data.network import Network
+    from graphchorus.graph.graph import Graph
+    from graphchorus.graph.stats import GraphStats
 
 
 class GAE(Embedder):
@@ -48,24 +48,24 @@ class GAE(Embedder):
     learning_rate: float = Field(0.01, gt=0)
     """Adam's step size."""
 
-    def cost(self, facts: Facts) -> Cost:
-        inputs = facts.features if self.features and facts.features else facts.nodes
-        hidden, batch = self.width + self.dimensions, min(self.batch_size, facts.edges)
-        steps = self.epochs * -(-facts.edges // self.batch_size)
-        floats = (facts.nodes + facts.edges / 3) * hidden + (inputs * self.width + batch * hidden)
-        mb = 4 * table_mb(inputs, self.width) + 4 * table_mb(facts.nodes + batch, hidden)
-        return Cost.for_torch(facts).plus(mb, steps * floats / 1e8)
+    def cost(self, stats: GraphStats) -> Cost:
+        inputs = stats.features if self.features and stats.features else stats.nodes
+        hidden, batch = self.width + self.dimensions, min(self.batch_size, stats.edges)
+        steps = self.epochs * -(-stats.edges // self.batch_size)
+        floats = (stats.nodes + stats.edges / 3) * hidden + (inputs * self.width + batch * hidden)
+        mb = 4 * table_mb(inputs, self.width) + 4 * table_mb(stats.nodes + batch, hidden)
+        return Cost.for_torch(stats).plus(mb, steps * floats / 1e8)
 
-    def obstacle(self, facts: Facts) -> str | None:
-        return self.cost(facts).too_slow("its time follows edges² / `batch_size`")
+    def obstacle(self, stats: GraphStats) -> str | None:
+        return self.cost(stats).too_slow("its time follows edges² / `batch_size`")
 
-    def embed(self, network: Network, context: Context) -> Floats:
-        if not len(network.edges):
-            return np.zeros((network.n_nodes, self.dimensions), np.float32)
+    def embed(self, graph: Graph, context: Context) -> Floats:
+        if not len(graph.edges):
+            return np.zeros((graph.n_nodes, self.dimensions), np.float32)
 
         import torch
 
-        from graphchorus.data.features import model_input
+        from graphchorus.graph.features import model_input
         from graphchorus.methods.propagation import normalised_adjacency
         from graphchorus.nn.gae import reconstruction_loss
         from graphchorus.nn.gcn import GCNModel
@@ -73,24 +73,24 @@ class GAE(Embedder):
         from graphchorus.nn.training import repeatable, train
 
         rng, device = context.rng, context.device
-        network = network if self.features else replace(network, features=None)
-        x, context.notes["features"] = model_input(network)
+        graph = graph if self.features else replace(graph, features=None)
+        x, context.notes["features"] = model_input(graph)
 
         def losses() -> Iterator[Tensor]:
-            count = -(-len(network.edges) // self.batch_size)
-            for edges in np.array_split(rng.permutation(network.edges), count):
-                noise = rng.integers(network.n_nodes, size=edges.shape)
+            count = -(-len(graph.edges) // self.batch_size)
+            for edges in np.array_split(rng.permutation(graph.edges), count):
+                noise = rng.integers(graph.n_nodes, size=edges.shape)
                 pairs = (torch.tensor(each, device=device) for each in (edges, noise))
                 yield reconstruction_loss(model(*inputs), *pairs)
 
         with repeatable(rng, device):
-            inputs = to_torch(x, device), to_torch(normalised_adjacency(network), device)
+            inputs = to_torch(x, device), to_torch(normalised_adjacency(graph), device)
             model = GCNModel(x.shape[1], self.dimensions, self.width, dropout=0).to(device)
             context.notes["curves"] = train(
                 model, losses, epochs=self.epochs, learning_rate=self.learning_rate
             )
             with torch.no_grad():
                 vectors = np.asarray(model(*inputs).cpu().numpy())
-        if network.features is None:
-            vectors[network.degrees == 0] = 0
+        if graph.features is None:
+            vectors[graph.degrees == 0] = 0
         return vectors

@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import Field
 
-from graphchorus.arrays import Floats, Ints
+from graphchorus.common.arrays import Floats, Ints
+from graphchorus.common.progress import progress
 from graphchorus.methods.base import Context, Embedder, Entry, Head, Need
 from graphchorus.methods.costs import Cost, table_mb
 from graphchorus.methods.embedders._costs import USUAL_DIMENSIONS
 from graphchorus.methods.embedders.concat import PAPER_MEMBERS, Concat
 from graphchorus.methods.vectors import unit_rows
-from graphchorus.progress import progress
 
 if TYPE_CHECKING:
     from torch import Tensor, nn
 
-    from graphchorus.data.facts import Facts
-    from graphchorus.data.network import Network
+    from graphchorus.graph.graph import Graph
+    from graphchorus.graph.stats import GraphStats
 
 INPUT_LENGTH = 8
 """The length of each row of X. It starts tanh on its bend, whatever the members' scale."""
@@ -63,31 +63,31 @@ class GCNStack(Embedder):
     def needs(self) -> dict[str, Need]:
         return {"concat": Need(Concat(members=self.members))}
 
-    def cost(self, facts: Facts) -> Cost:
+    def cost(self, stats: GraphStats) -> Cost:
         columns = USUAL_DIMENSIONS * len(self.members)
         drawn = self.batch_size * (2 + self.negatives)
         mb = 4 * table_mb(drawn, self.dimensions)
-        if facts.nodes <= MOST_NODES_AT_ONCE:
-            encoded, passes = facts.nodes, 3
-            mb += 4 * table_mb(facts.nodes, columns + self.width)
+        if stats.nodes <= MOST_NODES_AT_ONCE:
+            encoded, passes = stats.nodes, 3
+            mb += 4 * table_mb(stats.nodes, columns + self.width)
         else:
-            encoded, passes = min(facts.nodes, drawn * 4 * facts.edges // facts.nodes), 4
-            mb += 400 + table_mb(facts.nodes, 2 * columns + self.dimensions)
+            encoded, passes = min(stats.nodes, drawn * 4 * stats.edges // stats.nodes), 4
+            mb += 400 + table_mb(stats.nodes, 2 * columns + self.dimensions)
         products = passes * encoded * self.width * (columns + self.dimensions)
         seconds = self.epochs * (products / 6e10 + drawn * self.dimensions / 1.5e8)
-        return Cost.for_torch(facts).plus(mb, seconds)
+        return Cost.for_torch(stats).plus(mb, seconds)
 
-    def embed(self, network: Network, context: Context) -> Floats:
-        if not len(network.edges):
-            return np.zeros((network.n_nodes, self.dimensions), np.float32)
+    def embed(self, graph: Graph, context: Context) -> Floats:
+        if not len(graph.edges):
+            return np.zeros((graph.n_nodes, self.dimensions), np.float32)
 
         from graphchorus.nn.training import repeatable
 
-        fit = self._fit_whole if network.n_nodes <= MOST_NODES_AT_ONCE else self._fit_piecewise
+        fit = self._fit_whole if graph.n_nodes <= MOST_NODES_AT_ONCE else self._fit_piecewise
         with repeatable(context.rng, context.device):
-            return fit(network, context)
+            return fit(graph, context)
 
-    def _fit_whole(self, network: Network, context: Context) -> Floats:
+    def _fit_whole(self, graph: Graph, context: Context) -> Floats:
         import torch
 
         from graphchorus.methods.propagation import normalised_adjacency
@@ -95,15 +95,15 @@ class GCNStack(Embedder):
         from graphchorus.nn.sparse import SparseMatrix
 
         x = INPUT_LENGTH * unit_rows(context.inputs["concat"]["vectors"])
-        x[network.degrees == 0] = 0  # Without biases, zeros in give zeros out.
+        x[graph.degrees == 0] = 0  # Without biases, zeros in give zeros out.
         inputs = torch.tensor(x, dtype=torch.float32, device=context.device)
-        a_hat = SparseMatrix.from_scipy(normalised_adjacency(network), context.device)
+        a_hat = SparseMatrix.from_scipy(normalised_adjacency(graph), context.device)
         model = StackModel(inputs, a_hat, self.width, self.dimensions).to(context.device)
-        self._train(model, lambda batch: (model(), batch), network, context)
+        self._train(model, lambda batch: (model(), batch), graph, context)
         with torch.no_grad():
             return np.asarray(model().cpu().numpy())
 
-    def _fit_piecewise(self, network: Network, context: Context) -> Floats:
+    def _fit_piecewise(self, graph: Graph, context: Context) -> Floats:
         import torch
         from scipy import sparse
 
@@ -111,10 +111,10 @@ class GCNStack(Embedder):
         from graphchorus.nn.batches import chunks
         from graphchorus.nn.gcn_stack import ROWS_AT_ONCE, PiecewiseStackModel
 
-        x, a_hat = context.inputs["concat"]["vectors"], normalised_adjacency(network)
+        x, a_hat = context.inputs["concat"]["vectors"], normalised_adjacency(graph)
         # Scaling Â's columns, and not X's rows, spares a copy of X.
         lengths = np.sqrt(np.einsum("ij,ij->i", x, x))
-        scale = INPUT_LENGTH * (network.degrees > 0) / np.where(lengths > 0, lengths, 1)
+        scale = INPUT_LENGTH * (graph.degrees > 0) / np.where(lengths > 0, lengths, 1)
         smoothed = (a_hat @ sparse.diags_array(scale)).astype(np.float32) @ x
         model = PiecewiseStackModel(smoothed, a_hat, self.width, self.dimensions).to(context.device)
 
@@ -122,8 +122,8 @@ class GCNStack(Embedder):
             nodes, rows = np.unique(batch, return_inverse=True)
             return model(nodes), rows.reshape(batch.shape)
 
-        self._train(model, encode, network, context)
-        vectors = np.empty((network.n_nodes, self.dimensions), np.float32)
+        self._train(model, encode, graph, context)
+        vectors = np.empty((graph.n_nodes, self.dimensions), np.float32)
         with torch.no_grad():
             for nodes in progress(chunks(np.arange(len(x)), ROWS_AT_ONCE), "batches of nodes"):
                 vectors[nodes] = model(nodes).cpu().numpy()
@@ -133,7 +133,7 @@ class GCNStack(Embedder):
         self,
         model: nn.Module,
         encode: Callable[[Ints], tuple[Tensor, Ints]],
-        network: Network,
+        graph: Graph,
         context: Context,
     ) -> None:
         """`encode` maps a matrix of nodes to some vectors, and to each node's row in them."""
@@ -142,7 +142,7 @@ class GCNStack(Embedder):
         from graphchorus.nn.gcn_stack import edge_loss
         from graphchorus.nn.training import train
 
-        batches = draw_batches(network, self.batch_size, self.negatives, context.rng)
+        batches = draw_batches(graph, self.batch_size, self.negatives, context.rng)
 
         def losses() -> Iterator[Tensor]:
             z, rows = encode(np.hstack(next(batches)))
@@ -155,16 +155,16 @@ class GCNStack(Embedder):
 
 
 def draw_batches(
-    network: Network, size: int, negatives: int, rng: np.random.Generator
+    graph: Graph, size: int, negatives: int, rng: np.random.Generator
 ) -> Iterator[tuple[Ints, Ints]]:
     """Endless batches of edges, either way round, and of `negatives` noise nodes for each.
 
     The paper draws from alias tables. These draws have the same distribution and need no compiler.
     """
-    a = network.adjacency.tocoo()
+    a = graph.adjacency.tocoo()
     arcs, noise = np.column_stack(a.coords), a.sum(axis=1) ** 0.75
     while True:
         yield (
             rng.choice(arcs, size, p=a.data / a.data.sum()),
-            rng.choice(network.n_nodes, (size, negatives), p=noise / noise.sum()),
+            rng.choice(graph.n_nodes, (size, negatives), p=noise / noise.sum()),
         )

@@ -10,16 +10,16 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 from pydantic import Field
 
-from graphchorus.arrays import Floats
+from graphchorus.common.arrays import Floats
+from graphchorus.common.progress import progress
 from graphchorus.methods.base import Context, Embedder
 from graphchorus.methods.costs import Cost, table_mb
 from graphchorus.methods.embedders._costs import UNCACHED, padded, step_seconds
 from graphchorus.methods.vectors import unit_rows
-from graphchorus.progress import progress
 
 if TYPE_CHECKING:
-    from graphchorus.data.facts import Facts
-    from graphchorus.data.network import Network
+    from graphchorus.graph.graph import Graph
+    from graphchorus.graph.stats import GraphStats
 
 SAMPLES_PER_CALL = 2**22
 LEAST_SECONDS_FOR_THREADS = 60
@@ -57,44 +57,44 @@ class Line(Embedder):
             return {1: self.dimensions - self.dimensions // 2, 2: self.dimensions // 2}
         return {self.order: self.dimensions}
 
-    def cost(self, facts: Facts) -> Cost:
-        widths, samples = self._widths.values(), self.epochs * 2 * facts.edges
-        seconds = samples * sum(step_seconds(facts.nodes, w, self.negatives, 1) for w in widths)
-        mb = 2 * table_mb(facts.nodes, sum(map(padded, widths)))
+    def cost(self, stats: GraphStats) -> Cost:
+        widths, samples = self._widths.values(), self.epochs * 2 * stats.edges
+        seconds = samples * sum(step_seconds(stats.nodes, w, self.negatives, 1) for w in widths)
+        mb = 2 * table_mb(stats.nodes, sum(map(padded, widths)))
         threads = len(widths) if seconds >= LEAST_SECONDS_FOR_THREADS else 1
-        return Cost.for_size(facts).plus(mb, seconds)._replace(threads=threads)
+        return Cost.for_size(stats).plus(mb, seconds)._replace(threads=threads)
 
-    def obstacle(self, facts: Facts) -> str | None:
-        return self.cost(facts).too_slow(UNCACHED)
+    def obstacle(self, stats: GraphStats) -> str | None:
+        return self.cost(stats).too_slow(UNCACHED)
 
-    def embed(self, network: Network, context: Context) -> Floats:
-        if not len(network.edges):
-            return np.zeros((network.n_nodes, self.dimensions), np.float32)
-        vectors = np.hstack([unit_rows(part) for part in self._train(network, context.rng)])
-        vectors[network.degrees == 0] = 0
+    def embed(self, graph: Graph, context: Context) -> Floats:
+        if not len(graph.edges):
+            return np.zeros((graph.n_nodes, self.dimensions), np.float32)
+        vectors = np.hstack([unit_rows(part) for part in self._train(graph, context.rng)])
+        vectors[graph.degrees == 0] = 0
         return vectors
 
-    def _train(self, network: Network, rng: np.random.Generator) -> list[Floats]:
+    def _train(self, graph: Graph, rng: np.random.Generator) -> list[Floats]:
         """Each order's vectors. The orders share nothing, so each can have a thread."""
         from graphchorus.kernels.alias import alias_table
         from graphchorus.kernels.blocks import zero_table
         from graphchorus.kernels.edge_sampling import train_on_arcs
         from graphchorus.kernels.negative_sampling import noise_table, random_table, workspace
         from graphchorus.kernels.streams import new_stream
-        from graphchorus.kernels.team import Team
+        from graphchorus.kernels.thread_pool import Team
 
-        a = network.adjacency.tocoo()
+        a = graph.adjacency.tocoo()
         arcs, samples = np.column_stack(a.coords).astype(np.int32), self.epochs * a.nnz
         draws = arcs, alias_table(a.data), noise_table(a.sum(axis=1))
         vectors, orders = [], []
         for order, width in self._widths.items():
-            inputs = random_table(network.n_nodes, width, rng)
-            outputs = inputs if order == 1 else zero_table(network.n_nodes, width)
+            inputs = random_table(graph.n_nodes, width, rng)
+            outputs = inputs if order == 1 else zero_table(graph.n_nodes, width)
             own = workspace(1, self.negatives, width), new_stream(rng)
             orders.append(partial(train_on_arcs, inputs, outputs, *draws, samples, self.rate, *own))
             vectors.append(inputs[:, :width])
         with Team(len(orders)) as team:
             for start in progress(range(0, samples, SAMPLES_PER_CALL), "batches of edges"):
                 stop = min(start + SAMPLES_PER_CALL, samples)
-                team.map(call, orders, repeat(start), repeat(stop))
+                thread_pool.map(call, orders, repeat(start), repeat(stop))
         return vectors

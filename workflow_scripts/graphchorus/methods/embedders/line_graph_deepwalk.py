@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import Field
 
-from graphchorus.arrays import Floats
+from graphchorus.common.arrays import Floats
 from graphchorus.methods.base import Context, EdgeEmbedder
 from graphchorus.methods.embedders._corpus import Corpus, Walker
 from graphchorus.methods.embedders._line_graph import incidence, line_graph_walker
 from graphchorus.methods.embedders._skipgram import GENSIM_LONGEST_SENTENCE, SkipGram
 
 if TYPE_CHECKING:
-    from graphchorus.data.facts import Facts
-    from graphchorus.data.network import Network
+    from graphchorus.graph.graph import Graph
+    from graphchorus.graph.stats import GraphStats
 
 
 class LineGraphDeepWalk(EdgeEmbedder, SkipGram):
@@ -39,17 +39,17 @@ class LineGraphDeepWalk(EdgeEmbedder, SkipGram):
     rate: float = Field(0.05, gt=0, le=1)
     """The first learning rate, which falls linearly to almost zero."""
 
-    def n_starts(self, facts: Facts) -> int:
-        return facts.edges
+    def n_starts(self, stats: GraphStats) -> int:
+        return stats.edges
 
-    def walker(self, network: Network, context: Context) -> Walker:
-        return line_graph_walker(network)
+    def walker(self, graph: Graph, context: Context) -> Walker:
+        return line_graph_walker(graph)
 
-    def embed_both(self, network: Network, context: Context) -> tuple[Floats, Floats]:
+    def embed_both(self, graph: Graph, context: Context) -> tuple[Floats, Floats]:
         edges: Floats = np.zeros((0, self.dimensions), np.float32)
-        if count := len(network.edges):
-            walker, seed = self.walker(network, context), int(context.rng.integers(2**63))
+        if count := len(graph.edges):
+            walker, seed = self.walker(graph, context), int(context.rng.integers(2**63))
             corpus = Corpus(walker, count, np.arange(count), self.walks, self.length, seed)
             edges = self.train(corpus, context.rng)
-        edges_at = incidence(network)
+        edges_at = incidence(graph)
         return edges_at @ edges / np.maximum(edges_at.sum(axis=1), 1)[:, None], edges

@@ -12,7 +12,7 @@ from graphchorus.methods.embedders._corpus import Walker
 from graphchorus.methods.embedders._skipgram import SkipGram
 
 if TYPE_CHECKING:
-    from graphchorus.data.network import Network
+    from graphchorus.graph.graph import Graph
 
 
 class Node2vec(SkipGram):
@@ -30,11 +30,11 @@ class Node2vec(SkipGram):
     q: float = Field(1.0, gt=0)
     """The in-out parameter: above 1, a walk stays close to where it was; below 1, it roams."""
 
-    def walker(self, network: Network, context: Context) -> Walker:
+    def walker(self, graph: Graph, context: Context) -> Walker:
         from graphchorus.kernels.biased_walks import bias_for, running_weights, second_order_walks
         from graphchorus.kernels.walks import first_order_walks, transitions
 
-        a = network.adjacency
+        a = graph.adjacency
         graph = transitions(a.indptr, a.indices, a.data)
         if self.p == self.q == 1:
             return partial(first_order_walks, graph)

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field
 
-from graphchorus.arrays import Ints
+from graphchorus.common.arrays import Ints
 from graphchorus.methods.embedders._autoencoder import Objective, RowAutoencoder
 
 if TYPE_CHECKING:
     from torch import Tensor
 
-    from graphchorus.data.network import Network
+    from graphchorus.graph.graph import Graph
     from graphchorus.nn.autoencoder import Autoencoder
 
 
@@ -29,11 +29,11 @@ class SDNE(RowAutoencoder):
     beta: float = Field(10, ge=1)
     """How many times an error on an edge counts, before it is squared."""
 
-    def objective(self, network: Network, model: Autoencoder, device: str) -> Objective:
+    def objective(self, graph: Graph, model: Autoencoder, device: str) -> Objective:
         from graphchorus.nn.autoencoder import proximity_losses
         from graphchorus.nn.sparse import to_torch
 
-        a = network.adjacency.sign()
+        a = graph.adjacency.sign()
 
         def loss(batch: Ints) -> Tensor:
             first, second = proximity_losses(model, a, batch, self.beta, device)

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import Field
 
-from graphchorus.arrays import Floats
+from graphchorus.common.arrays import Floats
 from graphchorus.methods.base import Context, Embedder, Entry, Need
 from graphchorus.methods.costs import Cost, table_mb
 from graphchorus.methods.embedders._costs import UNCACHED, USUAL_DIMENSIONS
 from graphchorus.methods.embedders.concat import PAPER_MEMBERS, Concat
 
 if TYPE_CHECKING:
-    from graphchorus.data.facts import Facts
-    from graphchorus.data.network import Network
+    from graphchorus.graph.graph import Graph
+    from graphchorus.graph.stats import GraphStats
 
 
 class SmoothedConcat(Embedder):
@@ -37,16 +37,16 @@ class SmoothedConcat(Embedder):
     def needs(self) -> dict[str, Need]:
         return {"concat": Need(Concat(members=self.members))}
 
-    def cost(self, facts: Facts) -> Cost:
+    def cost(self, stats: GraphStats) -> Cost:
         columns = USUAL_DIMENSIONS * len(self.members)
-        joined = table_mb(facts.nodes, columns)
-        return Cost.for_size(facts).plus(3 * joined, joined / 200 + facts.edges * columns / 5e8)
+        joined = table_mb(stats.nodes, columns)
+        return Cost.for_size(stats).plus(3 * joined, joined / 200 + stats.edges * columns / 5e8)
 
-    def obstacle(self, facts: Facts) -> str | None:
-        return self.cost(facts).too_slow(UNCACHED)
+    def obstacle(self, stats: GraphStats) -> str | None:
+        return self.cost(stats).too_slow(UNCACHED)
 
-    def embed(self, network: Network, context: Context) -> Floats:
+    def embed(self, graph: Graph, context: Context) -> Floats:
         from graphchorus.methods.propagation import normalised_adjacency
 
-        a_hat = normalised_adjacency(network).astype(np.float32)
+        a_hat = normalised_adjacency(graph).astype(np.float32)
         return np.asarray(a_hat @ (a_hat @ context.inputs["concat"]["vectors"]))

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 from scipy import sparse
 
-from graphchorus.arrays import Floats
+from graphchorus.common.arrays import Floats
 from graphchorus.methods.base import Context, Embedder, Head
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.embedders._costs import UNCACHED
@@ -16,8 +16,8 @@ from graphchorus.methods.low_rank import thin_svd, truncated_svd
 from graphchorus.methods.vectors import unit_rows
 
 if TYPE_CHECKING:
-    from graphchorus.data.facts import Facts
-    from graphchorus.data.network import Network
+    from graphchorus.graph.graph import Graph
+    from graphchorus.graph.stats import GraphStats
 
 
 class Spectral(Embedder):
@@ -38,19 +38,19 @@ class Spectral(Embedder):
     steps: int = Field(10, gt=0)
     """The length of that walk. A longer one favours larger communities."""
 
-    def cost(self, facts: Facts) -> Cost:
-        cells = facts.nodes * self.dimensions
-        products = facts.edges * self.dimensions * (self.steps + 6)
-        return Cost(120 + cells / 45_000 + facts.edges / 6000, 0.5 + cells / 8e6 + products / 1e9)
+    def cost(self, stats: GraphStats) -> Cost:
+        cells = stats.nodes * self.dimensions
+        products = stats.edges * self.dimensions * (self.steps + 6)
+        return Cost(120 + cells / 45_000 + stats.edges / 6000, 0.5 + cells / 8e6 + products / 1e9)
 
-    def obstacle(self, facts: Facts) -> str | None:
-        return self.cost(facts).too_slow(UNCACHED)
+    def obstacle(self, stats: GraphStats) -> str | None:
+        return self.cost(stats).too_slow(UNCACHED)
 
-    def embed(self, network: Network, context: Context) -> Floats:
-        if not len(network.edges):
-            return np.zeros((network.n_nodes, self.dimensions), np.float32)
-        a = network.adjacency / np.median(network.weights)
-        looped = a + sparse.diags_array(np.minimum(network.degrees, 1.0))
+    def embed(self, graph: Graph, context: Context) -> Floats:
+        if not len(graph.edges):
+            return np.zeros((graph.n_nodes, self.dimensions), np.float32)
+        a = graph.adjacency / np.median(graph.weights)
+        looped = a + sparse.diags_array(np.minimum(graph.degrees, 1.0))
         sums = looped.sum(axis=1)
         scale = sparse.diags_array((sums + sums.mean()) ** -0.5)
         left, values, _ = truncated_svd(scale @ looped @ scale, self.dimensions, context.rng)

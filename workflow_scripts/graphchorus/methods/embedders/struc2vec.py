@@ -14,8 +14,8 @@ from graphchorus.methods.embedders._corpus import Walker
 from graphchorus.methods.embedders._skipgram import SkipGram
 
 if TYPE_CHECKING:
-    from graphchorus.data.facts import Facts
-    from graphchorus.data.network import Network
+    from graphchorus.graph.graph import Graph
+    from graphchorus.graph.stats import GraphStats
 
 
 class Struc2vec(SkipGram):
@@ -46,22 +46,22 @@ class Struc2vec(SkipGram):
     multilayer: bool = False
     """Walk up and down the layers, as the 2017 paper does, and not on the aggregated graph."""
 
-    def cost(self, facts: Facts) -> Cost:
-        comparisons = int(facts.nodes * self.breadth * np.log2(facts.nodes + 1) * self.layers)
+    def cost(self, stats: GraphStats) -> Cost:
+        comparisons = int(stats.nodes * self.breadth * np.log2(stats.nodes + 1) * self.layers)
         # A search from every node, then warping, whose table grows with the distinct degrees.
-        operations = (facts.nodes + comparisons // 10) * facts.edges
+        operations = (stats.nodes + comparisons // 10) * stats.edges
         # The distances take most of the time, on one thread.
-        return super().cost(facts).plus(comparisons / 25_000, operations / 9e8)._replace(threads=1)
+        return super().cost(stats).plus(comparisons / 25_000, operations / 9e8)._replace(threads=1)
 
-    def obstacle(self, facts: Facts) -> str | None:
-        return self.cost(facts).too_slow("its time follows nodes × edges")
+    def obstacle(self, stats: GraphStats) -> str | None:
+        return self.cost(stats).too_slow("its time follows nodes × edges")
 
-    def walker(self, network: Network, context: Context) -> Walker:
+    def walker(self, graph: Graph, context: Context) -> Walker:
         from graphchorus.kernels.multilayer_walks import multilayer_walks
         from graphchorus.kernels.walks import first_order_walks
         from graphchorus.methods.embedders._layers import Layers
 
-        layers = Layers.of(network, self.layers, self.breadth, context.rng)
+        layers = Layers.of(graph, self.layers, self.breadth, context.rng)
         if not self.multilayer:
             return partial(first_order_walks, layers.transitions(layers.aggregated()))
         steps = np.stack([layers.steps(k) for k in range(self.layers)])

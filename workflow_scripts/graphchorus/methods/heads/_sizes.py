@@ -1,6 +1,6 @@
 """What a head's cost assumes, since planning does not tell it which vectors it will get."""
 
-from graphchorus.data.facts import Facts
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.costs import Cost, table_mb
 
 DIMENSIONS = 256
@@ -12,12 +12,12 @@ def vectors_mb(rows: float) -> float:
     return table_mb(rows, DIMENSIONS, itemsize=8)
 
 
-def scoring_by_vectors(facts: Facts, pairs: int) -> Cost:
-    seconds = (facts.nodes + pairs) / 2e6
-    return Cost.for_pairs(facts, pairs).plus(3 * vectors_mb(facts.nodes), seconds)
+def scoring_by_vectors(stats: GraphStats, pairs: int) -> Cost:
+    seconds = (stats.nodes + pairs) / 2e6
+    return Cost.for_pairs(stats, pairs).plus(3 * vectors_mb(stats.nodes), seconds)
 
 
-def regression(facts: Facts, rows: int, known: float, classes: int) -> Cost:
+def regression(stats: GraphStats, rows: int, known: float, classes: int) -> Cost:
     """Three fits to the `known` rows, each of which then scores all the `rows`."""
-    fits = known * (10 + classes) * (3 if facts.multi_label else 1) * 4e-6
-    return Cost.for_size(facts).plus(3 * vectors_mb(rows) + rows * classes / 30_000, 1 + fits)
+    fits = known * (10 + classes) * (3 if stats.multi_label else 1) * 4e-6
+    return Cost.for_size(stats).plus(3 * vectors_mb(rows) + rows * classes / 30_000, 1 + fits)

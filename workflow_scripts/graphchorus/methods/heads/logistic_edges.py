@@ -1,9 +1,9 @@
 """Classifying edges by logistic regression on their vectors."""
 
-from graphchorus.arrays import Floats
-from graphchorus.data.facts import Facts
-from graphchorus.data.labels import KnownLabels
-from graphchorus.data.network import Network
+from graphchorus.common.arrays import Floats
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.labels import KnownLabels
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Context, EdgeClassifier
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.heads._sizes import regression
@@ -15,12 +15,12 @@ class LogisticEdges(EdgeClassifier):
 
     own_vectors: bool = False
 
-    def cost(self, facts: Facts) -> Cost:
-        known = facts.training_share * facts.edges
-        return regression(facts, facts.edges, known, facts.edge_classes or facts.classes)
+    def cost(self, stats: GraphStats) -> Cost:
+        known = stats.training_share * stats.edges
+        return regression(stats, stats.edges, known, stats.edge_classes or stats.classes)
 
-    def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
+    def classify(self, graph: Graph, labels: KnownLabels, context: Context) -> Floats:
         embedding = context.inputs["embedding"]
         if self.own_vectors:
             return classify_vectors(embedding["edge_vectors"], labels, context)
-        return classify_vectors(embedding["vectors"][network.edges].mean(axis=1), labels, context)
+        return classify_vectors(embedding["vectors"][graph.edges].mean(axis=1), labels, context)

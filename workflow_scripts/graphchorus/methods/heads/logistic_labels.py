@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from graphchorus.arrays import Bools, Floats
-from graphchorus.data.facts import Facts
-from graphchorus.data.labels import KnownLabels
-from graphchorus.data.network import Network
+from graphchorus.common.arrays import Bools, Floats
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.labels import KnownLabels
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Classifier, Context
 from graphchorus.methods.choosing import choose_on_validation
 from graphchorus.methods.costs import Cost
@@ -19,10 +19,10 @@ INVERSE_PENALTIES = (10.0, 1.0, 100.0)
 class LogisticLabels(Classifier):
     """Logistic regression on unit vectors."""
 
-    def cost(self, facts: Facts) -> Cost:
-        return regression(facts, facts.nodes, facts.training_labels, facts.classes)
+    def cost(self, stats: GraphStats) -> Cost:
+        return regression(stats, stats.nodes, stats.training_labels, stats.classes)
 
-    def classify(self, network: Network, labels: KnownLabels, context: Context) -> Floats:
+    def classify(self, graph: Graph, labels: KnownLabels, context: Context) -> Floats:
         return classify_vectors(context.inputs["embedding"]["vectors"], labels, context)
 
 

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from graphchorus.arrays import Arrays, Floats, Pairs
+from graphchorus.common.arrays import Arrays, Floats, Pairs
 from graphchorus.methods.base import Context, LinkScorer
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.heads._sizes import scoring_by_vectors, vectors_mb
 from graphchorus.methods.vectors import in_batches
 
 if TYPE_CHECKING:
-    from graphchorus.data.facts import Facts
-    from graphchorus.data.network import Network
+    from graphchorus.graph.graph import Graph
+    from graphchorus.graph.stats import GraphStats
 
 OPERATORS: dict[str, Callable[[Floats, Floats], Floats]] = {
     "hadamard": lambda a, b: a * b,
@@ -37,24 +37,24 @@ class LogisticLinks(LinkScorer):
 
     operator: Literal["hadamard", "average", "l1", "l2"] = "hadamard"
 
-    def cost(self, facts: Facts) -> Cost:
-        pairs = 2 * min(facts.edges, MAX_TRAINING_EDGES)
-        mem_mb = vectors_mb(2 * facts.nodes + 3 * pairs)
-        return Cost.for_size(facts).plus(mem_mb, 1 + pairs / 30_000)
+    def cost(self, stats: GraphStats) -> Cost:
+        pairs = 2 * min(stats.edges, MAX_TRAINING_EDGES)
+        mem_mb = vectors_mb(2 * stats.nodes + 3 * pairs)
+        return Cost.for_size(stats).plus(mem_mb, 1 + pairs / 30_000)
 
-    def scoring_cost(self, facts: Facts, pairs: int) -> Cost:
-        return scoring_by_vectors(facts, pairs)
+    def scoring_cost(self, stats: GraphStats, pairs: int) -> Cost:
+        return scoring_by_vectors(stats, pairs)
 
-    def run(self, network: Network, context: Context) -> Arrays:
+    def fit(self, graph: Graph, context: Context) -> Arrays:
         from sklearn.linear_model import LogisticRegression
 
-        from graphchorus.data.negatives import sample_non_edges
+        from graphchorus.graph.negatives import sample_non_edges
 
         z = context.inputs["embedding"]["vectors"].astype(np.float64)
-        edges = context.rng.permutation(network.edges)[:MAX_TRAINING_EDGES]
-        non_edges = sample_non_edges(network, len(edges), context.rng)
+        edges = context.rng.permutation(graph.edges)[:MAX_TRAINING_EDGES]
+        non_edges = sample_non_edges(graph, len(edges), context.rng)
         u, v = np.concatenate([edges, non_edges]).T
-        x = self._describe(z[u], z[v], network.directed)
+        x = self._describe(z[u], z[v], graph.directed)
         if not len(non_edges):
             return {"w": np.zeros(x.shape[1]), "b": np.zeros(())}
         # One scale for all columns makes the penalty mean the same for every embedder.
@@ -62,9 +62,9 @@ class LogisticLinks(LinkScorer):
         fitted = LogisticRegression(max_iter=1000).fit(x / scale, np.arange(len(x)) < len(edges))
         return {"w": fitted.coef_[0] / scale, "b": np.asarray(fitted.intercept_[0])}
 
-    def score(self, network: Network, model: Arrays, pairs: Pairs, context: Context) -> Floats:
+    def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
         z = context.inputs["embedding"]["vectors"].astype(np.float64)
-        w, b, directed = model["w"], model["b"], network.directed
+        w, b, directed = model["w"], model["b"], graph.directed
         return in_batches(pairs, lambda u, v: (self._describe(z[u], z[v], directed) * w).sum(1) + b)
 
     def _describe(self, first: Floats, second: Floats, directed: bool) -> Floats:

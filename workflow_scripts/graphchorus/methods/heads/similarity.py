@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from graphchorus.arrays import Arrays, Floats, Pairs
+from graphchorus.common.arrays import Arrays, Floats, Pairs
 from graphchorus.methods.base import Context, LinkScorer
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.heads._sizes import scoring_by_vectors
 from graphchorus.methods.vectors import in_batches, unit_rows
 
 if TYPE_CHECKING:
-    from graphchorus.data.facts import Facts
-    from graphchorus.data.network import Network
+    from graphchorus.graph.graph import Graph
+    from graphchorus.graph.stats import GraphStats
 
 
 class Similarity(LinkScorer):
@@ -28,10 +28,10 @@ class Similarity(LinkScorer):
 
     measure: Literal["inner_product", "cosine", "centred_cosine"]
 
-    def scoring_cost(self, facts: Facts, pairs: int) -> Cost:
-        return scoring_by_vectors(facts, pairs)
+    def scoring_cost(self, stats: GraphStats, pairs: int) -> Cost:
+        return scoring_by_vectors(stats, pairs)
 
-    def score(self, network: Network, model: Arrays, pairs: Pairs, context: Context) -> Floats:
+    def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
         z: Floats = context.inputs["embedding"]["vectors"].astype(np.float64)
         if self.measure != "inner_product":
             z = unit_rows(z)

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from graphchorus.arrays import Floats, Pairs
-from graphchorus.progress import progress
+from graphchorus.common.arrays import Floats, Pairs
+from graphchorus.common.progress import progress
 
 TILE_SIDE = 1024
 

@@ -1,15 +1,15 @@
 """Hiding some visible links, for a method that needs validation data where the split has none."""
 
-from graphchorus.arrays import Arrays
-from graphchorus.data.network import Network
-from graphchorus.methods.base import Context, Step
+from graphchorus.common.arrays import Arrays
+from graphchorus.graph.graph import Graph
+from graphchorus.methods.base import Context, Method
 
 
-class CarvedNetwork(Step):
-    """The visible network without a random tenth of its edges."""
+class CarvedNetwork(Method):
+    """The visible graph without a random tenth of its edges."""
 
     rule = "carve_validation"
 
-    def run(self, network: Network, context: Context) -> Arrays:
-        hidden = context.rng.permutation(network.edges)[: len(network.edges) // 10]
-        return network.without(hidden).to_arrays()
+    def fit(self, graph: Graph, context: Context) -> Arrays:
+        hidden = context.rng.permutation(graph.edges)[: len(graph.edges) // 10]
+        return graph.without(hidden).to_arrays()

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 import numpy as np
 from pydantic import Field
 
-from graphchorus.arrays import Arrays
-from graphchorus.errors import InputError
-from graphchorus.methods.base import Context, Step
+from graphchorus.common.arrays import Arrays
+from graphchorus.common.errors import InputError
+from graphchorus.methods.base import Context, Method
 from graphchorus.methods.costs import Cost
 
 if TYPE_CHECKING:
-    from graphchorus.data.facts import Facts
-    from graphchorus.data.network import Network
+    from graphchorus.graph.graph import Graph
+    from graphchorus.graph.stats import GraphStats
 
 Similarity: TypeAlias = Literal["auto", "shared_words", "jaccard", "minkowski"]
 
@@ -24,7 +24,7 @@ MAX_PAIRS = 5_000_000
 """The most pairs that a given threshold may join, unless a candidate could join more."""
 
 
-class FeatureGraph(Step):
+class FeatureGraph(Method):
     """The feature graph of Zhang et al. (2022): two nodes join if they pass a threshold.
 
     The result holds nested graphs, the sparsest first: `thresholds[k]` joins the first `sizes[k]`
@@ -42,22 +42,22 @@ class FeatureGraph(Step):
     p: float = Field(2, ge=1)
     """The order of the Minkowski distance."""
 
-    def cost(self, facts: Facts) -> Cost:
-        each_pair, shared = 5e-10, 20.0 * facts.max_degree**2
-        if facts.features:
-            each_pair, shared = 4e-9, facts.feature_entries**2 / facts.features
-        mem_mb = facts.nodes / 500 + facts.feature_entries / 25_000
-        return Cost.for_size(facts).plus(mem_mb, facts.nodes**2 * each_pair + shared * 1.5e-9)
+    def cost(self, stats: GraphStats) -> Cost:
+        each_pair, shared = 5e-10, 20.0 * stats.max_degree**2
+        if stats.features:
+            each_pair, shared = 4e-9, stats.feature_entries**2 / stats.features
+        mem_mb = stats.nodes / 500 + stats.feature_entries / 25_000
+        return Cost.for_size(stats).plus(mem_mb, stats.nodes**2 * each_pair + shared * 1.5e-9)
 
-    def obstacle(self, facts: Facts) -> str | None:
+    def obstacle(self, stats: GraphStats) -> str | None:
         why = "it compares every pair of nodes (el_gnn's `votes: structure` does without it)"
-        return self.cost(facts).too_slow(why)
+        return self.cost(stats).too_slow(why)
 
-    def run(self, network: Network, context: Context) -> Arrays:
-        from graphchorus.data.features import is_bag_of_words, raw_features, standardise_columns
+    def fit(self, graph: Graph, context: Context) -> Arrays:
+        from graphchorus.graph.features import is_bag_of_words, raw_features, standardise_columns
         from graphchorus.methods.preparations import _closeness as closeness
 
-        x, similarity = raw_features(network), self.similarity
+        x, similarity = raw_features(graph), self.similarity
         if similarity == "auto":
             similarity = "shared_words" if is_bag_of_words(x) else "minkowski"
         context.notes["similarity"] = similarity
@@ -67,7 +67,7 @@ class FeatureGraph(Step):
             measure = closeness.jaccard if similarity == "jaccard" else closeness.shared_words
             sign, floor, tiles = 1, 0.0, measure(x)
 
-        budgets = MEAN_DEGREES * network.n_nodes // 2
+        budgets = MEAN_DEGREES * graph.n_nodes // 2
         if self.threshold is None:
             found = closeness.closest_pairs(tiles, floor, limit=budgets[-1])
             levels = np.append(found.closeness, found.floor)

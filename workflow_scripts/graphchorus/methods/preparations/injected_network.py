@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field
 
-from graphchorus.arrays import Arrays
-from graphchorus.methods.base import Context, Need, Step
+from graphchorus.common.arrays import Arrays
+from graphchorus.methods.base import Context, Method, Need
 from graphchorus.methods.preparations.training_pairs import TrainingPairs
 
 if TYPE_CHECKING:
-    from graphchorus.data.network import Network
+    from graphchorus.graph.graph import Graph
 
 
-class InjectedNetwork(Step):
+class InjectedNetwork(Method):
     """The visible graph plus the training non-links (Zhang and Chen, 2018).
 
     An embedding of the visible graph remembers its edges, so a model can read the training labels
@@ -32,9 +32,9 @@ class InjectedNetwork(Step):
     def needs(self) -> dict[str, Need]:
         return {"pairs": Need(self.pairs)}
 
-    def run(self, network: Network, context: Context) -> Arrays:
+    def fit(self, graph: Graph, context: Context) -> Arrays:
         training = context.inputs["pairs"]
-        injected = network.including(training["pairs"][~training["linked"]])
-        weights, added = injected.weights.copy(), ~network.has_edges(injected.edges)
-        weights[added] = context.rng.choice(network.weights, added.sum())
+        injected = graph.including(training["pairs"][~training["linked"]])
+        weights, added = injected.weights.copy(), ~graph.has_edges(injected.edges)
+        weights[added] = context.rng.choice(graph.weights, added.sum())
         return replace(injected, weights=weights).to_arrays()

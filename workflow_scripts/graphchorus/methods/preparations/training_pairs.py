@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import Field
 
-from graphchorus.arrays import Arrays
-from graphchorus.methods.base import Context, Step
+from graphchorus.common.arrays import Arrays
+from graphchorus.methods.base import Context, Method
 
 if TYPE_CHECKING:
-    from graphchorus.data.network import Network
+    from graphchorus.graph.graph import Graph
 
 FEWEST_STOPPING_PAIRS = 5
 """Of each kind. Fewer would stop training by chance, so then none are carved out."""
 
 
-class TrainingPairs(Step):
+class TrainingPairs(Method):
     """Visible edges and as many non-edges of the visible graph, whatever their direction.
 
     The result holds the `pairs`, which of them are `linked`, and which are kept for `stopping`
@@ -31,10 +31,10 @@ class TrainingPairs(Step):
     stopping_share: float = Field(0.1, ge=0, le=0.5)
     """The share of the edges and of the non-edges that decides when to stop."""
 
-    def run(self, network: Network, context: Context) -> Arrays:
-        from graphchorus.data.negatives import sample_non_edges
+    def fit(self, graph: Graph, context: Context) -> Arrays:
+        from graphchorus.graph.negatives import sample_non_edges
 
-        undirected = network.from_pairs(network.n_nodes, network.edges, sides=network.sides)
+        undirected = graph.from_pairs(graph.n_nodes, graph.edges, sides=graph.sides)
         edges = context.rng.permutation(undirected.edges)[: self.max_links]
         non_edges = sample_non_edges(undirected, len(edges), context.rng)
         carved = round(self.stopping_share * len(non_edges))

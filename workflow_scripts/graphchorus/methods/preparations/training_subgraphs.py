@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import Field
 
-from graphchorus.arrays import Arrays, Ints
-from graphchorus.methods.base import Context, Need, Step
+from graphchorus.common.arrays import Arrays, Ints
+from graphchorus.methods.base import Context, Method, Need
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.preparations.training_pairs import TrainingPairs
 
 if TYPE_CHECKING:
-    from graphchorus.data.facts import Facts
-    from graphchorus.data.network import Network
+    from graphchorus.graph.graph import Graph
+    from graphchorus.graph.stats import GraphStats
 
 CROWDED_DEGREE = 32
 """If the ends of an edge have more neighbours than this on average, one hop fills a subgraph."""
@@ -26,7 +26,7 @@ NODE_LIMIT = 10_000
 """The most that can be asked for. Nodes are numbered in 16 bits within a subgraph."""
 
 
-class TrainingSubgraphs(Step):
+class TrainingSubgraphs(Method):
     """Each training pair's enclosing subgraph, without the pair's own edge.
 
     The result holds the arrays of `Subgraphs`, and the `reach` that other pairs must be given too.
@@ -44,32 +44,32 @@ class TrainingSubgraphs(Step):
     def needs(self) -> dict[str, Need]:
         return {"pairs": Need(self.pairs)}
 
-    def cost(self, facts: Facts) -> Cost:
+    def cost(self, stats: GraphStats) -> Cost:
         # A buffer that grows is briefly held twice.
-        mem_mb = 2 * self.usual_megabytes(facts)
-        return Cost.for_size(facts).plus(mem_mb, 0.3 + self.count(facts) / 50_000)
+        mem_mb = 2 * self.usual_megabytes(stats)
+        return Cost.for_size(stats).plus(mem_mb, 0.3 + self.count(stats) / 50_000)
 
-    def count(self, facts: Facts) -> int:
+    def count(self, stats: GraphStats) -> int:
         """The most subgraphs that there can be."""
-        return 2 * min(self.pairs.max_links, facts.edges)
+        return 2 * min(self.pairs.max_links, stats.edges)
 
-    def megabytes(self, facts: Facts) -> int:
+    def megabytes(self, stats: GraphStats) -> int:
         """An upper bound on the size of the result."""
-        nodes = min(self.max_nodes or LARGEST_CAP, facts.nodes)
-        entries = min(nodes * min(nodes, facts.max_degree), 2 * facts.edges)
-        return self.count(facts) * (16 * nodes + 2 * entries) // 10**6
+        nodes = min(self.max_nodes or LARGEST_CAP, stats.nodes)
+        entries = min(nodes * min(nodes, stats.max_degree), 2 * stats.edges)
+        return self.count(stats) * (16 * nodes + 2 * entries) // 10**6
 
-    def usual_megabytes(self, facts: Facts) -> float:
+    def usual_megabytes(self, stats: GraphStats) -> float:
         """Few subgraphs are both full and dense."""
-        return self.megabytes(facts) / 4
+        return self.megabytes(stats) / 4
 
-    def run(self, network: Network, context: Context) -> Arrays:
+    def fit(self, graph: Graph, context: Context) -> Arrays:
         from graphchorus.kernels.subgraphs import Reach, enclosing_subgraphs
 
-        hops = self.hops or _usual_hops(network.degrees)
-        cap = self.max_nodes or _usual_cap(network.degrees)
+        hops = self.hops or _usual_hops(graph.degrees)
+        cap = self.max_nodes or _usual_cap(graph.degrees)
         reach = Reach(hops, cap, cap, seed=int(context.rng.integers(2**62)))
-        a, pairs = network.adjacency, context.inputs["pairs"]["pairs"]
+        a, pairs = graph.adjacency, context.inputs["pairs"]["pairs"]
         subgraphs = enclosing_subgraphs(a.indptr, a.indices, pairs, reach)
         context.notes.update(hops=hops, max_nodes=cap)
         return {**subgraphs._asdict(), "reach": np.array(reach)}

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from graphchorus.arrays import Bools, Floats, Pairs
-from graphchorus.progress import progress
+from graphchorus.common.arrays import Bools, Floats, Pairs
+from graphchorus.common.progress import progress
 
 COLUMNS_AT_ONCE = 32
 

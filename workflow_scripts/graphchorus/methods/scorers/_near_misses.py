@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from graphchorus.arrays import Floats, Pairs
-from graphchorus.data.negatives import are_non_edges, count_non_edges, sample_non_edges
-from graphchorus.data.network import Network
+from graphchorus.common.arrays import Floats, Pairs
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.negatives import are_non_edges, count_non_edges, sample_non_edges
 from graphchorus.methods.scorers._pair_structure import Columns
 
 WALKS = {"resource_allocation": (2, 3), "allocation_3": (3, 2)}
@@ -12,9 +12,7 @@ WALKS = {"resource_allocation": (2, 3), "allocation_3": (3, 2)}
 a chance of the feature of that name, divided by twice the number of edges."""
 
 
-def draw_near_misses(
-    visible: Network, fold: Network, links: int, rng: np.random.Generator
-) -> Pairs:
+def draw_near_misses(visible: Graph, fold: Graph, links: int, rng: np.random.Generator) -> Pairs:
     """Non-edges of `visible`: uniform ones, the ends of walks on `fold`, and its arcs reversed."""
     a, drawn = fold.adjacency, [sample_non_edges(visible, links, rng)]
     if not a.nnz:
@@ -33,7 +31,7 @@ def draw_near_misses(
     return pairs[are_non_edges(visible, pairs)]
 
 
-def log_oversampling(visible: Network, fold: Network, columns: Columns) -> Floats:
+def log_oversampling(visible: Graph, fold: Graph, columns: Columns) -> Floats:
     """The log of how many times more often a pair is drawn than by the uniform draws alone."""
     ways_round = 1 if visible.directed and visible.sides is None else 2
     walked = sum(walks * columns[name] for name, (_, walks) in WALKS.items())

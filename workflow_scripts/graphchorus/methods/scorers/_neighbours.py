@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from graphchorus.arrays import Floats, Pairs
-from graphchorus.data.network import Network
+from graphchorus.common.arrays import Floats, Pairs
+from graphchorus.graph.graph import Graph
 
 LOOKUPS_AT_ONCE = 2**16
 
 
-def sum_over_shared(network: Network, pairs: Pairs, values: Floats) -> Floats:
+def sum_over_shared(graph: Graph, pairs: Pairs, values: Floats) -> Floats:
     """Σ values[z] over z ∈ N(u) ∩ N(v), for each pair (u, v).
 
     The smaller neighbourhood is looked up in the larger, so a hub costs only beside another.
     """
-    a, n, degrees = network.adjacency, network.n_nodes, network.degrees
+    a, n, degrees = graph.adjacency, graph.n_nodes, graph.degrees
     few, many = np.where(degrees[pairs[:, :1]] > degrees[pairs[:, 1:]], pairs[:, ::-1], pairs).T
     codes = np.repeat(np.arange(n) * n, degrees) + a.indices
     asked = np.flatnonzero(degrees[few])

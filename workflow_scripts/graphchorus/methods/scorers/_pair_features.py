@@ -7,14 +7,14 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy import sparse
 
-from graphchorus.arrays import Floats, Pairs
-from graphchorus.data.features import (
+from graphchorus.common.arrays import Floats, Pairs
+from graphchorus.graph.features import (
     is_bag_of_words,
     raw_features,
     rows_of_length_one,
     standardise_columns,
 )
-from graphchorus.data.network import Network
+from graphchorus.graph.graph import Graph
 from graphchorus.kernels.short_paths import triads
 from graphchorus.methods.low_rank import truncated_svd
 from graphchorus.methods.scorers._pair_structure import (
@@ -36,15 +36,15 @@ class PairFeatures:
 
     def __init__(
         self,
-        network: Network,
+        graph: Graph,
         limits: Limits,
         attributes: Attributes | None,
         rng: np.random.Generator,
     ) -> None:
-        self.structure = Structure(network, limits, rng)
+        self.structure = Structure(graph, limits, rng)
         self.parts: list[Structure | Direction | Resemblance] = [self.structure]
-        if network.directed:
-            self.parts.append(Direction(network, self.structure, rng))
+        if graph.directed:
+            self.parts.append(Direction(graph, self.structure, rng))
         if attributes is not None:
             self.parts.append(Resemblance(attributes, self.structure))
 
@@ -60,14 +60,14 @@ def as_matrix(columns: Columns) -> Floats:
 class Direction:
     """What the arrows say about a link from the first end to the second."""
 
-    def __init__(self, network: Network, structure: Structure, rng: np.random.Generator) -> None:
-        self.network, self.structure = network, structure
-        arcs = network.one_way().astype(bool).astype(np.float32)
+    def __init__(self, graph: Graph, structure: Structure, rng: np.random.Generator) -> None:
+        self.graph, self.structure = graph, structure
+        arcs = graph.one_way().astype(bool).astype(np.float32)
         # Each neighbour is linked to (0), linked from (1), or both (2).
         self.kinds = (arcs + 2 * arcs.T).sorted_indices().data.astype(np.int8) - 1
         self.low_rank = LowRank(arcs, structure.limits.rank, rng)
         sent, received = arcs.sum(axis=1), arcs.sum(axis=0)
-        mutual = sent + received - network.degrees
+        mutual = sent + received - graph.degrees
         self.nodes = {
             "sent": sent,
             "received": received,
@@ -79,7 +79,7 @@ class Direction:
         (source, target), step = pairs.T, self.structure.step
         closed = triads(step.indptr, step.indices, self.kinds, pairs, self.structure.limits.reach)
         return {
-            "reverse": self.network.has_edges(pairs[:, ::-1]).astype(np.float32),
+            "reverse": self.graph.has_edges(pairs[:, ::-1]).astype(np.float32),
             "source_is_lesser": self.structure.lesser_first(pairs)[:, 0] == source,
             "sent_by_received": self.nodes["sent"][source] * self.nodes["received"][target],
             **{f"source_{name}": x[source] for name, x in self.nodes.items()},
@@ -98,10 +98,10 @@ class Attributes(NamedTuple):
     columns: Floats
 
     @classmethod
-    def of(cls, network: Network, rng: np.random.Generator) -> Self | None:
-        if network.features is None:
+    def of(cls, graph: Graph, rng: np.random.Generator) -> Self | None:
+        if graph.features is None:
             return None
-        x = raw_features(network)
+        x = raw_features(graph)
         if words := is_bag_of_words(x):
             x = x @ sparse.diags_array(np.log1p(x.shape[0] / (x > 0).sum(axis=0).clip(min=1)))
         else:

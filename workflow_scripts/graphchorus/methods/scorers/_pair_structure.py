@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from graphchorus.arrays import Floats, Pairs
-from graphchorus.data.network import Network
+from graphchorus.common.arrays import Floats, Pairs
+from graphchorus.graph.graph import Graph
 from graphchorus.kernels.long_paths import distances, rooted_pagerank
 from graphchorus.kernels.short_paths import COLUMNS, SHARED, short_paths
 from graphchorus.methods.low_rank import truncated_svd
@@ -43,11 +43,11 @@ class Limits(NamedTuple):
     rank: int = 48
 
     @classmethod
-    def on(cls, network: Network) -> Self:
-        d, fanout = network.degrees, 512
+    def on(cls, graph: Graph) -> Self:
+        d, fanout = graph.degrees, 512
         while fanout > 16 and d @ d.clip(max=fanout) > TWO_STEP_PATHS:
             fanout //= 2
-        if network.n_nodes + len(network.edges) < LARGE:
+        if graph.n_nodes + len(graph.edges) < LARGE:
             return cls(fanout)
         return cls(fanout, reach=256, searched_arcs=1000, tolerance=4e-3, width=16, rank=16)
 
@@ -55,17 +55,17 @@ class Limits(NamedTuple):
 class Structure:
     """One network, made ready to describe any number of pairs."""
 
-    def __init__(self, network: Network, limits: Limits, rng: np.random.Generator) -> None:
-        a, self.limits = network.adjacency, limits
+    def __init__(self, graph: Graph, limits: Limits, rng: np.random.Generator) -> None:
+        a, self.limits = graph.adjacency, limits
         linked = a.astype(bool).astype(np.float32)
-        self.degrees = d = network.degrees.clip(min=1).astype(np.float32)
+        self.degrees = d = graph.degrees.clip(min=1).astype(np.float32)
         strengths = a.sum(axis=1)
-        chances = (a.data / np.repeat(strengths, network.degrees)).astype(np.float32)
+        chances = (a.data / np.repeat(strengths, graph.degrees)).astype(np.float32)
         self.step = sparse.csr_array((chances.clip(min=1e-12), a.indices, a.indptr), a.shape)
         self.component = connected_components(linked, directed=False)[1]
         self.nodes: Columns = {
-            "degree": network.degrees.astype(np.float32),
-            "mean_weight": strengths / d / (np.median(network.weights) if a.nnz else 1),
+            "degree": graph.degrees.astype(np.float32),
+            "mean_weight": strengths / d / (np.median(graph.weights) if a.nnz else 1),
             "component_size": np.bincount(self.component)[self.component],
             "mean_neighbour": linked @ d / d,
             "greatest_neighbour": (linked * d).max(axis=1).toarray(),
@@ -73,8 +73,8 @@ class Structure:
             "inflow": linked @ (1 / d),
             "second_neighbours": linked @ (linked @ np.log(d) / d) / d,
         }
-        side = np.zeros(len(d), bool) if network.sides is None else network.sides
-        self.place = np.argsort(np.lexsort((self.nodes["mean_neighbour"], network.degrees, side)))
+        side = np.zeros(len(d), bool) if graph.sides is None else graph.sides
+        self.place = np.argsort(np.lexsort((self.nodes["mean_neighbour"], graph.degrees, side)))
         self.low_rank = LowRank(linked, limits.rank, rng)
         self.unit_vectors = _diffused(self.step, strengths, limits.width, rng) | {
             f"profile_{k}": unit_rows(self.low_rank.right[:, :k]) for k in self.low_rank.ranks

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import Field
 
-from graphchorus.arrays import Arrays, Floats, Ints, Pairs
+from graphchorus.common.arrays import Arrays, Floats, Ints, Pairs
 from graphchorus.methods.base import Context, Embedder, Entry, LinkScorer, Need
 from graphchorus.methods.costs import Cost, usual_epochs
 from graphchorus.methods.preparations.injected_network import InjectedNetwork
@@ -23,8 +23,8 @@ from graphchorus.methods.vectors import in_batches, unit_rows
 if TYPE_CHECKING:
     import torch
 
-    from graphchorus.data.facts import Facts
-    from graphchorus.data.network import Network
+    from graphchorus.graph.graph import Graph
+    from graphchorus.graph.stats import GraphStats
     from graphchorus.nn.dgcnn import PairModel
     from graphchorus.nn.subgraph_batch import Batcher
 
@@ -89,20 +89,20 @@ class SubgraphModel(LinkScorer):
             needs["global"] = Need(self.global_embedder, Embedder, on)
         return needs
 
-    def cost(self, facts: Facts) -> Cost:
+    def cost(self, stats: GraphStats) -> Cost:
         subgraphs = self._subgraphs()
-        passes = usual_epochs(self.epochs, self.patience) * subgraphs.count(facts)
-        return self.scoring_cost(facts, 0).plus(seconds=passes * self._seconds_a_pair())
+        passes = usual_epochs(self.epochs, self.patience) * subgraphs.count(stats)
+        return self.scoring_cost(stats, 0).plus(seconds=passes * self._seconds_a_pair())
 
-    def scoring_cost(self, facts: Facts, pairs: int) -> Cost:
-        vectors = facts.nodes * (1536 * self.local_vectors + 384 * self.global_branch) / 2**20
-        mem_mb = 50 + self._subgraphs().usual_megabytes(facts) + vectors + pairs / 12_000
-        return Cost.for_torch(facts).plus(mem_mb, 0.5 + pairs * self._seconds_a_pair())
+    def scoring_cost(self, stats: GraphStats, pairs: int) -> Cost:
+        vectors = stats.nodes * (1536 * self.local_vectors + 384 * self.global_branch) / 2**20
+        mem_mb = 50 + self._subgraphs().usual_megabytes(stats) + vectors + pairs / 12_000
+        return Cost.for_torch(stats).plus(mem_mb, 0.5 + pairs * self._seconds_a_pair())
 
     def _seconds_a_pair(self) -> float:
         return (1.4e-4 + 6e-5 * self.attention) * max(1, (self.max_nodes or 0) / LARGEST_CAP)
 
-    def run(self, network: Network, context: Context) -> Arrays:
+    def fit(self, graph: Graph, context: Context) -> Arrays:
         import torch
 
         from graphchorus.kernels.subgraphs import Subgraphs
@@ -115,7 +115,7 @@ class SubgraphModel(LinkScorer):
         sizes = np.diff(subgraphs.starts)
         k = max(int(np.quantile(sizes, self.pool_quantile)) if len(sizes) else 0, FEWEST_ROWS)
         n_labels = min(int(subgraphs.labels.max(initial=1)) + 1, MAX_LABELS)
-        batcher = self._batcher(network, context, torch.float32)
+        batcher = self._batcher(graph, context, torch.float32)
         with repeatable(context.rng, context.device):
             model = self._model(batcher, n_labels, k).to(context.device)
             context.notes["curves"] = train_on_pairs(
@@ -131,15 +131,15 @@ class SubgraphModel(LinkScorer):
         context.notes["k"] = k
         return {**state_arrays(model), "n_labels": np.array(n_labels), "k": np.array(k)}
 
-    def score(self, network: Network, model: Arrays, pairs: Pairs, context: Context) -> Floats:
+    def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
         import torch
 
         from graphchorus.kernels.subgraphs import Reach, enclosing_subgraphs
         from graphchorus.nn.pair_training import logits, restored
         from graphchorus.nn.training import repeatable
 
-        a, reach = network.adjacency, Reach(*context.inputs["subgraphs"]["reach"].tolist())
-        batcher = self._batcher(network, context, torch.float64)
+        a, reach = graph.adjacency, Reach(*context.inputs["subgraphs"]["reach"].tolist())
+        batcher = self._batcher(graph, context, torch.float64)
 
         def score_batch(u: Ints, v: Ints) -> Floats:
             subgraphs = enclosing_subgraphs(a.indptr, a.indices, np.column_stack([u, v]), reach)
@@ -154,8 +154,8 @@ class SubgraphModel(LinkScorer):
         pairs = TrainingPairs(max_links=self.max_links)
         return TrainingSubgraphs(pairs=pairs, hops=self.hops, max_nodes=self.max_nodes)
 
-    def _batcher(self, network: Network, context: Context, dtype: torch.dtype) -> Batcher:
-        from graphchorus.data.features import prepare_features
+    def _batcher(self, graph: Graph, context: Context, dtype: torch.dtype) -> Batcher:
+        from graphchorus.graph.features import prepare_features
         from graphchorus.nn.subgraph_batch import Batcher
 
         local, roles = (
@@ -163,8 +163,8 @@ class SubgraphModel(LinkScorer):
             for name in ("local", "global")
         )
         features = [] if local is None else [local]
-        if self.attributes and network.features is not None:
-            features.append(prepare_features(network).matrix)
+        if self.attributes and graph.features is not None:
+            features.append(prepare_features(graph).matrix)
         return Batcher(features, roles, context.device, dtype)
 
     def _model(self, batcher: Batcher, n_labels: int, k: int) -> PairModel:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from graphchorus.arrays import Arrays, Floats
+from graphchorus.common.arrays import Arrays, Floats
 from graphchorus.kernels.trees import sum_of_leaves
 
 _KERNEL_ARGUMENTS = ("roots", "depths", "columns", "thresholds", "children", "values")

@@ -7,9 +7,9 @@ import numpy as np
 from pydantic import Field
 from scipy import sparse
 
-from graphchorus.arrays import Floats, Pairs
-from graphchorus.data.facts import Facts
-from graphchorus.data.network import Network
+from graphchorus.common.arrays import Floats, Pairs
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import LinkScorer
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.scorers._columns import entries, first_end_is_commoner
@@ -30,24 +30,24 @@ class WalkSums(LinkScorer):
     def sweeps(self) -> float:
         """About how many passes over the graph an exact solve takes."""
 
-    def scoring_cost(self, facts: Facts, pairs: int) -> Cost:
-        ends, size = min(pairs, facts.nodes), facts.nodes + 2 * facts.edges
-        exact = facts.nodes <= self.exact_up_to
+    def scoring_cost(self, stats: GraphStats, pairs: int) -> Cost:
+        ends, size = min(pairs, stats.nodes), stats.nodes + 2 * stats.edges
+        exact = stats.nodes <= self.exact_up_to
         each = self.sweeps() * size / 3e9 if exact else SEARCH_BUDGET / 8e7
-        return Cost.for_pairs(facts, pairs).plus(exact * facts.nodes / 1000, 0.4 + ends * each)
+        return Cost.for_pairs(stats, pairs).plus(exact * stats.nodes / 1000, 0.4 + ends * each)
 
-    def obstacle(self, facts: Facts) -> str | None:
+    def obstacle(self, stats: GraphStats) -> str | None:
         why = "it searches around every node"
-        if facts.nodes <= self.exact_up_to:
+        if stats.nodes <= self.exact_up_to:
             why = "its exact scores take nodes × edges, so lower `exact_up_to`"
-        return self.scoring_cost(facts, facts.nodes).too_slow(why)
+        return self.scoring_cost(stats, stats.nodes).too_slow(why)
 
-    def walk_sums(self, network: Network, m: sparse.csr_array, pairs: Pairs) -> Floats:
+    def walk_sums(self, graph: Graph, m: sparse.csr_array, pairs: Pairs) -> Floats:
         """R[u, v] for each pair, from column v or from row u."""
-        if network.n_nodes <= self.exact_up_to:
+        if graph.n_nodes <= self.exact_up_to:
             by_row, from_columns = first_end_is_commoner(pairs), _solved
         else:
-            first, second = network.degrees[pairs].T
+            first, second = graph.degrees[pairs].T
             by_row, from_columns = first >= second, _searched
         sums = np.empty(len(pairs))
         sums[~by_row] = from_columns(m, pairs[~by_row])
@@ -55,9 +55,9 @@ class WalkSums(LinkScorer):
         return sums
 
 
-def arcs(network: Network) -> sparse.csr_array:
+def arcs(graph: Graph) -> sparse.csr_array:
     """Entry [u, v] is the weight of going from u to v."""
-    return network.one_way() if network.directed else network.adjacency
+    return graph.one_way() if graph.directed else graph.adjacency
 
 
 def walk_sums_times(m: sparse.csr_array, x: Floats) -> Floats:

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 from pydantic import Field
 
-from graphchorus.arrays import Arrays, Bools, Floats, Ints, Pairs
-from graphchorus.data.negatives import count_non_edges, sample_non_edges
-from graphchorus.data.network import Network
+from graphchorus.common.arrays import Arrays, Bools, Floats, Ints, Pairs
+from graphchorus.common.progress import progress
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.negatives import count_non_edges, sample_non_edges
 from graphchorus.methods.base import Context, LinkScorer
 from graphchorus.methods.costs import Cost
-from graphchorus.progress import progress
 
 if TYPE_CHECKING:
-    from graphchorus.data.facts import Facts
+    from graphchorus.graph.stats import GraphStats
 
 FOLDS = 10
 MOST_FOLDINGS = 3
@@ -55,17 +55,17 @@ class BoostedPairs(LinkScorer):
     learning_rate: float = Field(0.06, gt=0, le=1)
     """The share of each tree's correction that is applied."""
 
-    def cost(self, facts: Facts) -> Cost:
-        links = min(self.max_links, MOST_FOLDINGS * facts.edges)
-        folds = max(FOLDS * links / max(facts.edges, 1), 1)
-        once = self.scoring_cost(facts, 0)
+    def cost(self, stats: GraphStats) -> Cost:
+        links = min(self.max_links, MOST_FOLDINGS * stats.edges)
+        folds = max(FOLDS * links / max(stats.edges, 1), 1)
+        once = self.scoring_cost(stats, 0)
         return Cost(
             once.mem_mb + 60 + links / 120,
             1.5 + folds * (once.seconds - STARTING) + links * (self.trees + 50) / 1e6,
         )
 
-    def scoring_cost(self, facts: Facts, pairs: int) -> Cost:
-        size, attributed = facts.nodes + facts.edges, facts.nodes * min(facts.features, 64)
+    def scoring_cost(self, stats: GraphStats, pairs: int) -> Cost:
+        size, attributed = stats.nodes + stats.edges, stats.nodes * min(stats.features, 64)
         return Cost(
             200
             + size / 3000
@@ -75,15 +75,15 @@ class BoostedPairs(LinkScorer):
             STARTING + size / 250_000 + attributed / 1e7 + pairs / 100_000,
         )
 
-    def run(self, network: Network, context: Context) -> Arrays:
+    def fit(self, graph: Graph, context: Context) -> Arrays:
         from sklearn.ensemble import HistGradientBoostingClassifier
 
         from graphchorus.methods.scorers._trees import tree_arrays
 
-        if not len(network.edges) or not count_non_edges(network):
+        if not len(graph.edges) or not count_non_edges(graph):
             return {}
         seed = int(context.rng.integers(2**32))
-        folds = zip(*self._examples(network, seed, context.rng), strict=True)
+        folds = zip(*self._examples(graph, seed, context.rng), strict=True)
         x, linked = map(np.concatenate, folds)
         boosting = HistGradientBoostingClassifier(
             max_iter=self.trees,
@@ -94,7 +94,7 @@ class BoostedPairs(LinkScorer):
         )
         return {**tree_arrays(boosting.fit(x, linked)), "seed": np.array(seed)}
 
-    def score(self, network: Network, model: Arrays, pairs: Pairs, context: Context) -> Floats:
+    def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
         from graphchorus.methods.scorers._near_misses import log_oversampling
         from graphchorus.methods.scorers._pair_features import Attributes, PairFeatures, as_matrix
         from graphchorus.methods.scorers._pair_structure import Limits
@@ -104,8 +104,8 @@ class BoostedPairs(LinkScorer):
         if not model:
             return scores
         rng = np.random.default_rng(int(model["seed"]))
-        network, numbers = _shuffled(network, rng)
-        features = PairFeatures(network, Limits.on(network), Attributes.of(network, rng), rng)
+        graph, numbers = _shuffled(graph, rng)
+        features = PairFeatures(graph, Limits.on(graph), Attributes.of(graph, rng), rng)
         pairs = numbers[pairs].astype(np.int64, copy=False)
         order = np.argsort(features.structure.lesser_first(pairs)[:, 0])
         for start in progress(range(0, len(pairs), PAIRS_AT_ONCE), "batches of pairs"):
@@ -115,12 +115,12 @@ class BoostedPairs(LinkScorer):
             if self.negatives == "hard":
                 # Where links outnumber non-edges, those few are often missing links themselves,
                 # so the trees' differences are partly noise and count half.
-                odds = np.minimum(odds, odds / 2) + log_oversampling(network, network, columns)
+                odds = np.minimum(odds, odds / 2) + log_oversampling(graph, graph, columns)
             scores[rows] = odds
         return scores
 
     def _examples(
-        self, network: Network, seed: int, rng: np.random.Generator
+        self, graph: Graph, seed: int, rng: np.random.Generator
     ) -> Iterator[tuple[Floats, Bools]]:
         """For each fold, pairs × features, and which of the pairs are links."""
         from graphchorus.methods.scorers._near_misses import draw_near_misses
@@ -128,14 +128,14 @@ class BoostedPairs(LinkScorer):
         from graphchorus.methods.scorers._pair_structure import Limits
 
         as_when_scoring = np.random.default_rng(seed)
-        network, _ = _shuffled(network, as_when_scoring)
-        limits, attributes = Limits.on(network), Attributes.of(network, as_when_scoring)
-        for links in progress(self._folds(network.edges, rng), "folds"):
-            rest = network.without(links)
+        graph, _ = _shuffled(graph, as_when_scoring)
+        limits, attributes = Limits.on(graph), Attributes.of(graph, as_when_scoring)
+        for links in progress(self._folds(graph.edges, rng), "folds"):
+            rest = graph.without(links)
             if self.negatives == "hard":
-                non_edges = draw_near_misses(network, rest, len(links), rng)
+                non_edges = draw_near_misses(graph, rest, len(links), rng)
             else:
-                non_edges = sample_non_edges(network, NON_EDGES_PER_LINK * len(links), rng)
+                non_edges = sample_non_edges(graph, NON_EDGES_PER_LINK * len(links), rng)
             pairs = np.concatenate([links, non_edges])
             columns = PairFeatures(rest, limits, attributes, rng).describe(pairs)
             yield as_matrix(columns), np.arange(len(pairs)) < len(links)
@@ -148,16 +148,16 @@ class BoostedPairs(LinkScorer):
         return folds[: self.max_links // size]
 
 
-def _shuffled(network: Network, rng: np.random.Generator) -> tuple[Network, Ints]:
+def _shuffled(graph: Graph, rng: np.random.Generator) -> tuple[Graph, Ints]:
     """The network renumbered at random, since hubs' rows are cut by number; and the new numbers."""
-    old = rng.permutation(network.n_nodes)
+    old = rng.permutation(graph.n_nodes)
     new = np.argsort(old)
-    shuffled = Network.from_pairs(
-        network.n_nodes,
-        new[network.edges],
-        network.weights,
-        directed=network.directed,
-        features=None if network.features is None else network.features[old],
-        sides=None if network.sides is None else network.sides[old],
+    shuffled = Graph.from_pairs(
+        graph.n_nodes,
+        new[graph.edges],
+        graph.weights,
+        directed=graph.directed,
+        features=None if graph.features is None else graph.features[old],
+        sides=None if graph.sides is None else graph.sides[old],
     )
     return shuffled, new

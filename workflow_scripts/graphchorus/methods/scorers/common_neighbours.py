@@ -1,7 +1,7 @@
 import numpy as np
 
-from graphchorus.arrays import Arrays, Floats, Pairs
-from graphchorus.data.network import Network
+from graphchorus.common.arrays import Arrays, Floats, Pairs
+from graphchorus.graph.graph import Graph
 from graphchorus.methods.base import Context, LinkScorer
 from graphchorus.methods.scorers._neighbours import sum_over_shared
 
@@ -11,5 +11,5 @@ class CommonNeighbours(LinkScorer):
 
     seeded = False
 
-    def score(self, network: Network, model: Arrays, pairs: Pairs, context: Context) -> Floats:
-        return sum_over_shared(network, pairs, np.ones(network.n_nodes))
+    def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
+        return sum_over_shared(graph, pairs, np.ones(graph.n_nodes))

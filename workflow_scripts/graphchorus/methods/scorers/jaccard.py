@@ -1,7 +1,7 @@
 import numpy as np
 
-from graphchorus.arrays import Arrays, Floats, Pairs
-from graphchorus.data.network import Network
+from graphchorus.common.arrays import Arrays, Floats, Pairs
+from graphchorus.graph.graph import Graph
 from graphchorus.methods.base import Context, LinkScorer
 from graphchorus.methods.scorers._neighbours import sum_over_shared
 
@@ -11,7 +11,7 @@ class Jaccard(LinkScorer):
 
     seeded = False
 
-    def score(self, network: Network, model: Arrays, pairs: Pairs, context: Context) -> Floats:
-        shared = sum_over_shared(network, pairs, np.ones(network.n_nodes))
-        either = network.degrees[pairs].sum(axis=1) - shared
+    def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
+        shared = sum_over_shared(graph, pairs, np.ones(graph.n_nodes))
+        either = graph.degrees[pairs].sum(axis=1) - shared
         return np.asarray(shared / either.clip(min=1))

@@ -2,9 +2,9 @@ import numpy as np
 from pydantic import Field
 from scipy import sparse
 
-from graphchorus.arrays import Arrays, Floats, Pairs
-from graphchorus.data.network import Network
-from graphchorus.errors import InputError
+from graphchorus.common.arrays import Arrays, Floats, Pairs
+from graphchorus.common.errors import InputError
+from graphchorus.graph.graph import Graph
 from graphchorus.methods.base import Context
 from graphchorus.methods.scorers._columns import rounded
 from graphchorus.methods.scorers._walk_sums import WalkSums, arcs
@@ -27,8 +27,8 @@ class Katz(WalkSums):
     def sweeps(self) -> float:
         return 25
 
-    def score(self, network: Network, model: Arrays, pairs: Pairs, context: Context) -> Floats:
-        a = arcs(network).astype(bool).astype(np.float64)
+    def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
+        a = arcs(graph).astype(bool).astype(np.float64)
         growth = _growth_of_walks(a)
         beta = self.beta or min(0.001, 0.5 / max(growth, 1))
         if beta * growth > SLOWEST_DECAY:
@@ -37,7 +37,7 @@ class Katz(WalkSums):
                 "walks with each step, so their sum converges too slowly or not at all. "
                 f"Set beta to {0.9 / growth:.2g} or less."
             )
-        return rounded(self.walk_sums(network, beta * a, network.decode(network.encode(pairs))))
+        return rounded(self.walk_sums(graph, beta * a, graph.decode(graph.encode(pairs))))
 
 
 def _growth_of_walks(a: sparse.csr_array, steps: int = 200) -> float:

@@ -2,8 +2,8 @@ import numpy as np
 from pydantic import Field
 from scipy import sparse
 
-from graphchorus.arrays import Arrays, Floats, Pairs
-from graphchorus.data.network import Network
+from graphchorus.common.arrays import Arrays, Floats, Pairs
+from graphchorus.graph.graph import Graph
 from graphchorus.methods.base import Context
 from graphchorus.methods.scorers._columns import rounded
 from graphchorus.methods.scorers._walk_sums import WalkSums, arcs, walk_sums_times
@@ -25,16 +25,16 @@ class Pagerank(WalkSums):
     def sweeps(self) -> float:
         return 17 / (1 - self.damping)
 
-    def score(self, network: Network, model: Arrays, pairs: Pairs, context: Context) -> Floats:
-        a = arcs(network)
+    def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
+        a = arcs(graph)
         strengths = a.sum(axis=1)
         strengths[strengths == 0] = 1
         onwards = (sparse.diags_array(self.damping / strengths) @ a).tocsr()
-        visits_per_restart = 1 + walk_sums_times(onwards, np.ones((network.n_nodes, 1)))[:, 0]
+        visits_per_restart = 1 + walk_sums_times(onwards, np.ones((graph.n_nodes, 1)))[:, 0]
 
-        u, v = (pairs := network.decode(network.encode(pairs))).T
-        scores = ((u == v) + self.walk_sums(network, onwards, pairs)) / visits_per_restart[u]
-        if not network.directed:
+        u, v = (pairs := graph.decode(graph.encode(pairs))).T
+        scores = ((u == v) + self.walk_sums(graph, onwards, pairs)) / visits_per_restart[u]
+        if not graph.directed:
             # The walk is reversible, so πᵥ(u) needs no solve of its own.
             scores += scores * strengths[u] / strengths[v]
         return rounded(scores)

@@ -1,7 +1,7 @@
 import numpy as np
 
-from graphchorus.arrays import Arrays, Floats, Pairs
-from graphchorus.data.network import Network
+from graphchorus.common.arrays import Arrays, Floats, Pairs
+from graphchorus.graph.graph import Graph
 from graphchorus.methods.base import Context, LinkScorer
 
 
@@ -11,5 +11,5 @@ class PreferentialAttachment(LinkScorer):
     seeded = False
     control = True
 
-    def score(self, network: Network, model: Arrays, pairs: Pairs, context: Context) -> Floats:
-        return np.asarray(network.degrees[pairs].prod(axis=1), np.float64)
+    def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
+        return np.asarray(graph.degrees[pairs].prod(axis=1), np.float64)

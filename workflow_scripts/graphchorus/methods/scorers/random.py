@@ -1,7 +1,7 @@
 import numpy as np
 
-from graphchorus.arrays import Arrays, Floats, Pairs
-from graphchorus.data.network import Network
+from graphchorus.common.arrays import Arrays, Floats, Pairs
+from graphchorus.graph.graph import Graph
 from graphchorus.methods.base import Context, LinkScorer
 
 
@@ -13,8 +13,8 @@ class Random(LinkScorer):
 
     control = True
 
-    def score(self, network: Network, model: Arrays, pairs: Pairs, context: Context) -> Floats:
+    def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
         # Scores are a function of the pair, since one draw a row would depend on the batch.
-        first, second = context.rng.integers(2**64, size=(2, network.n_nodes), dtype=np.uint64)
-        u, v = network.decode(network.encode(pairs)).T
+        first, second = context.rng.integers(2**64, size=(2, graph.n_nodes), dtype=np.uint64)
+        u, v = graph.decode(graph.encode(pairs)).T
         return np.asarray((first[u] * second[v] >> 11) / 2**53)

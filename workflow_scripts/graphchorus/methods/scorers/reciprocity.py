@@ -1,7 +1,7 @@
 import numpy as np
 
-from graphchorus.arrays import Arrays, Floats, Pairs
-from graphchorus.data.network import Network
+from graphchorus.common.arrays import Arrays, Floats, Pairs
+from graphchorus.graph.graph import Graph
 from graphchorus.methods.base import Context, LinkScorer
 
 
@@ -12,5 +12,5 @@ class Reciprocity(LinkScorer):
     seeded = False
     control = True
 
-    def score(self, network: Network, model: Arrays, pairs: Pairs, context: Context) -> Floats:
-        return network.has_edges(pairs[:, ::-1]).astype(np.float64)
+    def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
+        return graph.has_edges(pairs[:, ::-1]).astype(np.float64)

@@ -1,5 +1,5 @@
-from graphchorus.arrays import Arrays, Floats, Pairs
-from graphchorus.data.network import Network
+from graphchorus.common.arrays import Arrays, Floats, Pairs
+from graphchorus.graph.graph import Graph
 from graphchorus.methods.base import Context, LinkScorer
 from graphchorus.methods.scorers._neighbours import sum_over_shared
 
@@ -9,5 +9,5 @@ class ResourceAllocation(LinkScorer):
 
     seeded = False
 
-    def score(self, network: Network, model: Arrays, pairs: Pairs, context: Context) -> Floats:
-        return sum_over_shared(network, pairs, 1 / network.degrees.clip(min=1))
+    def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
+        return sum_over_shared(graph, pairs, 1 / graph.degrees.clip(min=1))

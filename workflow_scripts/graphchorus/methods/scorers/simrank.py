@@ -4,9 +4,10 @@ import numpy as np
 from pydantic import Field
 from scipy import sparse
 
-from graphchorus.arrays import Arrays, Floats, Ints, Pairs
-from graphchorus.data.facts import Facts
-from graphchorus.data.network import Network
+from graphchorus.common.arrays import Arrays, Floats, Ints, Pairs
+from graphchorus.common.progress import progress
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Context, LinkScorer
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.scorers._columns import (
@@ -15,7 +16,6 @@ from graphchorus.methods.scorers._columns import (
     first_end_is_commoner,
     rounded,
 )
-from graphchorus.progress import progress
 
 
 class Simrank(LinkScorer):
@@ -33,33 +33,33 @@ class Simrank(LinkScorer):
     samples: int = Field(500, gt=0)
     """Pairs of walks from each node, which estimate its entry of D."""
 
-    def cost(self, facts: Facts) -> Cost:
-        return Cost.for_size(facts).plus(seconds=self.samples * (5e-4 + facts.nodes * 2e-7))
+    def cost(self, stats: GraphStats) -> Cost:
+        return Cost.for_size(stats).plus(seconds=self.samples * (5e-4 + stats.nodes * 2e-7))
 
-    def scoring_cost(self, facts: Facts, pairs: int) -> Cost:
-        column = self.steps * (facts.nodes + facts.edges) * 2e-9
-        mem_mb = (self.steps + 4) * COLUMNS_AT_ONCE * facts.nodes * 8 / 2**20
-        return Cost.for_pairs(facts, pairs).plus(mem_mb, min(pairs, facts.nodes) * column)
+    def scoring_cost(self, stats: GraphStats, pairs: int) -> Cost:
+        column = self.steps * (stats.nodes + stats.edges) * 2e-9
+        mem_mb = (self.steps + 4) * COLUMNS_AT_ONCE * stats.nodes * 8 / 2**20
+        return Cost.for_pairs(stats, pairs).plus(mem_mb, min(pairs, stats.nodes) * column)
 
-    def obstacle(self, facts: Facts) -> str | None:
-        return self.scoring_cost(facts, facts.nodes).too_slow("its time follows nodes × edges")
+    def obstacle(self, stats: GraphStats) -> str | None:
+        return self.scoring_cost(stats, stats.nodes).too_slow("its time follows nodes × edges")
 
-    def run(self, network: Network, context: Context) -> Arrays:
+    def fit(self, graph: Graph, context: Context) -> Arrays:
         """D[w] = 1 − c × the mean of s over pairs of w's neighbours, which makes s(w, w) = 1."""
-        forks = np.flatnonzero(network.degrees > 1)
-        met = np.zeros(network.n_nodes)
+        forks = np.flatnonzero(graph.degrees > 1)
+        met = np.zeros(graph.n_nodes)
         for _ in progress(range(self.samples), "samples"):
-            met[_whose_walks_meet(network, forks, self.decay, context.rng)] += 1
+            met[_whose_walks_meet(graph, forks, self.decay, context.rng)] += 1
         # A neighbour paired with itself has s = 1, which needs no sampling.
-        same = 1 / network.degrees.clip(min=1)
+        same = 1 / graph.degrees.clip(min=1)
         return {"diagonal": 1 - self.decay * (same + (1 - same) * met / self.samples)}
 
-    def score(self, network: Network, model: Arrays, pairs: Pairs, context: Context) -> Floats:
-        p = sparse.diags_array(1 / network.degrees.clip(min=1)) @ network.adjacency.astype(bool)
+    def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
+        p = sparse.diags_array(1 / graph.degrees.clip(min=1)) @ graph.adjacency.astype(bool)
         times = partial(self._times, p.tocsr(), model["diagonal"][:, None])
-        pairs = network.decode(network.encode(pairs))
+        pairs = graph.decode(graph.encode(pairs))
         pairs = np.where(first_end_is_commoner(pairs)[:, None], pairs[:, ::-1], pairs)
-        scores = rounded(entries(times, network.n_nodes, pairs))
+        scores = rounded(entries(times, graph.n_nodes, pairs))
         return np.where(pairs[:, 0] == pairs[:, 1], 1.0, scores)
 
     def _times(self, p: sparse.csr_array, diagonal: Floats, x: Floats) -> Floats:
@@ -73,15 +73,13 @@ class Simrank(LinkScorer):
         return total
 
 
-def _whose_walks_meet(
-    network: Network, nodes: Ints, decay: float, rng: np.random.Generator
-) -> Ints:
+def _whose_walks_meet(graph: Graph, nodes: Ints, decay: float, rng: np.random.Generator) -> Ints:
     """Start walks at two distinct neighbours a, b of each node: they meet with chance s(a, b).
 
     The two walks step together, and before each step both end with chance 1 − c.
     """
-    starts, neighbours = network.adjacency.indptr, network.adjacency.indices
-    degrees = network.degrees
+    starts, neighbours = graph.adjacency.indptr, graph.adjacency.indices
+    degrees = graph.degrees
     first = rng.integers(degrees[nodes])
     second = (first + rng.integers(1, degrees[nodes])) % degrees[nodes]
     at = neighbours[starts[nodes] + np.stack([first, second])]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from pydantic import Field
 
-from graphchorus.arrays import Arrays, Floats, Ints, Pairs
+from graphchorus.common.arrays import Arrays, Floats, Ints, Pairs
 from graphchorus.methods.base import Context, LinkScorer, Need
 from graphchorus.methods.costs import Cost, usual_epochs
 from graphchorus.methods.preparations.training_pairs import TrainingPairs
@@ -16,8 +16,8 @@ from graphchorus.methods.vectors import in_batches
 if TYPE_CHECKING:
     from torch import nn
 
-    from graphchorus.data.facts import Facts
-    from graphchorus.data.network import Network
+    from graphchorus.graph.graph import Graph
+    from graphchorus.graph.stats import GraphStats
 
 MAX_CANDIDATES = 500
 """Around a hub, the nodes are chosen from a sample of this many."""
@@ -50,22 +50,22 @@ class Wlnm(LinkScorer):
     def needs(self) -> dict[str, Need]:
         return {"pairs": Need(TrainingPairs(max_links=self.max_links))}
 
-    def cost(self, facts: Facts) -> Cost:
-        pairs = 2 * min(self.max_links, facts.edges)
+    def cost(self, stats: GraphStats) -> Cost:
+        pairs = 2 * min(self.max_links, stats.edges)
         steps = usual_epochs(self.epochs, self.patience) * pairs / self.batch_size
-        return self.scoring_cost(facts, pairs).plus(pairs * self.nodes**2 / 2**18, steps * 7e-4)
+        return self.scoring_cost(stats, pairs).plus(pairs * self.nodes**2 / 2**18, steps * 7e-4)
 
-    def scoring_cost(self, facts: Facts, pairs: int) -> Cost:
-        return Cost.for_torch(facts).plus(80 + pairs / 12_000, 0.5 + pairs * 3e-5)
+    def scoring_cost(self, stats: GraphStats, pairs: int) -> Cost:
+        return Cost.for_torch(stats).plus(80 + pairs / 12_000, 0.5 + pairs * 3e-5)
 
-    def run(self, network: Network, context: Context) -> Arrays:
+    def fit(self, graph: Graph, context: Context) -> Arrays:
         import torch
 
         from graphchorus.nn.pair_training import state_arrays, train_on_pairs
         from graphchorus.nn.training import repeatable
 
         training, seed = context.inputs["pairs"], int(context.rng.integers(2**62))
-        x = torch.tensor(self._describe(network, training["pairs"], seed), device=context.device)
+        x = torch.tensor(self._describe(graph, training["pairs"], seed), device=context.device)
         with repeatable(context.rng, context.device):
             model = self._perceptron().to(context.device)
             context.notes["curves"] = train_on_pairs(
@@ -80,26 +80,26 @@ class Wlnm(LinkScorer):
             )
         return {**state_arrays(model), "seed": np.array(seed)}
 
-    def score(self, network: Network, model: Arrays, pairs: Pairs, context: Context) -> Floats:
+    def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
         import torch
 
         from graphchorus.nn.pair_training import logits, restored
         from graphchorus.nn.training import repeatable
 
         def score_batch(u: Ints, v: Ints) -> Floats:
-            x = self._describe(network, np.column_stack([u, v]), int(model["seed"]))
+            x = self._describe(graph, np.column_stack([u, v]), int(model["seed"]))
             return logits(fitted, torch.tensor(x, dtype=torch.float64, device=context.device))
 
         with repeatable(context.rng, context.device):
             fitted = restored(self._perceptron(), model, context.device)
             return in_batches(pairs, score_batch)
 
-    def _describe(self, network: Network, pairs: Pairs, seed: int) -> Floats:
+    def _describe(self, graph: Graph, pairs: Pairs, seed: int) -> Floats:
         """Pairs × inputs of the perceptron."""
         from graphchorus.kernels.palette import ordered_adjacencies
         from graphchorus.kernels.subgraphs import Reach, enclosing_subgraphs
 
-        a = network.adjacency
+        a = graph.adjacency
         reach = Reach(hops=self.nodes, enough_nodes=self.nodes, max_nodes=MAX_CANDIDATES, seed=seed)
         rows, columns = (index[1:] for index in np.triu_indices(self.nodes, 1))
         x = np.empty((len(pairs), len(rows)), np.float32)

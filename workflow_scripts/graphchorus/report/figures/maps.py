@@ -7,11 +7,11 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
-from graphchorus.arrays import Bools, Floats, Ints
-from graphchorus.data.graph import Graph
+from graphchorus.common.arrays import Bools, Floats, Ints
+from graphchorus.common.seeding import generator
+from graphchorus.graph.graph import Graph
 from graphchorus.report.figures import style
 from graphchorus.report.tsne import tsne
-from graphchorus.seeding import generator
 
 MOST_NODES, MOST_EDGES, MOST_CLASSES, MOST_NAMED = 400, 1000, 8, 6
 
@@ -24,13 +24,13 @@ def mapped_nodes(vectors: Floats) -> Ints:
 
 def map_figure(graph: Graph, vectors: Floats, nodes: Ints) -> Figure:
     """The nodes by class if they have any. A node's area grows with its degree."""
-    points, degrees = tsne(vectors[nodes]), graph.network.degrees[nodes]
+    points, degrees = tsne(vectors[nodes]), graph.degrees[nodes]
     groups = _groups(graph, nodes)
     key = style.Key([label for label, _, _ in groups] if len(groups) > 1 else [])
     figure = Figure(figsize=(style.WIDTH, 3.6 + key.height))
     panel = style.place(figure, 0.1, 0.1, style.WIDTH - 0.2, 3.4)
     panel.set_axis_off()
-    edges = graph.network.edges
+    edges = graph.edges
     if len(nodes) < MOST_NODES and len(edges) <= MOST_EDGES:
         ends = np.searchsorted(nodes, edges[np.isin(edges, nodes).all(axis=1)])
         panel.add_collection(LineCollection([*points[ends]], colors=style.GRID, lw=0.6, zorder=0))

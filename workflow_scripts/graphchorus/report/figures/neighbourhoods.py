@@ -8,10 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
-from graphchorus.arrays import Ints
-from graphchorus.data.graph import Graph
+from graphchorus.common.arrays import Ints
+from graphchorus.graph.graph import Graph
 from graphchorus.report.figures import style
-from graphchorus.report.links import paths_of_three, shared_neighbours
+from graphchorus.tasks.links.tables import paths_of_three, shared_neighbours
 
 MOST_PATHS = 3
 STEP = 0.25
@@ -20,13 +20,13 @@ LEFT, RIGHT = 1.05, style.WIDTH - 0.8
 
 
 def neighbourhoods_figure(graph: Graph, pairs: Ints, ranks: Sequence[int]) -> Figure:
-    network, names = graph.network, graph.names or graph.ids
+    graph, names = graph, graph.names or graph.ids
     figure = Figure()
     panel = figure.add_axes((0, 0, 1, 1))
     top = 0.2
     for rank, (u, v) in zip(ranks, pairs, strict=True):
-        shared = shared_neighbours(network, u, v)
-        found = ([z] for z in shared) if len(shared) else paths_of_three(network, u, v)
+        shared = shared_neighbours(graph, u, v)
+        found = ([z] for z in shared) if len(shared) else paths_of_three(graph, u, v)
         paths = [[names[z] for z in path] for path in islice(found, MOST_PATHS)]
         more = len(shared) - len(paths)
         _draw_link(panel, top, rank, (names[u], names[v]), paths)

@@ -7,18 +7,18 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from graphchorus.arrays import Floats, Ints
-from graphchorus.data.graph import Graph
-from graphchorus.report import exhibits
-from graphchorus.report.exhibits import Exhibit, Looks, Points
+from graphchorus.common.arrays import Floats, Ints
+from graphchorus.graph.graph import Graph
+from graphchorus.report import figures
+from graphchorus.report.figures.captioned import CaptionedFigure, Looks, Points
 from graphchorus.report.figures.lines import lines_figure
 from graphchorus.report.figures.maps import map_figure, mapped_nodes
 from graphchorus.report.figures.neighbourhoods import neighbourhoods_figure
 from graphchorus.report.figures.style import INK, Look, render
-from graphchorus.report.findings import choices, protocol
 from graphchorus.report.page import tables
 from graphchorus.report.page.tables import Table
 from graphchorus.report.results import Results
+from graphchorus.report.study_results import choices, protocol
 
 DRAWN_LINKS, FEWEST_MAPPED = 4, 10
 
@@ -47,19 +47,19 @@ def experiment_section(
     classes: Sequence[str],
     grids: Mapping[str, Points],
     looks: Looks,
-    more: Iterable[Exhibit],
+    more: Iterable[CaptionedFigure],
 ) -> Section:
     behind = _pictures(
-        exhibits.sweeps(results, grids),
-        exhibits.curves(results, looks, classes),
-        exhibits.by_degree(results, looks),
-        exhibits.confusion(results, classes),
-        exhibits.ensembles(results, looks),
-        exhibits.training(results, looks),
+        figures.sweeps(results, grids),
+        figures.curves(results, looks, classes),
+        figures.by_degree(results, looks),
+        figures.confusion(results, classes),
+        figures.ensembles(results, looks),
+        figures.training(results, looks),
         more,
     )
     rows: list[Table | list[Picture]] = [
-        _pictures(exhibits.overview(results, looks)),
+        _pictures(figures.overview(results, looks)),
         tables.ranking_table(results, looks),
         tables.tests_table(results, looks),
         behind,
@@ -70,7 +70,7 @@ def experiment_section(
     return Section(results.comparison.heading, protocol(results), notes, rows)
 
 
-def embedding_map(graph: Graph, method: str, vectors: Floats) -> Iterator[Exhibit]:
+def embedding_map(graph: Graph, method: str, vectors: Floats) -> Iterator[CaptionedFigure]:
     if len(nodes := mapped_nodes(vectors)) < FEWEST_MAPPED:
         return
     which = "the nodes"
@@ -80,7 +80,7 @@ def embedding_map(graph: Graph, method: str, vectors: Floats) -> Iterator[Exhibi
         f"t-SNE of {which}, larger for a higher degree. Near points have like vectors; long "
         "distances mean little."
     )
-    yield Exhibit(f"Map of {method}", caption, map_figure(graph, vectors, nodes))
+    yield CaptionedFigure(f"Map of {method}", caption, map_figure(graph, vectors, nodes))
 
 
 def predictions_section(
@@ -113,17 +113,17 @@ def anchor(*names: str) -> str:
     return re.sub(r"[^\w.+()=-]+", "_", "-".join(names))
 
 
-def _top_links(graph: Graph, links: pd.DataFrame) -> Iterator[Exhibit]:
+def _top_links(graph: Graph, links: pd.DataFrame) -> Iterator[CaptionedFigure]:
     top = links.head(DRAWN_LINKS)
     pairs = np.column_stack([_nodes(graph, top[end], end) for end in ("source", "target")])
-    yield Exhibit(
+    yield CaptionedFigure(
         "Around the top links",
         "Each predicted link is dashed, above the shared neighbours or paths that suggest it.",
         neighbourhoods_figure(graph, pairs, top["rank"].tolist()),
     )
     if len(links) > 1:
         backtest = links.set_index("rank")[["backtest_precision"]].set_axis(["backtest"], axis=1)
-        yield Exhibit(
+        yield CaptionedFigure(
             "Precision by rank, in the backtest",
             "How much of the list, down to each rank, was right when known links were hidden.",
             lines_figure(backtest, ["backtest"], {"backtest": Look(INK, "", "-")}, "precision"),
@@ -132,12 +132,12 @@ def _top_links(graph: Graph, links: pd.DataFrame) -> Iterator[Exhibit]:
 
 def _nodes(graph: Graph, ids: Iterable[str], end: str) -> Ints:
     """The two sides of a bipartite graph may share ids, and the end tells which is meant."""
-    names, sides = np.array(graph.ids, object), graph.network.sides
+    names, sides = np.array(graph.ids, object), graph.sides
     right_side = True if sides is None else sides == (end == "target")
     return np.array([np.argmax((names == each) & right_side) for each in ids])
 
 
-def _pictures(*groups: Iterable[Exhibit]) -> list[Picture]:
+def _pictures(*groups: Iterable[CaptionedFigure]) -> list[Picture]:
     return [
         Picture(
             title, caption, render(figure, "svg"), (figure.get_figwidth(), figure.get_figheight())

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from graphchorus.report.exhibits import Looks, featured
+from graphchorus.report.figures.captioned import Looks, featured
 from graphchorus.report.results import Results
 from graphchorus.report.verdict import standing
 from graphchorus.report.wording import between, gap, megabytes, points, seconds, spread

@@ -9,19 +9,19 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from graphchorus.report.exhibits import Looks
-from graphchorus.report.findings import PARTIAL, Findings
+from graphchorus.report.figures.captioned import Looks
 from graphchorus.report.overview import overviews
 from graphchorus.report.page.sections import Section, anchor
 from graphchorus.report.page.tables import overview_table
+from graphchorus.report.study_results import PARTIAL, StudyResults
 from graphchorus.report.verdict import verdict
 
 
 def html_page(
-    findings: Findings,
+    study: StudyResults,
     sections: Mapping[str, Sequence[Section]],
     looks: Looks,
-    colophon: Mapping[str, Any],
+    provenance: Mapping[str, Any],
 ) -> str:
     """`sections` are by dataset: one for each of its results, and then any others."""
     environment = Environment(
@@ -34,8 +34,8 @@ def html_page(
     environment.filters["base64"] = lambda data: b64encode(data).decode()
     environment.globals |= {"anchor": anchor, "verdict": verdict, "PARTIAL": PARTIAL}
     template = environment.get_template("page.html")
-    across = [overview_table(*each, looks) for each in overviews(findings.results)]
-    return template.render(findings=findings, across=across, sections=sections, colophon=colophon)
+    across = [overview_table(*each, looks) for each in overviews(study.results)]
+    return template.render(study=study, across=across, sections=sections, provenance=provenance)
 
 
 def figure_archive(sections: Mapping[str, Sequence[Section]]) -> bytes:

@@ -1,0 +1,130 @@
+"""Which methods run on a graph of a given size and kind, and which a chorus combines."""
+
+from dataclasses import replace
+
+import pytest
+
+from graphchorus.common.errors import InputError
+from graphchorus.graph.stats import GraphStats
+from graphchorus.methods.base import Classifier, LinkScorer
+from graphchorus.methods.scorers.jaccard import Jaccard
+from graphchorus.methods.variants import Variants
+from graphchorus.tasks.effort import LEVELS
+from graphchorus.tasks.selection import Selector
+from graphchorus.workflow.config import ExperimentConfig
+from graphchorus.workflow.plan import Plan
+
+SMALL = GraphStats(nodes=1000, edges=5000, max_degree=50, classes=4, labelled_nodes=1000)
+HUGE = GraphStats(nodes=10**6, edges=10**7, max_degree=10**4, classes=4, labelled_nodes=10**5)
+BIPARTITE = GraphStats(nodes=1000, edges=5000, max_degree=50, bipartite=True, second_side=400)
+
+
+def selection(stats, effort="quick", task="links", listed=None, **variants):
+    config = ExperimentConfig.parse({"task": task, "methods": listed})
+    role = LinkScorer if task == "links" else Classifier
+    return Selector(config, effort, Variants.expand(variants), role, "e").selection(stats)
+
+
+@pytest.mark.parametrize("facts", [SMALL, HUGE], ids=["small", "huge"])
+@pytest.mark.parametrize("task", ["links", "nodes"])
+@pytest.mark.parametrize("effort", LEVELS)
+def test_every_effort_has_a_chorus_of_all_its_methods_but_chance(effort, task, stats):
+    specs = selection(stats, effort, task).specs
+    members = specs["chorus"].members
+    assert members == {n: r for n, r in specs.items() if n not in ("chorus", "random", "majority")}
+    assert any(not member.step.control for member in members.values())
+
+
+def test_a_method_too_slow_for_the_effort_is_left_out_with_its_expected_time():
+    assert not selection(SMALL).left_out
+    assert "a fit, and `effort: quick` allows" in selection(HUGE).left_out["node2vec"]
+    assert "node2vec" not in selection(HUGE).specs
+    assert "node2vec" in selection(HUGE, listed=["node2vec", "chorus"]).specs["chorus"].members
+
+
+def test_shared_neighbours_are_not_counted_across_sides():
+    found = selection(BIPARTITE)
+    assert "bipartite" in found.left_out["resource_allocation"]
+    assert "katz" in found.specs["chorus"].members
+
+
+def test_a_chorus_takes_in_what_is_listed_beside_it_but_never_another_chorus():
+    pair = {"method": "chorus", "members": ["jaccard", {"method": "node2vec", "q": 4}]}
+    specs = selection(SMALL, listed=["simrank", "pair", "chorus"], pair=pair).specs
+    assert list(specs) == ["simrank", "pair", "chorus"]
+    assert specs["pair"].names == ("jaccard", "node2vec(q=4)")
+    assert specs["chorus"].names == (*selection(SMALL).specs["chorus"].names, "simrank")
+
+
+def test_a_default_that_needs_a_tuned_methods_vectors_is_left_out():
+    tuned = {"grid": {"q": [1, 2]}, "tune": True}
+    found = selection(SMALL, "standard", listed=["node2vec", "chorus"], node2vec=tuned)
+    assert found.left_out == {"gcn_stack": "needs the vectors of node2vec, which is tuned"}
+    assert found.specs["chorus"].members["node2vec"].is_tuned
+
+
+@pytest.mark.parametrize(("metrics", "objective"), [(["auc"], "auto"), (["precision@9"], "top")])
+def test_the_reported_weights_are_those_behind_the_first_metric(metrics, objective):
+    experiments = {"e": {"task": "links", "methods": "chorus", "metrics": metrics}}
+    (e,) = Plan({"datasets": {"d": {"builtin": "lesmis"}}, "experiments": experiments}).experiments
+    fit = e.evaluation(e.datasets[0], 0).inputs["notes/test/chorus"].job
+    assert fit.settings["parameters"] == {"objective": objective}
+
+
+@pytest.fixture
+def limited(monkeypatch):
+    def obstacle(self, stats):
+        return "takes 100 nodes at most" if stats.nodes > 100 else None
+
+    monkeypatch.setattr(Jaccard, "obstacle", obstacle)
+
+
+def plan(datasets, listed, **values):
+    experiments = {"e": {"task": "links", "methods": listed, "seeds": 1}}
+    builtins = {name: {"builtin": name} for name in datasets}
+    return Plan({"datasets": builtins, "experiments": experiments, "effort": "quick"} | values)
+
+
+@pytest.mark.usefixtures("limited")
+def test_past_its_limit_a_listed_method_is_left_out_there_and_refused_if_it_can_run_nowhere():
+    (both,) = plan(["lesmis", "planted"], ["jaccard", "chorus"]).experiments
+    small, large = both.datasets
+    assert "jaccard" in both.specs(small)["chorus"].members
+    assert "jaccard" not in both.specs(large)["chorus"].members
+    assert both.left_out(large) == {"jaccard": "takes 100 nodes at most"}
+    with pytest.raises(InputError, match="on 'planted', jaccard takes 100 nodes at most"):
+        plan(["planted"], ["jaccard", "katz"])
+
+
+def test_a_chorus_reads_its_members_saved_scores_and_fits_none_again():
+    listed = ["node2vec", "katz"]
+    methods = {"chorus": {"members": listed}}
+    alone, joined = (
+        plan(["lesmis"], each, methods=methods, predict=False)
+        for each in (listed, [*listed, "chorus"])
+    )
+    added = {job.rule for key, job in joined.jobs.items() if key not in alone.jobs}
+    assert "combine_links" in added
+    assert not added & {"embed_nodes", "fit_link_model"}
+
+
+def test_each_trial_is_a_job_and_a_sample_of_the_grid_is_the_same_in_every_run():
+    def trials(tune):
+        tuned = {"method": "node2vec", "grid": {"p": [1, 2, 4], "q": [1, 2, 4]}, "tune": tune}
+        jobs = plan(["lesmis"], ["v"], methods={"v": tuned}, predict=False).jobs.values()
+        fits = [job.settings["parameters"] for job in jobs if job.rule == "embed_nodes"]
+        return {(fit["p"], fit["q"]) for fit in fits}
+
+    assert len(trials(True)) == len(trials(100)) == 9
+    assert len(trials(4)) == 4
+    assert trials(4) == trials(4) < trials(True)
+
+
+def test_the_classifiers_follow_the_features_and_an_extra_runs_only_where_it_is_cheap():
+    bare = selection(SMALL, "thorough", "nodes")
+    assert set(bare.left_out) == {"features_only", "grand", "gcnii"}
+    wordy = replace(SMALL, features=500, feature_entries=20_000)
+    assert not selection(wordy, "thorough", "nodes").left_out
+    larger = selection(replace(wordy, nodes=20_000, edges=50_000), "thorough", "nodes")
+    assert "seldom adds" in larger.left_out["gcnii"]
+    assert "grand" in larger.specs["chorus"].members

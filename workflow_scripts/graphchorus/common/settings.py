@@ -1,0 +1,60 @@
+"""The base of everything a user can configure, with errors written for that user."""
+
+import re
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic_core import ErrorDetails
+
+from graphchorus.common.errors import InputError, suggest
+
+
+class Settings(BaseModel):
+    """Frozen, typed settings. Each field's docstring is its reference text."""
+
+    model_config = ConfigDict(
+        frozen=True, allow_inf_nan=False, use_attribute_docstrings=True, defer_build=True
+    )
+
+    @classmethod
+    def parse(cls, values: object, where: str = "") -> Self:
+        """Validate a user's `values`, found at the setting `where`, or raise an `InputError`."""
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            problems = dict.fromkeys(_explain(problem, where) for problem in error.errors())
+            raise InputError("\n".join(problems)) from None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, values: Any) -> Any:
+        for key in values if isinstance(values, dict) else ():
+            if key not in cls.model_fields:
+                raise ValueError(f"unknown key {key!r}. {suggest(key, cls.model_fields)}")
+        return values
+
+
+def _explain(problem: ErrorDetails, where: str) -> str:
+    # Pydantic also lists the arm of a union that it tried, which is no part of the setting's name.
+    path = [str(part) for part in problem["loc"] if not _UNION_ARM.fullmatch(str(part))]
+    given = problem["input"]
+    match problem["type"]:
+        case "value_error":
+            text = str(problem["ctx"]["error"])
+        case "missing":
+            text = "is required."
+        case "model_type" | "dict_type":
+            text = f"got {given!r}, but it should be a mapping of keys to values."
+        case "literal_error" if isinstance(given, str) and "'" in problem["ctx"]["expected"]:
+            valid = [
+                choice.strip("'") for choice in re.split(", | or ", problem["ctx"]["expected"])
+            ]
+            text = f"unknown value {given!r}. {suggest(given, valid)}"
+        case _:
+            wanted = problem["msg"].removeprefix("Input ").replace("valid tuple", "list")
+            text = f"got {given!r}, but it {wanted}." if wanted.startswith("should") else wanted
+    setting = ".".join(filter(None, [where, *path]))
+    return f"{setting}: {text}" if setting else text
+
+
+_UNION_ARM = re.compile(r"bool|int|float|str|constrained-\w+|.*\[.*\]")

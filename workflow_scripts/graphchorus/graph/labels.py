@@ -1,0 +1,69 @@
+"""The labels that a classifier is shown, and those that it is judged on."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from graphchorus.common.arrays import Arrays, Bools, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Labelled:
+    """Some nodes and their classes."""
+
+    nodes: Ints
+    membership: Bools
+    """These nodes × classes."""
+    multi_label: bool = False
+    """Whether a node can have several classes, so that each is a question of its own."""
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+    @property
+    def classes(self) -> Ints:
+        """Each node's class, where a node has just one."""
+        return self.membership.argmax(axis=1)  # type: ignore[no-any-return]
+
+    @property
+    def base_rates(self) -> Floats:
+        """Each class's share of the nodes, kept off 0 and 1 by half a node."""
+        return np.asarray((self.membership.sum(axis=0) + 0.5) / (len(self) + 1))
+
+    def to_arrays(self, part: str) -> Arrays:
+        return {f"{part}_{name}": np.asarray(value) for name, value in vars(self).items()}
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays, part: str) -> Self:
+        several = bool(arrays[f"{part}_multi_label"])
+        return cls(arrays[f"{part}_nodes"], arrays[f"{part}_membership"], several)
+
+
+@dataclass(frozen=True, eq=False)
+class KnownLabels:
+    """What a classifier may see. It has a column only for the classes that occur here."""
+
+    train: Labelled
+    valid: Labelled
+    """For making choices, never for fitting. It may be empty."""
+
+    @property
+    def n_classes(self) -> int:
+        return int(self.train.membership.shape[1])
+
+    @property
+    def multi_label(self) -> bool:
+        return self.train.multi_label
+
+    @classmethod
+    def of(cls, labels: Bools, train: Ints, valid: Ints) -> Self:
+        several = bool((labels[np.concatenate([train, valid])].sum(axis=1) > 1).any())
+        return cls(*(Labelled(nodes, labels[nodes], several) for nodes in (train, valid)))
+
+    def to_arrays(self) -> Arrays:
+        return {**self.train.to_arrays("train"), **self.valid.to_arrays("valid")}
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> Self:
+        return cls(Labelled.from_arrays(arrays, "train"), Labelled.from_arrays(arrays, "valid"))

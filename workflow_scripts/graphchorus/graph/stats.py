@@ -1,0 +1,41 @@
+"""What planning knows about a dataset without loading it."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class GraphStats:
+    """Sizes and kinds. They steer which jobs run and their resources, never a job's result."""
+
+    nodes: int
+    edges: int
+    max_degree: int
+    features: int = 0
+    classes: int = 0
+    labelled_nodes: int = 0
+    public_splits: int = 0
+    multi_label: bool = False
+    """Some node has several classes."""
+    weighted: bool = False
+    directed: bool = False
+    bipartite: bool = False
+    timed: bool = False
+    edge_classes: int = 0
+    second_side: int = 0
+    """The nodes on a bipartite graph's second side."""
+    feature_entries: int = 0
+    """The values that the feature table stores: those that are not zero."""
+    public_training: int = 0
+    """The training nodes of the first public split."""
+    training_share: float = 0.6
+    """The share of the labels that trains. A split sets it for the jobs that stand on it."""
+
+    @property
+    def training_labels(self) -> float:
+        return self.training_share * self.labelled_nodes
+
+    @property
+    def non_edges(self) -> int:
+        if self.bipartite:
+            return (self.nodes - self.second_side) * self.second_side - self.edges
+        return self.nodes * (self.nodes - 1) // (1 if self.directed else 2) - self.edges

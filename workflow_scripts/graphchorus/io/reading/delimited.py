@@ -1,0 +1,222 @@
+"""From delimited text to cells: comment lines, the separator, and each row's line."""
+
+import csv
+import io
+import re
+import warnings
+from collections import Counter
+from collections.abc import Set
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv as csv_by_arrow
+
+from graphchorus.common.errors import InputError
+from graphchorus.io.reading.opening import MAX_COLUMNS, check_columns, check_padding
+from graphchorus.io.reading.source import FileSource
+from graphchorus.io.reading.table import TEXT, Table, simplify, to_bools
+from graphchorus.io.reading.vocabulary import COMMENT_MARKS, describes_an_edge
+
+QUOTING = "A cell that holds the separator or a quote must be quoted, with its own quotes doubled."
+
+_SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
+_SAMPLE_LINES = 200
+_NETWORKX_ROW = r"(?m)\n*(\S+ \S+ |([^\t\n]+\t){2}|([^,\n]+,){2}|([^;\n]+;){2})\{('.*)?\}$"
+
+
+def split_text(
+    path: Path, text: str, source: FileSource, expected: Set[str], one_column: bool = False
+) -> Table:
+    """Every row of the text, titles and headings included. `expected` holds likely headings."""
+    separator = source.separator
+    if declared := re.match(r'"?sep=(.)"?\n', text):  # Excel's way of naming the separator
+        separator, text = separator or declared[1], text[declared.end() - 1 :]
+    if source.skip_rows:
+        text = "\n" * source.skip_rows + "".join(text.split("\n", source.skip_rows)[1:][-1:])
+
+    text, above, n_comments = _blank_comments(text, source.comments)
+    if re.match(_NETWORKX_ROW, text):
+        text = _keep_only_weights(path, text, source)
+    lines = _first_lines(text)
+    sample = [line for line in lines if line.strip()]
+    separator = separator or _choose_separator(path, sample, expected, one_column)
+    widths = Counter(map(len, _split(sample, separator))) or Counter([1])
+    widest = max(range(len(lines)), key=lambda k: lines[k].count(separator))
+    check_columns(f"{path}, line {widest + 1}", max(widths))
+    cells = _parse(path, text, separator, max(widths))
+
+    if above and source.header is not False:
+        line, comment = max(above.items())
+        (row,) = _split([comment.lstrip("#% ")], separator) or [[]]
+        as_wide = len(row) == widths.most_common(1)[0][0]
+        headed = any(simplify(c) in expected for top in _split(sample[:1], separator) for c in top)
+        # Skipping `# of calls,a,b` would make nodes of the counts.
+        leads = separator != " " and not source.comments
+        leads &= any(describes_an_edge(simplify(cell)) for cell in row[:2])
+        if as_wide and not headed and (leads or any(simplify(cell) in expected for cell in row)):
+            cells.loc[line, list(range(1, len(row) + 1))] = row
+            n_comments -= 1
+    layout = f"text separated by {_SEPARATORS.get(separator, repr(separator))}"
+    skipped = {"comment": n_comments, "title": source.skip_rows or 0}
+    return Table(path, cells, layout, skipped=skipped, comments="\n".join(above.values()))
+
+
+def _keep_only_weights(path: Path, text: str, source: FileSource) -> str:
+    """NetworkX ends each row with a dictionary of attributes, in which the weight defaults to 1."""
+    attributes = r"(?m)([ \t,;])\{('.*)?\}$"
+    if source.weight is False or "'weight': " not in text:
+        return re.sub(attributes, "", text)
+    weight = re.compile(r"'weight': (?:np\.\w+\()?'?(-?[\d.]+(?:e[-+]?\d+)?)'?\)?(?:,|$)")
+
+    def rewrite(row: re.Match[str]) -> str:
+        if "'weight': " not in row[0]:
+            return f"{row[1]}1"
+        if found := weight.search(row[2]):
+            return row[1] + found[1]
+        line = text.count("\n", 0, row.start()) + 1
+        raise InputError(
+            f"{path}, line {line}: the weight in {row[0][1:80]} is not a finite number. "
+            "Correct it, or set `weight: false` to ignore weights."
+        )
+
+    return re.sub(attributes, rewrite, text)
+
+
+def _blank_comments(text: str, comments: bool | None) -> tuple[str, dict[int, str], int]:
+    """The text with its comment lines emptied, those above the table by line, and their number."""
+    if comments is False or not any(mark in text for mark in COMMENT_MARKS):
+        return text, {}, 0
+    # "#ai" may be an id, and a line with an odd number of quotes may end a cell of several lines.
+    comment = r"[#%].*" if comments else r'[#%]+(?: [^"\n]*(?:"[^"\n]*"[^"\n]*)*)?'
+    above = {}
+    for number, line in enumerate(_first_lines(text), start=1):
+        if re.fullmatch(comment, line.lstrip(" ")):
+            above[number] = line.strip()
+        elif line.strip():
+            break
+    blanked, count = re.subn(rf"\n *{comment}(?![^\n])", "\n", "\n" + text)
+    return blanked[1:], above, count
+
+
+def _first_lines(text: str) -> list[str]:
+    """Whole lines, unless one is far longer than the widest table's."""
+    end = text.find("\n", 2_000_000, 10_000_000)
+    return text[: end if end > 0 else 10_000_000].split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
+
+
+def _split(lines: list[str], separator: str) -> list[list[str]]:
+    if separator == " ":
+        lines = [line.replace("\t", " ").strip() for line in lines]
+    rows = []
+    try:
+        for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
+            rows.append(list(map(str.strip, row)))
+    except csv.Error:  # A cell too long for `csv` ends the sample; pandas has no such limit.
+        pass
+    return rows
+
+
+def _choose_separator(path: Path, sample: list[str], expected: Set[str], one_column: bool) -> str:
+    """The separator that reveals expected headings, or else cuts most lines into equal parts."""
+
+    def merit(separator: str) -> tuple[bool, int]:
+        every = _split(sample, separator)
+        rows = [row for row in every if len(row) > 1]
+        if 2 * len(rows) < len(every) or not rows:
+            return False, 0
+        headed = any(simplify(cell) in expected for row in rows[:5] for cell in row[:MAX_COLUMNS])
+        return headed, max(Counter(map(len, rows)).values())
+
+    merits = {separator: merit(separator) for separator in _SEPARATORS}
+    by_spaces = merits.pop(" ")
+    best = max(merits.values())
+    if best == (False, 0):
+        return "\t" if one_column or (sample and simplify(sample[0]) in expected) else " "
+    tied = [separator for separator, found in merits.items() if found == best]
+    text = "\n".join(sample)
+    if tied[0] == "\t":
+        # KONECT's files mix tabs and spaces between their numbers.
+        return " " if by_spaces == best and re.fullmatch(r"(\d+ \d+\t.*\n?)+", text) else "\t"
+    if "," in tied and not re.search(r"(?<!\d),|,(?!\d)", text):  # These may be decimal commas.
+        if len(tied) > 1:
+            tied.remove(",")
+        elif by_spaces >= best and len(sample[-1].split()) > 2:
+            tied = [" "] if by_spaces > best else [",", " "]
+    if len(tied) > 1 and not best[0]:
+        raise InputError(
+            f"{path}: its columns could be separated by {_SEPARATORS[tied[0]]} or by "
+            f"{_SEPARATORS[tied[1]]}, as in {sample[-1][:80]!r}. "
+            f"Add a row of headings, or set `separator`, such as `separator: '{tied[0]}'`."
+        )
+    return tied[0]
+
+
+def _parse(path: Path, text: str, separator: str, width: int) -> pd.DataFrame:
+    """Stripped cells by line, with one spare column that only an overlong row fills."""
+    n_lines = text.count("\n") + (not text.endswith("\n"))
+    n_cuts = sum(map(text.count, " \t" if separator == " " else separator))
+    check_padding(path, n_lines, width, n_lines + n_cuts)
+    # Large files are mostly regular, and there Arrow takes a fraction of pandas's time.
+    plain_quotes = ' "' not in text and text.count('"') % 2 == 0
+    if separator != " " and separator.isascii() and plain_quotes:
+        with suppress(pa.ArrowInvalid):
+            cells = _parse_regular(text, separator, width)
+            if len(cells) == n_lines:
+                return cells
+    return _parse_any(path, text, separator, width)
+
+
+def _parse_regular(text: str, separator: str, width: int) -> pd.DataFrame:
+    names = [str(k) for k in range(width)]
+    # Each block makes an array of each column, so a wide table needs large blocks.
+    block_size = max(2**20, 2**12 * width)
+    columns = csv_by_arrow.read_csv(
+        pa.BufferReader(text.encode()),
+        csv_by_arrow.ReadOptions(column_names=names, use_threads=False, block_size=block_size),
+        csv_by_arrow.ParseOptions(delimiter=separator, ignore_empty_lines=False),
+        csv_by_arrow.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
+    ).columns
+    columns.append(pa.repeat("", len(columns[0])))
+    return _strip(columns, pd.RangeIndex(1, len(columns[0]) + 1))
+
+
+def _parse_any(path: Path, text: str, separator: str, width: int) -> pd.DataFrame:
+    try:
+        with warnings.catch_warnings(action="ignore", category=pd.errors.ParserWarning):
+            cells = pd.read_csv(
+                io.BytesIO(text.encode()),
+                sep=r"\s+" if separator == " " else separator,
+                # pandas lets some overlong rows pass cut short; a spare column catches them.
+                names=range(1, width + 2),
+                index_col=False,
+                dtype=TEXT,
+                na_filter=False,
+                skip_blank_lines=False,
+                skipinitialspace=True,
+            )
+    except pd.errors.ParserError as error:
+        if overlong := re.search(r"line (\d+), saw (\d+)", str(error)):
+            problem = f"line {overlong[1]}: {overlong[2]} cells, where earlier rows have {width}"
+        elif unclosed := re.search(r"starting at row (\d+)", str(error)):
+            problem = f"line {int(unclosed[1]) + 1}: a quote is opened and never closed"
+        else:
+            problem = str(error).strip()
+        raise InputError(f"{path}, {problem}. {QUOTING}") from None
+
+    cells.index = pd.RangeIndex(1, len(cells) + 1)
+    if '"' in text and len(cells) < text.count("\n") + (not text.endswith("\n")):
+        breaks = np.sum([cells[k].str.count("\n").to_numpy(int) for k in cells], axis=0)
+        cells.index = cells.index + np.cumsum(breaks) - breaks
+        for k in cells.columns if separator == "\t" else ():
+            swallowed = to_bools(cells[k].str.contains(r"\n.*\t"))
+            Table(path, cells, "").refuse(int(k), swallowed, f"runs into later rows. {QUOTING}")
+    return _strip([pa.array(cells[k]) for k in cells], cells.index)
+
+
+def _strip(columns: list[pa.ChunkedArray], lines: pd.Index) -> pd.DataFrame:
+    stripped = (pd.arrays.ArrowStringArray(pc.utf8_trim_whitespace(each)) for each in columns)
+    return pd.DataFrame(dict(enumerate(stripped, 1)), lines, copy=False)

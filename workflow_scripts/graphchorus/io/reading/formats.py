@@ -1,0 +1,55 @@
+"""Which format a file of edges is in."""
+
+import re
+from pathlib import Path
+
+from graphchorus.common.errors import InputError
+from graphchorus.io.reading.edge_lists import list_table
+from graphchorus.io.reading.graph_files import list_gexf, list_gml, list_graphml
+from graphchorus.io.reading.line_formats import list_pajek, list_sif
+from graphchorus.io.reading.listing import Listing
+from graphchorus.io.reading.matrices import list_matrix_market
+from graphchorus.io.reading.opening import decode, read_bytes
+from graphchorus.io.reading.source import FileSource
+
+_XML_READERS = {"graphml": list_graphml, "gexf": list_gexf}
+_TEXT_READERS = {
+    "gml": list_gml,
+    "matrix_market": list_matrix_market,
+    "pajek": list_pajek,
+    "sif": list_sif,
+}
+_OPENINGS = {
+    "matrix_market": rb"\A\W*%MatrixMarket",
+    "pajek": rb"(^|\r|\xbf)\*vertices\s+\d",
+    "graphml": rb"<graphml[\s>]",
+    "gexf": rb"<gexf[\s>]",
+    "gml": rb"^\s*graph\s*\[",
+}
+_SUFFIXES = {".sif": "sif", ".gml": "gml", ".graphml": "graphml", ".gexf": "gexf"}
+
+
+def list_edges(source: FileSource) -> Listing:
+    path = source.edges
+    data = read_bytes(path)
+    if not data or data.isspace():
+        raise InputError(f"{path} is empty. It should list an edge on each line.")
+    name = source.format or _recognise(path, data[:4096])
+    if name in _XML_READERS:
+        return _XML_READERS[name](data, source)
+    if name in _TEXT_READERS:
+        return _TEXT_READERS[name](decode(path, data, source.encoding), source)
+    return list_table(data, source)
+
+
+def _recognise(path: Path, start: bytes) -> str:
+    for name, opening in _OPENINGS.items():
+        if re.search(opening, start.replace(b"\0", b""), re.IGNORECASE | re.MULTILINE):
+            return name
+    suffix = Path(re.sub(r"\.(gz|bz2|xz)$", "", path.name.lower())).suffix
+    if suffix == ".mtx":  # Read as a list, its size line would pass for an edge.
+        raise InputError(
+            f"{path} lacks the first line of a Matrix Market file, such as '%%MatrixMarket matrix "
+            "coordinate pattern symmetric'. If it only lists edges, set `format: edge_list`."
+        )
+    return _SUFFIXES.get(suffix, "edge_list")

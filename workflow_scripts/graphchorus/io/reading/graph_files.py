@@ -1,0 +1,181 @@
+"""GraphML, GEXF and GML, read through NetworkX.
+
+NetworkX forgets which end of an undirected edge came first, overwrites some repeated edges and
+refuses mixed ones. So each file is handed to it as a directed multigraph, and the direction that
+the file declares is applied afterwards.
+"""
+
+import io
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+import networkx as nx
+import numpy as np
+
+from graphchorus.common.errors import InputError
+from graphchorus.io.reading.listing import Listing
+from graphchorus.io.reading.opening import (
+    check_columns,
+    check_no_entities,
+    check_padding,
+    parsing,
+)
+from graphchorus.io.reading.source import FileSource
+from graphchorus.io.reading.table import Table, quote
+from graphchorus.io.reading.typed import spread
+
+
+def list_graphml(data: bytes, source: FileSource) -> Listing:
+    with parsing(source.edges, "GraphML"):
+        root = _parse_xml(source.edges, data)
+        if not root.tag.startswith("{"):
+            root.set("xmlns", nx.GraphMLReader.NS_GRAPHML)
+        graphs = root.findall("{*}graph")
+        if len(graphs) != 1:
+            raise InputError(f"{source.edges} holds {len(graphs)} graphs. It should hold one.")
+        default = str(graphs[0].get("edgedefault") == "directed").lower()
+        graphs[0].set("edgedefault", "directed")
+        # Groups nest their members, of which NetworkX would read only those drawn with yEd.
+        for node in root.iterfind(".//{*}node[{*}graph]"):
+            node.set("yfiles.foldertype", "group")
+        edges = root.findall(".//{*}edge")
+        one_way = [edge.attrib.pop("directed", default) in ("true", "1") for edge in edges]
+        for number, edge in enumerate(edges):
+            edge.set("id", str(number))
+        graph = nx.parse_graphml(ElementTree.tostring(root), force_multigraph=True)
+    return list_networkx(_apply_direction(graph, one_way, source), source, "GraphML")
+
+
+def list_gexf(data: bytes, source: FileSource) -> Listing:
+    with parsing(source.edges, "GEXF"):
+        root = _parse_xml(source.edges, data)
+        default = "undirected"
+        for element in root.findall("{*}graph")[:1]:
+            default = element.get("defaultedgetype", default)
+            element.set("defaultedgetype", "directed")
+        edges = root.findall(".//{*}edge")
+        one_way = [edge.attrib.pop("type", default) == "directed" for edge in edges]
+        for number, edge in enumerate(edges):
+            edge.set("id", str(number))
+        graph = nx.MultiDiGraph(nx.read_gexf(io.BytesIO(ElementTree.tostring(root))))
+    numbered = nx.create_empty_copy(graph)
+    numbered.add_edges_from((u, v, int(d.pop("id")), d) for u, v, d in graph.edges(data=True))
+    return list_networkx(_apply_direction(numbered, one_way, source), source, "GEXF")
+
+
+def list_gml(text: str, source: FileSource) -> Listing:
+    declared = []
+
+    def rewrite(match: re.Match[str]) -> str:
+        if match["directed"]:
+            declared.append(match["directed"] == "1")
+        return match["kept"] or ("graph [ directed 1 multigraph 1 " if match["opening"] else "")
+
+    tokens = (
+        r'(?P<kept>"[^"]*"|#.*)|(?P<opening>\bgraph\s*\[)'
+        r"|\bdirected\s+(?P<directed>\d)|\bmultigraph\s+\d"
+    )
+    with parsing(source.edges, "GML"):
+        graph = nx.parse_gml(re.sub(tokens, rewrite, text), label=None)
+    graph.graph["directed"] = any(declared[:1])
+    return list_networkx(name_by_label(graph), source, "GML")
+
+
+def name_by_label(graph: nx.MultiDiGraph) -> nx.MultiDiGraph:
+    """Nodes under their labels, or under their numbers if labels repeat."""
+    labels = {node: str(label).strip() or str(node) for node, label in graph.nodes("label", "")}
+    if len(set(labels.values())) < len(labels):
+        graph.graph["notes"] = ["Nodes share labels, so their numbers serve as ids."]
+        return graph
+    for _, attributes in graph.nodes(data=True):
+        attributes.pop("label", None)
+    return nx.relabel_nodes(graph, labels)
+
+
+def list_networkx(graph: nx.Graph, source: FileSource, layout: str) -> Listing:
+    """The graph's edges and nodes, with a column for each of their attributes."""
+    path = source.edges
+    ids = {node: str(node).strip() for node in graph}
+    if len(set(ids.values())) < len(ids):
+        first = {text: node for node, text in ids.items()}
+        twins = [text for node, text in ids.items() if first[text] != node]
+        raise InputError(f"{path}: several nodes have the id {quote(twins)}. Rename them.")
+    edges = list(graph.edges(data=True))
+    second = {node for node, side in graph.nodes("bipartite") if side in (1, "1")}
+    if source.bipartite and not graph.graph.get("directed", graph.is_directed()):
+        edges = [(v, u, d) if u in second else (u, v, d) for u, v, d in edges]
+
+    ends = {"source": [ids[u] for u, _, _ in edges], "target": [ids[v] for _, v, _ in edges]}
+    attributes = [d for _, _, d in edges]
+    defaults = graph.graph.get("edge_default", {})
+    weighted = source.weight if isinstance(source.weight, str) else "weight"
+    for name in {name for d in attributes for name in d if str(name).lower() == weighted.lower()}:
+        defaults = {name: 1} | defaults
+    table = _tabulate(source, ends, attributes, defaults, layout, "edge")
+    nodes = _tabulate(
+        source,
+        {"id": list(ids.values())},
+        [{k: v for k, v in d.items() if k != "bipartite"} for _, d in graph.nodes(data=True)],
+        graph.graph.get("node_default", {}),
+        layout,
+        "node",
+    )
+    declared = bool(graph.graph.get("directed", graph.is_directed()))
+    listing = Listing(
+        table,
+        weight=table.headed("weight"),
+        directed=declared if source.directed is None else source.directed,
+        nodes=nodes,
+        notes=graph.graph.get("notes", []),
+    )
+    if not source.bipartite:
+        return listing
+    if both := sorted(set(ends["source"]) & set(ends["target"])):
+        raise InputError(
+            f"bipartite: {path} has {quote(both)} at both ends of its edges. "
+            "Give each node the attribute `bipartite`, 0 or 1, to name its side."
+        )
+    targets = set(ends["target"])
+    on_second = np.array([node in second or text in targets for node, text in ids.items()], bool)
+    return replace(listing, sides=(nodes[1][~on_second], nodes[1][on_second]))
+
+
+def _parse_xml(path: Path, data: bytes) -> ElementTree.Element:
+    check_no_entities(path, data)
+    return ElementTree.fromstring(data)
+
+
+def _apply_direction(
+    graph: nx.MultiDiGraph, one_way: Sequence[bool], source: FileSource
+) -> nx.MultiDiGraph:
+    """In a directed graph, a two-way edge gains its mirror. Edges are keyed by their number."""
+    graph.graph["directed"] = any(one_way)
+    if any(one_way) and source.directed is not False:
+        edges = graph.edges(keys=True, data=True)
+        graph.add_edges_from([(v, u, -1 - k, d) for u, v, k, d in edges if not one_way[k]])
+    return graph
+
+
+def _tabulate(
+    source: FileSource,
+    ids: dict[str, Any],
+    attributes: Sequence[Mapping[Any, Any]],
+    defaults: Mapping[str, Any],
+    layout: str,
+    unit: str,
+) -> Table:
+    columns = dict(ids)
+    names = dict.fromkeys([*(name for row in attributes for name in row), *defaults])
+    check_columns(source.edges, len(names))
+    check_padding(source.edges, len(attributes), len(names), sum(1 + len(r) for r in attributes))
+    for name in names:
+        values = [row.get(name, defaults.get(name)) for row in attributes]
+        if not any(isinstance(value, dict) for value in values):  # Those say how to draw it.
+            plain = [v.tolist() if isinstance(v, np.ndarray) else v for v in values]
+            heading = f"{name} attribute" if name in ids else str(name)
+            columns |= spread(heading, plain, len(columns) + 1, source)
+    return Table.from_columns(source.edges, columns, layout, unit)

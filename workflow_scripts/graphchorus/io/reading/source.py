@@ -1,0 +1,123 @@
+"""A dataset entry: the user's files, and what those files cannot say for themselves."""
+
+import codecs
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from pydantic import ConfigDict, Field, field_validator
+
+from graphchorus.common.settings import Settings
+
+Column: TypeAlias = int | str
+"""A column's heading, or its position counted from 1."""
+Format: TypeAlias = Literal[
+    "edge_list", "matrix", "sif", "matrix_market", "pajek", "gml", "graphml", "gexf"
+]
+Merge: TypeAlias = Literal["sum", "max", "mean"]
+
+
+class FileSource(Settings):
+    """A graph in the user's own files. Columns go by heading, or by position counted from 1."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    edges: Path
+    """The edge list, adjacency matrix or graph file."""
+    nodes: Path | None = None
+    """A table with a row for each node: its id, label and features."""
+
+    source: Column | None = None
+    """The column where edges start; by default `source` or `from`, or else the first."""
+    target: Column | None = None
+    """The column where edges end; by default `target` or `to`, or else the second."""
+    weight: Literal[False] | Column | None = None
+    """The column of weights; by default the one headed `weight`. `false` ignores weights."""
+    time: Column | None = None
+    """The column of each row's date or numeric time, for a split by time."""
+    edge_label: Column | None = None
+    """The column of each edge's class."""
+    directed: bool | None = None
+    """Whether a → b differs from b → a; by default only if the file's format declares it."""
+    bipartite: bool = False
+    """Whether sources and targets are separate sets of nodes, even where they share ids."""
+    merge: Merge = "sum"
+    """How the weights of a repeated pair combine."""
+    min_weight: float | None = Field(None, gt=0)
+    """Rows that weigh less are dropped, before repeats merge."""
+    negative_weights: Literal["refuse", "drop", "absolute"] = "refuse"
+    """What to do with a negative weight."""
+    compress_weights: bool = True
+    """Whether methods get heavy-tailed weights compressed; `false` hands them over as read."""
+
+    id: Column | None = None
+    """The node table's column of ids; by default the first."""
+    label: Column | None = None
+    """The node table's column, or the graph file's node attribute, that holds the classes."""
+    label_separator: str | None = Field(None, min_length=1)
+    """What stands between several labels in one cell, such as `;`."""
+    name: Column | None = None
+    """The column of display names; by default an unused one headed `name`."""
+    features: tuple[Column, ...] | None = None
+    """The feature columns; by default all but ids, names, labels and copies of the label."""
+    missing: tuple[str, ...] = ()
+    """What marks a missing label or feature, beside a blank, such as `unknown` or `-999`."""
+    nodes_side: Literal["source", "target"] | None = None
+    """Which side of a bipartite graph the node table describes, where the sides share ids."""
+
+    format: Format | None = None
+    """The layout of `edges`; by default told by its suffix and its first rows."""
+    header: bool | None = None
+    """Whether `edges` has a row of headings; by default told by its first rows."""
+    nodes_header: bool | None = None
+    """Whether `nodes` has a row of headings; by default it has, unless that row is a node's."""
+    skip_rows: int | None = Field(None, ge=0)
+    """How many lines precede the table in `edges`; by default titles and comments are skipped."""
+    comments: bool | None = None
+    """Whether every line that starts with `#` or `%` is a comment, or none; needed if unclear."""
+    sheet: int | str | None = None
+    """The workbook's sheet of edges, by name or from 1; needed if several sheets hold data."""
+    nodes_sheet: int | str | None = None
+    """The sheet of `nodes`, likewise."""
+    separator: str | None = Field(None, pattern=r"^[\t !#-~]$")
+    """What separates the columns of `edges`; by default a tab, `;`, `,`, `|` or spaces."""
+    decimal: Literal[".", ","] | None = None
+    """The decimal mark; needed only where numbers such as 1,234 could be read either way."""
+    time_format: str | None = None
+    """How dates are written, such as `%d/%m/%Y`; needed only where they are ambiguous."""
+    encoding: str = "utf-8"
+    """The encoding of text files, such as `cp1252` or `utf-16`."""
+
+    @field_validator("encoding")
+    @classmethod
+    def _know_encoding(cls, encoding: str) -> str:
+        try:
+            "".encode(encoding)
+            return codecs.lookup(encoding).name
+        except LookupError:
+            raise ValueError(
+                f"unknown encoding {encoding!r}. Usual ones are utf-8, cp1252 and utf-16."
+            ) from None
+
+    @field_validator(
+        "source", "target", "weight", "time", "edge_label", "id", "label", "name", mode="before"
+    )
+    @classmethod
+    def _count_from_one(cls, column: object) -> object:
+        if column is True or (type(column) is int and column < 1):
+            raise ValueError(f"got {column}, but it should be a heading, or a position from 1.")
+        return column
+
+    @field_validator("weight", mode="before")
+    @classmethod
+    def _read_false_from_a_command_line(cls, weight: object) -> object:
+        return False if weight == "false" else weight
+
+    @field_validator("separator", mode="before")
+    @classmethod
+    def _spell_out_tab(cls, separator: object) -> object:
+        return "\t" if separator in ("tab", r"\t") else separator
+
+    @field_validator("features", "missing", mode="before")
+    @classmethod
+    def _allow_one_for_a_list(cls, value: object) -> object:
+        return (value,) if isinstance(value, str | int | float) else value

@@ -1,0 +1,127 @@
+"""A table of text cells that knows where in its file each one came from."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from graphchorus.common.arrays import Bools
+from graphchorus.common.errors import InputError
+from graphchorus.io.reading.source import Column
+
+TEXT = pd.StringDtype("pyarrow")
+Cells: TypeAlias = "pd.Series[str]"
+"""One column: stripped text, blank where empty, indexed by line and named by position."""
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Rows are indexed by their line in the file, and columns by position, both from 1."""
+
+    path: Path
+    cells: pd.DataFrame
+    layout: str
+    """What kind of file it is, in words."""
+    headings: dict[int, str] = field(default_factory=dict)
+    """By position; empty if the file has none."""
+    skipped: dict[str, int] = field(default_factory=dict)
+    """How many lines of each kind are not rows."""
+    comments: str = ""
+    """The comment lines above the table."""
+    unit: str = "line"
+    """What the index counts."""
+
+    @classmethod
+    def from_columns(cls, path: Path, columns: Mapping[str, Any], layout: str, unit: str) -> Self:
+        cells = pd.DataFrame(
+            {k: to_cells(values) for k, values in enumerate(columns.values(), start=1)}
+        )
+        cells.index = pd.RangeIndex(1, len(cells) + 1)
+        return cls(path, cells, layout, dict(enumerate(columns, start=1)), unit=unit)
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def __getitem__(self, position: int) -> Cells:
+        return self.cells[position]
+
+    @property
+    def positions(self) -> list[int]:
+        return [int(position) for position in self.cells.columns]
+
+    def row(self, index: int) -> list[str]:
+        return self.cells.iloc[index].tolist()
+
+    def title(self, position: int) -> str:
+        return self.headings.get(position) or f"column {position}"
+
+    def headed(self, *words: str) -> int | None:
+        """The column with one of these headings, in any case."""
+        found = [k for k, heading in self.headings.items() if simplify(heading) in words]
+        if len(found) > 1:
+            raise InputError(
+                f"{self.path}: columns {found[0]} and {found[1]} are both headed "
+                f"{self.title(found[0])!r}. Rename one, or name the right one by its position."
+            )
+        return found[0] if found else None
+
+    def find(self, key: str, column: Column) -> int:
+        """The position of the column that the setting `key` names."""
+        exact = [k for k, heading in self.headings.items() if heading == str(column)]
+        is_position = str(column).isdecimal() and int(column) in self.positions
+        if len(exact) == 1 and not (is_position and isinstance(column, int)):
+            return exact[0]
+        if is_position:
+            return int(column)
+        if (found := self.headed(simplify(str(column)))) is not None:
+            return found
+        titles = quote([self.title(position) for position in self.positions], most=40)
+        raise InputError(f"{key}: {self.path} has no column {column!r}. Its columns are {titles}.")
+
+    def without(self, rows: Bools, kind: str) -> Self:
+        """The other rows, with these counted as skipped lines of this kind."""
+        if not rows.any():
+            return self
+        skipped = self.skipped | {kind: self.skipped.get(kind, 0) + int(rows.sum())}
+        return replace(self, cells=self.cells[~rows], skipped=skipped)
+
+    def refuse(self, position: int, wrong: Bools, problem: str) -> None:
+        """Raise an error about the column's first `wrong` cell, if there is one."""
+        if wrong.any():
+            row, others = int(wrong.argmax()), int(wrong.sum()) - 1
+            value = self[position].iloc[row]
+            raise InputError(
+                f"{self.path}, {self.unit} {self.cells.index[row]}"
+                + (f" (and {others:,} more)" if others else "")
+                + f": {quote([value]) if value else 'the blank'} in {self.title(position)!r} "
+                + problem
+            )
+
+
+def to_cells(values: Any) -> Cells:
+    """Any values as text; a missing one is blank."""
+    if not isinstance(values, pd.Series | np.ndarray):
+        values = pd.Series(values, dtype=object)
+    return pd.Series(values, dtype=TEXT).fillna("").str.strip()
+
+
+def to_bools(answers: "pd.Series[Any] | pd.DataFrame") -> Bools:
+    return np.array(answers.to_numpy(bool))
+
+
+def is_among(cells: Cells, values: Iterable[str]) -> Bools:
+    return to_bools(cells.isin(list(values)))
+
+
+def simplify(heading: str) -> str:
+    """A heading without its case, its comment mark and its ways of spacing words."""
+    return re.sub(r"[\s_-]+", "_", heading.casefold().lstrip("#%: ").strip())
+
+
+def quote(values: Sequence[str], most: int = 3) -> str:
+    shown = [repr(value if len(value) <= 60 else f"{value[:60]}…") for value in values[:most]]
+    return ", ".join(shown) + (", …" if len(values) > most else "")

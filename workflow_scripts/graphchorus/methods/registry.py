@@ -1,0 +1,198 @@
+"""From a method's name to the tree of steps that computes it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from graphchorus.common.errors import InputError, Limit, suggest
+from graphchorus.methods.base import (
+    Classifier,
+    Component,
+    EdgeClassifier,
+    EdgeEmbedder,
+    Embedder,
+    Ensemble,
+    Entry,
+    Head,
+    LinkCombiner,
+    LinkScorer,
+    Method,
+    Need,
+    as_members,
+)
+from graphchorus.methods.discovery import method_class, method_modules
+from graphchorus.methods.ensembles.tuned import Tuned, TunedMember
+from graphchorus.methods.grids import entry_name
+from graphchorus.methods.heads.logistic_edges import LogisticEdges
+from graphchorus.methods.heads.logistic_labels import LogisticLabels
+from graphchorus.methods.heads.logistic_links import LogisticLinks
+from graphchorus.methods.heads.similarity import Similarity
+
+CORE_MEMBERS: dict[type[Method], tuple[str, ...]] = {
+    LinkScorer: ("boosted_pairs", "boosted_hard_pairs", "resource_allocation", "spectral"),
+    Classifier: ("label_propagation", "sgc", "boosted_nodes", "spectral"),
+}
+"""A chorus's members where no study picks them, as in the library."""
+
+MOST_NESTED = 20
+MOST_MEMBERS = 25_000
+
+_ABILITIES: dict[type[Method], str] = {
+    Embedder: "embed nodes",
+    Classifier: "classify nodes",
+    EdgeClassifier: "classify edges",
+    LinkScorer: "score links",
+}
+
+
+@dataclass(frozen=True)
+class MethodSpec:
+    """A step with its needs resolved. The workflow makes each a job; the library runs them."""
+
+    step: Method
+    inputs: Mapping[str, "Recipe"]
+    on: "Recipe | None" = None
+    names: tuple[str, ...] = field(default=(), repr=False)
+    """What an ensemble's members are called."""
+
+    @property
+    def method(self) -> "Recipe":
+        """The recipe of the method that the user named: under a head, the embedder's."""
+        is_head = isinstance(self.step, LogisticEdges | LogisticLabels | LogisticLinks | Similarity)
+        return self.inputs["embedding"] if is_head else self
+
+    @property
+    def name(self) -> str:
+        return self.method.step.name()
+
+    @property
+    def members(self) -> dict[str, "Recipe"]:
+        return {name: self.inputs[f"member_{k}"] for k, name in enumerate(self.names)}
+
+    @property
+    def is_chorus(self) -> bool:
+        return self.step.name().endswith("_chorus")
+
+    @property
+    def is_tuned(self) -> bool:
+        return self.step.name().startswith("tuned_")
+
+    @property
+    def uses(self) -> frozenset[str]:
+        """What any of its steps uses."""
+        return frozenset().union(*(part.step.uses for part in self.walk()))
+
+    @property
+    def seeded(self) -> bool:
+        """Whether any of its steps draws random numbers."""
+        return any(part.step.seeded for part in self.walk())
+
+    def walk(self) -> Iterator["Recipe"]:
+        """Itself, and all the recipes that it stands on."""
+        yield self
+        for part in filter(None, [*self.inputs.values(), self.on]):
+            yield from part.walk()
+
+    def for_lists(self) -> "Recipe":
+        """The recipe that ranks candidates: its combiners aim at the top of the list."""
+        if not isinstance(self.step, LinkCombiner) or self.step.objective != "auto":
+            return self
+        inputs = {name: member.for_lists() for name, member in self.inputs.items()}
+        return replace(self, step=self.step.model_copy(update={"objective": "top"}), inputs=inputs)
+
+
+@dataclass(frozen=True)
+class Registry:
+    """What method names stand for: a study's variants, and the methods' own defaults."""
+
+    variants: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    head: Head | None = None
+    """The head of every embedder that does not name its own."""
+    members: Sequence[str] = ()
+    """The members of every chorus that does not name its own."""
+    _limit: Limit = field(
+        default_factory=lambda: Limit(MOST_MEMBERS, "methods and members", "List or nest fewer."),
+        init=False,
+    )
+
+    def spec(self, entry: Entry, role: type[Method], where: str) -> MethodSpec:
+        """Resolve the method that the setting `where` asks to play `role`."""
+        return self._resolve(Need(entry, role), where, ())
+
+    def check(self, entry: Entry, where: str) -> None:
+        """Refuse a method's wrong settings, whichever role it may be given."""
+        if isinstance(method := self.method(entry, where), Method):
+            self._resolve(Need(entry), where, ())
+        elif isinstance(method, Ensemble):
+            for member in method.parts(()).values():
+                self.method(member, where)
+
+    def _resolve(self, need: Need, where: str, ancestors: tuple[Component, ...]) -> MethodSpec:
+        method = need.step if isinstance(need.step, Method) else self.method(need.step, where)
+        is_variant = isinstance(need.step, str) and need.step in self.variants
+        inner = f"methods.{need.step}" if is_variant else where
+        if method in ancestors:
+            raise InputError(f"{where}: {need.step!r} would be among its own members. Remove it.")
+        if len(ancestors) > MOST_NESTED:
+            raise InputError(f"{where}: members nest deeper than the limit of {MOST_NESTED}.")
+        step, needs, names = self._wire(method, need.role, where)
+        lineage = (*ancestors, method)
+        spec = MethodSpec(
+            step,
+            {name: self._resolve(part, inner, lineage) for name, part in needs.items()},
+            self._resolve(Need(need.on), inner, lineage) if need.on else None,
+            names,
+        )
+        if isinstance(step, Embedder) and need.role and not isinstance(step, need.role):
+            return MethodSpec(self._head(step, need.role), {"embedding": spec})
+        return spec
+
+    def _wire(
+        self, method: Component, role: type[Method] | None, where: str
+    ) -> tuple[Method, dict[str, Need], tuple[str, ...]]:
+        """The step that plays the role, its needs, and its members' names."""
+        if isinstance(method, Method) and (role is None or method.plays(role)):
+            return method, method.needs(), tuple(map(entry_name, getattr(method, "members", ())))
+        role = role or Embedder
+        if isinstance(method, Ensemble) and (step := method.step(role)):
+            members = method.parts(self.members or CORE_MEMBERS.get(role, ()))
+            return step, step.needs() | as_members(members.values(), role), tuple(members)
+        if isinstance(method, Tuned):
+            raise TunedMember(method.method, where)
+        able = ", ".join(name for name in method_modules() if method_class(name).plays(role))
+        raise InputError(f"{where}: {method.name()} cannot {_ABILITIES[role]}. These can: {able}.")
+
+    def method(self, entry: Entry, where: str) -> Component:
+        """The configured method that an entry stands for."""
+        self._limit.add(1, where)
+        values = {"method": entry} if isinstance(entry, str) else dict(entry)
+        if "method" not in values:
+            raise InputError(f"{where}: name the method, as in {{method: node2vec, q: 4}}.")
+        name = str(values.pop("method"))
+        # A variant may build on another. One that bears a method's name changes its defaults.
+        unused = dict(self.variants)
+        if name in unused and not values:
+            where = f"methods.{name}"
+        while name in unused:
+            values = {**unused.pop(name), **values}
+            name = str(values.pop("method", name))
+        if name not in method_modules():
+            choices = {*method_modules(), *unused}
+            raise InputError(f"{where}: unknown method {name!r}. {suggest(name, choices)}")
+        if values.get("tune", False) is not False:
+            return Tuned.of(name, values, where)
+        if values.pop("tune", None) is False:
+            values.pop("grid", None)
+        return method_class(name).parse(values, where)
+
+    def _head(self, embedder: Embedder, role: type[Method]) -> Method:
+        if role is Classifier:
+            return LogisticLabels()
+        if role is EdgeClassifier:
+            has_own = isinstance(embedder, EdgeEmbedder) and embedder.edges_from == "own"
+            return LogisticEdges(own_vectors=has_own)
+        own = "head" in embedder.model_fields_set
+        head = embedder.head if own or self.head is None else self.head
+        if head.startswith("logistic_"):
+            return LogisticLinks.parse({"operator": head.removeprefix("logistic_")})
+        return Similarity.parse({"measure": head})

@@ -1,0 +1,114 @@
+"""All that a study found, for the summary and the page to tell alike."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any
+
+from graphchorus.io.reading.receipt import describe, renamed
+from graphchorus.report.results import Results
+from graphchorus.report.wording import count, listing
+
+PARTIAL = "Some jobs failed. The notes below say what is missing, and why."
+READING_GUIDE = (
+    "Scores are percentages on test data: the mean over the seeds ± their standard deviation. "
+    "Methods stand in the order of their validation score. The winner is the method that makes "
+    "the predictions or, where none does, the first listed one in that order.",
+    "The 95% intervals allow for the luck of the test items and of the seeds. They speak of this "
+    "graph and, with one seed, of these very fits, so a random fit then beats nothing.",
+    "One method beats another if a paired test on the same items says so, even if their intervals "
+    "overlap. The tests are corrected to a 5% chance of any false claim about a metric.",
+    "A tie means that the data cannot tell two methods apart, not that they are equal.",
+    "A control is a simple yardstick. A method that does not beat it has shown nothing more. "
+    "A member is measured only because its ensemble is listed.",
+    "CPU time and memory are those of one seed's jobs, members included. They vary "
+    "from run to run.",
+)
+PREDICTION_GUIDE = (
+    "`backtest_precision` is the share of hidden links in the list down to that rank, when a "
+    "random tenth of the known links was hidden. It is no probability. It understates where many "
+    "links are truly missing, since those count as misses, and overstates where few are, or where "
+    "the missing ones are unlike the known.",
+    "`confidence` is calibrated on the known labels, so it holds for nodes that are like those.",
+)
+
+
+@dataclass(frozen=True)
+class DatasetResults:
+    planned: Mapping[str, Any]
+    """Its name, title, facts, files and credit."""
+    about: Mapping[str, Any]
+    """What its import saved beside the arrays."""
+    results: Sequence[Results]
+    predictions: Sequence[str]
+
+    @property
+    def name(self) -> str:
+        return str(self.planned["name"])
+
+    @property
+    def title(self) -> str:
+        return str(self.planned["title"])
+
+    def receipt(self) -> list[str]:
+        stats, read = self.planned["facts"], renamed(self.about["receipt"], self.planned["files"])
+        kinds = [kind for kind in ("directed", "weighted", "bipartite") if stats[kind]]
+        sizes = [
+            f"{stats[name]:,} {name}"
+            for name in ("nodes", "edges", "features", "classes")
+            if stats[name]
+        ]
+        return describe(read) or [self.planned["about"], f"{', '.join([*sizes, *kinds])}."]
+
+
+@dataclass(frozen=True)
+class StudyResults:
+    name: str
+    partial: bool
+    results: Sequence[Results]
+    datasets: Sequence[DatasetResults]
+    skipped: Sequence[str]
+
+    def guide(self) -> list[str]:
+        predicts = any(dataset.predictions for dataset in self.datasets)
+        return [*READING_GUIDE, *PREDICTION_GUIDE * predicts]
+
+
+def protocol(results: Results) -> str:
+    tested, seeds = (
+        count(results.tested, f"test {results.unit}"),
+        count(len(results.splits), "seed"),
+    )
+    return f"{results.comparison.protocol}; {tested}; {seeds}."
+
+
+def choices(results: Results) -> Iterator[str]:
+    """How each chorus weighed its members, and what tuning chose."""
+    for ensemble in results.comparison.members:
+        if (weights := results.weights(ensemble)).empty:
+            continue
+        if ensemble in results.comparison.tuned:
+            chosen = weights.idxmax(axis=1).value_counts()
+            picks = [f"{name} ({count(n, 'seed')})" for name, n in chosen.items()]
+            yield f"For {ensemble}, tuning chose {listing(picks)}."
+        else:
+            means = weights.mean().sort_values(ascending=False, kind="stable")
+            used = means[means.abs() >= 0.005]
+            shares = ", ".join(f"{name} {weight:.0%}" for name, weight in used.items())
+            unused = [*means.index.drop(used.index)]
+            rest = f"; none for {listing(unused)}" if unused else ""
+            yield f"The weights of {ensemble}: {shares}{rest}."
+            yield from _refinements(results, ensemble)
+
+
+def _refinements(results: Results, chorus: str) -> Iterator[str]:
+    if smoothings := results.chosen("smoothing", chorus):
+        graph, features = (
+            sum(each.get(along, 0) > 0 for each in smoothings) for along in ("graph", "features")
+        )
+        yield (
+            f"{chorus} smoothed along the graph on {graph} of {count(len(smoothings), 'seed')}, "
+            f"and along the feature graph on {features}."
+        )
+    if thresholds := results.chosen("threshold", chorus):
+        yield f"{chorus} predicts a label above a probability of about {fmean(thresholds):.0%}."

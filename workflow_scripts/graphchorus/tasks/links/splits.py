@@ -1,0 +1,214 @@
+"""Ways to hold links out, and the two views that each gives."""
+
+from abc import abstractmethod
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from graphchorus.common.arrays import Arrays, Bools, Pairs
+from graphchorus.common.errors import InputError
+from graphchorus.common.settings import Settings
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.negatives import sample_non_edges
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """What a method sees, and what it is asked about."""
+
+    visible: Graph
+    positives: Pairs
+    negatives: Pairs
+    """Non-edges of the whole graph, shared by all methods."""
+    among: Bools
+    """The nodes that a question may involve."""
+    notes: tuple[str, ...] = ()
+    """Where the split departs from what was asked, for the summary."""
+
+    def cut_off(self) -> float:
+        """The share of the positives whose ends no visible path joins."""
+        from scipy.sparse.csgraph import connected_components
+
+        ends = connected_components(self.visible.one_way(), directed=False)[1][self.positives]
+        return float(np.mean(ends[:, 0] != ends[:, 1]))
+
+    def truth(self, part: str) -> Arrays:
+        return {f"{part}_{name}": getattr(self, name) for name in _TRUTH}
+
+    @classmethod
+    def from_truth(cls, visible: Graph, truth: Arrays, part: str) -> Self:
+        positives, negatives, among = (truth[f"{part}_{name}"] for name in _TRUTH)
+        return cls(visible, positives, negatives, among)
+
+
+_TRUTH = ("positives", "negatives", "among")
+
+
+class LinkSplit(Settings):
+    """Gives the views `valid`, which sees training edges, and `test`, which sees both kinds."""
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        """The views that have something to ask."""
+        return ("valid", "test") if getattr(self, "valid", None) else ("test",)
+
+    @abstractmethod
+    def split(self, graph: Graph, rng: np.random.Generator) -> dict[str, View]: ...
+
+    @abstractmethod
+    def describe(self) -> str: ...
+
+
+class StaticSplit(LinkSplit):
+    """A split of the edges, whatever their times."""
+
+    negatives: Literal["linked", "any"] = "linked"
+    """The nodes that drawn non-edges join: those that have a link, or any, as in the papers."""
+
+    def _eligible(self, whole: Graph) -> Bools:
+        return np.asarray(whole.degrees > 0) | (self.negatives == "any")
+
+    def _draw_negatives(self, whole: Graph, count: int, rng: np.random.Generator) -> Pairs:
+        negatives = sample_non_edges(whole, count, rng, self._eligible(whole))
+        if len(negatives) < min(count, 2):
+            raise InputError(
+                "The nodes that have links are nearly all linked to each other, so there are no "
+                "links to predict."
+            )
+        return negatives
+
+    def _views(
+        self, whole: Graph, valid: Pairs, valid_negatives: Pairs, test: Pairs, negatives: Pairs
+    ) -> dict[str, View]:
+        among, seen_at_test = self._eligible(whole), whole.without(test)
+        return {
+            "valid": View(seen_at_test.without(valid), valid, valid_negatives, among),
+            "test": View(seen_at_test, test, negatives, among),
+        }
+
+
+class Shares(LinkSplit):
+    test: float = Field(0.1, gt=0, lt=1)
+    """The share held out for testing."""
+    valid: float = Field(0.05, ge=0, lt=1)
+    """The share held out for validation. With 0, each method is fitted once, not twice."""
+
+    @model_validator(mode="after")
+    def _leave_training_edges(self) -> Self:
+        if self.test + self.valid >= 1:
+            raise ValueError(f"test ({self.test}) and valid ({self.valid}) must add up to under 1.")
+        return self
+
+    def shares(self) -> str:
+        return f"{100 * self.test:g}% test and {100 * self.valid:g}% validation"
+
+    def counts(self, total: int) -> tuple[int, int]:
+        """How many go to validation and to testing: at least one, unless none is asked for."""
+        valid, test = (max(round(s * total), int(s > 0)) for s in (self.valid, self.test))
+        if valid + test >= total:
+            raise InputError(
+                f"The graph has {total} edges, too few to hold out {valid + test} and train on "
+                "the rest. Lower the split's `test` and `valid`, or bring more edges."
+            )
+        return valid, test
+
+
+class RandomLinks(Shares, StaticSplit):
+    """Hold out distinct pairs uniformly."""
+
+    kind: Literal["random"] = "random"
+    connected: bool = False
+    """Keep a random spanning forest visible, so that no component falls apart."""
+
+    def split(self, graph: Graph, rng: np.random.Generator) -> dict[str, View]:
+        whole = graph
+        n_valid, n_test = self.counts(len(whole.edges))
+        spare = rng.permutation(whole.edges)
+        if self.connected:
+            spare = rng.permutation(spare[~_in_spanning_forest(spare, whole.n_nodes)])
+        notes = []
+        if len(spare) < (asked := n_valid + n_test):
+            if len(spare) < len(self.parts):
+                raise InputError(
+                    "`connected: true` leaves no edge to hold out, because the graph is almost "
+                    "a tree. Set it to false."
+                )
+            n_valid = max(n_valid * len(spare) // asked, int(n_valid > 0))
+            n_test = len(spare) - n_valid
+            notes.append(
+                f"Only {len(spare)} of the {asked} edges asked for could be held out "
+                "while keeping every component connected."
+            )
+        test, valid = spare[:n_test], spare[n_test : n_test + n_valid]
+        negatives = self._draw_negatives(whole, n_test + n_valid, rng)
+        cut = max(len(negatives) * n_test // (n_test + n_valid), 1)
+        views = self._views(whole, valid, negatives[cut:], test, negatives[:cut])
+        return views | {"test": replace(views["test"], notes=tuple(notes))}
+
+    def describe(self) -> str:
+        kept = ", keeping each component connected" if self.connected else ""
+        return f"random split, {self.shares()}{kept}"
+
+
+class ListedLinks(StaticSplit):
+    """Hold out the pairs listed in two-column files; every other edge trains."""
+
+    kind: Literal["files"] = "files"
+    test: Path
+    """The test links."""
+    test_negatives: Path | None = None
+    """Pairs that are not linked. By default as many as there are test links are drawn."""
+    valid: Path | None = None
+    """The validation links. Without them there are only test scores."""
+    valid_negatives: Path | None = None
+    """As `test_negatives`, for validation."""
+
+    def split(self, graph: Graph, rng: np.random.Generator) -> dict[str, View]:
+        from graphchorus.io.reading.lists import read_pairs
+
+        graph = graph
+        listed = {
+            key: graph.decode(np.unique(graph.encode(read_pairs(path, graph))))
+            for key, path in self
+            if isinstance(path, Path)
+        }
+        listed = {key: pairs[pairs[:, 0] != pairs[:, 1]] for key, pairs in listed.items()}
+        if empty := [key for key, pairs in listed.items() if not len(pairs)]:
+            raise InputError(f"split.{empty[0]}: {getattr(self, empty[0])} lists no pair.")
+        test, valid = listed["test"], listed.get("valid", graph.edges[:0])
+        whole = graph.including(np.concatenate([test, valid]))
+        self._refuse_shared(graph, "valid", valid, graph.only(test), "is also a test link")
+        negatives = {}
+        for key, positives in (("test_negatives", test), ("valid_negatives", valid)):
+            negatives[key] = (
+                listed[key] if key in listed else self._draw_negatives(whole, len(positives), rng)
+            )
+            self._refuse_shared(graph, key, negatives[key], whole, "is a link")
+        return self._views(
+            whole, valid, negatives["valid_negatives"], test, negatives["test_negatives"]
+        )
+
+    def _refuse_shared(
+        self, graph: Graph, key: str, pairs: Pairs, links: Graph, fault: str
+    ) -> None:
+        for u, v in pairs[links.has_edges(pairs)]:
+            raise InputError(
+                f"split.{key}: the pair {graph.ids[u]!r}, {graph.ids[v]!r} in {getattr(self, key)} "
+                f"{fault}. Remove it from one of the files."
+            )
+
+    def describe(self) -> str:
+        return "links held out as listed in files"
+
+
+def _in_spanning_forest(edges: Pairs, n_nodes: int) -> Bools:
+    """Which edges Kruskal's algorithm takes, trying them in the order given."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import minimum_spanning_tree
+
+    positions = np.arange(1, len(edges) + 1)
+    order = csr_array((positions, tuple(edges.astype(np.int32).T)), shape=(n_nodes, n_nodes))
+    return np.isin(positions, minimum_spanning_tree(order).data)

@@ -1,0 +1,95 @@
+"""Measure every method's class scores on one split, with the noise of its test items."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from graphchorus.common.arrays import Bools, Floats, Ints
+from graphchorus.common.files import load_arrays, save_json
+from graphchorus.common.seeding import generator
+from graphchorus.evaluation.corrections import corrections
+from graphchorus.evaluation.decisions import EVEN_ODDS, decide, f1_threshold, out_of_fold_thresholds
+from graphchorus.evaluation.details import label_details, trade_offs
+from graphchorus.evaluation.estimates import Estimate
+from graphchorus.evaluation.labels import label_estimate, with_every_class
+from graphchorus.evaluation.noise import sampling_noise
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.labels import Labelled
+from graphchorus.stages.notes import fitting_notes
+from graphchorus.stages.work import Work
+
+
+def run(work: Work) -> None:
+    methods, metrics, seed, unit = (
+        work.settings[k] for k in ("methods", "metrics", "seed", "unit")
+    )
+    valid = Labelled.from_arrays(load_arrays(work.inputs["known"]), "valid")
+    test = Labelled.from_arrays(held_out := load_arrays(work.inputs["truth"]), "test")
+    parts = {"valid": valid, "test": test} if len(valid) else {"test": test}
+    scores: dict[str, dict[str, Floats]] = {part: {} for part in parts}
+    for method in methods:
+        saved = load_arrays(work.inputs[f"scores/{method}"])["scores"]
+        for part, truth in parts.items():
+            scores[part][method] = saved[truth.nodes]
+
+    thresholds: dict[str, dict[str, Any]] = {
+        part: dict.fromkeys(methods, EVEN_ODDS) for part in parts
+    }
+    if test.multi_label and len(valid):
+        for method, own in scores["valid"].items():
+            thresholds["test"][method] = f1_threshold(own, valid.membership)
+            thresholds["valid"][method] = out_of_fold_thresholds(own, valid.membership)
+
+    def predicted(method: str, part: str, ties: np.random.Generator) -> Bools:
+        own = with_every_class(scores[part][method], parts[part].membership)
+        return decide(own, test.multi_label, ties, thresholds[part][method])
+
+    def estimate(method: str, part: str, metric: str) -> Estimate:
+        truth, own, ties = parts[part].membership, scores[part], generator(seed, f"{part} ties")
+        if not metric.endswith("corrected"):
+            threshold = thresholds[part][method]
+            return label_estimate(metric, truth, own[method], ties, test.multi_label, threshold)
+        members = [name for name in work.settings["members"].get(method, ()) if name in own]
+        whole, *others = (predicted(name, part, ties) for name in (method, *members))
+        return corrections(metric, truth, whole, others)
+
+    classes = {m: predicted(m, "test", generator(seed, "test ties")) for m in methods}
+    keys = [(method, part, metric) for method in methods for metric in metrics for part in parts]
+    estimates = {key: estimate(*key) for key in keys}
+    graph = Graph.load(work.inputs["network"])
+    ends = graph.edges[test.nodes] if unit == "edge" else None
+    degrees = graph.degrees[test.nodes] if ends is None else graph.degrees[ends].min(axis=1)
+    measured = {
+        "rows": [(*key, estimates[key].value) for key in keys],
+        "noise": {
+            metric: sampling_noise(
+                (estimates[method, "test", metric].influence for method in methods),
+                test.nodes,
+                ends,
+            )
+            for metric in metrics
+        },
+        "details": _details(test, scores["test"], classes, held_out["columns"], degrees),
+        "threshold": thresholds["test"] if test.multi_label else {},
+    }
+    split = {"tested": len(test), "unit": unit, "notes": []}
+    save_json(work.output, measured | fitting_notes(work) | split)
+
+
+def _details(
+    test: Labelled,
+    scores: Mapping[str, Floats],
+    classes: Mapping[str, Bools],
+    columns: Ints,
+    degrees: Ints,
+) -> dict[str, Any]:
+    """With the classes in the graph's order, which is the same for every seed."""
+    order = np.argsort(columns)
+    truth = test.membership[:, order]
+    scores = {method: with_every_class(own, truth) for method, own in scores.items()}
+    predicted = {method: own[:, order] for method, own in classes.items()}
+    details = label_details(truth, predicted, degrees, test.multi_label)
+    if len(order) == 2:
+        details |= trade_offs(truth[:, 1], {m: own[:, order[1]] for m, own in scores.items()})
+    return details

@@ -1,0 +1,69 @@
+"""Predicted labels by name."""
+
+import numpy as np
+import pandas as pd
+
+from graphchorus.common.arrays import Bools, Floats
+from graphchorus.common.seeding import generator
+from graphchorus.evaluation.decisions import EVEN_ODDS, decide, f1_threshold, out_of_fold_thresholds
+from graphchorus.graph.graph import Graph
+from graphchorus.io.vector_tables import side_names
+
+CONFIDENT = 0.9
+FEWEST_TO_DISPUTE = 5
+SEVERAL = " | "
+
+
+def predicted_labels(graph: Graph, probabilities: Floats, uses_features: bool) -> pd.DataFrame:
+    """A row for every node. The confidence in several labels is that in the least sure."""
+    assert graph.labels is not None
+    several, thresholds = graph.stats().multi_label, np.full(len(probabilities), EVEN_ODDS)
+    if several:
+        # The known nodes' probabilities are out of fold, so they serve as validation data.
+        known = graph.labels.any(axis=1)
+        thresholds[~known] = f1_threshold(probabilities[known], graph.labels[known])
+        thresholds[known] = out_of_fold_thresholds(probabilities[known], graph.labels[known])
+    chosen = decide(probabilities, several, generator(0, "ties"), thresholds)
+    confidence = np.where(chosen, probabilities, 1).min(axis=1)
+    table = pd.DataFrame(
+        {
+            "id": graph.ids,
+            "label": class_names(graph, chosen),
+            "confidence": confidence.round(4),
+            "known_label": class_names(graph, graph.labels),
+        }
+    )
+    if graph.names:
+        table["name"] = graph.names
+    evidence = graph.degrees > 0
+    if uses_features and graph.features is not None:
+        evidence |= graph.features.count_nonzero(axis=1) > 0
+    if (sides := side_names(graph)) is not None:
+        table["side"] = sides
+        # Users have no genre: a side without any known label gets none.
+        blank = ~np.isin(sides, sides[graph.labels.any(axis=1)])
+        table["label"] = table["label"].mask(blank, "")
+        table["confidence"] = table["confidence"].mask(blank)
+        evidence &= ~blank
+    # Without its own label, the model knew too little of a rare class to speak against it.
+    common = (graph.labels & (graph.labels.sum(axis=0) >= FEWEST_TO_DISPUTE)).any(axis=1)
+    contradicted = common & ~(chosen & graph.labels).any(axis=1)
+    disputed = contradicted & evidence & (confidence >= CONFIDENT)
+    return table.assign(disputed=disputed, no_evidence=~evidence)
+
+
+def disputed_labels(predicted: pd.DataFrame) -> pd.DataFrame:
+    disputed = predicted[predicted["disputed"]].drop(columns=["disputed", "no_evidence"])
+    return disputed.sort_values("confidence", ascending=False, kind="stable")
+
+
+def micro_f1(known: pd.DataFrame) -> float:
+    """Of a table's labels against its known ones."""
+    cells = zip(known["label"], known["known_label"], strict=True)
+    sets = [(set(own.split(SEVERAL)), set(true.split(SEVERAL))) for own, true in cells]
+    return 2 * sum(len(a & b) for a, b in sets) / sum(len(a) + len(b) for a, b in sets)
+
+
+def class_names(graph: Graph, membership: Bools) -> list[str]:
+    classes = np.array(graph.classes, object)
+    return [SEVERAL.join(classes[row]) for row in membership]

@@ -1,0 +1,50 @@
+"""The methods and their parameters in words, read from their classes."""
+
+import json
+from collections.abc import Sequence
+from inspect import getdoc
+from typing import Literal, get_args, get_origin
+
+from pydantic.fields import FieldInfo
+
+from graphchorus.common.errors import InputError, suggest
+from graphchorus.common.settings import Settings
+from graphchorus.methods.base import Classifier, Component, Embedder, Ensemble, LinkScorer
+from graphchorus.methods.discovery import method_class, method_modules
+
+ROLES: dict[type[Component], str] = {
+    Ensemble: "Scores links, and classifies nodes.",
+    Embedder: "Embeds nodes, and so serves every task.",
+    Classifier: "Classifies nodes.",
+    LinkScorer: "Scores links.",
+}
+
+
+def describe_methods(names: Sequence[str] = ()) -> str:
+    """Markdown that also reads well in a terminal; all methods if none is named."""
+    for name in names:
+        if name not in method_modules():
+            raise InputError(f"Unknown method {name!r}. {suggest(name, method_modules())}")
+    return "\n\n".join(_describe_method(method_class(name)) for name in names or method_modules())
+
+
+def describe_settings(settings: type[Settings]) -> str:
+    fields = settings.model_fields.items()
+    return "\n".join(_describe_field(key, field) for key, field in fields if key != "kind")
+
+
+def _describe_method(method: type[Component]) -> str:
+    role = next(text for role, text in ROLES.items() if issubclass(method, role))
+    parts = [f"## {method.name()}", f"{role} {getdoc(method)}", describe_settings(method)]
+    return "\n\n".join(filter(None, parts))
+
+
+def _describe_field(key: str, field: FieldInfo) -> str:
+    default = ""
+    if field.is_required():
+        default = " (required)"
+    elif field.default is not None and field.default_factory is None:
+        default = f": {json.dumps(field.default)}".replace('"', "")
+    choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
+    among = f" One of {', '.join(map(str, choices))}." if len(choices) > 1 else ""
+    return f"- `{key}{default}` {' '.join((field.description or '').split())}{among}"
