@@ -7,35 +7,32 @@
 include: "rules/common.smk"
 include: "rules/handlers.smk"
 include: "rules/data.smk"
-include: "rules/embed.smk"
-include: "rules/classify.smk"
-include: "rules/link.smk"
+include: "rules/methods.smk"
 include: "rules/ensemble.smk"
-include: "rules/evaluate.smk"
 include: "rules/predict.smk"
 include: "rules/report.smk"
 include: "rules/papers.smk"
-include: "rules/scheduling.smk"
 
 
 rule all:
     default_target: True
     input:
-        PLAN.summary.files,
-        PLAN.embeddings.files,
-        PLAN.predictions.files,
+        STUDY.targets("summary"),
+        STUDY.targets("embeddings"),
+        STUDY.targets("predictions"),
+        lambda wildcards: STUDY.repairs(),
 
 
 rule summary:
     input:
-        PLAN.summary.files,
+        STUDY.targets("summary"),
 
 
 rule embeddings:
     input:
-        PLAN.embeddings.files,
+        STUDY.targets("embeddings"),
 
 
 rule predictions:
     input:
-        PLAN.predictions.files,
+        STUDY.targets("predictions"),

@@ -15,9 +15,9 @@ from graphchorus.evaluation.lists import precision_at
 from graphchorus.methods.base import LinkScorer
 from graphchorus.methods.preparations.candidates import Candidates
 from graphchorus.methods.registry import MethodSpec, Registry
-from graphchorus.methods.running import Runner
 from graphchorus.tasks.links.splits import RandomLinks
 from tests.graphs import random_graph
+from tests.running import Fits
 
 GRAPHS = ["usair", "ns", "pb", "yeast", "celegans", "power", "router", "ecoli"]
 METHODS = ["resource_allocation", "boosted_pairs", "boosted_hard_pairs"]
@@ -27,7 +27,7 @@ SEEDS, TOP, MOST_SECONDS = (110, 111), 100, 10
 
 def trial(graph, hidden_share, seed):
     view = RandomLinks(test=hidden_share, valid=0).split(graph, np.random.default_rng(seed))["test"]
-    runner, asked = Runner(view.visible, seed), np.vstack([view.positives, view.negatives])
+    runner, asked = Fits(view.visible, seed), np.vstack([view.positives, view.negatives])
     candidates = runner.run(MethodSpec(Candidates(), {}))["pairs"]
     hidden = view.visible.only(view.positives).has_edges(candidates)
     for method, spec in RECIPES.items():
@@ -43,7 +43,7 @@ def trial(graph, hidden_share, seed):
 
 def main(names):
     warming = random_graph()
-    Runner(warming, 0).score(RECIPES["boosted_pairs"], warming.edges)
+    Fits(warming, 0).score(RECIPES["boosted_pairs"], warming.edges)
     table = pd.DataFrame(
         {"graph": name, "hidden": share, **row}
         for name in names

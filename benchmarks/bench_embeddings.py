@@ -25,10 +25,10 @@ from graphchorus.common.seeding import generator
 from graphchorus.methods.base import Classifier, LinkScorer
 from graphchorus.methods.embedders.node2vec import Node2vec
 from graphchorus.methods.registry import MethodSpec, Registry
-from graphchorus.methods.running import Runner
 from graphchorus.tasks.links.splits import RandomLinks
 from graphchorus.tasks.nodes.splits import FractionNodes
 from tests.graphs import random_graph
+from tests.running import Fits
 
 SEEDS = range(3)
 WALKS = {"cora": 10, "pubmed": 1}
@@ -47,13 +47,13 @@ def measure(dataset, embedder, seed):
     graph = graphchorus.read_graph(builtin=dataset)
     view = RandomLinks(test=0.1, valid=0).split(graph, generator(seed, "split"))["test"]
     known, test, _ = FractionNodes(train=0.5, valid=0).split(graph, graph.labels, seed)
-    runner, embedding = Runner(view.visible, seed, known), MethodSpec(embedder, {})
+    runner, embedding = Fits(view.visible, seed, known), MethodSpec(embedder, {})
     classifier, scorer = (
         replace(Registry().spec("node2vec", role, "method"), inputs={"embedding": embedding})
         for role in (Classifier, LinkScorer)
     )
 
-    Runner(random_graph(10, 20), 0).run(embedding)  # Compile and import.
+    Fits(random_graph(10, 20), 0).run(embedding)  # Compile and import.
     started = time.process_time()
     runner.run(embedding)
     seconds = time.process_time() - started

@@ -20,8 +20,8 @@ from torch_geometric.transforms import NormalizeFeatures
 import graphchorus
 from graphchorus.methods.base import Classifier
 from graphchorus.methods.registry import Registry
-from graphchorus.methods.running import Runner
 from graphchorus.tasks.nodes.splits import PublicNodes
+from tests.running import Fits
 
 SEEDS = range(3)
 EPOCHS = 120
@@ -115,7 +115,7 @@ def run_ours(name, graph, labels, seed, epochs):
     method = {"method": name, "epochs": epochs, "patience": epochs, **SETTINGS.get(name, {})}
     spec = Registry().spec(method | AS_IN_THE_SCRIPT, Classifier, "method")
     started = time.process_time()
-    scores = Runner(graph, seed, labels).run(spec)["scores"]
+    scores = Fits(graph, seed, labels).run(spec)["scores"]
     right = scores[labels.valid.nodes].argmax(axis=1) == labels.valid.classes
     return Result(time.process_time() - started, right.mean())
 

@@ -41,7 +41,7 @@ class Case(NamedTuple):
 
     @property
     def title(self):
-        return self.spec.step.name() + ", with features" * self.featured
+        return self.spec.method.name() + ", with features" * self.featured
 
 
 class Row(NamedTuple):
@@ -78,7 +78,7 @@ def cases(names):
     steps = [part for spec in specs for part in reversed(list(spec.walk()))]
     found = {}
     for part in sorted(steps, key=lambda part: part.on is not None):
-        for featured in with_features_or_not(part.step):
+        for featured in with_features_or_not(part.method):
             found.setdefault(Case(part, featured).title, Case(part, featured))
     return list(found.values())
 
@@ -104,7 +104,7 @@ def pose(case, n_nodes):
     pairs = np.concatenate([hidden, rng.integers(n_nodes, size=hidden.shape)])
     if case.featured:
         graph = with_topics(graph, classes, N_WORDS)
-    if isinstance(case.spec.step, EdgeClassifier):
+    if isinstance(case.spec.method, EdgeClassifier):
         classes = classes[graph.edges[:, 0]]
     labelled = rng.permutation(len(classes))[: len(classes) // 10]
     train, valid, _ = np.split(labelled, np.array([3, 4]) * len(labelled) // 5)
@@ -126,22 +126,22 @@ def expectation(step, stats, scoring):
 
 def run(case, n_nodes, scoring, least_seconds=0.5):
     runner, stats, pairs = pose(case, n_nodes)
-    expected = expectation(case.spec.step, stats, scoring)
+    expected = expectation(case.spec.method, stats, scoring)
     return measure(runner, case.spec, pairs if scoring else None, least_seconds), expected
 
 
 def warm_up(*cases):
     for case in cases:
-        for scoring in phases(case.spec.step):
+        for scoring in phases(case.spec.method):
             run(case, TINY, scoring, least_seconds=0)
 
 
 def rows_of(case, n_nodes):
     warm_up(case)
     start, rows = Usage(time.process_time(), resident_mb()), []
-    for scoring in phases(case.spec.step):
+    for scoring in phases(case.spec.method):
         (small, _), (large, expected) = (run(case, n, scoring) for n in (n_nodes, 10 * n_nodes))
-        title = case.title + ", scoring" * (scoring and len(phases(case.spec.step)) > 1)
+        title = case.title + ", scoring" * (scoring and len(phases(case.spec.method)) > 1)
         rows.append(Row(title, n_nodes, small, large, Usage(*np.add(start, large)), expected))
     return rows
 
@@ -154,7 +154,9 @@ def in_new_process(function, *arguments):
 def smaller_size(spec):
     """Smaller graphs for a recipe that would keep us waiting."""
     stats = stats_like(10 * NODES)
-    costs = [expectation(part.step, stats, s) for part in spec.walk() for s in phases(part.step)]
+    costs = [
+        expectation(part.method, stats, s) for part in spec.walk() for s in phases(part.method)
+    ]
     return NODES_IF_SLOW if max(cost.seconds for cost in costs) > 45 else NODES
 
 
@@ -175,7 +177,7 @@ def show(row, limited):
 
 def missed_targets(case, n_nodes, second_try=False):
     """A step that grows too fast is judged on larger graphs, which both outgrow the cache."""
-    limited = bool(case.spec.step.obstacle(stats_like(10**10)))
+    limited = bool(case.spec.method.obstacle(stats_like(10**10)))
     rows = in_new_process(rows_of, case, n_nodes)
     for row in rows:
         show(row, limited)

@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from graphchorus.methods.calling import context_for
 from torch import nn
 from torch_geometric.data import Data
 from torch_geometric.loader import DataLoader
 
 import graphchorus
-from graphchorus.methods.calling import context_for
 from graphchorus.methods.preparations.training_pairs import TrainingPairs
 from graphchorus.methods.scorers.seal import Seal
 from graphchorus.nn.training import repeatable

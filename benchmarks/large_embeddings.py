@@ -12,6 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+from graphchorus.methods.calling import context_for, finite
 from scipy.stats import mannwhitneyu
 from threadpoolctl import threadpool_limits
 
@@ -19,7 +20,6 @@ import graphchorus
 from benchmarks.measuring import peak_gb
 from graphchorus.common.seeding import generator
 from graphchorus.methods.base import Context, LinkScorer
-from graphchorus.methods.calling import context_for, finite
 from graphchorus.methods.embedders.concat import PAPER_MEMBERS
 from graphchorus.methods.registry import Registry
 from graphchorus.tasks.links.splits import RandomLinks
@@ -33,7 +33,7 @@ def measure(method, folder):
     graph = graphchorus.read_graph(builtin="notredame")
     view = RandomLinks(test=0.1, valid=0).split(graph, generator(SEED, "split"))["test"]
     spec = Registry().spec(method, LinkScorer, "method")
-    head, embedder, inputs = spec.step, spec.inputs["embedding"].step, {}
+    head, embedder, inputs = spec.method, spec.inputs["embedding"].step, {}
     if embedder.needs():
         members = (np.load(folder / f"{name}.npy", mmap_mode="r") for name in PAPER_MEMBERS)
         inputs["concat"] = {"vectors": np.hstack(list(members))}

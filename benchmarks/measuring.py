@@ -16,7 +16,6 @@ from unittest.mock import patch
 import numpy as np
 
 from graphchorus.common.files import load_arrays, save_arrays
-from graphchorus.methods.running import Runner
 
 
 class Usage(NamedTuple):
@@ -49,10 +48,10 @@ def measure(runner, spec, pairs, least_seconds):
     A short call is repeated for `least_seconds`, or twenty times, and its mean time counts.
     """
     name = "run" if pairs is None else "score"
-    original, usages = getattr(type(spec.step), name), []
+    original, usages = getattr(type(spec.method), name), []
 
     def metered(step, graph, *others):
-        if step is not spec.step:
+        if step is not spec.method:
             return original(step, graph, *others)
         given = [graph.to_arrays(), *others[-1].inputs.values()]
         given_mb = sum(np.asarray(a).nbytes for arrays in given for a in arrays.values()) / 2**20
@@ -63,7 +62,7 @@ def measure(runner, spec, pairs, least_seconds):
             usages.append(Usage(time.process_time() - started, given_mb + _mb("VmHWM") - before))
         return result
 
-    with patch.object(type(spec.step), name, metered):
+    with patch.object(type(spec.method), name, metered):
         if pairs is None:
             Runner.run(runner, spec)
             runner.run(spec)

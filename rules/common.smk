@@ -1,7 +1,7 @@
-# The study's plan, and how a rule looks its job up in it.
+# The study, and the one rule from which all stages derive.
 #
-# A job's folder is results/<rule>/<name>-<key>. The key covers all that the result depends on, so
-# reruns follow from paths alone and need nothing that Snakemake remembers.
+# A step's folder is results/<stage>/<name>-<key>. The key covers all that its result depends on, so
+# reruns follow from paths alone. A job's output is the file of checksums that it writes last.
 
 import atexit
 import gc
@@ -11,13 +11,8 @@ from pathlib import Path
 
 from graphchorus.common.errors import InputError, explain
 from graphchorus.common.files import load_json
-from graphchorus.workflow.launcher import Launcher, Ticket, uses_conda
-from graphchorus.steps.keys import use_versions_of
-from graphchorus.steps.step import RESULTS
-from graphchorus.workflow.loading import origin_of, study_values
-from graphchorus.workflow.packaged import workflow_folder
-from graphchorus.workflow.plan import Plan
-from graphchorus.study.predictions import table_files
+from graphchorus.workflow.snakemake_state import SnakemakeState
+from graphchorus.workflow.study import RUN, JobParameter, Study
 
 
 @contextmanager
@@ -34,20 +29,17 @@ def plain_errors():
 gc.set_threshold(200_000)
 atexit.register(gc.freeze)
 
-if uses_conda(workflow):
-    use_versions_of(workflow_folder() / "envs" / "graphchorus.yaml")
-
-# The config files of a workflow that uses this one as a module are not the study's.
-IS_MODULE = not workflow.modifier.is_main_snakefile()
-CONFIG_FILES = [] if IS_MODULE else workflow.overwrite_configfiles
 with plain_errors():
-    STUDY = study_values(config, CONFIG_FILES)
-    PLAN = Plan(
-        STUDY, origin=origin_of(config, [workflow.main_snakefile] if IS_MODULE else CONFIG_FILES)
-    )
-    LAUNCHER = Launcher(workflow, PLAN.config.device)
+    STUDY = Study(SnakemakeState(workflow), config)
 
-RUN_STAGE = "exec > {log:q} 2>&1; {params.job.command} {resources.gpu} {input:q} {output:q}"
+FOLDER = "results/{stage}/{name}-{key}"
+BENCHMARK = f"{FOLDER}/benchmark.tsv"
+CACHED = STUDY.state.shares_cache
+RUN_JOB = "exec > {log:q} 2>&1; {params.job.command} {resources.gpu} {threads}"
+
+
+envvars:
+    RUN,
 
 
 wildcard_constraints:
@@ -55,89 +47,76 @@ wildcard_constraints:
     key="[0-9a-f]{16}",
 
 
-def in_folder(rule, file):
-    return f"{RESULTS}/{rule}/{{name}}-{{key}}/{file}"
+def spec(wildcards):
+    with plain_errors():
+        return STUDY.spec(wildcards.key)
 
 
-def planned(wildcards):
-    if wildcards.key not in PLAN.jobs:
-        # A cluster's nodes plan the study again.
-        sys.exit("Error: The study has no such job. Did its config, data or code change meanwhile?")
-    return PLAN.jobs[wildcards.key]
+def inputs(wildcards):
+    """With those of the method that `choose_method` picks, if the job refits a winner."""
+    job, refit = spec(wildcards), []
+    if job.choice:
+        choice = Path(checkpoints.choose_method.get(**job.choice).output[0]).parent / "choice.json"
+        refit = job.alternatives[load_json(choice)["winner"]]
+    return ancient([*job.inputs, *refit])
 
 
 def job(wildcards, output):
     # Snakemake does not track a parameter whose function takes `output`.
-    return Ticket(planned(wildcards), LAUNCHER)
-
-
-def job_of(publication):
-    return lambda wildcards, output: Ticket(publication.job, LAUNCHER)
-
-
-def inputs(wildcards):
-    return paths(planned(wildcards))
-
-
-def paths(job):
-    return [str(artifact) for artifact in job.inputs.values()]
-
-
-def inputs_of_winner(wildcards):
-    """A job's inputs, and those of the method that `choose_method` picks for it."""
-    choosing = planned(wildcards).inputs["choice"].job
-    choice = checkpoints.choose_method.get(name=choosing.name, key=choosing.key).output[0]
-    winners = planned(wildcards).alternatives[load_json(Path(choice))["winner"]]
-    return [*inputs(wildcards), *map(str, winners.values())]
-
-
-def tables_of(rule):
-    return [in_folder(rule, file) for file in (*table_files(rule), "notes.json")]
-
-
-def files_of(rule):
-    """The outputs of a rule that runs once, and whose files the summary's plan names."""
-    files = PLAN.summary.job.inputs.values()
-    return [in_folder(rule, each.file) for each in files if each.job.rule == rule]
-
-
-def published(publication):
-    """Its stamp, then its files. Snakemake must not delete those first: one may be the user's."""
-    stamp, *files = publication.files
-    return [stamp, *map(update, files)]
-
-
-def captioned(file):
-    """The file, marked for `snakemake --report` if its kind has a caption."""
-    kind = file.rpartition(".")[2]
-    categories = {"html": "Report", "md": "Report", "png": "Figures", "csv": "Tables"}
-    if kind not in categories:
-        return file
-    return report(file, caption=f"captions/{kind}.rst", category=categories[kind])
-
-
-def report_of_a_paper(wildcards):
-    from graphchorus.papers.records import record_of
-    from graphchorus.papers.writing import revision
-
-    # Refuse before the study runs, not after.
-    with plain_errors():
-        record_of(PLAN.config.name)
-        revision(workflow_folder())
-    return PLAN.summary.files
+    return JobParameter(STUDY, wildcards.key)
 
 
 def cores(wildcards):
-    return planned(wildcards).cost.threads
+    return STUDY.threads(wildcards.key)
 
 
 def memory(wildcards, attempt):
-    return planned(wildcards).cost.requested_mb * attempt
+    return spec(wildcards).cost.requested_mb * attempt
 
 
 def minutes(wildcards, attempt):
-    return planned(wildcards).cost.requested_minutes * attempt
+    return spec(wildcards).cost.requested_minutes * attempt
 
 
 def gpus(wildcards):
-    return LAUNCHER.gpus(planned(wildcards))
+    return spec(wildcards).gpus
+
+
+# The jobs on one machine take turns with its GPUs, which must not hold back a cluster.
+resource_scopes:
+    gpu="local",
+
+
+rule step:
+    """Run a job of the plan. A step that names no stage of its own runs here."""
+    input:
+        inputs,
+    output:
+        checksums=f"{FOLDER}/checksums.json",
+    log:
+        f"{FOLDER}/job.log",
+    wildcard_constraints:
+        stage="step",
+    conda:
+        "../envs/graphchorus.yaml"
+    threads: cores
+    resources:
+        mem_mb=memory,
+        runtime=minutes,
+        gpu=gpus,
+    params:
+        job=job,
+    message:
+        "{params.job.title}"
+    shell:
+        RUN_JOB
+
+
+# Fit a method. Its files are declared, so that `--cache` can share them between folders.
+use rule step as fit with:
+    output:
+        checksums=f"{FOLDER}/checksums.json",
+        result=f"{FOLDER}/result.npz",
+        notes=f"{FOLDER}/notes.json",
+    wildcard_constraints:
+        stage="fit",

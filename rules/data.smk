@@ -1,160 +1,50 @@
 # From raw files to graphs, splits and the pairs to score.
 
 
-rule download:
-    """Fetch a built-in dataset's files and verify their checksums."""
-    input:
-        inputs,
-    output:
-        files=directory(in_folder("download", "files")),
-    log:
-        in_folder("download", "job.log"),
+# Fetch a built-in dataset's files, on a node that has a network.
+use rule step as download with:
     benchmark:
-        in_folder("download", "benchmark.tsv")
-    localrule: True  # compute nodes often have no network
-    conda:
-        "../envs/graphchorus.yaml"
-    threads: cores
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
-        gpu=0,
-    params:
-        job=job,
-    message:
-        "{params.job.title}"
-    shell:
-        RUN_STAGE
+        BENCHMARK
+    wildcard_constraints:
+        stage="download",
+    localrule: True
 
 
-rule import_graph:
-    """Read a dataset once; keep its network apart from its ids and labels."""
-    input:
-        inputs,
-    output:
-        network=in_folder("import_graph", "network.npz"),
-        annotations=in_folder("import_graph", "annotations.npz"),
-        about=in_folder("import_graph", "about.json"),
-    log:
-        in_folder("import_graph", "job.log"),
+# Read a dataset once, and keep its structure apart from its ids and labels.
+use rule step as import_graph with:
     benchmark:
-        in_folder("import_graph", "benchmark.tsv")
-    conda:
-        "../envs/graphchorus.yaml"
-    threads: cores
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
-        gpu=0,
-    params:
-        job=job,
-    message:
-        "{params.job.title}"
-    shell:
-        RUN_STAGE
+        BENCHMARK
+    wildcard_constraints:
+        stage="import_graph",
 
 
-rule split_links:
-    """Hold links out. The valid view sees training edges; the test view also validation edges."""
-    input:
-        inputs,
-    output:
-        valid=in_folder("split_links", "valid_network.npz"),
-        test=in_folder("split_links", "test_network.npz"),
-        whole=in_folder("split_links", "whole_network.npz"),
-        truth=in_folder("split_links", "truth.npz"),
-        notes=in_folder("split_links", "notes.json"),
-    log:
-        in_folder("split_links", "job.log"),
+# Hold links out. The valid view sees training edges; the test view also validation edges.
+use rule step as split_links with:
     benchmark:
-        in_folder("split_links", "benchmark.tsv")
-    conda:
-        "../envs/graphchorus.yaml"
-    threads: cores
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
-        gpu=0,
-    params:
-        job=job,
-    message:
-        "{params.job.title}"
-    shell:
-        RUN_STAGE
+        BENCHMARK
+    wildcard_constraints:
+        stage="split_links",
 
 
-rule split_labels:
-    """Divide the labels into those that classifiers see and the test truth."""
-    input:
-        inputs,
-    output:
-        known=in_folder("split_labels", "known.npz"),
-        truth=in_folder("split_labels", "truth.npz"),
-    log:
-        in_folder("split_labels", "job.log"),
+# Divide the labels into those that classifiers see and the test truth.
+use rule step as split_labels with:
     benchmark:
-        in_folder("split_labels", "benchmark.tsv")
-    conda:
-        "../envs/graphchorus.yaml"
-    threads: cores
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
-        gpu=0,
-    params:
-        job=job,
-    message:
-        "{params.job.title}"
-    shell:
-        RUN_STAGE
+        BENCHMARK
+    wildcard_constraints:
+        stage="split_labels",
 
 
-rule draw_pairs:
-    """Shuffle held-out links among non-edges, the same for every method."""
-    input:
-        inputs,
-    output:
-        pairs=in_folder("draw_pairs", "pairs.npz"),
-        answers=in_folder("draw_pairs", "answers.npz"),
-    log:
-        in_folder("draw_pairs", "job.log"),
+# Shuffle held-out links among non-edges, the same for every method.
+use rule step as draw_pairs with:
     benchmark:
-        in_folder("draw_pairs", "benchmark.tsv")
-    conda:
-        "../envs/graphchorus.yaml"
-    threads: cores
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
-        gpu=0,
-    params:
-        job=job,
-    message:
-        "{params.job.title}"
-    shell:
-        RUN_STAGE
+        BENCHMARK
+    wildcard_constraints:
+        stage="draw_pairs",
 
 
-rule read_list:
-    """Read the pairs or the nodes that the user asks about."""
-    input:
-        inputs,
-    output:
-        listed=in_folder("read_list", "list.npz"),
-    log:
-        in_folder("read_list", "job.log"),
+# Read the pairs or the nodes that the user asks about.
+use rule step as read_list with:
     benchmark:
-        in_folder("read_list", "benchmark.tsv")
-    conda:
-        "../envs/graphchorus.yaml"
-    threads: cores
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
-        gpu=0,
-    params:
-        job=job,
-    message:
-        "{params.job.title}"
-    shell:
-        RUN_STAGE
+        BENCHMARK
+    wildcard_constraints:
+        stage="read_list",

@@ -1,131 +1,50 @@
-# Combining methods' saved scores.
+# Combining methods.
 
 
-rule build_feature_graph:
-    """Join the nodes whose features are alike."""
-    input:
-        inputs,
-    output:
-        result=in_folder("build_feature_graph", "result.npz"),
-        notes=in_folder("build_feature_graph", "notes.json"),
-    log:
-        in_folder("build_feature_graph", "job.log"),
-    benchmark:
-        in_folder("build_feature_graph", "benchmark.tsv")
-    conda:
-        "../envs/graphchorus.yaml"
-    threads: cores
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
-        gpu=0,
-    params:
-        job=job,
-    message:
-        "{params.job.title}"
-    shell:
-        RUN_STAGE
+# Join several learners' vectors side by side.
+use rule fit as concatenate_embeddings with:
+    wildcard_constraints:
+        stage="concatenate_embeddings",
+    cache: CACHED
 
 
-rule vote:
-    """Let the members' classes vote along the graph and the feature graph."""
-    input:
-        inputs,
-    output:
-        result=in_folder("vote", "result.npz"),
-        notes=in_folder("vote", "notes.json"),
-    log:
-        in_folder("vote", "job.log"),
-    benchmark:
-        in_folder("vote", "benchmark.tsv")
-    conda:
-        "../envs/graphchorus.yaml"
-    threads: cores
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
-        gpu=0,
-    params:
-        job=job,
-    message:
-        "{params.job.title}"
-    shell:
-        RUN_STAGE
+# Pass the joined vectors through graph convolutions.
+use rule fit as stack_embeddings with:
+    wildcard_constraints:
+        stage="stack_embeddings",
+    cache: CACHED
 
 
-rule combine_labels:
-    """Weigh classifiers by their scores of the validation nodes, or pick the best trial."""
-    input:
-        inputs,
-    output:
-        result=in_folder("combine_labels", "result.npz"),
-        notes=in_folder("combine_labels", "notes.json"),
-    log:
-        in_folder("combine_labels", "job.log"),
-    benchmark:
-        in_folder("combine_labels", "benchmark.tsv")
-    conda:
-        "../envs/graphchorus.yaml"
-    threads: cores
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
-        gpu=0,
-    params:
-        job=job,
-    message:
-        "{params.job.title}"
-    shell:
-        RUN_STAGE
+# Join the nodes whose features are alike.
+use rule fit as build_feature_graph with:
+    wildcard_constraints:
+        stage="build_feature_graph",
+    cache: CACHED
 
 
-rule carve_validation:
-    """Hide some visible links for a combiner, where the split has no validation part."""
-    input:
-        inputs,
-    output:
-        result=in_folder("carve_validation", "result.npz"),
-        notes=in_folder("carve_validation", "notes.json"),
-    log:
-        in_folder("carve_validation", "job.log"),
-    benchmark:
-        in_folder("carve_validation", "benchmark.tsv")
-    conda:
-        "../envs/graphchorus.yaml"
-    threads: cores
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
-        gpu=0,
-    params:
-        job=job,
-    message:
-        "{params.job.title}"
-    shell:
-        RUN_STAGE
+# Let the members' classes vote along the graph and the feature graph.
+use rule fit as vote with:
+    wildcard_constraints:
+        stage="vote",
+    cache: CACHED
 
 
-rule combine_links:
-    """Weigh link scorers by their scores of the validation links, or pick the best trial."""
-    input:
-        inputs,
-    output:
-        result=in_folder("combine_links", "result.npz"),
-        notes=in_folder("combine_links", "notes.json"),
-    log:
-        in_folder("combine_links", "job.log"),
-    benchmark:
-        in_folder("combine_links", "benchmark.tsv")
-    conda:
-        "../envs/graphchorus.yaml"
-    threads: cores
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
-        gpu=0,
-    params:
-        job=job,
-    message:
-        "{params.job.title}"
-    shell:
-        RUN_STAGE
+# Weigh classifiers by their scores of the validation nodes, or pick the best trial.
+use rule fit as combine_labels with:
+    wildcard_constraints:
+        stage="combine_labels",
+    cache: CACHED
+
+
+# Hide some visible links for a combiner, where the split has no validation part.
+use rule fit as carve_validation with:
+    wildcard_constraints:
+        stage="carve_validation",
+    cache: CACHED
+
+
+# Weigh link scorers by their scores of the validation links, or pick the best trial.
+use rule fit as combine_links with:
+    wildcard_constraints:
+        stage="combine_links",
+    cache: CACHED

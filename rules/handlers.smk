@@ -1,20 +1,20 @@
-# What a run says and does around its jobs (see docs/runs.md).
+# What a run says and does around its jobs (see docs/runs.md). A module's handlers are ignored.
 
-from graphchorus.runs.supervision import Supervisor
-from graphchorus.study import devices
+from graphchorus.workflow.run import Run
 
-SUPERVISOR = Supervisor(workflow, STUDY, PLAN, LAUNCHER.standalone)
-# A cluster's nodes read this file too, and so does a workflow that uses it as a module.
-if workflow.is_main_process and workflow.modifier.is_main_snakefile():
-    workflow.execute = SUPERVISOR.around(workflow.execute)
+THIS_RUN = Run(STUDY)
+if STUDY.state.plans and not STUDY.state.is_module:
+    atexit.register(THIS_RUN.conclude)
 
 
 onstart:
     with plain_errors():
-        if workflow.local_exec:
-            devices.require_device(PLAN.config.device)
-        SUPERVISOR.start()
+        THIS_RUN.start()
+
+
+onsuccess:
+    THIS_RUN.succeed()
 
 
 onerror:
-    SUPERVISOR.report_failure()
+    THIS_RUN.fail()

@@ -5,23 +5,35 @@
 # since they bring pandas and matplotlib.
 
 
+def report_of_a_paper(wildcards):
+    from graphchorus.papers.records import record_of
+    from graphchorus.papers.writing import revision
+    from graphchorus.workflow.packaged import workflow_folder
+
+    # Refuse before the study runs, not after.
+    with plain_errors():
+        record_of(STUDY.plan.config.name)
+        revision(workflow_folder())
+    return STUDY.plan.summary.targets
+
+
 rule paper:
     """Run a paper's study, keep its scores in reports/papers/, and judge its claims by them."""
     input:
         report_of_a_paper,
     log:
-        f"{RESULTS}/paper.log",
+        "results/paper.log",
     localrule: True
     run:
         from graphchorus.papers.writing import keep_run
 
-        keep_run(STUDY, PLAN.report_folder, log[0])
+        keep_run(STUDY.plan.values, STUDY.plan.report_folder, log[0])
 
 
 rule claims:
     """Write the papers' tables and figures, and docs/claims.md, from the kept scores."""
     log:
-        f"{RESULTS}/claims.log",
+        "results/claims.log",
     localrule: True
     run:
         from graphchorus.papers.writing import write_pages

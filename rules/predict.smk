@@ -1,30 +1,19 @@
-# Answers by name. Every method's refit is planned, and only the winner's runs.
+# Scores, and answers by name. Every method's refit is planned, and only the winner's runs.
 
 
-rule propose_candidates:
-    """Pick the unlinked pairs worth scoring, a bounded number for each node."""
-    input:
-        inputs,
-    output:
-        result=in_folder("propose_candidates", "result.npz"),
-        notes=in_folder("propose_candidates", "notes.json"),
-    log:
-        in_folder("propose_candidates", "job.log"),
+# Measure every method of an experiment on one split.
+use rule step as evaluate with:
     benchmark:
-        in_folder("propose_candidates", "benchmark.tsv")
-    conda:
-        "../envs/graphchorus.yaml"
-    threads: cores
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
-        gpu=0,
-    params:
-        job=job,
-    message:
-        "{params.job.title}"
-    shell:
-        RUN_STAGE
+        BENCHMARK
+    wildcard_constraints:
+        stage="evaluate",
+
+
+# Pick the unlinked pairs worth scoring, a bounded number for each node.
+use rule fit as propose_candidates with:
+    wildcard_constraints:
+        stage="propose_candidates",
+    cache: CACHED
 
 
 checkpoint choose_method:
@@ -32,14 +21,15 @@ checkpoint choose_method:
     input:
         inputs,
     output:
-        choice=in_folder("choose_method", "choice.json"),
+        checksums=f"{FOLDER}/checksums.json",
     log:
-        in_folder("choose_method", "job.log"),
+        f"{FOLDER}/job.log",
     benchmark:
-        in_folder("choose_method", "benchmark.tsv")
+        BENCHMARK
+    wildcard_constraints:
+        stage="choose_method",
     conda:
         "../envs/graphchorus.yaml"
-    threads: cores
     resources:
         mem_mb=memory,
         runtime=minutes,
@@ -49,79 +39,28 @@ checkpoint choose_method:
     message:
         "{params.job.title}"
     shell:
-        RUN_STAGE
+        RUN_JOB
 
 
-rule predict_links:
-    """List the likeliest missing links, with their evidence and a backtest."""
-    input:
-        inputs_of_winner,
-    output:
-        tables_of("predict_links"),
-    log:
-        in_folder("predict_links", "job.log"),
+# List the likeliest missing links, with their evidence and a backtest.
+use rule step as predict_links with:
     benchmark:
-        in_folder("predict_links", "benchmark.tsv")
-    conda:
-        "../envs/graphchorus.yaml"
-    threads: cores
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
-        gpu=0,
-    params:
-        job=job,
-    message:
-        "{params.job.title}"
-    shell:
-        RUN_STAGE
+        BENCHMARK
+    wildcard_constraints:
+        stage="predict_links",
 
 
-rule score_listed_pairs:
-    """Write the user's own pairs with the winner's scores."""
-    input:
-        inputs_of_winner,
-    output:
-        tables_of("score_listed_pairs"),
-    log:
-        in_folder("score_listed_pairs", "job.log"),
+# Write the user's own pairs with the winner's scores.
+use rule step as score_listed_pairs with:
     benchmark:
-        in_folder("score_listed_pairs", "benchmark.tsv")
-    conda:
-        "../envs/graphchorus.yaml"
-    threads: cores
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
-        gpu=0,
-    params:
-        job=job,
-    message:
-        "{params.job.title}"
-    shell:
-        RUN_STAGE
+        BENCHMARK
+    wildcard_constraints:
+        stage="score_listed_pairs",
 
 
-rule predict_labels:
-    """Give every node a label and a calibrated confidence."""
-    input:
-        inputs_of_winner,
-    output:
-        tables_of("predict_labels"),
-    log:
-        in_folder("predict_labels", "job.log"),
+# Give every node a label and a calibrated confidence.
+use rule step as predict_labels with:
     benchmark:
-        in_folder("predict_labels", "benchmark.tsv")
-    conda:
-        "../envs/graphchorus.yaml"
-    threads: cores
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
-        gpu=0,
-    params:
-        job=job,
-    message:
-        "{params.job.title}"
-    shell:
-        RUN_STAGE
+        BENCHMARK
+    wildcard_constraints:
+        stage="predict_labels",

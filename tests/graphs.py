@@ -69,4 +69,4 @@ def bipartite_graph(n_first=20, n_second=30, n_edges=150, seed=0):
 
 def as_graph(graph, **fields):
     """The network under the ids n0, n1 and so on."""
-    return Graph([f"n{k}" for k in range(graph.n_nodes)], graph, **fields)
+    return replace(graph, ids=[f"n{k}" for k in range(graph.n_nodes)], **fields)

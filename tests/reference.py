@@ -4,11 +4,12 @@ from inspect import getdoc
 from pathlib import Path
 
 from graphchorus.data.splits.kinds import LINK_SPLITS, NODE_SPLITS
+
 from graphchorus.graph.stats import GraphStats
 from graphchorus.io.builtin.catalogue import catalogue
 from graphchorus.io.builtin.download import LONGEST_WAIT, RETRIES
 from graphchorus.io.sources import Requests
-from graphchorus.tasks.effort import LEVELS, default_methods
+from graphchorus.tasks.base.effort import LEVELS, default_methods
 from graphchorus.workflow.config import ExperimentConfig, PredictConfig, StudyConfig
 from graphchorus.workflow.plan import TASKS
 from graphchorus.workflow.reference import describe_methods, describe_settings

@@ -7,12 +7,12 @@ from importlib import metadata
 
 import pytest
 import yaml
+from graphchorus.study import fingerprints
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
 import graphchorus
 from graphchorus.common.caches import redirect_caches
-from graphchorus.study import fingerprints
 from graphchorus.workflow.plan import Plan
 from tests.workflow.harness import CHECKOUT, Folder
 from tests.workflow.studies import planted_nodes

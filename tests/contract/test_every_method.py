@@ -38,7 +38,7 @@ def ignores_its_batch(spec):
 def every(methods_in_roles):
     specs = [REGISTRY.spec(method, role, "methods") for method, role in methods_in_roles]
     names = [f"{method}-{role.__name__}" for method, role in methods_in_roles]
-    return pytest.mark.parametrize("recipe", specs, ids=names)
+    return pytest.mark.parametrize("spec", specs, ids=names)
 
 
 every_method = every(trials.METHODS_IN_ROLES)
@@ -59,7 +59,7 @@ def test_every_node_and_pair_gets_a_finite_score(spec):
     trial = trials.untidy()
     scores = trial.scores(spec)
     assert np.isfinite(scores).all()
-    if isinstance(spec.step, LinkScorer):
+    if isinstance(spec.method, LinkScorer):
         assert scores.shape == (len(trial.pairs),)
     else:
         assert scores.shape == (40, trials.N_CLASSES)

@@ -8,9 +8,9 @@ from graphchorus.graph.labels import KnownLabels
 from graphchorus.methods.base import Classifier
 from graphchorus.methods.discovery import method_class, method_modules
 from graphchorus.methods.registry import Registry
-from graphchorus.methods.running import Runner
 from tests.contract.trials import shortened
 from tests.graphs import community_graph
+from tests.running import Fits
 
 GRAPH, CIRCLE = community_graph(900, 30, inside=0.3, across=0.001)
 MEMBERSHIP = np.hstack([np.eye(30, dtype=bool)[CIRCLE], np.eye(15, dtype=bool)[CIRCLE // 2]])
@@ -27,7 +27,7 @@ every_neural_classifier = pytest.mark.parametrize("name", NEURAL)
 
 def scores_after(epochs, name):
     spec = Registry(shortened(epochs=epochs)).spec(name, Classifier, "methods")
-    return Runner(GRAPH, 0, KnownLabels.of(MEMBERSHIP, TRAIN, VALID)).run(spec)["scores"]
+    return Fits(GRAPH, 0, KnownLabels.of(MEMBERSHIP, TRAIN, VALID)).run(spec)["scores"]
 
 
 @every_neural_classifier

@@ -13,9 +13,9 @@ from graphchorus.graph.graph import Graph
 from graphchorus.graph.labels import KnownLabels, Labelled
 from graphchorus.methods.base import Classifier, LinkScorer
 from graphchorus.methods.discovery import method_class, method_modules
-from graphchorus.methods.running import Runner
 from graphchorus.tasks.links.splits import RandomLinks
 from tests.graphs import as_graph, community_graph, random_graph
+from tests.running import Fits
 
 N_CLASSES = 4
 
@@ -58,7 +58,7 @@ class Trial:
 
     def restart(self, seed=0):
         """Forget every fit. Until then, methods share their members' results."""
-        self.links, self.nodes = Runner(self.visible, seed), Runner(self.whole, seed, self.known)
+        self.links, self.nodes = Fits(self.visible, seed), Fits(self.whole, seed, self.known)
 
     def reseeded(self, seed):
         trial = copy(self)
@@ -66,13 +66,13 @@ class Trial:
         return trial
 
     def scores(self, spec):
-        if isinstance(spec.step, LinkScorer):
+        if isinstance(spec.method, LinkScorer):
             return self.links.score(spec, self.pairs)
         return self.nodes.run(spec)["scores"]
 
     def auc(self, spec):
         scores = self.scores(spec)
-        if isinstance(spec.step, LinkScorer):
+        if isinstance(spec.method, LinkScorer):
             return roc_auc_score(self.whole.has_edges(self.pairs), scores)
         return label_estimate("auc", self.test.membership, scores[self.test.nodes], None).value
 

@@ -69,7 +69,7 @@ def test_a_near_tree_gives_what_it_can_and_says_so():
 
 
 @pytest.mark.parametrize(
-    ("network", "message"),
+    ("graph", "message"),
     [(random_graph(6, 15), "no links to predict"), (random_graph(6, 2), "too few")],
 )
 def test_a_graph_that_cannot_be_split_is_refused(graph, message):

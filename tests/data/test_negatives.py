@@ -6,7 +6,7 @@ from tests.graphs import bipartite_graph, random_graph
 
 
 @pytest.mark.parametrize(
-    ("network", "possible"),
+    ("graph", "possible"),
     [
         (random_graph(12, 60), 66),
         (random_graph(12, 60, directed=True), 132),

@@ -16,7 +16,7 @@ from tests.kernels.walking import assert_steps_follow, walk_from_all
 HUB_WITH_TAIL = Graph.from_pairs(10, [*((4, leaf) for leaf in range(8)), (7, 8), (8, 9), (0, 1)])
 
 
-@pytest.mark.parametrize("network", [random_graph(9, 20, weighted=True), HUB_WITH_TAIL])
+@pytest.mark.parametrize("graph", [random_graph(9, 20, weighted=True), HUB_WITH_TAIL])
 def test_steps_follow_the_exact_distribution_of_an_explicit_line_graph(graph):
     edges = list(map(tuple, graph.edges.tolist()))
     line_graph = nx.relabel_nodes(nx.line_graph(nx.Graph(edges)), lambda ends: tuple(sorted(ends)))

@@ -7,7 +7,7 @@ from graphchorus.kernels.blocks import zero_table
 from graphchorus.kernels.shards import Shards, deal, merge
 from graphchorus.kernels.skipgram import train_on_walks, trainer
 from graphchorus.kernels.streams import new_stream
-from graphchorus.kernels.thread_pool import Team
+from graphchorus.kernels.thread_pool import ThreadPool
 
 
 def test_a_deal_parts_the_visited_nodes_evenly_and_differently_each_time(rng):
@@ -36,8 +36,8 @@ def test_every_position_is_predicted_once_and_the_copies_end_equal(rng):
     inputs, outputs = zero_table(n_nodes, 1), zero_table(n_nodes, 1)
     inputs[:, 0] = 1
     trainers = [trainer(n_nodes, 10, 1, 0, 1, new_stream(rng)) for _ in range(2)]
-    with Team(2) as team:
-        shards = Shards(inputs, outputs, trainers, team)
+    with ThreadPool(2) as pool:
+        shards = Shards(inputs, outputs, trainers, pool)
         shards.train(walks, np.full(101, rate), deal(np.ones(n_nodes, int), 2, rng))
         pairs = np.column_stack([walks[:, :-1].ravel(), walks[:, 1:].ravel()])
         expected = np.bincount(pairs[pairs[:, 1] >= 0].ravel(), minlength=n_nodes)

@@ -5,13 +5,13 @@ from scipy.stats import mannwhitneyu
 
 from graphchorus.methods.base import Embedder
 from graphchorus.methods.registry import Registry
-from graphchorus.methods.running import Runner
 from graphchorus.methods.vectors import unit_rows
+from tests.running import Fits
 
 
 def embed(graph, method, seed=0, **settings):
     spec = Registry().spec({"method": method, **settings}, Embedder, "method")
-    return Runner(graph, seed).run(spec)["vectors"]
+    return Fits(graph, seed).run(spec)["vectors"]
 
 
 def cosines(vectors):

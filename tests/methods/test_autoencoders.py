@@ -101,7 +101,7 @@ def test_a_falling_loss_gathers_nodes_by_community(method):
 
 
 @every_autoencoder
-@pytest.mark.parametrize("network", [replace(WEIGHTED, n_nodes=23), Graph.from_pairs(3, [])])
+@pytest.mark.parametrize("graph", [replace(WEIGHTED, n_nodes=23), Graph.from_pairs(3, [])])
 def test_only_isolated_nodes_get_zeros(method, graph):
     vectors = embed(graph, method, epochs=2, dimensions=6)
     assert vectors.shape == (graph.n_nodes, 6)

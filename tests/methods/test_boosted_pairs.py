@@ -128,7 +128,7 @@ def test_attributes_predict_links_that_no_path_does(kind):
 
 
 @pytest.mark.parametrize(
-    "network",
+    "graph",
     [random_graph(14, 22), random_graph(14, 30, directed=True), bipartite_graph(7, 9, 22)],
     ids=["undirected", "directed", "bipartite"],
 )
@@ -171,7 +171,7 @@ def test_rows_that_are_cut_short_keep_scores_symmetric_and_blind_to_numbering(mo
 
 @either_kind
 @pytest.mark.parametrize(
-    "network",
+    "graph",
     [
         random_graph(4, 0),
         random_graph(4, 1),

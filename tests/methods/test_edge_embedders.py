@@ -15,17 +15,17 @@ from graphchorus.methods.embedders._line_graph import incidence, line_graph_walk
 from graphchorus.methods.embedders.deepwalk import DeepWalk
 from graphchorus.methods.embedders.dpbcne import DPBCNE, Turn
 from graphchorus.methods.registry import Registry
-from graphchorus.methods.running import Runner
 from graphchorus.methods.vectors import unit_rows
 from tests.graphs import community_graph, random_graph
 from tests.methods.embedding import cosines, separation
+from tests.running import Fits
 
 both_methods = pytest.mark.parametrize("method", ["dpbcne", "line_graph_deepwalk"])
 
 
 def embed_both(graph, method, **settings):
     spec = Registry().spec({"method": method, **settings}, Embedder, "method")
-    arrays = Runner(graph, 0).run(spec)
+    arrays = Fits(graph, 0).run(spec)
     return arrays["vectors"], arrays["edge_vectors"]
 
 

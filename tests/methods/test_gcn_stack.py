@@ -76,5 +76,5 @@ def test_edges_are_drawn_by_weight_and_noise_by_degree_to_the_three_quarters():
 def test_links_are_scored_by_inner_product_over_the_chosen_members():
     spec = Registry().spec({"method": "gcn_stack", "members": ["line"]}, LinkScorer, "method")
     members = spec.inputs["embedding"].inputs["concat"].inputs.values()
-    assert [member.step.name() for member in members] == ["line"]
-    assert spec.step.measure == "inner_product"
+    assert [member.method.name() for member in members] == ["line"]
+    assert spec.method.measure == "inner_product"

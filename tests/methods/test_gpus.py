@@ -7,10 +7,10 @@ import torch
 
 from graphchorus.methods.discovery import method_class, method_modules
 from graphchorus.methods.registry import Registry
-from graphchorus.methods.running import Runner
 from graphchorus.steps.keys import imported_by
 from tests.contract import trials
 from tests.marks import needs_gpu
+from tests.running import Fits
 
 REGISTRY = Registry(trials.shortened(epochs=60, walks=5))
 ASKING = {name for name in method_modules() if getattr(method_class(name), "gpu", False)}
@@ -29,8 +29,8 @@ def test_a_method_asks_for_a_gpu_just_if_it_imports_torch():
 def test_a_method_uses_the_gpu_and_learns_there_what_it_learns_on_the_cpu(name, role):
     spec, on_cpu = REGISTRY.spec(name, role, "methods"), trials.communities()
     on_gpu = copy(on_cpu)
-    on_gpu.links = Runner(on_cpu.visible, 0, device="cuda")
-    on_gpu.nodes = Runner(on_cpu.whole, 0, on_cpu.known, device="cuda")
+    on_gpu.links = Fits(on_cpu.visible, 0, device="cuda")
+    on_gpu.nodes = Fits(on_cpu.whole, 0, on_cpu.known, device="cuda")
     torch.cuda.reset_peak_memory_stats()
     before = torch.cuda.max_memory_allocated()
     # A GPU draws other random numbers, so this is as close as another seed would come.

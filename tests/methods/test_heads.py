@@ -8,14 +8,14 @@ from graphchorus.graph.graph import Graph
 from graphchorus.graph.negatives import sample_non_edges
 from graphchorus.methods.base import Context, LinkScorer
 from graphchorus.methods.registry import Registry
-from graphchorus.methods.running import Runner
 from tests.graphs import community_graph, random_graph
+from tests.running import Fits
 
 GRAPH = random_graph(weighted=True)
 
 
 def head_scores(head, graph, vectors, pairs):
-    step = Registry(head=head).spec("deepwalk", LinkScorer, "").step
+    step = Registry(head=head).spec("deepwalk", LinkScorer, "").method
     context = Context(np.random.default_rng(0), {"embedding": {"vectors": vectors}})
     return step.score(graph, step.run(graph, context), pairs, context)
 
@@ -39,7 +39,7 @@ def test_the_default_head_ranks_a_sparse_graphs_links_better_than_the_plain_cosi
     rng = np.random.default_rng(0)
     hidden = rng.permutation(whole.edges)[:600]
     pairs = np.concatenate([hidden, sample_non_edges(whole, 600, rng)])
-    runner = Runner(whole.without(hidden), 0)
+    runner = Fits(whole.without(hidden), 0)
     linked = whole.has_edges(pairs)
     default, plain = (
         roc_auc_score(linked, runner.score(Registry(head=head).spec(method, LinkScorer, ""), pairs))

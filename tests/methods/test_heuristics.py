@@ -9,22 +9,22 @@ from graphchorus.common.errors import InputError
 from graphchorus.graph.graph import Graph
 from graphchorus.methods.base import LinkScorer
 from graphchorus.methods.registry import Registry
-from graphchorus.methods.running import Runner
 from graphchorus.methods.scorers._columns import entries, first_end_is_commoner
 from tests.graphs import random_graph
+from tests.running import Fits
 
 N = 50
 # So few edges leave isolated nodes, several components and dead ends.
 UNDIRECTED = random_graph(N, 60, weighted=True)
 DIRECTED = random_graph(N, 90, weighted=True, directed=True)
 PAIRS = np.argwhere(np.ones((N, N)))
-either_kind = pytest.mark.parametrize("network", [UNDIRECTED, DIRECTED], ids=["plain", "directed"])
+either_kind = pytest.mark.parametrize("graph", [UNDIRECTED, DIRECTED], ids=["plain", "directed"])
 GLOBAL = ["katz", "pagerank", "simrank"]
 
 
 def score(graph, method, pairs, **settings):
     spec = Registry().spec({"method": method, **settings}, LinkScorer, "method")
-    return Runner(graph, seed=0).score(spec, np.asarray(pairs, np.int64).reshape(-1, 2))
+    return Fits(graph, seed=0).score(spec, np.asarray(pairs, np.int64).reshape(-1, 2))
 
 
 def matrix(graph, method, **settings):

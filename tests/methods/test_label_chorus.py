@@ -78,7 +78,7 @@ def test_with_next_to_no_validation_labels_the_members_count_alike(count):
 
 
 @pytest.mark.parametrize(
-    ("network", "heard"),
+    ("graph", "heard"),
     [(COMMUNITIES, "graph"), (with_words(RANDOM, CLASSES), "features")],
     ids=["graph", "features"],
 )

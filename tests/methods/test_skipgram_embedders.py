@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from graphchorus.methods.calling import context_for
 from numpy.testing import assert_array_equal
 
 from graphchorus.graph.graph import Graph
-from graphchorus.methods.calling import context_for
 from graphchorus.methods.embedders import _corpus
 from graphchorus.methods.embedders.node2vec import Node2vec
 from tests.graphs import community_graph, random_graph, weighted_clique

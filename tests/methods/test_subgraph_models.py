@@ -3,6 +3,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from graphchorus.methods.calling import context_for
 from numpy.testing import assert_array_equal
 from scipy import sparse
 from sklearn.metrics import roc_auc_score
@@ -11,10 +12,9 @@ from graphchorus.graph.graph import Graph
 from graphchorus.graph.negatives import sample_non_edges
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import LinkScorer
-from graphchorus.methods.calling import context_for
 from graphchorus.methods.registry import Registry
-from graphchorus.methods.running import Runner
 from tests.graphs import community_graph, random_graph
+from tests.running import Fits
 
 SHORT_WALKS = {"walks": 2, "length": 10, "dimensions": 8}
 REGISTRY = Registry({"node2vec": SHORT_WALKS, "struc2vec": SHORT_WALKS})
@@ -32,12 +32,12 @@ def spec(method="seal", **settings):
 
 
 def prepared(graph, need, **settings):
-    return Runner(graph, 0).run(spec(**settings).inputs[need])
+    return Fits(graph, 0).run(spec(**settings).inputs[need])
 
 
 def injected(graph):
     step = spec(local_vectors=True).inputs["local"].on
-    return Graph.from_arrays(Runner(graph, 0).run(step))
+    return Graph.from_arrays(Fits(graph, 0).run(step))
 
 
 def test_training_pairs_are_capped_edges_and_as_many_non_edges_with_a_tenth_carved_out():
@@ -93,7 +93,7 @@ def test_in_the_papers_configuration_only_node2vec_sees_the_injected_graph():
 
 @pytest.mark.parametrize("model", MODELS)
 def test_a_score_ignores_the_order_of_its_ends_and_the_other_pairs(model):
-    runner, fitted = Runner(GRAPH, 0), spec(**model)
+    runner, fitted = Fits(GRAPH, 0), spec(**model)
     scores = runner.score(fitted, PAIRS)
     assert len(np.unique(scores)) > 200
     assert_array_equal(runner.score(fitted, PAIRS[::-3, ::-1]), scores[::-3])
@@ -102,13 +102,13 @@ def test_a_score_ignores_the_order_of_its_ends_and_the_other_pairs(model):
 
 @pytest.mark.parametrize("model", MODELS)
 def test_the_same_seed_gives_the_same_bytes(model):
-    first, again, other = (Runner(GRAPH, s).score(spec(**model), PAIRS) for s in (0, 0, 1))
+    first, again, other = (Fits(GRAPH, s).score(spec(**model), PAIRS) for s in (0, 0, 1))
     assert first.tobytes() == again.tobytes() != other.tobytes()
 
 
 @pytest.mark.parametrize("model", MODELS)
 def test_a_job_needs_none_of_the_settings_that_its_key_leaves_out(model):
-    runner, fitted = Runner(GRAPH, 0), spec(**model, max_links=100)
+    runner, fitted = Fits(GRAPH, 0), spec(**model, max_links=100)
     step = type(fitted.step).parse(fitted.step.model_dump(mode="json"))
     assert_array_equal(runner.score(replace(fitted, step=step), PAIRS), runner.score(fitted, PAIRS))
 
@@ -121,7 +121,7 @@ def test_a_job_needs_none_of_the_settings_that_its_key_leaves_out(model):
 )
 def test_tiny_graphs_get_finite_scores(model, edges):
     pairs = np.array([(0, 1), (2, 14), (13, 14), (3, 3)])
-    runner = Runner(Graph.from_pairs(15, edges), 0)
+    runner = Fits(Graph.from_pairs(15, edges), 0)
     assert np.isfinite(runner.score(spec(**model), pairs)).all()
     assert runner.score(spec(**model), pairs[:0]).shape == (0,)
 
@@ -132,19 +132,19 @@ def test_hidden_links_within_communities_outscore_non_links(method):
     hidden = rng.permutation(whole.edges)[:50]
     pairs = np.concatenate([hidden, sample_non_edges(whole, 50, rng)])
     fitted = spec(method, epochs=6, batch_size=32)
-    scores = Runner(whole.without(hidden), 0).score(fitted, pairs)
+    scores = Fits(whole.without(hidden), 0).score(fitted, pairs)
     assert roc_auc_score(whole.has_edges(pairs), scores) > 0.8
 
 
 def test_attributes_count_unless_switched_off():
-    bare = Runner(replace(GRAPH, features=None), 0).score(spec(), PAIRS)
-    assert_array_equal(Runner(GRAPH, 0).score(spec(attributes=False), PAIRS), bare)
-    assert not np.allclose(Runner(GRAPH, 0).score(spec(), PAIRS), bare)
+    bare = Fits(replace(GRAPH, features=None), 0).score(spec(), PAIRS)
+    assert_array_equal(Fits(GRAPH, 0).score(spec(attributes=False), PAIRS), bare)
+    assert not np.allclose(Fits(GRAPH, 0).score(spec(), PAIRS), bare)
 
 
 @pytest.mark.parametrize("method", ["seal", "wlnm"])
 def test_training_stops_when_the_carved_pairs_stop_improving_and_notes_its_curves(method):
-    runner, fitted = Runner(GRAPH, 0), spec(method, epochs=50, patience=2)
+    runner, fitted = Fits(GRAPH, 0), spec(method, epochs=50, patience=2)
     inputs = {name: runner.run(part) for name, part in fitted.inputs.items()}
     context = context_for(fitted.step, 0, inputs, None, "cpu")
     fitted.step.run(GRAPH, context)
@@ -156,5 +156,5 @@ def test_training_stops_when_the_carved_pairs_stop_improving_and_notes_its_curve
 def test_the_memory_asked_for_the_subgraphs_covers_them():
     graph = random_graph(200, 8000)
     extraction = spec(max_links=1000, max_nodes=100).inputs["subgraphs"]
-    size = sum(array.nbytes for array in Runner(graph, 0).run(extraction).values())
+    size = sum(array.nbytes for array in Fits(graph, 0).run(extraction).values())
     assert 1 < size / 10**6 < extraction.step.megabytes(GraphStats(200, 8000, graph.degrees.max()))

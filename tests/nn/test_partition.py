@@ -23,7 +23,7 @@ def parts_of(graph, most, seed=0):
 
 
 @pytest.mark.parametrize(
-    "network",
+    "graph",
     [hub_graph(2000)[0], STAR, Graph.from_pairs(900, [])],
     ids=["hubs", "star", "bare"],
 )

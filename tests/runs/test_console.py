@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
+from graphchorus.stages.performing import perform
+from graphchorus.workflow.dag import jobs_to_publish, log_of
 
 from graphchorus.common.files import save_text
-from graphchorus.stages.performing import perform
 from graphchorus.workflow.console import cause, failures
-from graphchorus.workflow.dag import jobs_to_publish, log_of
 from graphchorus.workflow.plan import Plan
 from tests.runs.studies import STUDY
 from tests.workflow.direct import work_of

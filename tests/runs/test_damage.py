@@ -5,11 +5,11 @@ from contextlib import chdir
 from pathlib import Path
 
 import pytest
-
-from graphchorus.common.files import atomic, remembered
 from graphchorus.stages.performing import perform
 from graphchorus.workflow.checksums import SEAL, damaged_in, seal
 from graphchorus.workflow.dag import inputs_of, log_of, outputs_by_key, path_of
+
+from graphchorus.common.files import atomic, remembered
 from graphchorus.workflow.plan import Plan
 from graphchorus.workflow.repair import files_to_redo
 from tests.runs.studies import STUDY

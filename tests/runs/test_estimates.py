@@ -1,10 +1,10 @@
 """The time and memory that a run is expected to take."""
 
 import pytest
+from graphchorus.workflow.dag import path_of
 
 from graphchorus.common.files import save_json
 from graphchorus.methods.costs import Cost
-from graphchorus.workflow.dag import path_of
 from graphchorus.workflow.estimates import outline, with_refits
 from graphchorus.workflow.plan import Plan
 from tests.runs.jobs import by_key, job

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 import pytest
+from graphchorus.workflow.dag import Blame, jobs_to_publish, log_of
 
 from graphchorus.common.files import save_text
 from graphchorus.report.comparison import read_metrics
-from graphchorus.workflow.dag import Blame, jobs_to_publish, log_of
 from graphchorus.workflow.partial_report import Salvage
 from graphchorus.workflow.plan import Plan
 from tests.runs.studies import STUDY

@@ -4,13 +4,13 @@ import io
 import logging
 
 import pytest
+from graphchorus.runs.display import Display
+from graphchorus.workflow.dag import log_of
 from snakemake_interface_logger_plugins.common import LogEvent
 
 from graphchorus.common.files import save_text
 from graphchorus.common.progress import progress
-from graphchorus.runs.display import Display
 from graphchorus.steps.step import with_ancestors
-from graphchorus.workflow.dag import log_of
 from graphchorus.workflow.progress import Progress
 from tests.runs.jobs import by_key, job
 

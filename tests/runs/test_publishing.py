@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 import yaml
+from graphchorus.runs.checks import check_before_jobs
 
 from graphchorus.common.errors import InputError
 from graphchorus.common.files import save_text
-from graphchorus.runs.checks import check_before_jobs
 from graphchorus.workflow.loading import config_for_files
 from graphchorus.workflow.plan import Plan
 from tests.workflow.direct import run_directly

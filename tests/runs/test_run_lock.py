@@ -9,11 +9,11 @@ from pathlib import Path
 from threading import Thread
 
 import pytest
+from graphchorus.workflow.checksums import seal
 
 from graphchorus.common import locks
 from graphchorus.common.errors import InputError
 from graphchorus.common.files import UNFINISHED, atomic, save_text
-from graphchorus.workflow.checksums import seal
 from graphchorus.workflow.cleaning import clean
 from graphchorus.workflow.run_lock import SILENCE, holding
 

@@ -1,11 +1,11 @@
 """Which GPUs count as working, and who gets one."""
 
 import pytest
+from graphchorus.study import devices
 
 import graphchorus
 from graphchorus import library
 from graphchorus.methods.base import Classifier
-from graphchorus.study import devices
 from tests.pretend_gpus import NO_KERNELS, pretend_gpus, trials
 
 

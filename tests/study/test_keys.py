@@ -1,9 +1,9 @@
 """What an artifact's key depends on, and what it must not."""
 
 import pytest
+from graphchorus.study import fingerprints
 
 from graphchorus.methods.discovery import method_modules
-from graphchorus.study import fingerprints
 from graphchorus.workflow.plan import Plan
 
 

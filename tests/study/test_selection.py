@@ -9,8 +9,8 @@ from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Classifier, LinkScorer
 from graphchorus.methods.scorers.jaccard import Jaccard
 from graphchorus.methods.variants import Variants
-from graphchorus.tasks.effort import LEVELS
-from graphchorus.tasks.selection import Selector
+from graphchorus.tasks.base.effort import LEVELS
+from graphchorus.tasks.base.selection import Selector
 from graphchorus.workflow.config import ExperimentConfig
 from graphchorus.workflow.plan import Plan
 
@@ -32,7 +32,7 @@ def test_every_effort_has_a_chorus_of_all_its_methods_but_chance(effort, task, s
     specs = selection(stats, effort, task).specs
     members = specs["chorus"].members
     assert members == {n: r for n, r in specs.items() if n not in ("chorus", "random", "majority")}
-    assert any(not member.step.control for member in members.values())
+    assert any(not member.method.control for member in members.values())
 
 
 def test_a_method_too_slow_for_the_effort_is_left_out_with_its_expected_time():

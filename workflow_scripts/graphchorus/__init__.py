@@ -7,14 +7,26 @@ if TYPE_CHECKING:
     from graphchorus.api import (
         Graph,
         InputError,
+        Model,
         classify,
         embed,
         embed_edges,
+        fit,
         read_graph,
         score_pairs,
     )
 
-__all__ = ["Graph", "InputError", "classify", "embed", "embed_edges", "read_graph", "score_pairs"]
+__all__ = [
+    "Graph",
+    "InputError",
+    "Model",
+    "classify",
+    "embed",
+    "embed_edges",
+    "fit",
+    "read_graph",
+    "score_pairs",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -15,8 +15,9 @@ from graphchorus.common.caches import redirect_caches
 from graphchorus.common.errors import InputError, explain
 from graphchorus.common.files import save_text
 from graphchorus.io.sources import OwnSource
+from graphchorus.workflow.devices import count_gpus
 from graphchorus.workflow.loading import check_config_options, config_for_files, read_config
-from graphchorus.workflow.packaged import with_packaged_profile, workflow_folder
+from graphchorus.workflow.packaged import default_options, with_packaged_profile, workflow_folder
 
 SWITCHES = ("directed", "bipartite", "compress_weights")
 
@@ -75,7 +76,10 @@ def run(study: str, entry: dict[str, Any], snakemake_options: Sequence[str]) -> 
         option in ("--profile", "--executor") and Path(value).name == "slurm"
         for option, value in pairwise(options)
     )
-    defaults = ["--scheduler=greedy", *([] if on_slurm else ["--cores=all"])]
+    defaults = [*default_options(), *([] if on_slurm else ["--cores=all"])]
+    if not on_slurm and (gpus := count_gpus()):
+        # Without it, jobs that wait for a GPU would hold cores meanwhile.
+        defaults.append(f"--resources=gpu={gpus}")
     os.execv(sys.executable, [*command, *defaults, *options])
 
 

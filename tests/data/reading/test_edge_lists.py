@@ -177,7 +177,8 @@ def test_the_receipt_accounts_for_every_line(read):
         "Lines skipped: 1 comment, 1 title, 1 empty.",
         "Rows: of 6, 2 became edges, 1 merged with another row (sum of weights), "
         "1 dropped (self-loop), 1 dropped (zero weight), 1 dropped (below min_weight).",
-        "Graph: 5 nodes, 2 edges, undirected (any direction is dropped; `directed: true` keeps it).",
+        "Graph: 5 nodes, 2 edges, undirected "
+        "(any direction is dropped; `directed: true` keeps it).",
         "Components: 3, the largest of 2 nodes. Isolated nodes: 1.",
     ]
 

@@ -4,9 +4,8 @@ import hashlib
 import json
 import secrets
 import shutil
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -32,15 +31,14 @@ def atomic(path: Path) -> Iterator[Path]:
 
 def remove(path: Path) -> None:
     """Delete a file or a folder, if it is there."""
-    if path.is_dir():
+    if path.is_dir() and not path.is_symlink():
         shutil.rmtree(path)
     else:
         path.unlink(missing_ok=True)
 
 
-def save_arrays(path: Path, arrays: Arrays) -> None:
-    with atomic(path) as partial:
-        np.savez(partial, allow_pickle=False, **arrays)
+def write_arrays(path: Path, arrays: Arrays) -> None:
+    np.savez(path, allow_pickle=False, **arrays)
 
 
 def load_arrays(path: Path) -> Arrays:
@@ -57,8 +55,12 @@ def save_text(path: Path, text: str) -> None:
     save_bytes(path, text.encode())
 
 
+def to_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, default=lambda array: array.tolist())
+
+
 def save_json(path: Path, value: object) -> None:
-    save_text(path, json.dumps(value, ensure_ascii=False, default=lambda array: array.tolist()))
+    save_text(path, to_json(value))
 
 
 def file_digest(path: Path) -> str:
@@ -68,15 +70,3 @@ def file_digest(path: Path) -> str:
 
 def load_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
-
-
-def remembered(path: Path, compute: Callable[[], object]) -> Any:
-    """What `compute` gives, as JSON kept in `path` between runs and made again if it is damaged."""
-    with suppress(FileNotFoundError):
-        digest, _, kept = path.read_bytes().partition(b"\n")
-        if digest == hashlib.sha256(kept).hexdigest().encode():
-            return json.loads(kept)
-        print(f"{path} is damaged, and is made again.", file=sys.stderr)
-    text = json.dumps(compute())
-    save_text(path, f"{hashlib.sha256(text.encode()).hexdigest()}\n{text}")
-    return json.loads(text)

@@ -7,7 +7,7 @@ from typing import TextIO
 
 FOLDER = Path(".snakemake/graphchorus")
 RUNS = FOLDER / "runs.lock"
-"""Shared by every live Snakemake in a working directory."""
+"""Held while a run starts or claims its work, and while `clean` deletes."""
 JOBS = FOLDER / "jobs.lock"
 """Shared by every live job, which may outlast its Snakemake."""
 

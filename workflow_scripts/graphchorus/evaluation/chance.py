@@ -33,10 +33,10 @@ def by_chance(metric: str, positives: int, negatives: Ints) -> float:
     return 0.5
 
 
-def _rank_chances(distinct: int, rivals: int) -> Floats:
-    """Of each rank among `rivals` that repeat `distinct` non-edges in turn."""
-    copies, spare = divmod(rivals, distinct)
-    chances = np.zeros(rivals + 1)
+def _rank_chances(distinct: int, slots: int) -> Floats:
+    """Of each rank among `slots` negatives that repeat `distinct` non-edges in turn."""
+    copies, spare = divmod(slots, distinct)
+    chances = np.zeros(slots + 1)
     for above in range(distinct + 1):
         for extra in range(max(0, above - distinct + spare), min(above, spare) + 1):
             ways = comb(spare, extra) * comb(distinct - spare, above - extra)

@@ -16,7 +16,7 @@ FOLDS = 5
 class Scored(NamedTuple):
     positives: Floats
     negatives: Floats
-    """For ranking, a row of rivals for each positive."""
+    """For ranking, a row of negatives for each positive."""
 
     def labelled(self) -> tuple[Bools, Floats]:
         scores = np.concatenate([self.positives, self.negatives])
@@ -26,7 +26,7 @@ class Scored(NamedTuple):
 def link_estimate(metric: str, part: str, scored: dict[str, Scored]) -> Estimate:
     """One metric on one part, given every part's scores on that metric's pairs.
 
-    Its items are the positives and then, unless they are rows of rivals, the negatives.
+    Its items are the positives and then, unless they are rows of negatives, the negatives.
     """
     own = scored[part]
     match family(metric):

@@ -1,26 +1,6 @@
-"""The metrics that a study may ask for, and the pairs that each link metric is measured on."""
+"""The parts of a metric's name."""
 
 import re
-
-LINK_METRICS = {
-    "auc": "balanced",
-    "ap": "balanced",
-    "accuracy": "balanced",
-    "mrr": "ranking",
-    "hits@K": "ranking",
-    "auc_degree_matched": "degree_matched",
-    "precision@K": "candidates",
-}
-LABEL_METRICS = (
-    "accuracy",
-    "micro_f1",
-    "macro_f1",
-    "auc",
-    "micro_f1_given_counts",
-    "macro_f1_given_counts",
-    "corrected",
-    "net_corrected",
-)
 
 
 def family(metric: str) -> str:

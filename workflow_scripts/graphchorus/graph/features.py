@@ -1,4 +1,4 @@
-"""From a network's raw features, or the lack of them, to what a model is fed."""
+"""From a graph's raw features, or the lack of them, to what a model is fed."""
 
 from dataclasses import replace
 from typing import Literal, NamedTuple, TypeAlias

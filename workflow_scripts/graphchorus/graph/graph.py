@@ -1,20 +1,31 @@
-"""The part of a graph that a method may see: numbered nodes, edges and features."""
+"""A graph: immutable arrays for its structure and, where it was read from a source, its names."""
 
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from functools import cached_property
-from pathlib import Path
-from typing import Any, Self
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Self, cast
 
 import numpy as np
 from scipy import sparse
 
 from graphchorus.common.arrays import Arrays, Bools, Floats, Ints, Pairs
-from graphchorus.common.files import load_arrays
+from graphchorus.graph.rows import Rows
+from graphchorus.graph.stats import GraphStats
+
+if TYPE_CHECKING:
+    import networkx as nx
+    from torch_geometric.data import Data
+
+UNUSED, TRAIN, VALID, TEST = range(4)
+"""A node's part in a public split."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Graph:
-    """Nodes 0 to n − 1, without ids or labels. Build one with `from_pairs`."""
+    """Nodes 0 to n − 1 and their edges. Build one with `from_pairs`.
+
+    The fields before `ids` are its structure, which is all that a method is given.
+    """
 
     n_nodes: int
     edges: Pairs
@@ -26,8 +37,35 @@ class Graph:
     """Nodes × features, float32, as read."""
     sides: Bools | None = None
     """In a bipartite graph, which nodes are on the second side."""
+    node_types: Ints | None = None
+    """Each node's place in `node_type_names`."""
+    rows: Rows | None = None
+    """Where there are times or relations, the rows that merged into the edges."""
     compress_weights: bool = True
     """Whether methods get heavy-tailed weights compressed."""
+
+    ids: list[str] = field(default_factory=list)
+    """Node k's id, as typed."""
+    names: list[str] | None = None
+    """Node k's display name, or its id where it has none."""
+    classes: list[str] = field(default_factory=list)
+    labels: Bools | None = None
+    """Nodes × classes; an unlabelled node's row is all false."""
+    values: Floats | None = None
+    """A numeric label for each node; NaN where it is unknown."""
+    public_splits: Ints | None = None
+    """The published node splits, one a row, holding each node's part."""
+    edge_classes: list[str] = field(default_factory=list)
+    edge_labels: Bools | None = None
+    """Edges × edge classes; an unlabelled edge's row is all false."""
+    feature_names: list[str] = field(default_factory=list)
+    """One for each column of `features`."""
+    feature_columns: list[str] = field(default_factory=list)
+    """The node table's columns that they were made from."""
+    relation_names: list[str] = field(default_factory=list)
+    node_type_names: list[str] = field(default_factory=list)
+    receipt: dict[str, Any] = field(default_factory=dict)
+    """How the files were read, as plain data."""
 
     @classmethod
     def from_pairs(
@@ -43,6 +81,43 @@ class Graph:
             merged[:] = np.bincount(edge_of_row, np.asarray(weights)[proper], len(codes))
         return replace(empty, edges=empty.decode(codes), weights=merged)
 
+    def structure(self, **changes: Any) -> Self:
+        """The graph without its names and labels."""
+        return type(self)(**{name: getattr(self, name) for name in STRUCTURE} | changes)
+
+    def of_rows(self, rows: Rows) -> Self:
+        """The same nodes, with the edges that these rows merge into."""
+        codes, edge_of_row = np.unique(self.encode(rows.pairs), return_inverse=True)
+        weights = rows.merged_weights(edge_of_row, len(codes))
+        kept = None if rows.times is None and rows.relations is None else rows
+        return self.structure(edges=self.decode(codes), weights=weights, rows=kept)
+
+    def before(self, time: float) -> Self:
+        """A timed graph as it was, with weights from the earlier rows alone."""
+        assert self.rows is not None
+        assert self.rows.times is not None
+        return self.of_rows(self.rows[self.rows.times < time])
+
+    def without(self, pairs: Ints) -> Self:
+        """The same nodes, with these edges and their rows hidden."""
+        hidden = self.encode(pairs)
+        kept = ~np.isin(self.encode(self.edges), hidden)
+        rows = self.rows and self.rows[~np.isin(self.encode(self.rows.pairs), hidden)]
+        return self.structure(edges=self.edges[kept], weights=self.weights[kept], rows=rows)
+
+    def including(self, pairs: Ints) -> Self:
+        """The same nodes, with those of `pairs` that are not yet edges added at weight 1."""
+        added = self.only(pairs[~self.has_edges(pairs)])
+        edges = np.concatenate([self.edges, added.edges])
+        order = np.argsort(self.encode(edges))
+        weights = np.concatenate([self.weights, added.weights])
+        return self.structure(edges=edges[order], weights=weights[order])
+
+    def only(self, pairs: Ints) -> Self:
+        """The same nodes, with `pairs` as their edges, at weight 1."""
+        bare = self.from_pairs(self.n_nodes, pairs, directed=self.directed)
+        return self.structure(edges=bare.edges, weights=bare.weights, rows=None)
+
     def encode(self, pairs: Ints) -> Ints:
         """One number for each pair, the same for a pair and its mirror unless `directed`."""
         u, v = np.asarray(pairs, np.int64).T
@@ -56,25 +131,6 @@ class Graph:
     def has_edges(self, pairs: Ints) -> Bools:
         codes = self.encode(pairs)
         return np.asarray(self._edge_codes[np.searchsorted(self._edge_codes, codes)] == codes)
-
-    def without(self, pairs: Ints) -> Self:
-        """The same nodes, with these edges hidden."""
-        kept = ~np.isin(self.encode(self.edges), self.encode(pairs))
-        return replace(self, edges=self.edges[kept], weights=self.weights[kept])
-
-    def including(self, pairs: Ints) -> Self:
-        """The same nodes, with those of `pairs` that are not yet edges added at weight 1."""
-        added = self.only(pairs[~self.has_edges(pairs)])
-        edges = np.concatenate([self.edges, added.edges])
-        order = np.argsort(self.encode(edges))
-        weights = np.concatenate([self.weights, added.weights])
-        return replace(self, edges=edges[order], weights=weights[order])
-
-    def only(self, pairs: Ints) -> Self:
-        """The same nodes, with `pairs` as their edges, at weight 1."""
-        return self.from_pairs(
-            self.n_nodes, pairs, directed=self.directed, features=self.features, sides=self.sides
-        )
 
     @cached_property
     def adjacency(self) -> sparse.csr_array:
@@ -100,39 +156,92 @@ class Graph:
         # The last entry exceeds every code, so that a search always lands inside the array.
         return np.append(self.encode(self.edges), self.n_nodes**2)
 
-    def to_arrays(self) -> Arrays:
-        arrays = {
-            "n_nodes": np.array(self.n_nodes),
-            "edges": self.edges,
-            "weights": self.weights,
-            "directed": np.array(self.directed),
-            "compress_weights": np.array(self.compress_weights),
-        }
-        if self.sides is not None:
-            arrays["sides"] = self.sides
-        if (features := self.features) is not None:
-            arrays |= {f"features_{part}": np.asarray(getattr(features, part)) for part in _CSR}
-        return arrays
+    @property
+    def multi_label(self) -> bool:
+        return self.labels is not None and bool((self.labels.sum(axis=1) > 1).any())
 
-    @classmethod
-    def load(cls, path: Path) -> Self:
-        return cls.from_arrays(load_arrays(path))
+    def stats(self) -> GraphStats:
+        splits = self.public_splits
+        return GraphStats(
+            nodes=self.n_nodes,
+            edges=len(self.edges),
+            max_degree=int(self.degrees.max(initial=0)),
+            features=0 if self.features is None else int(self.features.shape[1]),
+            feature_entries=0 if self.features is None else int(self.features.nnz),
+            classes=len(self.classes),
+            labelled_nodes=0 if self.labels is None else int(self.labels.any(axis=1).sum()),
+            public_splits=0 if splits is None else len(splits),
+            public_training=0 if splits is None else int((splits[0] == TRAIN).sum()),
+            multi_label=self.multi_label,
+            weighted=bool(np.any(self.weights != 1)),
+            directed=self.directed,
+            bipartite=self.sides is not None,
+            timed=self.rows is not None and self.rows.times is not None,
+            relations=len(self.relation_names),
+            edge_classes=len(self.edge_classes),
+            second_side=0 if self.sides is None else int(self.sides.sum()),
+        )
+
+    def summary(self) -> dict[str, Any]:
+        """The graph's sizes and kind. `features` counts a node table's columns, as typed."""
+        stats = asdict(self.stats())
+        del stats["training_share"]
+        return stats | {
+            "features": len(self.feature_columns) or stats["features"],
+            "total_weight": float(self.weights.sum()),
+        }
+
+    def __repr__(self) -> str:
+        return f"Graph({self.n_nodes:,} nodes, {len(self.edges):,} edges)"
+
+    def to_arrays(self) -> Arrays:
+        """Its structure. A matrix and the rows take several arrays, named `field.part`."""
+        arrays: dict[str, Any] = {}
+        for name in STRUCTURE:
+            value = getattr(self, name)
+            if isinstance(value, sparse.csr_array):
+                arrays |= {f"{name}.{part}": getattr(value, part) for part in _CSR}
+            elif isinstance(value, Rows):
+                arrays |= {f"{name}.{part}": array for part, array in vars(value).items()}
+            else:
+                arrays[name] = value
+        return {name: np.asarray(value) for name, value in arrays.items() if value is not None}
 
     @classmethod
     def from_arrays(cls, arrays: Arrays) -> Self:
-        features = None
-        if "features_data" in arrays:
-            *contents, shape = (arrays[f"features_{part}"] for part in _CSR)
-            features = sparse.csr_array(tuple(contents), shape=tuple(shape))
-        return cls(
-            n_nodes=int(arrays["n_nodes"]),
-            edges=arrays["edges"],
-            weights=arrays["weights"],
-            directed=bool(arrays["directed"]),
-            features=features,
-            sides=arrays.get("sides"),
-            compress_weights=bool(arrays["compress_weights"]),
-        )
+        values: dict[str, Any] = {k: a if a.ndim else a.item() for k, a in arrays.items()}
+        if "features.data" in values:
+            *contents, shape = (values.pop(f"features.{part}") for part in _CSR)
+            values["features"] = sparse.csr_array(tuple(contents), shape=tuple(shape))
+        if rows := {k[5:]: values.pop(k) for k in list(values) if k.startswith("rows.")}:
+            values["rows"] = Rows(**rows)
+        return cls(**values)
+
+    def to_networkx(self) -> "nx.Graph":
+        """Nodes go by id, or by (side, id) if the sides of a bipartite graph share ids.
+
+        Nodes have `name`, `label`, `x` and `bipartite`, and edges `weight` and `label`, where the
+        graph has them. Several labels are joined by `;`.
+        """
+        return import_module(_INTERCHANGE).to_networkx(self)
+
+    @staticmethod
+    def from_networkx(graph: "nx.Graph", **keys: Any) -> "Graph":
+        """Read it like a graph file: `keys` are a dataset's, such as `label="club"`."""
+        return cast(Graph, import_module(_INTERCHANGE).from_networkx(graph, **keys))
+
+    def to_pyg(self) -> "Data":
+        """Node k is `ids[k]`, an undirected edge is listed both ways, and no label is −1."""
+        return import_module(_INTERCHANGE).to_pyg(self)
+
+    @staticmethod
+    def from_pyg(data: "Data", directed: bool | None = None) -> "Graph":
+        """Nodes keep their order. By default it is undirected if every edge has its mirror."""
+        return cast(Graph, import_module(_INTERCHANGE).from_pyg(data, directed))
 
 
+_FIELDS = [each.name for each in fields(Graph)]
+STRUCTURE, ANNOTATIONS = _FIELDS[: _FIELDS.index("ids")], _FIELDS[_FIELDS.index("ids") : -1]
 _CSR = ("data", "indices", "indptr", "shape")
+# Imported by name: cache keys hash a module's static imports, and must not depend on torch.
+_INTERCHANGE = "graphchorus.io.interchange"

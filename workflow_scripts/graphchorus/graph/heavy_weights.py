@@ -12,7 +12,7 @@ HEAVY_BELOW, COMPRESSED_TO = 0.5, 0.8
 
 
 def compressed(graph: Graph) -> Graph:
-    """The network with min(w, cap)^γ for each weight w, or itself if its weights are ordinary.
+    """The graph with min(w, cap)^γ for each weight w, or itself if its weights are ordinary.
 
     The cap is the 99th percentile, so that a few outliers do not flatten all other weights.
     γ is the greatest power up to 1 that leaves them even enough.

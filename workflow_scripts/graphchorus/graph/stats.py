@@ -20,6 +20,7 @@ class GraphStats:
     directed: bool = False
     bipartite: bool = False
     timed: bool = False
+    relations: int = 0
     edge_classes: int = 0
     second_side: int = 0
     """The nodes on a bipartite graph's second side."""

@@ -1,5 +1,6 @@
 """Graphs to and from NetworkX and PyTorch Geometric."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import networkx as nx
@@ -26,7 +27,6 @@ def from_networkx(graph: nx.Graph, **keys: Any) -> Graph:
 
 
 def to_networkx(graph: Graph) -> nx.Graph:
-    graph = graph
     nodes: list[Any] = graph.ids
     attributes: dict[str, Any] = {"name": graph.names}
     if graph.sides is not None:
@@ -59,7 +59,6 @@ def to_pyg(graph: Graph) -> "Data":
     import torch
     from torch_geometric.data import Data
 
-    graph = graph
     edges, weights = graph.edges, graph.weights
     if not graph.directed:
         edges, weights = np.vstack([edges, edges[:, ::-1]]), np.tile(weights, 2)
@@ -132,7 +131,7 @@ def from_pyg(data: "Data", directed: bool | None = None) -> Graph:
         masks = np.broadcast_arrays(*(mask.reshape(n, -1).T > 0 for mask in given.values()))
         splits = np.select(masks, list(given), UNUSED)
     ids = [str(node) for node in getattr(data, "ids", range(n))]
-    return Graph(ids, graph, classes=classes, labels=labels, public_splits=splits)
+    return replace(graph, ids=ids, classes=classes, labels=labels, public_splits=splits)
 
 
 def _join(classes: list[str], row: Any) -> str | None:

@@ -1,20 +1,9 @@
 """Tables of the user's own text: inert as CSV, and exact as Parquet."""
 
-from pathlib import Path
-
 import pandas as pd
-
-from graphchorus.common.files import atomic
 
 # What a spreadsheet would run as a formula. A plain signed number is none.
 FORMULA = r"(?![+-]\d+(?:\.\d+)?$)\s*[=+@-]"
-
-
-def save_table(stem: Path, table: pd.DataFrame) -> None:
-    with atomic(stem.with_suffix(".parquet")) as partial:
-        table.to_parquet(partial, index=False)
-    with atomic(stem.with_suffix(".csv")) as partial:
-        inert(table).to_csv(partial, index=False, lineterminator="\n")
 
 
 def inert(table: pd.DataFrame) -> pd.DataFrame:

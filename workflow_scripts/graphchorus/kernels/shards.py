@@ -17,7 +17,7 @@ from graphchorus.kernels.blocks import zero_table
 from graphchorus.kernels.jit import kernel
 from graphchorus.kernels.negative_sampling import prefetch_row
 from graphchorus.kernels.skipgram import Trainer, Vocabulary, train_on_walks, vocabulary
-from graphchorus.kernels.thread_pool import Team
+from graphchorus.kernels.thread_pool import ThreadPool
 
 NODES_PER_STEP = 8
 """In a batch, a shard takes one step for this many nodes, so that few are met by two shards."""
@@ -32,40 +32,34 @@ def deal(visits: Ints, count: int, rng: np.random.Generator) -> list[Vocabulary]
 
 
 class Shards:
-    """Trains `inputs` and `outputs` in place, with one trainer for each member of the team."""
+    """Trains `inputs` and `outputs` in place, with one trainer for each member of the pool."""
 
     def __init__(
-        self, inputs: Floats, outputs: Floats, trainers: Sequence[Trainer], team: Team
+        self, inputs: Floats, outputs: Floats, trainers: Sequence[Trainer], pool: ThreadPool
     ) -> None:
-        self.outputs, self.trainers, self.team = outputs, trainers, team
+        self.outputs, self.trainers, self.pool = outputs, trainers, pool
         self.copies = (inputs, *(zero_table(*inputs.shape) for _ in trainers[1:]))
         for copy in self.copies[1:]:
             copy[:] = inputs
 
     def train(self, walks: Ints, rates: Floats, parts: list[Vocabulary]) -> None:
         """As `train_on_walks`. Every position of every walk is predicted once."""
-        team, n_nodes, outputs = self.team, len(self.outputs), repeat(self.outputs)
-        if thread_pool.size == 1:
+        pool, n_nodes, outputs = self.pool, len(self.outputs), repeat(self.outputs)
+        if pool.size == 1:
             train_on_walks(self.copies[0], self.outputs, walks, rates, parts[0], self.trainers[0])
             return
-        size = thread_pool.size * max(n_nodes // NODES_PER_STEP // walks.shape[1], 1)
+        size = pool.size * max(n_nodes // NODES_PER_STEP // walks.shape[1], 1)
         for start in range(0, len(walks), size):
-            shares = np.array_split(walks[start : start + size], thread_pool.size)
-            paces = np.array_split(rates[start : start + size], thread_pool.size)
-            for turn in range(thread_pool.size):
+            shares = np.array_split(walks[start : start + size], pool.size)
+            paces = np.array_split(rates[start : start + size], pool.size)
+            for turn in range(pool.size):
                 turned = parts[turn:] + parts[:turn]
-                thread_pool.map(
-                    train_on_walks, self.copies, outputs, shares, paces, turned, self.trainers
-                )
-            met = np.zeros(
-                (thread_pool.size, n_nodes + 1), bool
-            )  # The last column takes the walks' −1s.
+                pool.map(train_on_walks, self.copies, outputs, shares, paces, turned, self.trainers)
+            met = np.zeros((pool.size, n_nodes + 1), bool)  # The last column takes the walks' −1s.
             for shard, share in enumerate(shares):
                 met[shard, share] = True
             nodes = np.flatnonzero(met[:, :-1].any(axis=0))
-            thread_pool.map(
-                partial(merge, self.copies, met), np.array_split(nodes, thread_pool.size)
-            )
+            pool.map(partial(merge, self.copies, met), np.array_split(nodes, pool.size))
 
 
 @kernel(nogil=True)

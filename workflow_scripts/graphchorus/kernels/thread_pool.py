@@ -9,7 +9,7 @@ import numba
 Result = TypeVar("Result")
 
 
-class Team:
+class ThreadPool:
     """`size` says how the work is cut, and so may shape a result. The threads only set its pace.
 
     Pieces that run at once must not write what another reads, and should be `nogil` kernels.

@@ -40,13 +40,13 @@ Objective: TypeAlias = Literal["auto", "auc", "top"]
 
 @dataclass(frozen=True)
 class Need:
-    """Another step, whose saved result this one reads."""
+    """Another method, whose saved result this one reads."""
 
-    step: Method | Entry
+    method: Method | Entry
     role: type[Method] | None = None
     """The role that it must play. An embedder plays the others through a head."""
     on: Method | None = None
-    """A step whose result is the graph to run it on, in place of the visible one."""
+    """A method whose result is the graph to run it on, in place of the visible one."""
 
 
 def as_members(members: Iterable[Entry], role: type[Method] | None) -> dict[str, Need]:
@@ -56,7 +56,7 @@ def as_members(members: Iterable[Entry], role: type[Method] | None) -> dict[str,
 
 @dataclass(frozen=True)
 class Context:
-    """All that a step gets besides the visible graph."""
+    """All that a method gets besides the visible graph."""
 
     rng: np.random.Generator
     """The only source of randomness."""
@@ -65,7 +65,7 @@ class Context:
     labels: KnownLabels | None = None
     device: str = "cpu"
     notes: dict[str, Any] = field(default_factory=dict)
-    """For the step to fill with what it chose and its training `curves`; saved as JSON."""
+    """For the method to fill with what it chose and its training `curves`; saved as JSON."""
 
     def members(self, array: str, group: str = "member") -> list[Floats]:
         """One array from each of the inputs `member_0`, `member_1` and so on."""
@@ -89,10 +89,10 @@ class Component(Settings):
 
 
 class Method(Component):
-    """One cached computation on a visible graph.
+    """Frozen parameters, and how to fit them on a visible graph.
 
-    A field marked `exclude=True` only says which other steps to use. It is left out of the
-    step's key, and holds its default while the step runs.
+    A field marked `exclude=True` only says which other methods to use. It is left out of the
+    method's key, and holds its default while the method runs.
     """
 
     rule: ClassVar[str]
@@ -100,7 +100,7 @@ class Method(Component):
     uses: ClassVar[frozenset[str]] = frozenset()
     """Which of `weights`, `direction`, `labels` and `features` affect its result.
 
-    Missing `features` get a stand-in; a step that does without them uses `optional features`.
+    Missing `features` get a stand-in; a method that does without them uses `optional features`.
     """
     seeded: ClassVar[bool] = True
     """Whether it draws random numbers. If not, all seeds share its result."""
@@ -121,7 +121,8 @@ class Method(Component):
         return None
 
     @abstractmethod
-    def fit(self, graph: Graph, context: Context) -> Arrays: ...
+    def fit(self, graph: Graph, context: Context) -> Arrays:
+        """The arrays that it learns, which must depend on nothing but its arguments."""
 
 
 class Embedder(Method):
@@ -148,7 +149,7 @@ class EdgeEmbedder(Embedder):
 
     @abstractmethod
     def embed_both(self, graph: Graph, context: Context) -> tuple[Floats, Floats]:
-        """Nodes × dimensions, and `network.edges` × dimensions."""
+        """Nodes × dimensions, and `graph.edges` × dimensions."""
 
     def embed(self, graph: Graph, context: Context) -> Floats:
         return self.embed_both(graph, context)[0]
@@ -174,7 +175,7 @@ class Classifier(Method):
 
 
 class EdgeClassifier(Classifier):
-    """Scores every edge's classes. Its labels and its rows are those of `network.edges`."""
+    """Scores every edge's classes. Its labels and its rows are those of `graph.edges`."""
 
     rule = "classify_edges"
 
@@ -198,13 +199,13 @@ class LinkScorer(Method):
 
     @classmethod
     def learns(cls) -> bool:
-        return cls.run is not LinkScorer.run
+        return cls.fit is not LinkScorer.fit
 
 
 class LinkCombiner(LinkScorer):
     """Weighs its members by their saved scores of the validation links.
 
-    `fit` gets the inputs that `evidence.py` lists, and saves its `weights`. `score` gets the
+    `fit` gets the inputs that `methods/views.py` lists, and saves its `weights`. `score` gets the
     members' scores of the same pairs.
     """
 
@@ -214,12 +215,12 @@ class LinkCombiner(LinkScorer):
 
 
 class Ensemble(Component):
-    """Several methods made into one, by a different step in each role."""
+    """Several methods made into one, by a different method in each role."""
 
     @abstractmethod
     def parts(self, defaults: Sequence[Entry]) -> dict[str, Entry]:
         """Its members by name, given those that the study would pick."""
 
     @abstractmethod
-    def step(self, role: type[Method]) -> Method | None:
+    def method_for(self, role: type[Method]) -> Method | None:
         """What combines the members in this role, if they can be combined."""

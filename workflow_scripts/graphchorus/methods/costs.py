@@ -54,6 +54,9 @@ class Cost(NamedTuple):
         return ceil(10 + 4 * self.seconds / 60)
 
 
+LIGHT = Cost(mem_mb=400, seconds=1)
+
+
 def table_mb(rows: float, columns: int, itemsize: int = 4) -> float:
     return rows * columns * itemsize / 2**20
 

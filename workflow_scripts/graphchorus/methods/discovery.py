@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from graphchorus.methods.base import Component
 
-Kind = TypeVar("Kind", bound=Component)
+Kind = TypeVar("Kind")
 
 ROLE_FOLDERS = ("embedders", "classifiers", "scorers", "combiners")
 

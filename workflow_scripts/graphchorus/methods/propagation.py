@@ -1,4 +1,4 @@
-"""The matrix that spreads values over a network's edges."""
+"""The matrix that spreads values over a graph's edges."""
 
 import numpy as np
 from scipy import sparse

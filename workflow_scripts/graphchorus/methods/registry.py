@@ -1,7 +1,8 @@
-"""From a method's name to the tree of steps that computes it."""
+"""From a method's name to the tree of methods that computes it."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from graphchorus.common.errors import InputError, Limit, suggest
@@ -47,58 +48,68 @@ _ABILITIES: dict[type[Method], str] = {
 
 @dataclass(frozen=True)
 class MethodSpec:
-    """A step with its needs resolved. The workflow makes each a job; the library runs them."""
+    """A method with its needs resolved."""
 
-    step: Method
-    inputs: Mapping[str, "Recipe"]
-    on: "Recipe | None" = None
+    method: Method
+    inputs: Mapping[str, "MethodSpec"]
+    on: "MethodSpec | None" = None
     names: tuple[str, ...] = field(default=(), repr=False)
     """What an ensemble's members are called."""
 
+    @cached_property
+    def identity(self) -> tuple[object, ...]:
+        """Equal for two specs that compute the same."""
+        parts = tuple((name, part.identity) for name, part in self.inputs.items())
+        return type(self.method), repr(self.method), parts, self.on and self.on.identity
+
     @property
-    def method(self) -> "Recipe":
-        """The recipe of the method that the user named: under a head, the embedder's."""
-        is_head = isinstance(self.step, LogisticEdges | LogisticLabels | LogisticLinks | Similarity)
+    def learner(self) -> "MethodSpec":
+        """The spec of the method that the user named: under a head, the embedder's."""
+        is_head = isinstance(
+            self.method, LogisticEdges | LogisticLabels | LogisticLinks | Similarity
+        )
         return self.inputs["embedding"] if is_head else self
 
     @property
     def name(self) -> str:
-        return self.method.step.name()
+        return self.learner.method.name()
 
     @property
-    def members(self) -> dict[str, "Recipe"]:
+    def members(self) -> dict[str, "MethodSpec"]:
         return {name: self.inputs[f"member_{k}"] for k, name in enumerate(self.names)}
 
     @property
     def is_chorus(self) -> bool:
-        return self.step.name().endswith("_chorus")
+        return self.method.name().endswith("_chorus")
 
     @property
     def is_tuned(self) -> bool:
-        return self.step.name().startswith("tuned_")
+        return self.method.name().startswith("tuned_")
 
     @property
     def uses(self) -> frozenset[str]:
-        """What any of its steps uses."""
-        return frozenset().union(*(part.step.uses for part in self.walk()))
+        """What any of its methods uses."""
+        return frozenset().union(*(part.method.uses for part in self.walk()))
 
     @property
     def seeded(self) -> bool:
-        """Whether any of its steps draws random numbers."""
-        return any(part.step.seeded for part in self.walk())
+        """Whether any of its methods draws random numbers."""
+        return any(part.method.seeded for part in self.walk())
 
-    def walk(self) -> Iterator["Recipe"]:
-        """Itself, and all the recipes that it stands on."""
+    def walk(self) -> Iterator["MethodSpec"]:
+        """Itself, and all the specs that it stands on."""
         yield self
         for part in filter(None, [*self.inputs.values(), self.on]):
             yield from part.walk()
 
-    def for_lists(self) -> "Recipe":
-        """The recipe that ranks candidates: its combiners aim at the top of the list."""
-        if not isinstance(self.step, LinkCombiner) or self.step.objective != "auto":
+    def for_lists(self) -> "MethodSpec":
+        """The spec that ranks candidates: its combiners aim at the top of the list."""
+        if not isinstance(self.method, LinkCombiner) or self.method.objective != "auto":
             return self
         inputs = {name: member.for_lists() for name, member in self.inputs.items()}
-        return replace(self, step=self.step.model_copy(update={"objective": "top"}), inputs=inputs)
+        return replace(
+            self, method=self.method.model_copy(update={"objective": "top"}), inputs=inputs
+        )
 
 
 @dataclass(frozen=True)
@@ -128,35 +139,35 @@ class Registry:
                 self.method(member, where)
 
     def _resolve(self, need: Need, where: str, ancestors: tuple[Component, ...]) -> MethodSpec:
-        method = need.step if isinstance(need.step, Method) else self.method(need.step, where)
-        is_variant = isinstance(need.step, str) and need.step in self.variants
-        inner = f"methods.{need.step}" if is_variant else where
+        method = need.method if isinstance(need.method, Method) else self.method(need.method, where)
+        is_variant = isinstance(need.method, str) and need.method in self.variants
+        inner = f"methods.{need.method}" if is_variant else where
         if method in ancestors:
-            raise InputError(f"{where}: {need.step!r} would be among its own members. Remove it.")
+            raise InputError(f"{where}: {need.method!r} would be among its own members. Remove it.")
         if len(ancestors) > MOST_NESTED:
             raise InputError(f"{where}: members nest deeper than the limit of {MOST_NESTED}.")
-        step, needs, names = self._wire(method, need.role, where)
+        player, needs, names = self._wire(method, need.role, where)
         lineage = (*ancestors, method)
         spec = MethodSpec(
-            step,
+            player,
             {name: self._resolve(part, inner, lineage) for name, part in needs.items()},
             self._resolve(Need(need.on), inner, lineage) if need.on else None,
             names,
         )
-        if isinstance(step, Embedder) and need.role and not isinstance(step, need.role):
-            return MethodSpec(self._head(step, need.role), {"embedding": spec})
+        if isinstance(player, Embedder) and need.role and not isinstance(player, need.role):
+            return MethodSpec(self._head(player, need.role), {"embedding": spec})
         return spec
 
     def _wire(
         self, method: Component, role: type[Method] | None, where: str
     ) -> tuple[Method, dict[str, Need], tuple[str, ...]]:
-        """The step that plays the role, its needs, and its members' names."""
+        """The method that plays the role, its needs, and its members' names."""
         if isinstance(method, Method) and (role is None or method.plays(role)):
             return method, method.needs(), tuple(map(entry_name, getattr(method, "members", ())))
         role = role or Embedder
-        if isinstance(method, Ensemble) and (step := method.step(role)):
+        if isinstance(method, Ensemble) and (player := method.method_for(role)):
             members = method.parts(self.members or CORE_MEMBERS.get(role, ()))
-            return step, step.needs() | as_members(members.values(), role), tuple(members)
+            return player, player.needs() | as_members(members.values(), role), tuple(members)
         if isinstance(method, Tuned):
             raise TunedMember(method.method, where)
         able = ", ".join(name for name in method_modules() if method_class(name).plays(role))

@@ -14,7 +14,7 @@ from graphchorus.report.figures.lines import lines_figure
 from graphchorus.report.figures.rankings import Scores, ranking_figure
 from graphchorus.report.figures.style import Look
 from graphchorus.report.figures.sweeps import Sweep, sweep_figure
-from graphchorus.tasks.base import AnyTask
+from graphchorus.tasks.base.task import AnyTask
 from graphchorus.workflow.descriptions import describe_sweeps
 from graphchorus.workflow.plan import Plan
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from graphchorus.workflow.config import ExperimentConfig, StudyConfig
+from graphchorus.tasks.base.config import ExperimentConfig
+from graphchorus.workflow.config import StudyConfig
 
 
 def reductions(full: StudyConfig, run: StudyConfig) -> list[str]:

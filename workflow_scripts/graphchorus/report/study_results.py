@@ -36,7 +36,7 @@ PREDICTION_GUIDE = (
 @dataclass(frozen=True)
 class DatasetResults:
     planned: Mapping[str, Any]
-    """Its name, title, facts, files and credit."""
+    """Its name, title, statistics, files and credit."""
     about: Mapping[str, Any]
     """What its import saved beside the arrays."""
     results: Sequence[Results]
@@ -51,7 +51,7 @@ class DatasetResults:
         return str(self.planned["title"])
 
     def receipt(self) -> list[str]:
-        stats, read = self.planned["facts"], renamed(self.about["receipt"], self.planned["files"])
+        stats, read = self.planned["stats"], renamed(self.about["receipt"], self.planned["files"])
         kinds = [kind for kind in ("directed", "weighted", "bipartite") if stats[kind]]
         sizes = [
             f"{stats[name]:,} {name}"

@@ -1,48 +1,79 @@
 """Digests of what a result depends on: settings, code and library versions."""
 
-import ast
 import hashlib
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from importlib import metadata
+from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 import yaml
 
+from graphchorus.steps.source_code import Scan, scan
+
 PACKAGE = Path(__file__).parents[1]
-DISTRIBUTIONS = {"sklearn": "scikit-learn", "yaml": "pyyaml"}
-"""The libraries that are installed under another name than they are imported by."""
-PLUMBING = {"platformdirs", "pooch", "pydantic", "pydantic_core", "threadpoolctl", "yaml"}
-"""The libraries whose version cannot change a result."""
+DISTRIBUTIONS = {"sklearn": "scikit-learn"}
+"""Spares the slow search for a library that is installed under another name."""
+NO_EFFECT = {
+    *("platformdirs", "pooch", "pydantic", "pydantic_core", "threadpoolctl", "yaml"),
+    *(
+        "graphchorus.common.caches",
+        "graphchorus.common.errors",
+        "graphchorus.common.progress",
+        "graphchorus.common.units",
+    ),
+    *("graphchorus.methods.costs", "graphchorus.steps.keys"),
+}
+"""The libraries and the modules that cannot change a result."""
 _ENVIRONMENT: list[str] = []
 
 
-def digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+def digest(value: object, default: Callable[[Any], object] | None = None) -> str:
+    return hashlib.sha256(json.dumps(value, default=default).encode()).hexdigest()[:16]
+
+
+def class_identity(kind: type) -> str:
+    """A class made in a notebook or in a function is known only to this process."""
+    module, name = kind.__module__, kind.__qualname__
+    lasting = "<locals>" not in name and (_source(module) or _is_installed(module))
+    return f"{module}:{name}" if lasting else f"{module}:{name}@{id(kind)}"
 
 
 @cache
 def code_digest(*modules: str) -> str:
-    """A digest of these modules and all they import, blind to comments, docstrings and layout."""
-    return digest({name: _fingerprint(name) for name in imported_by(*modules)})
+    """A digest of the code that these modules run, in themselves and in all that they import."""
+    return digest({name: _fingerprint(name) for name in sorted(imported_by(*modules))})
 
 
 def imported_by(*modules: str) -> set[str]:
-    """These modules, the ones of ours that they reach, and the libraries that any of them use."""
-    reached, pending = set(), list(modules)
+    """These modules, those with a source that they reach, and the libraries that any one uses."""
+    reached, pending = set(), list(_resolved(modules))
     while pending:
         if (name := pending.pop()) not in reached:
             reached.add(name)
-            pending += _scan(path).imports if (path := _source(name)) else []
+            pending += _imports(name)
     return reached
 
 
-def edited(*modules: str) -> list[Path]:
-    """The files behind these modules' digest whose code has changed since it was made."""
-    return [path for path in _sources_behind(*modules) if _scan(path).is_outdated(path)]
+@cache
+def sources(*modules: str) -> dict[str, tuple[str, int, str]]:
+    """For each file behind these modules' digest: its module, modification time and digest."""
+    files = ((name, path) for name in imported_by(*modules) if (path := _source(name)))
+    return {str(path): (name, _scan(name).modified, _scan(name).digest) for name, path in files}
+
+
+def edited(planned: Mapping[str, Sequence[Any]]) -> Iterator[Path]:
+    """Those of the `sources` whose code has changed since."""
+    for file, (name, modified, known) in planned.items():
+        path = Path(file)
+        try:
+            if path.stat().st_mtime_ns != modified and scan(path, name).digest != known:
+                yield path
+        except (OSError, SyntaxError):
+            yield path
 
 
 def use_versions_of(environment: Path) -> None:
@@ -64,69 +95,65 @@ def is_absent(library: str) -> bool:
 
 @cache
 def _fingerprint(name: str) -> str:
-    if path := _source(name):
-        return _scan(path).digest
+    if _source(name):
+        return _scan(name).digest
     if _ENVIRONMENT:
         return digest(_ENVIRONMENT)
     try:
         return metadata.version(DISTRIBUTIONS.get(name, name))
     except metadata.PackageNotFoundError:
-        return "absent"
+        providers = metadata.packages_distributions().get(name, ()) if _is_installed(name) else ()
+        return " ".join(map(metadata.version, providers)) or "absent"
 
 
 @cache
-def _sources_behind(*modules: str) -> list[Path]:
-    return sorted(filter(None, map(_source, imported_by(*modules))))
+def _imports(name: str) -> list[str]:
+    return list(_resolved(_scan(name).imports)) if _source(name) else []
+
+
+def _resolved(names: Sequence[str]) -> Iterator[str]:
+    """Modules with a source as they are, and installed libraries by their top name."""
+    for name in names:
+        top = name.partition(".")[0]
+        if not {name, top} & NO_EFFECT and top not in sys.stdlib_module_names:
+            yield from [name] if _source(name) else [] if _root(top) else [top]
+
+
+@cache
+def _scan(name: str) -> Scan:
+    path = _source(name)
+    assert path is not None
+    return scan(path, name)
 
 
 @cache
 def _source(name: str) -> Path | None:
-    package, *parts = name.split(".")
-    path = PACKAGE.joinpath(*parts).with_suffix(".py")
-    return path if package == PACKAGE.name and path.is_file() else None
-
-
-class _Scan(NamedTuple):
-    digest: str
-    imports: list[str]
-    modified: int
-
-    def is_outdated(self, path: Path) -> bool:
-        try:
-            touched = path.stat().st_mtime_ns != self.modified
-            return touched and _scan.__wrapped__(path).digest != self.digest
-        except (OSError, SyntaxError):
-            return True
+    """The file of one of our modules, or of a user's that is not installed."""
+    top, *parts = name.split(".")
+    if (root := _root(top)) is None:
+        return None
+    place = root.joinpath(*parts)
+    # Our packages' `__init__.py` files hold no logic.
+    files = [place.with_suffix(".py"), *[place / "__init__.py"] * (root != PACKAGE)]
+    return next(filter(Path.is_file, files), None)
 
 
 @cache
-def _scan(path: Path) -> _Scan:
-    modified = path.stat().st_mtime_ns
-    tree = ast.parse(path.read_bytes())
-    names = list(_prune_and_list_imports(tree))
-    libraries = {name.partition(".")[0] for name in names}
-    libraries -= {PACKAGE.name, *sys.stdlib_module_names, *PLUMBING}
-    return _Scan(digest(ast.dump(tree)), [*filter(_source, names), *libraries], modified)
+def _root(top: str) -> Path | None:
+    if top == PACKAGE.name:
+        return PACKAGE
+    place = _place(top)
+    return None if place is None or _is_installed(top) else place
 
 
-def _prune_and_list_imports(node: ast.AST) -> Iterator[str]:
-    """Drop docstrings, and imports that only a type checker follows. Expressions hold neither."""
-    if isinstance(node, ast.Import):
-        yield from (alias.name for alias in node.names)
-    elif isinstance(node, ast.ImportFrom):
-        yield str(node.module)
-        yield from (f"{node.module}.{alias.name}" for alias in node.names)
-    for field in ("body", "orelse", "finalbody", "handlers", "cases"):
-        if block := getattr(node, field, None):
-            block[:] = [kept for statement in block for kept in _what_runs(statement)]
-            for statement in block:
-                yield from _prune_and_list_imports(statement)
+def _is_installed(name: str) -> bool:
+    place = _place(name.partition(".")[0])
+    return place is not None and not {"site-packages", "dist-packages"}.isdisjoint(place.parts)
 
 
-def _what_runs(statement: ast.stmt) -> list[ast.stmt]:
-    match statement:
-        case ast.Expr(value=ast.Constant()):
-            return []
-        case ast.If(test=ast.Name(id="TYPE_CHECKING")):
-            return statement.orelse
-    return [statement]
+@cache
+def _place(top: str) -> Path | None:
+    """A package's folder or a module's file, found without importing it."""
+    if top == "__main__" or (spec := find_spec(top)) is None:
+        return None
+    return Path(next(iter(spec.submodule_search_locations or ()), spec.origin or ""))

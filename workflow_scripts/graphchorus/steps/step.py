@@ -1,92 +1,185 @@
-"""A job: one run of one rule, named by a key of everything that its result depends on."""
+"""A step: one typed computation, named by a key of everything that its result depends on."""
 
-import json
-import shlex
-import sys
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, Generic, Protocol, TypeAlias, TypeVar
 
-from graphchorus.methods.costs import Cost
-from graphchorus.steps.keys import code_digest, digest
+from graphchorus.common.settings import Settings
+from graphchorus.methods.costs import LIGHT, Cost
+from graphchorus.steps.keys import class_identity, code_digest, digest
 from graphchorus.steps.user_files import UserFile
 
 RESULTS = "results"
-STAGES = ("-P", "-m", "graphchorus.stages")
-LIGHT = Cost(mem_mb=400, seconds=1)
+Value = TypeVar("Value", covariant=True)
+Loaded = TypeVar("Loaded")
+Outputs: TypeAlias = "Mapping[Artifact[Any], object]"
 
 
-class Artifact(NamedTuple):
-    """One of a job's output files."""
+@dataclass(frozen=True)
+class Artifact(Generic[Value]):
+    """One of a step's outputs. The suffix of its file says how it is stored."""
 
-    job: "Job"
+    step: Step
     file: str
+    content: str = field(default="", compare=False)
+    """Its digest, if planning knows it. Its readers' keys then ignore how it was made."""
 
     def __str__(self) -> str:
-        return f"{self.job.folder}/{self.file}"
+        return f"{self.step.folder}/{self.file}"
 
 
-@dataclass(frozen=True, eq=False)
-class Job:
-    rule: str
-    stage: str
-    """The module in `stages/` that does the work."""
+class Output(Generic[Value]):
+    """Declares an output in a step's class. On a step, it gives the artifact."""
+
+    def __init__(self, file: str) -> None:
+        self.file = file
+
+    def __get__(self, step: Step, owner: type) -> Artifact[Value]:
+        return Artifact(step, self.file)
+
+
+class Inputs(Protocol):
+    """What a running step can ask for."""
+
+    device: str
+    root: Path
+    """The folder that holds `results/` and `reports/`."""
+
+    def load(self, artifact: Artifact[Loaded]) -> Loaded: ...
+
+    def usage(self, folder: str) -> Mapping[str, float] | None:
+        """The time and memory that the step of that folder took."""
+
+
+@dataclass(frozen=True)
+class Chosen(Generic[Value]):
+    """Inputs for each method that a choice may name. Only the winner's are ever computed."""
+
+    choice: Artifact[dict[str, Any]]
+    options: Mapping[str, Value]
+
+    def of_winner(self, inputs: Inputs) -> Value:
+        return self.options[inputs.load(self.choice)["winner"]]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Step(ABC):
+    """A subclass's fields are its arguments: plain values, settings and artifacts, freely nested.
+
+    Its key covers those, the files, and the code that its module imports. So a step has a module
+    apart from the code that plans it, and imports heavy libraries only where it runs.
+    """
+
+    rule: ClassVar[str] = "step"
+    """The Snakemake rule that runs it."""
+
     name: str
     """The start of its folder's name. Never a user's alias, so that studies share equal work."""
-    subject: str
+    subject: str = ""
     """What it works on, for the console alone."""
-    settings: Mapping[str, Any] = field(default_factory=dict)
-    inputs: Mapping[str, Artifact] = field(default_factory=dict)
     files: Mapping[str, UserFile] = field(default_factory=dict)
-    alternatives: Mapping[str, Mapping[str, Artifact]] = field(default_factory=dict)
-    """Further inputs for each method that the input `choice` may name. Only the winner's run."""
-    modules: tuple[str, ...] | None = ()
-    """The modules that the stage looks up by name; `None` if no code can change the result."""
+    """The user's files that it reads."""
     cost: Cost = LIGHT
-    gpu: bool = False
+    expected_rows: int = 0
+    """About how many rows it writes, where its readers' costs follow that."""
 
-    def __truediv__(self, file: str) -> Artifact:
-        return Artifact(self, file)
+    @abstractmethod
+    def run(self, inputs: Inputs) -> Outputs: ...
 
     @property
-    def code(self) -> tuple[str, ...]:
-        """The modules that, with all that they import, decide its result."""
-        return () if self.modules is None else (f"graphchorus.stages.{self.stage}", *self.modules)
+    def stage(self) -> str:
+        """Its rule, which a step that fits a method takes from the method."""
+        return self.rule
+
+    @property
+    def gpu(self) -> bool:
+        """Whether it can use one."""
+        return False
+
+    @property
+    def modules(self) -> tuple[str, ...]:
+        """Those that, with all that they import, decide its result."""
+        settings = (value for value in self.arguments.values() if isinstance(value, Settings))
+        return tuple(type(each).__module__ for each in (self, *settings))
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        return {f.name: getattr(self, f.name) for f in fields(self) if f.name not in _COMMON}
 
     @cached_property
     def key(self) -> str:
-        code = code_digest(*self.code) if self.code else None
-        groups = {"": self.inputs, **self.alternatives}
-        parents = {g: {name: str(a) for name, a in each.items()} for g, each in groups.items()}
         contents = {name: [f.sha256, Path(f.path).suffixes] for name, f in self.files.items()}
-        return digest([self.rule, self.name, self.settings, code, parents, contents])
+        code = [class_identity(type(self)), code_digest(*self.modules)] if self.modules else None
+        return digest([self.stage, self.name, self.arguments, contents, code], _identity)
 
-    @property
+    @cached_property
     def folder(self) -> str:
-        return f"{RESULTS}/{self.rule}/{self.name}-{self.key}"
+        return f"{RESULTS}/{self.stage}/{self.name}-{self.key}"
 
     @property
     def title(self) -> str:
-        return f"{self.rule.replace('_', ' ')}: {self.subject}"
+        return f"{self.stage.replace('_', ' ')}: {self.subject}"
 
-    def command(
-        self, launcher: Sequence[str] = (sys.executable, *STAGES), gpus: Sequence[str] = ()
-    ) -> str:
-        """The start of its shell command. The spec is piped, being too long for an argument."""
-        names = [*self.inputs, *next(iter(self.alternatives.values()), ())]
-        spec = {"settings": self.settings, "inputs": names, "files": self.files, "gpus": gpus}
-        return f"printf %s {shlex.quote(json.dumps(spec))} | {shlex.join([*launcher, self.stage])}"
+    @cached_property
+    def inputs(self) -> list[Artifact[Any]]:
+        """The artifacts that it reads whichever method wins."""
+        return list(_artifacts(self.arguments))
+
+    @cached_property
+    def alternatives(self) -> Chosen[list[Artifact[Any]]] | None:
+        for value in self.arguments.values():
+            if isinstance(value, Chosen):
+                options = {name: list(_artifacts(each)) for name, each in value.options.items()}
+                return Chosen(value.choice, options)
+        return None
+
+    @property
+    def parents(self) -> list[Step]:
+        """The steps that it may read, under any winner."""
+        options = self.alternatives.options.values() if self.alternatives else ()
+        return [artifact.step for artifacts in (self.inputs, *options) for artifact in artifacts]
 
 
-def with_ancestors(jobs: Iterable[Job]) -> dict[str, Job]:
-    """These jobs and all that they stand on, by key."""
-    found: dict[str, Job] = {}
-    pending = list(jobs)
-    while pending:
-        if (job := pending.pop()).key not in found:
-            found[job.key] = job
-            for inputs in (job.inputs, *job.alternatives.values()):
-                pending += [artifact.job for artifact in inputs.values()]
+_COMMON = {each.name for each in fields(Step)}
+
+
+def with_ancestors(steps: Iterable[Step]) -> dict[str, Step]:
+    """These steps and all that they stand on, by key, each after its parents."""
+    found: dict[str, Step] = {}
+
+    def add(step: Step) -> None:
+        if step.key not in found:
+            for parent in step.parents:
+                add(parent)
+            found[step.key] = step
+
+    for step in steps:
+        add(step)
     return found
+
+
+def _artifacts(value: object) -> Iterator[Artifact[Any]]:
+    if isinstance(value, Artifact):
+        yield value
+    elif isinstance(value, Chosen):
+        yield value.choice
+    elif isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _artifacts(item)
+
+
+def _identity(value: object) -> object:
+    """What stands in a key for an argument that is not plain data."""
+    if isinstance(value, Artifact):
+        return value.content or str(value)
+    if isinstance(value, Settings):
+        # A file enters by its content, wherever it lies.
+        paths = {name for name, own in value if isinstance(own, Path)}
+        return [class_identity(type(value)), value.model_dump(mode="json", exclude=paths)]
+    assert isinstance(value, Chosen), value
+    return [value.choice, value.options]

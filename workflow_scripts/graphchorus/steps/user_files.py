@@ -3,11 +3,10 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from graphchorus.common.errors import InputError
 from graphchorus.common.files import file_digest
-from graphchorus.common.settings import Settings
 
 
 class UserFile(NamedTuple):
@@ -22,12 +21,6 @@ class UserFile(NamedTuple):
         return os.path.relpath(self.path), self.sha256
 
 
-def detach_files(settings: Settings, where: str) -> tuple[dict[str, Any], dict[str, UserFile]]:
-    """Part `settings` into plain values and the user's files that they name."""
-    files = user_files(settings.model_dump(), where)
-    return settings.model_dump(mode="json", exclude=set(files)), files
-
-
 def user_files(values: Mapping[str, object], where: str) -> dict[str, UserFile]:
     """Those of the values that are paths, each with its content's digest."""
     files = {}
@@ -35,10 +28,11 @@ def user_files(values: Mapping[str, object], where: str) -> dict[str, UserFile]:
         if isinstance(value, Path):
             try:
                 files[key] = UserFile(str(value), file_digest(value))
-            except OSError as error:
+            except (OSError, ValueError) as error:
+                why = getattr(error, "strerror", error)
                 setting = f"{where}.{key}".lstrip(".")
                 raise InputError(
-                    f"{setting}: cannot read {str(value)!r}: {error.strerror}. "
+                    f"{setting}: cannot read {str(value)!r}: {why}. "
                     f"Check the path; a relative one starts at {Path.cwd()}."
                 ) from None
     return files

@@ -1,110 +1,142 @@
-"""From a method's recipe to its jobs."""
+"""From a method's spec to its steps."""
+
+from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, NamedTuple
 
+from graphchorus.common.arrays import Arrays
 from graphchorus.common.errors import InputError
+from graphchorus.graph.graph import Graph
 from graphchorus.graph.stats import GraphStats
-from graphchorus.methods.base import LinkScorer, Method
-from graphchorus.methods.evidence import Validation, View
+from graphchorus.methods.base import LinkCombiner, LinkScorer, Method
 from graphchorus.methods.preparations.candidates import Candidates
+from graphchorus.methods.preparations.carved_network import CarvedNetwork
+from graphchorus.methods.preparations.carved_questions import CarvedQuestions
+from graphchorus.methods.preparations.reference_pairs import ReferencePairs
 from graphchorus.methods.registry import MethodSpec
+from graphchorus.steps.fitting import FitMethod, ScorePairs
 from graphchorus.steps.keys import is_absent
-from graphchorus.steps.step import Artifact, Job
-from graphchorus.tasks.links.eval_pairs import MAX_QUERIES, NEGATIVES_PER_LINK
+from graphchorus.steps.step import Artifact
+
+
+class Validation(NamedTuple):
+    """Pairs that hold validation links, and a view from which those links are hidden."""
+
+    view: View
+    pairs: Artifact[Arrays]
+    labels: Artifact[Arrays]
 
 
 @dataclass(frozen=True)
-class Problem(View[Artifact]):
-    """All that methods are given in one view of one split. No test truth is among it."""
+class View:
+    """All that methods are given in one part of one split. No test truth is among it."""
 
     subject: str
     stats: GraphStats
     seed: int
-    graph: Artifact
-    labels: Artifact | None = None
-    proposer: Candidates = View.proposer
-    validation_links: Callable[[str], Validation[Artifact]] | None = None
+    graph: Artifact[Graph | Arrays]
+    labels: Artifact[Arrays] | None = None
+    proposer: Candidates = field(default_factory=Candidates)
+    validation_links: Callable[[str], Validation] | None = None
     """The split's own, for each kind of pairs. Only combiners get them."""
-    _jobs: dict[tuple[str, str], Job] = field(default_factory=dict, init=False, repr=False)
+    _fits: dict[object, FitMethod] = field(default_factory=dict, init=False, repr=False)
+    _scorings: dict[object, ScorePairs] = field(default_factory=dict, init=False, repr=False)
 
-    def result(self, spec: MethodSpec) -> Artifact:
-        if (key := (repr(spec), "")) not in self._jobs:
-            problem = self.on(spec.on) if spec.on else self
-            needs = problem.inputs_to_run(spec)
-            self._jobs[key] = problem._job(spec, needs)
-        return self._jobs[key] / "result.npz"
-
-    def scores(self, spec: MethodSpec, pairs: Artifact) -> Artifact:
-        step = spec.step
-        assert isinstance(step, LinkScorer)
-        if (key := (repr(spec), str(pairs))) not in self._jobs:
-            inputs = {"pairs": pairs} | ({"model": self.result(spec)} if step.learns() else {})
-            job = self._job(spec, self.inputs_to_score(spec, pairs))
-            self._jobs[key] = replace(
-                job,
-                rule="score_pairs",
-                stage="score_pairs",
-                inputs={**job.inputs, **inputs},
-                cost=step.scoring_cost(self.stats, self.expected_count(pairs)),
-                gpu=False,
+    def fit(self, spec: MethodSpec) -> FitMethod:
+        if spec.identity not in self._fits:
+            view, method = self.on(spec.on) if spec.on else self, spec.method
+            _require_libraries(method)
+            self._fits[spec.identity] = FitMethod(
+                method=method,
+                needs=view._needs_to_fit(spec),
+                cost=method.cost(self.stats),
+                expected_rows=method.count(self.stats) if isinstance(method, Candidates) else 0,
+                **view._common(spec),
             )
-        return self._jobs[key] / "scores.npz"
+        return self._fits[spec.identity]
 
-    def on(self, graph: MethodSpec) -> Self:
+    def result(self, spec: MethodSpec) -> Artifact[Arrays]:
+        return self.fit(spec).result
+
+    def scores(self, spec: MethodSpec, pairs: Artifact[Arrays]) -> Artifact[Arrays]:
+        method = spec.method
+        assert isinstance(method, LinkScorer)
+        if (key := (spec.identity, str(pairs))) not in self._scorings:
+            if isinstance(method, LinkCombiner):
+                needs = {name: self.scores(member, pairs) for name, member in spec.inputs.items()}
+            else:
+                needs = self._needs_to_fit(spec)
+            self._scorings[key] = ScorePairs(
+                method=method,
+                needs=needs,
+                model=self.result(spec) if method.learns() else None,
+                pairs=pairs,
+                cost=method.scoring_cost(self.stats, self.expected_count(pairs)),
+                **self._common(spec),
+            )
+        return self._scorings[key].scores
+
+    def on(self, graph: MethodSpec) -> View:
+        """The view of the graph that this method makes."""
         return replace(self, graph=self.result(graph), validation_links=None)
 
-    def validation(self, kind: str) -> Validation[Artifact]:
-        return self.validation_links(kind) if self.validation_links else super().validation(kind)
+    def candidates(self) -> Artifact[Arrays]:
+        return self.result(MethodSpec(self.proposer, {}))
 
-    def notes(self, specs: Mapping[str, MethodSpec], view: str) -> dict[str, Artifact]:
+    def validation(self, kind: str) -> Validation:
+        """`balanced` pairs or `candidates`. Lacking a split's own, links are carved from here."""
+        if self.validation_links:
+            return self.validation_links(kind)
+        carved = MethodSpec(CarvedNetwork(), {})
+        inputs = {"carved": carved}
+        if kind == "candidates":
+            inputs["candidates"] = MethodSpec(self.proposer, {}, on=carved)
+        pairs = self.result(MethodSpec(CarvedQuestions(), inputs))
+        return Validation(self.on(carved), pairs, pairs)
+
+    def notes(self, specs: Mapping[str, MethodSpec]) -> dict[str, Artifact[dict[str, Any]]]:
         """Where each method that is fitted at all records its choices and training curves."""
         return {
-            f"notes/{view}/{name}": self.result(spec.method).job / "notes.json"
+            name: self.fit(spec.learner).notes
             for name, spec in specs.items()
-            if not isinstance(step := spec.method.step, LinkScorer) or step.learns()
+            if not isinstance(method := spec.learner.method, LinkScorer) or method.learns()
         }
 
-    def expected_count(self, pairs: Artifact) -> int:
-        """About how many pairs there will be."""
-        held_out = self.stats.edges // 10
-        counts = {
-            "candidates": self.proposer.count(self.stats),
-            "ranking": (1 + NEGATIVES_PER_LINK) * min(held_out, MAX_QUERIES),
+    def expected_count(self, pairs: Artifact[Arrays]) -> int:
+        return pairs.step.expected_rows or self.stats.edges // 5
+
+    def _needs_to_fit(self, spec: MethodSpec) -> dict[str, Artifact[Arrays]]:
+        if not isinstance(spec.method, LinkCombiner):
+            return {name: self.result(part) for name, part in spec.inputs.items()}
+        for_list, reference = spec.method.objective == "top", MethodSpec(ReferencePairs(), {})
+        held, pairs, labels = self.validation("candidates" if for_list else "balanced")
+        needs = {"pairs": pairs, "labels": labels}
+        # Scales differ between views, so each gives its members' scores of a reference sample.
+        there = pairs if for_list else held.result(reference)
+        here = self.candidates() if for_list else self.result(reference)
+        for k, member in enumerate(spec.inputs.values()):
+            needs[f"validation_{k}"] = held.scores(member, pairs)
+            needs[f"validation_reference_{k}"] = held.scores(member, there)
+            needs[f"reference_{k}"] = self.scores(member, here)
+        return needs
+
+    def _common(self, spec: MethodSpec) -> dict[str, Any]:
+        """A method gets labels only if it declares that it uses them."""
+        return {
+            "name": spec.name,
+            "subject": f"{spec.name} on {self.subject}",
+            "seed": self.seed if spec.method.seeded else 0,
+            "graph": self.graph,
+            "labels": self.labels if "labels" in spec.method.uses else None,
         }
-        return counts.get(pairs.job.name, 2 * held_out)
-
-    def _job(self, spec: MethodSpec, needs: Mapping[str, Artifact]) -> Job:
-        step, inputs = spec.step, {"network": self.graph}
-        require_libraries(step)
-        if self.labels and "labels" in step.uses:
-            inputs["labels"] = self.labels
-        return Job(
-            step.rule,
-            "run_step",
-            spec.name,
-            f"{spec.name} on {self.subject}",
-            _settings(step, self.seed),
-            inputs | {f"need/{name}": need for name, need in needs.items()},
-            modules=(type(step).__module__,),
-            cost=step.cost(self.stats),
-            gpu=step.gpu,
-        )
 
 
-def require_libraries(step: Method) -> None:
-    for library, setting in step.optional_libraries().items():
+def _require_libraries(method: Method) -> None:
+    for library, setting in method.optional_libraries().items():
         if is_absent(library):
             raise InputError(
-                f"{step.name()}: `{setting}` needs {library}, which is not installed. Remove that "
-                f"setting, or install {library}; conda-forge has it where pip finds no wheel."
+                f"{method.name()}: `{setting}` needs {library}, which is not installed. Remove "
+                f"that setting, or install {library}; conda-forge has it where pip finds no wheel."
             )
-
-
-def _settings(step: Method, seed: int) -> dict[str, Any]:
-    return {
-        "module": type(step).__module__,
-        "parameters": step.model_dump(mode="json"),
-        "seed": seed if step.seeded else 0,
-    }

@@ -1,27 +1,25 @@
 """Dropping the cached results that no report stands on."""
 
-import re
 from pathlib import Path
 
 from graphchorus.common import locks
 from graphchorus.common.errors import InputError
+from graphchorus.steps.checksums import CHECKSUMS, is_intact, read_checksums
 from graphchorus.steps.step import RESULTS
-from graphchorus.workflow.checksums import SEAL, sealed_in
-from graphchorus.workflow.run_lock import another_workflow_holds_locks, clear_leftovers, is_alone
+from graphchorus.steps.stores import USAGE
+from graphchorus.workflow.job_log import LOG, OPENING, log_lines
+from graphchorus.workflow.run_lock import clear_leftovers, live_runs, undisturbed
 from graphchorus.workflow.stamps import KEY, stamps_in
-
-OPENING = re.compile(r"^\w+ on (cpu|cuda|GPU \S+), in .*, as process \d+$", re.MULTILINE)
-"""The line with which every job starts its log."""
 
 
 def clean() -> str:
     """Delete them from the working directory, and say how much went."""
-    with locks.opened(locks.RUNS) as runs, locks.opened(locks.JOBS) as jobs:
-        if not is_alone(runs) or locks.seize(jobs) is False:
+    with undisturbed(), locks.opened(locks.JOBS) as jobs:
+        if live_runs() or locks.seize(jobs) is False:
             raise InputError(
                 "A run or one of its jobs is alive in this folder. Wait for it to end."
             )
-        if another_workflow_holds_locks():
+        if any(Path().glob(".snakemake/locks/*")):
             raise InputError(
                 "Another Snakemake workflow holds this folder. Wait for it to end or, if it was "
                 "killed, run it with `--unlock`."
@@ -52,13 +50,16 @@ def _used() -> set[Path]:
 
 
 def _written_in(folder: Path) -> list[Path]:
-    """The files that a job provably wrote there. A name like ours proves nothing."""
-    stats, log = list(folder.glob(f"facts-{KEY}.json")), folder / "job.log"
-    if not log.is_file() or not OPENING.search(log.read_text(errors="replace")):
-        return stats
-    records = [log, folder / "benchmark.tsv", folder / "usage.json"]
-    sealed = [file for seal in folder.rglob(SEAL) for file in (*sealed_in(seal.parent), seal)]
-    return [file for file in (*stats, *sealed, *records) if file.is_file()]
+    """The files that a step provably wrote there. A name like ours proves nothing."""
+    digests, records = read_checksums(folder), [CHECKSUMS, USAGE]
+    openings = filter(None, map(OPENING.match, log_lines(folder / LOG)))
+    if any(opening[1] == folder.parent.name for opening in openings):
+        records += [LOG, "benchmark.tsv"]
+    elif digests is None:
+        return []
+    inside = {path for path in folder.rglob("*") if path.is_file()}
+    outputs = [p for p, digest in (digests or {}).items() if p in inside and is_intact(p, digest)]
+    return [*outputs, *inside.intersection(folder / name for name in records)]
 
 
 def _delete(files: list[Path]) -> None:

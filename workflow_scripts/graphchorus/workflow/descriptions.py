@@ -8,8 +8,7 @@ from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.grids import value_label
 from graphchorus.methods.registry import MethodSpec
 from graphchorus.steps.datasets import Dataset
-from graphchorus.tasks.base import AnyTask
-from graphchorus.tasks.nodes.task import Nodes
+from graphchorus.tasks.base.task import AnyTask
 
 
 def describe_dataset(dataset: Dataset) -> dict[str, Any]:
@@ -17,7 +16,7 @@ def describe_dataset(dataset: Dataset) -> dict[str, Any]:
     return {
         "name": dataset.name,
         "title": dataset.title,
-        "facts": vars(dataset.stats),
+        "stats": vars(dataset.stats),
         "files": dataset.file_names,
         "about": f"{builtin.about}. Credit: {builtin.credit}." if builtin else "",
     }
@@ -26,9 +25,6 @@ def describe_dataset(dataset: Dataset) -> dict[str, Any]:
 def describe_comparison(experiment: AnyTask, dataset: Dataset) -> dict[str, Any]:
     """The fields of a `report.comparison.Comparison`."""
     specs, measured = experiment.specs(dataset), experiment.measured(dataset)
-    classes = ""
-    if isinstance(experiment, Nodes):
-        classes = "edge_classes" if experiment.labels(dataset.stats) == "column" else "classes"
     return {
         "experiment": experiment.name,
         "dataset": dataset.name,
@@ -38,14 +34,14 @@ def describe_comparison(experiment: AnyTask, dataset: Dataset) -> dict[str, Any]
         "metrics": experiment.metrics,
         "methods": list(specs),
         "measured": {name: spec.name for name, spec in measured.items()},
-        "controls": [name for name, spec in measured.items() if spec.step.control],
+        "controls": [name for name, spec in measured.items() if spec.method.control],
         # Chance is scored by its expectation, and not by a draw.
         "seeded": [name for name, own in measured.items() if own.seeded and own.name != "random"],
         "members": experiment.members(dataset),
         "choruses": [name for name, spec in specs.items() if spec.is_chorus],
         "tuned": [name for name, spec in specs.items() if spec.is_tuned],
         "left_out": experiment.left_out(dataset),
-        "classes": classes,
+        "classes": experiment.class_names(dataset),
         "caveats": _caveats(specs, dataset.stats),
         "on_seen_edges": experiment.on_seen_edges,
     }
@@ -67,7 +63,7 @@ def describe_sweeps(
 
 def _caveats(specs: Mapping[str, MethodSpec], stats: GraphStats) -> list[str]:
     """What the methods made of the graph, where that is not what a reader would assume."""
-    uses = {name: spec.uses for name, spec in specs.items() if not spec.step.control}
+    uses = {name: spec.uses for name, spec in specs.items() if not spec.method.control}
     concerned = {
         "The graph has no features, so each node's list of neighbours stands in for them in": [
             name for name in uses if not stats.features and "features" in uses[name]

@@ -14,6 +14,7 @@ from graphchorus.common.caches import usual_cache, writable
 from graphchorus.common.errors import InputError
 from graphchorus.common.files import load_json, save_json
 from graphchorus.steps.keys import digest
+from graphchorus.steps.step import Step
 
 Device: TypeAlias = Literal["auto", "cpu", "cuda"]
 
@@ -34,9 +35,10 @@ LASTING = ("no kernel image", "not compiled with CUDA", "is too old")
 """The faults that only another torch or driver mends. A full or busy GPU is tried again."""
 
 
-def wants_gpu(device: str, seconds: float) -> bool:
-    """Whether a neural method that is expected to take so long on a CPU trains on a GPU."""
-    return device == "cuda" or (device == "auto" and seconds >= GPU_SECONDS and bool(local_gpus()))
+def device_for(step: Step, device: str) -> str:
+    """Where a step runs, given the study's `device`. `auto` speaks of this machine."""
+    worth_it = device == "auto" and step.cost.seconds >= GPU_SECONDS
+    return "cuda" if step.gpu and (device == "cuda" or (worth_it and local_gpus())) else "cpu"
 
 
 def require_device(device: str) -> None:
@@ -56,17 +58,31 @@ def local_gpus() -> tuple[str, ...]:
     return tuple(gpu for gpu, fault in _faults().items() if not fault)
 
 
+def count_gpus() -> int:
+    """The visible ones, without the wait for a trial of each."""
+    return len(_visible()[1])
+
+
 @cache
-def _faults() -> dict[str, str]:
-    """Why torch cannot compute on each visible GPU; nothing, where it can."""
+def _visible() -> tuple[list[str], list[str]]:
+    """This machine's cards, and the names of those that CUDA may use."""
     query = ["nvidia-smi", "--query-gpu=uuid,driver_version", "--format=csv,noheader"]
     try:
         cards = subprocess.check_output(query, text=True, timeout=PATIENCE).splitlines()
     except (OSError, subprocess.SubprocessError):
-        return {}
+        return [], []
     visible = os.environ.get("CUDA_VISIBLE_DEVICES", ",".join(map(str, range(len(cards)))))
     # CUDA reads the list up to an invalid name, so `-1` hides all.
-    gpus = list(takewhile(lambda name: name[:1].isalnum(), map(str.strip, visible.split(","))))
+    names = map(str.strip, visible.split(","))
+    return cards, list(takewhile(lambda name: name[:1].isalnum(), names))
+
+
+@cache
+def _faults() -> dict[str, str]:
+    """Why torch cannot compute on each visible GPU; nothing, where it can."""
+    cards, gpus = _visible()
+    if not gpus:
+        return {}
     settings = [os.environ.get(name) for name in ("CUDA_DEVICE_ORDER", "LD_LIBRARY_PATH")]
     identity = digest([sys.prefix, metadata.version("torch"), cards, gpus, settings, TRIAL])
     record = writable(usual_cache()) / f"gpus-{identity}.json"

@@ -1,40 +1,42 @@
-"""What the jobs that are still to run are expected to take."""
+"""What the steps that are still to run are expected to take."""
 
 from collections.abc import Collection, Iterable, Mapping
 
 from graphchorus.common.units import duration, gigabytes
 from graphchorus.io.reading.receipt import assumptions, renamed
 from graphchorus.steps.datasets import Dataset
-from graphchorus.steps.step import Job
-from graphchorus.tasks.base import AnyTask
-from graphchorus.workflow.dag import missing, winner_of
+from graphchorus.steps.running import missing, winner_of
+from graphchorus.steps.step import Step
+from graphchorus.steps.stores import Store
+from graphchorus.tasks.base.evaluation import Evaluation
+from graphchorus.tasks.base.task import AnyTask
+from graphchorus.workflow.jobs import Job, Jobs
 from graphchorus.workflow.plan import Plan
 
 
-def with_refits(jobs: Mapping[str, Job]) -> dict[str, Job]:
-    """These jobs and the winners' refits. Until a winner is chosen, the costliest stands in."""
-    found = dict(jobs)
-    for job in jobs.values():
-        names = [winner] if (winner := winner_of(job)) else job.alternatives
-        refits = [
-            list(missing([*job.inputs.values(), *job.alternatives[name].values()], set(found)))
-            for name in names
-        ]
-        found |= {each.key: each for each in max(refits, key=cpu_seconds, default=[])}
+def with_refits(jobs: Iterable[Job], store: Store) -> dict[str, Step]:
+    """Their steps and the winners' refits. Until a winner is chosen, the costliest stands in."""
+    found = {step.key: step for job in jobs for step in job.steps}
+    for step in list(found.values()):
+        if chosen := step.alternatives:
+            names = [winner] if (winner := winner_of(step, store)) else chosen.options
+            wanted = ([a.step for a in (*step.inputs, *chosen.options[name])] for name in names)
+            refits = [list(missing(each, store, set(found))) for each in wanted]
+            found |= {each.key: each for each in max(refits, key=cpu_seconds)}
     return found
 
 
-def cpu_seconds(jobs: Iterable[Job]) -> float:
-    return sum(job.cost.seconds for job in jobs)
+def cpu_seconds(work: Iterable[Step | Job]) -> float:
+    return sum(each.cost.seconds for each in work)
 
 
 def wall_seconds(job: Job, cores: int) -> float:
     return job.cost.seconds / min(job.cost.threads, cores)
 
 
-def outline(plan: Plan, pending: Mapping[str, Job], cores: int) -> str:
-    """The study, with the time and the memory of each method's jobs among `pending`."""
-    jobs = with_refits(pending)
+def outline(plan: Plan, jobs: Jobs, pending: Collection[Job], store: Store, cores: int) -> str:
+    """How the data was read, and the time and the memory that each method still needs."""
+    steps = with_refits(pending, store)
     lines = [line for dataset in plan.datasets.values() for line in _understood(dataset)]
     lines += [f"The plan of {plan.config.name}, with the CPU time and memory still needed:"]
     for experiment in plan.experiments:
@@ -43,13 +45,17 @@ def outline(plan: Plan, pending: Mapping[str, Job], cores: int) -> str:
             lines += [
                 f"  {experiment.name} on {dataset.title}, with {graph}",
                 f"    {experiment.protocol(dataset)}; seeds: {len(experiment.seeds)}",
-                *(f"      {row}" for row in _rows(experiment, dataset, jobs)),
+                *(f"      {row}" for row in _rows(experiment, dataset, steps)),
                 *(f"    {name} {why}." for name, why in experiment.left_out(dataset).items()),
             ]
     lines += [f"  {reason}" for reason in plan.skipped]
-    if refits := [job for key, job in jobs.items() if key not in pending]:
+    chosen = [step.alternatives for step in steps.values() if step.alternatives]
+    evaluations = (step for step in steps.values() if isinstance(step, Evaluation))
+    evaluated = {step.key for step in missing(evaluations, store, set())}
+    options = (a.step for each in chosen for option in each.options.values() for a in option)
+    if refits := [step for step in missing(options, store, evaluated) if step.key in steps]:
         lines.append(f"  Refitting the winners to predict: up to {duration(cpu_seconds(refits))}")
-    return "\n".join([*lines, _total(jobs.values(), cores), ""])
+    return "\n".join([*lines, _total(jobs.of(steps.values()).values(), cores), ""])
 
 
 def _understood(dataset: Dataset) -> list[str]:
@@ -57,13 +63,13 @@ def _understood(dataset: Dataset) -> list[str]:
     return [f"How {dataset.name} was read:", *(f"  {line}" for line in lines)] if lines else []
 
 
-def _rows(experiment: AnyTask, dataset: Dataset, pending: Collection[str]) -> list[str]:
-    by_seed = [experiment.jobs_of(dataset, seed) for seed in experiment.seeds]
+def _rows(experiment: AnyTask, dataset: Dataset, pending: Mapping[str, Step]) -> list[str]:
+    by_seed = [experiment.steps_of(dataset, seed) for seed in experiment.seeds]
     width, rows = max(map(len, experiment.specs(dataset))), []
     for method in experiment.specs(dataset):
-        jobs = {job.key: job for each in by_seed for job in each[method] if job.key in pending}
-        time, memory = duration(cpu_seconds(jobs.values())), gigabytes(_peak(jobs.values()))
-        rows.append(f"{method:{width}}" + (f"{time:>9}{memory:>10}" if jobs else f"{'-':>9}"))
+        own = {s.key: s for each in by_seed for s in each[method] if s.key in pending}.values()
+        time, memory = duration(cpu_seconds(own)), gigabytes(_peak(own))
+        rows.append(f"{method:{width}}" + (f"{time:>9}{memory:>10}" if own else f"{'-':>9}"))
     return rows
 
 
@@ -75,5 +81,5 @@ def _total(jobs: Collection[Job], cores: int) -> str:
     )
 
 
-def _peak(jobs: Iterable[Job]) -> float:
-    return max((job.cost.mem_mb for job in jobs), default=0)
+def _peak(work: Iterable[Step | Job]) -> float:
+    return max((each.cost.mem_mb for each in work), default=0)

@@ -1,4 +1,4 @@
-"""`python -I -S client.py SOCKET ARGUMENT...`: have the warm process run a stage in our place.
+"""`python -I -S fork_client.py SOCKET ARGUMENT...`: have the fork server run a job for us.
 
 It runs for every short job, so it imports next to nothing.
 """
@@ -9,14 +9,16 @@ import signal
 import socket
 import sys
 
+RUN_JOB = "graphchorus.workflow.run_job"
+
 
 def main(address: str, *arguments: str) -> None:
     with socket.socket(socket.AF_UNIX) as connection:
         try:
             connection.connect(address)
         except OSError:
-            # The warm process only saves time, so a run outlives it.
-            os.execv(sys.executable, [sys.executable, "-P", "-m", "graphchorus.stages", *arguments])
+            # The server only saves time, so a run outlives it.
+            os.execv(sys.executable, [sys.executable, "-P", "-m", RUN_JOB, *arguments])
         socket.send_fds(connection, [b"."], [0, 1, 2])
         request = {"arguments": arguments, "environment": dict(os.environ)}
         connection.sendall(json.dumps(request).encode() + b"\n")

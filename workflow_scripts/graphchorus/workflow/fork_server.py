@@ -1,6 +1,6 @@
 """A process that keeps modules imported, and forks for each short job of one run.
 
-It starts empty, and imports whatever a finished job had to import. It runs no stage itself, so
+It starts empty, and imports whatever a finished job had to import. It runs no step itself, so
 every job starts from modules that were imported and never used.
 """
 
@@ -28,7 +28,7 @@ LIFELINE = 0
 
 
 def start() -> str:
-    """Start a warm process that lasts as long as this one, and return its socket's address."""
+    """Start a server that lasts as long as this one, and return its socket's address."""
     # Only the user can enter the folder, and so reach the socket.
     address = str(Path(tempfile.mkdtemp(prefix="graphchorus-"), "socket"))
     with socket.socket(socket.AF_UNIX) as listener:

@@ -29,12 +29,13 @@ def study_values(config: Mapping[str, Any], config_files: Sequence[Path]) -> dic
     return read_config(workflow_folder() / "config" / "config.yaml") | dict(config)
 
 
-def origin_of(config: Mapping[str, Any], files: Sequence[Path]) -> str:
-    """The file that a study's settings come from: a config, or a Snakefile that imports ours."""
-    default = workflow_folder() / "config" / "config.yaml"
-    if files and Path(files[0]).resolve() != default.resolve():
-        return os.path.relpath(files[0])
-    return DEFAULT_STUDY if files or "datasets" not in config else ""
+def origin_of(config: Mapping[str, Any], files: Sequence[Path]) -> tuple[str, ...]:
+    """The files that a study's settings come from: configs, or a Snakefile that imports ours."""
+    default = (workflow_folder() / "config" / "config.yaml").resolve()
+    files = files or [default] * ("datasets" not in config)
+    return tuple(
+        DEFAULT_STUDY if Path(f).resolve() == default else os.path.relpath(f) for f in files
+    )
 
 
 def name_from(path: Path) -> str:
@@ -51,7 +52,8 @@ def read_config(path: Path) -> dict[str, Any]:
         raise InputError(f"Cannot read the config {path}: {error.strerror}.") from None
     except InputError:
         raise
-    except (yaml.YAMLError, ValueError) as error:
+    except (yaml.YAMLError, ValueError, AttributeError) as error:
+        # An impossible date or tag fails with one of the last two.
         problem = " ".join(str(error).replace('in "<byte string>", ', "at ").split())
         raise InputError(f"{path} is not valid YAML: {problem}") from None
     if not isinstance(values, dict):
@@ -91,7 +93,7 @@ def config_for_files(entry: Mapping[str, Any]) -> Path:
 
 def _is_free(name: str, edges: UserFile) -> bool:
     """Whether the report's folder is empty, or was made from these edges by a lost config."""
-    folder, study = Path("reports", name), Owner(origin="", sources=edges.identity)
+    folder, study = Path("reports", name), Owner(origin=(), sources=edges.identity)
     owners = owners_of(folder)
     return all(owner.became(study) for owner in owners) if owners else not any(folder.glob("*"))
 

@@ -1,17 +1,19 @@
-"""How much memory a local run may use, and which jobs need more."""
+"""How much memory a local run may use, and which steps need more."""
 
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from graphchorus.common.units import gigabytes
-from graphchorus.steps.step import Job
+from graphchorus.steps.step import Step
 
 LIMIT_FILES = {"": "memory.max", "memory": "memory.limit_in_bytes"}
 """By controller, for the two versions of Linux's control groups."""
 
 
+@cache
 def machine_mb(root: Path = Path("/")) -> int:
     """This machine's memory, or the less that a container or an allocation allows."""
     installed = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
@@ -30,13 +32,15 @@ def _group_limits(root: Path) -> Iterator[int]:
                 yield int(limit.read_text())
 
 
-def shortage(jobs: Iterable[Job], budget_mb: int) -> str | None:
-    """Which of these jobs cannot fit, and the remedy."""
-    too_large = sorted((job for job in jobs if job.cost.mem_mb > budget_mb), key=_memory)
+def shortage(steps: Iterable[Step], budget_mb: int) -> str | None:
+    """Which of these steps cannot fit, and the remedy."""
+    too_large = sorted((step for step in steps if step.cost.mem_mb > budget_mb), key=_memory)
     if not too_large:
         return None
-    largest_of_each = {(job.rule, job.name): job for job in too_large}.values()
-    needs = "".join(f"\n  {gigabytes(job.cost.mem_mb)} for {job.title}" for job in largest_of_each)
+    largest_of_each = {(step.stage, step.name): step for step in too_large}.values()
+    needs = "".join(
+        f"\n  {gigabytes(step.cost.mem_mb)} for {step.title}" for step in largest_of_each
+    )
     return (
         f"This run may use {gigabytes(budget_mb)} of memory, and is expected to need{needs}\n"
         "List the experiment's `methods` without these and the ensembles that hold them, or use a "
@@ -45,5 +49,5 @@ def shortage(jobs: Iterable[Job], budget_mb: int) -> str | None:
     )
 
 
-def _memory(job: Job) -> float:
-    return job.cost.mem_mb
+def _memory(step: Step) -> float:
+    return step.cost.mem_mb

@@ -4,13 +4,21 @@ from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 
+import yaml
 from platformdirs import site_config_path, user_config_path
 
 
 def workflow_folder() -> Path:
     """Where the Snakefile and `config/` lie: inside a wheel's package, or atop a checkout."""
     package = Path(__file__).parents[1]
-    return package / "workflow" if (package / "workflow").is_dir() else package.parents[1]
+    return package / "packaged" if (package / "packaged").is_dir() else package.parents[1]
+
+
+def default_options() -> list[str]:
+    """The default profile as options, which hold even if the working folder has a profile too."""
+    profile = workflow_folder() / "profiles" / "default" / "config.yaml"
+    settings = yaml.safe_load(profile.read_bytes()).items()
+    return [f"--{key}" if value is True else f"--{key}={value}" for key, value in settings]
 
 
 def with_packaged_profile(options: Sequence[str]) -> list[str]:

@@ -1,99 +1,90 @@
 """A report of what survived a failure: plan without what it rules out, and run the rest."""
 
 from collections.abc import Callable, Iterator, Mapping
-from pathlib import Path
-from typing import Any
 
 from graphchorus.common.errors import InputError
-from graphchorus.steps.step import Job
-from graphchorus.workflow.console import cause
-from graphchorus.workflow.dag import (
-    Blame,
-    inputs_of,
-    jobs_to_publish,
-    log_of,
-    missing,
-    publications,
-    winner_of,
-)
+from graphchorus.steps.running import Runner, missing, parents_of
+from graphchorus.steps.step import Step
+from graphchorus.steps.stores import FolderStore
 from graphchorus.workflow.estimates import cpu_seconds
+from graphchorus.workflow.failures import Failure, Failures
 from graphchorus.workflow.plan import Plan
 
 HEAD_NODE_SECONDS = 60
 """The most that a refit may take where Snakemake runs, if the study's jobs go to a cluster."""
 
+LeftOut = dict[tuple[str, str], dict[str, str]]
 
-class Salvage:
-    def __init__(
-        self, values: Mapping[str, Any], plan: Plan, failed: Mapping[str, Job], local: bool
-    ) -> None:
+
+class PartialReport:
+    def __init__(self, plan: Plan, failed: Mapping[str, Failure], local: bool) -> None:
         self.failed = dict(failed)
-        """By key. It gains the jobs that fail on the way."""
-        self._values, self._whole, self._local = values, plan, local
+        """By key. It gains the steps that fail on the way."""
+        self._whole, self._local = plan, local
+        self._store = FolderStore(plan.runner.store.root)
 
-    def write_report(self, run: Callable[[Job, list[Path]], bool]) -> bool:
-        """Make it with `run(job, outputs)`, unless no result is left to report."""
+    def write(self, run: Callable[[Step], Failure | None]) -> bool:
+        """Make it by running steps, unless no result is left to report."""
         try:
             plan = self._plan()
         except InputError:
             return False
-        if not plan.partial or Blame(self.failed)(*(each.job for each in publications(plan))):
+        if not plan.partial or Failures(self.failed, self._store).behind(*plan.publications):
             return False
-        for job, outputs in jobs_to_publish(plan):
-            if not run(job, outputs):
-                self.failed[job.key] = job
-                return self.write_report(run)
-            if job.stage == "choose_method" and self._plan().jobs.keys() != plan.jobs.keys():
+        for step in plan.steps_to_publish():
+            if failure := run(step):
+                self.failed[step.key] = failure
+                return self.write(run)
+            if step.stage == "choose_method" and self._plan().steps.keys() != plan.steps.keys():
                 # The new winner's refit has failed before, or is too heavy.
-                return self.write_report(run)
+                return self.write(run)
         return True
 
     def _plan(self) -> Plan:
-        blame = Blame(self.failed)
-        methods = _failed_methods(self._whole, blame)
-        origin = self._whole.origin
-        plan = Plan(self._values, methods)
-        if any(d.job.key != self._whole.datasets[n].job.key for n, d in plan.datasets.items()):
+        whole, failures = self._whole, Failures(self.failed, self._store)
+        study = (whole.values, Runner(self._store), whole.origin)
+        plan = Plan(*study, methods := _failed_methods(whole, failures))
+        if any(d.step.key != whole.datasets[name].step.key for name, d in plan.datasets.items()):
             raise InputError("The data changed during the run.")
-        if unmeasured := _failed_evaluations(plan, blame):
+        if unmeasured := _failed_evaluations(plan, failures):
             methods |= {pair: why | methods.get(pair, {}) for pair, why in unmeasured.items()}
-            plan = Plan(self._values, methods)
-        return Plan(self._values, methods, dict(self._lost(plan, blame)), origin)
+            plan = Plan(*study, methods)
+        return Plan(*study, methods, dict(self._lost(plan, failures)))
 
-    def _lost(self, plan: Plan, blame: Blame) -> Iterator[tuple[str, str]]:
-        files = {**plan.predictions.job.inputs, **plan.embeddings.job.inputs}
-        for job in dict.fromkeys(artifact.job for artifact in files.values()):
-            absent = f"The files of the step '{job.title}' are missing"
-            refit = missing(inputs_of(job).values(), set()) if winner_of(job) else ()
-            if culprit := blame(job):
-                yield job.key, f"{absent}, since {_fate(culprit)}."
+    def _lost(self, plan: Plan, failures: Failures) -> Iterator[tuple[str, str]]:
+        for step in dict.fromkeys([*plan.predictions.parents, *plan.embeddings.parents]):
+            absent = f"The files of the step '{step.title}' are missing"
+            refit = _pending(step, self._store) if step.alternatives else ()
+            if failure := failures.behind(step):
+                yield step.key, f"{absent}, since {failure}."
             elif not self._local and cpu_seconds(refit) > HEAD_NODE_SECONDS:
-                yield job.key, f"{absent}: run the study without the failed methods to get them."
+                yield step.key, f"{absent}: run the study without the failed methods to get them."
 
 
-def _failed_methods(plan: Plan, blame: Blame) -> dict[tuple[str, str], dict[str, str]]:
-    failed: dict[tuple[str, str], dict[str, str]] = {}
+def _pending(step: Step, store: FolderStore) -> list[Step]:
+    return list(missing(parents_of(step, store), store, set()))
+
+
+def _failed_methods(plan: Plan, failures: Failures) -> LeftOut:
+    failed: LeftOut = {}
     for experiment in plan.experiments:
         for dataset in experiment.datasets:
-            by_seed = [experiment.jobs_of(dataset, seed) for seed in experiment.seeds]
+            by_seed = [experiment.steps_of(dataset, seed) for seed in experiment.seeds]
             for name, spec in experiment.specs(dataset).items():
-                if culprit := blame(*(job for jobs in by_seed for job in jobs[name])):
-                    own = culprit.name in (spec.name, spec.method.name)
-                    why = f"{'has no result' if own else 'was not run'}, since {_fate(culprit)}"
-                    failed.setdefault((experiment.name, dataset.name), {})[name] = why
+                if failure := failures.behind(*(step for own in by_seed for step in own[name])):
+                    fate = "has no result" if failure.step.name == spec.name else "was not run"
+                    reasons = failed.setdefault((experiment.name, dataset.name), {})
+                    reasons[name] = f"{fate}, since {failure}"
     return failed
 
 
-def _failed_evaluations(plan: Plan, blame: Blame) -> dict[tuple[str, str], dict[str, str]]:
+def _failed_evaluations(plan: Plan, failures: Failures) -> LeftOut:
     return {
         (experiment.name, dataset.name): dict.fromkeys(
-            experiment.specs(dataset), f"was not measured, since {_fate(culprit)}"
+            experiment.specs(dataset), f"was not measured, since {failure}"
         )
         for experiment in plan.experiments
         for dataset in experiment.datasets
-        if (culprit := blame(*(experiment.evaluation(dataset, s) for s in experiment.seeds)))
+        for evaluations in [[experiment.evaluation(dataset, seed) for seed in experiment.seeds]]
+        if (failure := failures.behind(*evaluations))
     }
-
-
-def _fate(job: Job) -> str:
-    return f"the step '{job.title}' failed ({cause(job).rstrip('.')}; the log is {log_of(job)})"

@@ -1,63 +1,47 @@
-"""From a config to every job of its study."""
+"""From a config to every step of its study."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
 from typing import Any, TypeAlias
 
 from graphchorus.common.errors import InputError
+from graphchorus.methods.base import EdgeEmbedder, Embedder
+from graphchorus.methods.costs import Cost
 from graphchorus.methods.registry import Registry
 from graphchorus.methods.variants import Variants
-from graphchorus.steps.datasets import plan_dataset
-from graphchorus.steps.step import Artifact, Job, with_ancestors
-from graphchorus.study.predictions import Predictions
-from graphchorus.tasks.base import AnyTask, limit_on_steps
-from graphchorus.tasks.links.task import Links, Reconstruction
-from graphchorus.tasks.nodes.task import EdgeLabels, Nodes
-from graphchorus.workflow.config import ExperimentConfig, PredictConfig, StudyConfig
-from graphchorus.workflow.embeddings import embedding_files
+from graphchorus.steps.datasets import Dataset, plan_dataset
+from graphchorus.steps.export_embedding import ExportEmbedding
+from graphchorus.steps.running import Runner, missing
+from graphchorus.steps.step import Artifact, Step, with_ancestors
+from graphchorus.tasks.base.config import ExperimentConfig
+from graphchorus.tasks.base.discovery import task_modules
+from graphchorus.tasks.base.prediction import Prediction
+from graphchorus.tasks.base.task import AnyTask, CannotChoose, limit_on_steps, task_class
+from graphchorus.workflow.config import StudyConfig
+from graphchorus.workflow.publish import Publish
 from graphchorus.workflow.reports import summary_files
 
-TASKS: dict[str, type[AnyTask]] = {
-    "links": Links,
-    "nodes": Nodes,
-    "edge_labels": EdgeLabels,
-    "reconstruction": Reconstruction,
-}
-Failures: TypeAlias = Mapping[tuple[str, str], Mapping[str, str]]
+LeftOut: TypeAlias = Mapping[tuple[str, str], Mapping[str, str]]
 """For an experiment and a dataset, the methods to plan without, and what befell each."""
 
 
-@dataclass(frozen=True)
-class Publication:
-    """Cached files to copy into `reports/<name>/`, the only folder that is addressed by name."""
-
-    folder: str
-    job: Job
-
-    @property
-    def files(self) -> list[str]:
-        """A stamp that bears the key, so that any change behind it is noticed; then the files."""
-        stamp = f".{self.job.name}-{self.job.key}"
-        return [f"{self.folder}/{file}" for file in (stamp, *self.job.inputs)]
-
-
 class Plan:
-    """A validated study. Every error in its config is raised here, before any job runs."""
+    """A validated study, as a DAG of keyed steps. Every error in its config is raised here.
+
+    The `runner` reads the user's files, whose sizes planning needs. `origin` are the files that hold
+    the settings, by which a report knows its study. A partial report's plan goes without the
+    `failed` methods, and without the steps whose keys `lost` explains.
+    """
 
     def __init__(
         self,
         values: Mapping[str, Any],
-        failed: Failures | None = None,
+        runner: Runner | None = None,
+        origin: tuple[str, ...] = (),
+        failed: LeftOut | None = None,
         lost: Mapping[str, str] | None = None,
-        origin: str = "",
     ) -> None:
-        """A partial report's plan goes without the `failed` methods and the `lost` files.
-
-        `lost` has a sentence for the key of each job that could not write its predictions or its
-        embedding. `origin` is the file that holds the settings, by which a report knows its study.
-        """
-        lost, self.origin = lost or {}, origin
-        self.partial = bool(failed or lost)
+        self.values, self.runner, self.origin = values, runner or Runner(), origin
+        self.partial, self._lost = bool(failed or lost), lost or {}
         self.config = config = StudyConfig.parse(values)
         self.report_folder = f"reports/{config.name}"
         variants = Variants.expand(config.methods)
@@ -65,38 +49,44 @@ class Plan:
         for variant in variants.settings:
             registry.check(variant, f"methods.{variant}")
         self.datasets = {
-            name: plan_dataset(name, entry, config.candidates)
+            name: plan_dataset(name, entry, self.runner, config.candidates)
             for name, entry in config.datasets.items()
         }
         self.experiments, self.skipped = self._experiments(variants, failed or {})
 
-        predictions = Predictions(config.predict or PredictConfig(), lost)
-        for dataset in self.datasets.values() if config.predict else ():
-            predictions.add(dataset, self.experiments)
-        self.skipped += [*predictions.skipped, *lost.values()] + [
-            f"The key `{key}` of {name!r} has no effect, since no links are predicted for it."
-            for name, dataset in self.datasets.items()
-            for key in dataset.requests
-            if f"{name}/predict_links" not in predictions.notes and not self.partial
-        ]
+        predictions = self._predictions()
+        self.skipped += [*self._lost.values(), *self._unused_requests(predictions)]
         summary = summary_files(config, self.experiments, predictions, self.skipped, self.partial)
-        embeddings = embedding_files(self.experiments) if config.embeddings else {}
-        embeddings = {place: file for place, file in embeddings.items() if file.job.key not in lost}
-
+        tables = {
+            f"{dataset.name}/{file.file}": file
+            for (_, dataset), steps in predictions.items()
+            for step in steps
+            for file in step.table_files
+        }
         self.summary = self._publish("summary", summary)
-        self.embeddings = self._publish("embeddings", embeddings)
-        self.predictions = self._publish("predictions", predictions.files)
-        self.jobs = with_ancestors([self.summary.job, self.embeddings.job, self.predictions.job])
+        self.embeddings = self._publish("embeddings", self._embeddings())
+        self.predictions = self._publish("predictions", tables)
+        self.publications = [self.summary, self.embeddings, self.predictions]
+        self.steps = with_ancestors(self.publications)
 
-    def _experiments(self, variants: Variants, failed: Failures) -> tuple[list[AnyTask], list[str]]:
+    def steps_to_publish(self) -> Iterator[Step]:
+        """The steps that its report still lacks, in order. The caller runs each before the next."""
+        seen: set[str] = set()
+        for publication in self.publications:
+            yield from missing(publication.parents, self.runner.store, seen)
+            yield publication
+
+    def _experiments(self, variants: Variants, failed: LeftOut) -> tuple[list[AnyTask], list[str]]:
         """Those that suit some dataset, and the reason for all that is skipped."""
         config = self.config
         wanted = config.experiments or {
-            task: ExperimentConfig.parse({"task": task}) for task in ("links", "nodes")
+            task: ExperimentConfig.parse({"task": task})
+            for task in task_modules()
+            if task_class(task).by_default
         }
         limit = limit_on_steps()
         experiments = {
-            name: TASKS[each.task](name, each, config.effort, variants, self.datasets, limit)
+            name: task_class(each.task)(name, each, config.effort, variants, self.datasets, limit)
             for name, each in wanted.items()
         }
         for (name, dataset), reasons in failed.items():
@@ -106,12 +96,61 @@ class Plan:
             raise InputError(f"There is nothing to learn. {' '.join(skipped)}")
         return possible, skipped
 
-    def _publish(self, section: str, files: Mapping[str, Artifact]) -> Publication:
-        behind = with_ancestors(artifact.job for artifact in files.values())
+    def _predictions(self) -> dict[tuple[AnyTask, Dataset], list[Prediction]]:
+        """Each dataset's, by the first experiment of each task that it is in."""
+        found: dict[tuple[AnyTask, Dataset], list[Prediction]] = {}
+        for dataset in self.datasets.values():
+            first = {e.config.task: e for e in self.experiments[::-1] if dataset in e.datasets}
+            for _, experiment in sorted(first.items()):
+                try:
+                    steps = self.config.predict and experiment.predictions(
+                        dataset, self.config.predict
+                    )
+                except CannotChoose as why:
+                    self.skipped.append(str(why))
+                else:
+                    # The later steps of a task add to its first.
+                    if steps and steps[0].key not in self._lost:
+                        found[experiment, dataset] = [s for s in steps if s.key not in self._lost]
+        return found
+
+    def _unused_requests(self, predictions: Mapping[Any, list[Prediction]]) -> Iterator[str]:
+        for name, dataset in () if self.partial else self.datasets.items():
+            own = (s for (_, each), steps in predictions.items() if each is dataset for s in steps)
+            read = {key for step in own for parent in step.parents for key in parent.files}
+            for key in [key for key in dataset.requests if key not in read]:
+                why = "since no links are predicted for it"
+                yield f"The key `{key}` of {name!r} has no effect, {why}."
+
+    def _embeddings(self) -> dict[str, Artifact[Any]]:
+        """Each listed embedder, on the whole graph with its first experiment's first seed."""
+        files = {}
+        for experiment in self.experiments[::-1] if self.config.embeddings else ():
+            for dataset in experiment.datasets:
+                whole = dataset.whole(experiment.seeds[0])
+                for name, spec in experiment.specs(dataset).items():
+                    for suffix, role in (("", Embedder), (".edges", EdgeEmbedder)):
+                        if isinstance(spec.learner.method, role):
+                            step = ExportEmbedding(
+                                name=spec.name,
+                                subject=f"{spec.name}{suffix} of {dataset.name}",
+                                graph=dataset.graph,
+                                embedding=whole.result(spec.learner),
+                                of_edges=role is EdgeEmbedder,
+                                cost=Cost.for_size(dataset.stats),
+                            )
+                            files[f"{dataset.name}/embeddings/{name}{suffix}.parquet"] = step.table
+        return {place: file for place, file in files.items() if file.step.key not in self._lost}
+
+    def _publish(self, section: str, files: Mapping[str, Artifact[Any]]) -> Publish:
+        behind = with_ancestors(artifact.step for artifact in files.values())
         sources = [source for dataset in self.datasets.values() for source in dataset.sources]
-        settings = {
-            "artifacts": sorted(job.folder for job in behind.values()),
-            "owner": {"origin": self.origin, "sources": sources},
-        }
-        job = Job(f"publish_{section}", "publish", section, self.report_folder, settings, files)
-        return Publication(self.report_folder, job)
+        return Publish(
+            name=section,
+            subject=self.report_folder,
+            report=self.report_folder,
+            contents=files,
+            artifacts=sorted(step.folder for step in behind.values()),
+            owner={"origin": self.origin, "sources": sources},
+            cost=Cost(mem_mb=100, seconds=0.1),
+        )

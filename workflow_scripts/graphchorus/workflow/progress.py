@@ -1,14 +1,14 @@
 """How far a run has come, by the expected costs of its jobs."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable
 from time import monotonic
 
 from graphchorus.common.units import duration
-from graphchorus.stages.performing import PROGRESS
-from graphchorus.steps.step import Job
-from graphchorus.workflow.console import log_lines
-from graphchorus.workflow.dag import Blame
+from graphchorus.steps.stores import Store
 from graphchorus.workflow.estimates import cpu_seconds, wall_seconds, with_refits
+from graphchorus.workflow.failures import Failure, Failures
+from graphchorus.workflow.job_log import PROGRESS, log_lines
+from graphchorus.workflow.jobs import Job, Jobs
 
 TRUST = 0.1
 """After this share of the expected time, the pace seen counts as much as the pace expected."""
@@ -16,21 +16,26 @@ TRUST = 0.1
 
 class Progress:
     def __init__(
-        self, pending: Mapping[str, Job], cores: int, clock: Callable[[], float] = monotonic
+        self,
+        jobs: Jobs,
+        pending: Iterable[Job],
+        store: Store,
+        cores: int,
+        clock: Callable[[], float] = monotonic,
     ) -> None:
-        self._cores, self._clock = cores, clock
-        self._pending = dict(pending)
+        self.jobs, self._store, self._cores, self._clock = jobs, store, cores, clock
+        self._pending = {job.key: job for job in pending}
         """The jobs that are sure to run and have not ended."""
-        self._left = with_refits(pending)
+        self._left = jobs.of(with_refits(self._pending.values(), store).values())
         self._running: dict[str, tuple[Job, float]] = {}
-        self._failed: set[str] = set()
+        self._failed: dict[str, Job] = {}
         self._done: list[Job] = []
         self._expected = self._taken = 1 + TRUST * cpu_seconds(self._left.values())
 
     def start(self, job: Job) -> None:
         self._running[job.key] = job, self._clock()
         if job.key in self._failed:
-            self._failed.remove(job.key)
+            del self._failed[job.key]
             self._pending[job.key] = job
             self._review()
         self._left[job.key] = job
@@ -41,12 +46,12 @@ class Progress:
         self._done.append(job)
         self._pending.pop(job.key, None)
         self._left.pop(job.key, None)
-        if job.stage == "choose_method":
+        if job.last.stage == "choose_method":
             self._review()
 
     def fail(self, job: Job) -> None:
         self._running.pop(job.key, None)
-        self._failed.add(job.key)
+        self._failed[job.key] = job
         self._review()
 
     def line(self) -> str:
@@ -65,15 +70,17 @@ class Progress:
 
     def _review(self) -> None:
         """Count just the chosen winners' refits, and nothing that a failure rules out."""
-        blame = Blame(self._failed)
-        self._left = {key: job for key, job in with_refits(self._pending).items() if not blame(job)}
+        failed = {s.key: Failure(s, job.log) for job in self._failed.values() for s in job.steps}
+        failures = Failures(failed, self._store)
+        left = self.jobs.of(with_refits(self._pending.values(), self._store).values())
+        self._left = {key: job for key, job in left.items() if not failures.behind(*job.steps)}
 
     def _doings(self) -> list[str]:
         """The running jobs' own progress lines, or else the title of the oldest."""
         jobs = [job for job, _ in self._running.values()]
-        said = [(job, line) for job in jobs for line in log_lines(job)[-1:]]
+        said = [(job, line) for job in jobs for line in log_lines(job.log)[-1:]]
         lines = [
-            f"{job.name} {line.removeprefix(PROGRESS)}"
+            f"{job.last.name} {line.removeprefix(PROGRESS)}"
             for job, line in said
             if line.startswith(PROGRESS)
         ]

@@ -12,7 +12,7 @@ import yaml
 
 from graphchorus.steps.datasets import Dataset
 from graphchorus.steps.keys import conda_pins
-from graphchorus.tasks.base import AnyTask
+from graphchorus.tasks.base.task import AnyTask
 from graphchorus.workflow.config import StudyConfig
 
 LIBRARIES = (
@@ -52,14 +52,14 @@ def _versions() -> list[str]:
 
 
 def _checksums(dataset: Dataset) -> Iterator[tuple[str, str]]:
-    for file in dataset.builtin.files if dataset.builtin else dataset.job.files.values():
+    for file in dataset.builtin.files if dataset.builtin else dataset.step.files.values():
         yield f"{dataset.name}: {Path(file.path).name}", file.sha256
 
 
 def _papers(experiments: Sequence[AnyTask]) -> set[tuple[str, str]]:
     """Each step that ran, with the start of its docstring if that names a paper."""
     steps = {
-        type(part.step)
+        type(part.method)
         for experiment in experiments
         for dataset in experiment.datasets
         for spec in experiment.specs(dataset).values()

@@ -1,41 +1,76 @@
 """Copy cached files into a report's folder, in place of those that the same study put there."""
 
 import shutil
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path
+from typing import Any
 
 from graphchorus.common.files import atomic, file_digest, save_text
-from graphchorus.stages.work import Work
+from graphchorus.steps.step import Artifact, Inputs, Outputs, Step
+from graphchorus.steps.stores import verified
 from graphchorus.workflow.stamps import Owner, Stamp, is_in_the_way, refuse_to_overwrite, stamps_in
 
 EARLIER = "earlier"
 """The subfolder that keeps a report whose stamp does not say which study made it."""
+NO_KEY = "0" * 16
+"""A stamp under this key still says whose the files are, but no study counts them as current."""
 
 
-def run(work: Work) -> None:
-    folder, section = work.folder, work.output.name[1:].rpartition("-")[0]
-    owner = Owner(**work.settings["owner"])
-    refuse_to_overwrite(folder, owner, work.inputs)
-    # Old stamps go before any copying, so that none vouches for another run's files.
-    for path, stamp in stamps_in(folder, section).items():
-        if stamp:
-            _withdraw(stamp, folder)
-        path.unlink()
-    for file, cached in work.inputs.items():
-        if is_in_the_way(folder / file, cached):
-            _set_aside(folder / file, folder / file)
-    stamp = Stamp(
-        files=list(work.inputs),
-        artifacts=work.settings["artifacts"],
-        digests={file: file_digest(cached) for file, cached in work.inputs.items()},
-        owner=owner,
-    )
-    # Under a key that no study has, it lets the next run find these files if this one is killed.
-    save_text(pending := folder / f".{section}-{'0' * 16}", stamp.model_dump_json())
-    for file, cached in work.inputs.items():
-        with atomic(folder / file) as partial:
-            shutil.copyfile(cached, partial)
-    pending.replace(work.output)
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Publish(Step):
+    """Its name is a section of the report, the only folder that is addressed by name."""
+
+    report: str
+    contents: Mapping[str, Artifact[Any]]
+    """By their place in the report."""
+    artifacts: Sequence[str]
+    """The folders of all the steps behind them."""
+    owner: Mapping[str, Any]
+
+    @property
+    def stage(self) -> str:
+        return f"publish_{self.name}"
+
+    @property
+    def stamp(self) -> str:
+        """It bears the key, so that any change behind the files is noticed."""
+        return f"{self.report}/.{self.name}-{self.key}"
+
+    @property
+    def targets(self) -> list[str]:
+        return [self.stamp, *(f"{self.report}/{file}" for file in self.contents)]
+
+    def check(self, root: Path) -> None:
+        cached = {file: root / str(artifact) for file, artifact in self.contents.items()}
+        refuse_to_overwrite(root / self.report, Owner(**self.owner), cached)
+
+    def run(self, inputs: Inputs) -> Outputs:
+        self.check(inputs.root)
+        folder = inputs.root / self.report
+        cached = {file: verified(inputs.root, each) for file, each in self.contents.items()}
+        # Old stamps go before any copying, so that none vouches for another run's files.
+        for path, stamp in stamps_in(folder, self.name).items():
+            if stamp:
+                _withdraw(stamp, folder)
+            path.unlink()
+        for file, path in cached.items():
+            if is_in_the_way(folder / file, path):
+                _set_aside(folder / file, folder / file)
+        stamp = Stamp(
+            files=list(cached),
+            artifacts=list(self.artifacts),
+            digests={file: file_digest(path) for file, path in cached.items()},
+            owner=Owner(**self.owner),
+        )
+        # If this run is killed, the next one finds the files by it.
+        save_text(pending := folder / f".{self.name}-{NO_KEY}", stamp.model_dump_json())
+        for file, path in cached.items():
+            with atomic(folder / file) as partial:
+                shutil.copyfile(path, partial)
+        pending.replace(inputs.root / self.stamp)
+        return {}
 
 
 def _withdraw(stamp: Stamp, folder: Path) -> None:

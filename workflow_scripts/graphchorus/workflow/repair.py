@@ -1,47 +1,41 @@
 """Finding the files that a run must make again although they exist."""
 
-from collections.abc import Iterator
-from pathlib import Path
-
-from graphchorus.stages.performing import DONE
-from graphchorus.steps.step import Job
-from graphchorus.workflow.checksums import SEAL, damaged_in
-from graphchorus.workflow.dag import log_of, outputs_by_key, publications
-from graphchorus.workflow.plan import Plan, Publication
-from graphchorus.workflow.publish import EARLIER
+from graphchorus.steps.checksums import CHECKSUMS, damaged_in
+from graphchorus.steps.step import Step
+from graphchorus.workflow.plan import Plan
+from graphchorus.workflow.publish import EARLIER, NO_KEY, Publish
 from graphchorus.workflow.stamps import stamps_in
 
 
-def files_to_redo(plan: Plan) -> Iterator[Path]:
-    """An output of each job that was cut short or whose files are damaged, which are named."""
-    for key, outputs in outputs_by_key(plan).items():
-        job = plan.jobs[key]
-        folders = dict.fromkeys(output.parent for output in outputs)
-        if damaged := [path for folder in folders for path in damaged_in(folder)]:
-            print(*(f"{path} is damaged, and is computed again." for path in damaged), sep="\n")
-        if damaged or _was_cut_short(job, outputs):
-            yield outputs[0]
-    for publication in publications(plan):
-        if _has_changed(publication):
-            yield Path(publication.files[0])
+def repair(plan: Plan, dry: bool) -> list[Step]:
+    """Name what is damaged, take away the file that marks it as done, and give those steps."""
+    store, damaged = plan.runner.store, []
+    for step in plan.steps.values():
+        folder = store.root / step.folder
+        if not isinstance(step, Publish) and (folder / CHECKSUMS).exists() and not store.has(step):
+            print(
+                *(f"{p} is damaged, and is computed again." for p in damaged_in(folder)), sep="\n"
+            )
+            damaged.append(step)
+            if not dry:
+                (folder / CHECKSUMS).unlink()
+    for publication in plan.publications:
+        stamp = store.root / publication.stamp
+        if _has_changed(publication, plan) and stamp.exists() and not dry:
+            stamp.replace(stamp.with_name(f".{publication.name}-{NO_KEY}"))
+    return damaged
 
 
-def _was_cut_short(job: Job, outputs: list[Path]) -> bool:
-    if Path(job.folder, SEAL).exists() or not any(path.exists() for path in outputs):
-        return False
-    return (log := log_of(job)).exists() and DONE.encode() not in log.read_bytes().splitlines()
-
-
-def _has_changed(publication: Publication) -> bool:
-    own, job = Path(publication.files[0]), publication.job
-    stamps = stamps_in(own.parent, job.name)
-    stamp, expected = stamps.get(own), ([*job.inputs], job.settings["artifacts"])
+def _has_changed(publication: Publish, plan: Plan) -> bool:
+    own = plan.runner.store.root / publication.stamp
+    stamps = stamps_in(folder := own.parent, publication.name)
+    stamp, expected = stamps.get(own), ([*publication.contents], publication.artifacts)
     if damaged := own in stamps and not (stamp and (stamp.files, stamp.artifacts) == expected):
         print(f"{own} is damaged, and is written again.")
     if any(each and each.files and not each.owner for each in stamps.values()):
-        print(f"The {job.name} of an earlier release will move to {own.parent / EARLIER}.")
+        print(f"The {publication.name} of an earlier release will move to {folder / EARLIER}.")
     # An earlier version's files are about to be replaced, so its stamp counts too.
-    changed = {f for s in stamps.values() if s and s.owner for f in s.changed(own.parent)}
+    changed = {file for s in stamps.values() if s and s.owner for file in s.changed(folder)}
     for file in sorted(changed):
-        print(f"{own.parent / file} is damaged or edited. It is kept as *.changed-*, and replaced.")
+        print(f"{folder / file} is damaged or edited. It is kept as *.changed-*, and replaced.")
     return damaged or bool(changed)

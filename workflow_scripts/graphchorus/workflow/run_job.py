@@ -1,36 +1,37 @@
-"""`python -m graphchorus.stages STAGE GPUS INPUT... OUTPUT...`, with the job's spec on stdin."""
+"""`python -m graphchorus.workflow.run_job PLAN KEY USABLE GPUS THREADS`: run a saved plan's job."""
 
-import json
+import logging
 import os
-import resource
 import sys
-import time
-from contextlib import nullcontext, suppress
+import traceback
+from contextlib import nullcontext
 from pathlib import Path
 
 
-def main(stage: str, gpus: str, *paths: str) -> None:
-    started = time.monotonic()
-    # Snakemake puts a job's threads there.
-    limit_threads(os.environ.get("OMP_NUM_THREADS", "1"))
+def main(plan: str, key: str, usable_threads: str, gpus: str, threads: str) -> None:
+    """Return if every step succeeds, and exit with the reason if one does not."""
+    limit_threads(min(threads, usable_threads, key=int))
     # Libraries read their limits on import.
-    from graphchorus.common.files import save_json
-    from graphchorus.stages.performing import opening, perform
-    from graphchorus.stages.work import Work
-    from graphchorus.workflow.gpus import one_of
+    from graphchorus.common import locks, progress
+    from graphchorus.common.errors import InputError, explain
+    from graphchorus.workflow.job_log import DONE, FAILED, PROGRESS
 
-    spec = json.load(sys.stdin)
-    inputs = dict(zip(spec["inputs"], map(Path, paths), strict=False))
-    outputs = [Path(path) for path in paths[len(inputs) :]]
-    work = Work(spec["settings"], inputs, spec["files"], outputs[0], "cuda" if int(gpus) else "cpu")
-    with one_of(spec["gpus"]) if int(gpus) and spec["gpus"] else nullcontext() as gpu:
-        device = f"GPU {gpu}" if gpu else work.device
-        print(opening(stage, device), flush=True)
-        perform(stage, work, outputs)
-    if stage != "publish":
-        # The result is safe by now, and a full disk must not cost it.
-        with suppress(OSError):
-            save_json(work.folder / "usage.json", _usage(started))
+    handler = logging.StreamHandler(sys.stdout)
+    handler.setFormatter(logging.Formatter(f"{PROGRESS}%(message)s"))
+    progress.LOG.handlers = [handler]
+    progress.LOG.setLevel(logging.INFO)
+    try:
+        with locks.opened(locks.JOBS) as lock:
+            locks.share(lock)
+            _run(Path(plan), key, "cuda" if int(gpus) else "cpu")
+            print(DONE, flush=True)
+    except (InputError, OSError) as error:
+        # These are the user's to fix, and a traceback would only bury the message.
+        sys.exit(FAILED + " ".join(explain(error).splitlines()))
+    except Exception as error:
+        traceback.print_exc()
+        kind = "Out of memory" if isinstance(error, MemoryError) else type(error).__name__
+        sys.exit(FAILED + " ".join(f"{kind}: {error}".splitlines()).removesuffix(": "))
 
 
 def limit_threads(threads: str) -> None:
@@ -41,13 +42,28 @@ def limit_threads(threads: str) -> None:
     os.environ["VECLIB_MAXIMUM_THREADS"] = "1"
 
 
-def _usage(started: float) -> dict[str, float]:
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return {
-        "seconds": round(time.process_time(), 3),
-        "wall_seconds": round(time.monotonic() - started, 3),
-        "peak_mb": round(peak / (2**20 if sys.platform == "darwin" else 2**10)),
-    }
+def _run(plan: Path, key: str, device: str) -> None:
+    from graphchorus.common.errors import InputError
+    from graphchorus.steps.encoding import decode
+    from graphchorus.steps.keys import edited
+    from graphchorus.steps.running import run_step
+    from graphchorus.steps.stores import FolderStore
+    from graphchorus.workflow.gpus import one_of
+    from graphchorus.workflow.job_log import opening
+    from graphchorus.workflow.saved_plan import load_job
+
+    _, work = load_job(plan, key)
+    shares_gpus = device == "cuda" and work["local_gpus"]
+    with one_of(work["local_gpus"], work["waits"]) if shares_gpus else nullcontext() as gpu:
+        print(opening(work["stage"], f"GPU {gpu}" if gpu else device), flush=True)
+        for path in edited(work["sources"]):
+            raise InputError(f"{path} changed during the run. Start the run again.")
+        store = FolderStore(Path(work["root"]), trusting=True)
+        for step in map(decode, work["steps"]):
+            # An earlier attempt may have finished some.
+            if step.key == key or not store.has(step):
+                print(f"{step.title}, into {step.folder}", flush=True)
+                run_step(step, store, device)
 
 
 if __name__ == "__main__":

@@ -17,17 +17,19 @@ DEFAULT_STUDY = "the default study"
 class Owner(BaseModel, frozen=True):
     """What stays the same when a study is edited."""
 
-    origin: str
-    """The file that holds its settings, if one does."""
+    origin: tuple[str, ...]
+    """The files that hold its settings, if any do."""
     sources: tuple[str, ...]
     """Its built-in datasets, and the paths and digests of its edge files."""
 
     def became(self, study: "Owner") -> bool:
-        """Whether `study` is this one: in the same file or, if that is gone, on the same data."""
-        if self.origin and self.origin == study.origin:
+        """Whether `study` is this one: in the same files or, on the same data, in their successors."""
+        old, new = set(self.origin), set(study.origin)
+        if old and old == new:
             return True
-        lives_on = self.origin == DEFAULT_STUDY or Path(self.origin).is_file()
-        return not lives_on and not set(self.sources).isdisjoint(study.sources)
+        moved = not any(file == DEFAULT_STUDY or Path(file).is_file() for file in old - new)
+        shortened = bool(new) and new < old
+        return (moved or shortened) and not set(self.sources).isdisjoint(study.sources)
 
 
 def _inside(file: str) -> str:
@@ -70,8 +72,9 @@ def refuse_to_overwrite(folder: Path, study: Owner, files: Mapping[str, Path]) -
     remedy = "or give this study another `name`."
     for owner in owners_of(folder):
         if not owner.became(study):
+            other = ", ".join(owner.origin or owner.sources[:1])
             raise InputError(
-                f"{folder} holds the report of another study ({owner.origin or owner.sources[0]}). "
+                f"{folder} holds the report of another study ({other}). "
                 f"Move or delete that folder, {remedy}"
             )
     stamps = stamps_in(folder).values()
@@ -80,6 +83,8 @@ def refuse_to_overwrite(folder: Path, study: Owner, files: Mapping[str, Path]) -
         if _escapes(folder, file):
             link = (folder / file).parent
             raise InputError(f"{link} is a link that leads out of {folder}. Remove it, {remedy}")
+        for parent in filter(Path.is_file, (folder / file).parents):
+            raise InputError(f"{parent} is a file, where the report needs a folder. Move it.")
         # A damaged stamp may have listed it, so publishing sets it aside.
         if file not in known and all(stamps) and is_in_the_way(folder / file, cached):
             raise InputError(

@@ -47,7 +47,7 @@ def catalogue() -> dict[str, Builtin]:
             File(path, _address(path, listing["addresses"]), sha256)
             for path, sha256 in entry.pop("files", {}).items()
         )
-        builtins[name] = Builtin(name, files=files, stats=GraphStats(**entry.pop("facts")), **entry)
+        builtins[name] = Builtin(name, files=files, stats=GraphStats(**entry.pop("stats")), **entry)
     return builtins
 
 

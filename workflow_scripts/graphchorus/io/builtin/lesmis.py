@@ -15,4 +15,4 @@ def read(files: Sequence[Path]) -> Graph:
     names = sorted(novel)
     shared = nx.to_scipy_sparse_array(novel, nodelist=names).toarray()
     pairs = np.argwhere(np.triu(shared))
-    return Graph(names, Graph.from_pairs(len(names), pairs, shared[*pairs.T]))
+    return Graph.from_pairs(len(names), pairs, shared[*pairs.T], ids=names)

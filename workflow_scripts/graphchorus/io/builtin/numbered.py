@@ -24,9 +24,11 @@ def numbered_graph(
         features = sparse.csr_array(features, dtype=np.float32).sorted_indices()
     if classes is None:
         classes = [] if labels is None else [str(column) for column in range(labels.shape[1])]
-    return Graph(
+    return Graph.from_pairs(
+        len(nodes),
+        np.searchsorted(nodes, pairs),
+        features=features,
         ids=[str(node) for node in nodes.tolist()],
-        graph=Graph.from_pairs(len(nodes), np.searchsorted(nodes, pairs), features=features),
         classes=classes,
         labels=labels,
         public_splits=public_splits,

@@ -64,8 +64,8 @@ def sift_rows(
     rows = Rows(
         pairs[counted],
         None if weights is None else weights[counted],
-        times[counted] if len(times) else times,
-        source.merge,
+        times[counted] if len(times) else None,
+        merge=source.merge,
     )
     return MergedEdges(rows, kept, {reason: count for reason, count in dropped.items() if count})
 

@@ -29,7 +29,7 @@ class NodeIndex:
     notes: list[str]
 
 
-def call_node_index(listing: Listing, source: FileSource) -> NodeIndex:
+def index_nodes(listing: Listing, source: FileSource) -> NodeIndex:
     table = listing.edges
     ends = [table[k] for k in listing.ends]
     for k, cells in zip(listing.ends, ends, strict=True):

@@ -14,7 +14,7 @@ from graphchorus.io.reading.features import mostly_distinct, read_features
 from graphchorus.io.reading.formats import list_edges
 from graphchorus.io.reading.listing import Listing
 from graphchorus.io.reading.merging import sift_rows
-from graphchorus.io.reading.node_index import NodeIndex, call_node_index
+from graphchorus.io.reading.node_index import NodeIndex, index_nodes
 from graphchorus.io.reading.node_tables import NodeTable
 from graphchorus.io.reading.receipt_data import account, sample, survey
 from graphchorus.io.reading.source import FileSource
@@ -28,7 +28,7 @@ def read_files(source: FileSource) -> Graph:
 
 
 def assemble(listing: Listing, source: FileSource) -> Graph:
-    node_index = call_node_index(listing, source)
+    node_index = index_nodes(listing, source)
     graph = _connect(listing, node_index, source)
     if node_index.described is not None:
         return _describe_nodes(graph, node_index.described, node_index.node_of_row, source)
@@ -55,7 +55,7 @@ def _connect(listing: Listing, node_index: NodeIndex, source: FileSource) -> Gra
     merged_edges = sift_rows(listing, node_index.pairs, roles, source)
     bare = Graph.from_pairs(len(node_index.ids), np.empty(0, int), directed=listing.directed)
     bare = replace(bare, sides=node_index.sides, compress_weights=source.compress_weights)
-    graph = merged_edges.rows.to_graph(bare)
+    graph = bare.of_rows(merged_edges.rows)
     if not len(graph.edges):
         reasons = "".join(
             f"; {count:,} dropped as {why}" for why, count in merged_edges.dropped.items()
@@ -80,12 +80,7 @@ def _connect(listing: Listing, node_index: NodeIndex, source: FileSource) -> Gra
             "The weights are heavy-tailed, so methods get them compressed. "
             "`compress_weights: false` hands them over as read."
         )
-    graph = Graph(
-        node_index.ids.tolist(),
-        graph,
-        rows=merged_edges.rows if "time" in roles else None,
-        receipt=receipt,
-    )
+    graph = replace(graph, ids=node_index.ids.tolist(), receipt=receipt)
     if "edge_label" not in roles:
         return graph
     owners = np.searchsorted(
@@ -125,7 +120,7 @@ def _describe_nodes(graph: Graph, nodes: NodeTable, node_of_row: Ints, source: F
         }
     return replace(
         graph,
-        graph=replace(graph, features=features.to_matrix()),
+        features=features.to_matrix(),
         feature_names=features.names,
         feature_columns=[table.title(k) for k in features.used],
         receipt=receipt,

@@ -91,17 +91,17 @@ class GNN(NeuralClassifier):
 
         features, context.notes["features"] = model_input(graph, self.row_norm)
         with repeatable(context.rng, context.device):
-            graph = self._passes(graph, features, self._most_at_once(labels.n_classes), context)
+            passes = self._passes(graph, features, self._most_at_once(labels.n_classes), context)
             model = self.model(features.shape[1], labels.n_classes).to(context.device)
             start_from_base_rates(self.last(model), labels.train, context.device)
             held_out = batch_targets(labels.valid, context.device)
 
             def validate() -> dict[str, float]:
-                return held_out.errors(graph.logits(model, labels.valid.nodes))
+                return held_out.errors(passes.logits(model, labels.valid.nodes))
 
             context.notes["curves"] = train(
                 model,
-                lambda: [graph.loss(partial(self.loss, model), labels.train)],
+                lambda: [passes.loss(partial(self.loss, model), labels.train)],
                 validate if len(labels.valid) else None,
                 epochs=self.epochs,
                 patience=self.patience,
@@ -110,7 +110,7 @@ class GNN(NeuralClassifier):
                 decayed=self.decayed(model),
             )
             with torch.no_grad():
-                logits = graph.logits(model, np.arange(graph.n_nodes))
+                logits = passes.logits(model, np.arange(graph.n_nodes))
                 return probabilities(logits, labels.multi_label)
 
     def _mb_for_each(self, n_classes: int) -> float:

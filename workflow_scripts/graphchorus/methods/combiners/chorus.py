@@ -30,7 +30,7 @@ class Chorus(Ensemble):
     def parts(self, defaults: Sequence[Entry]) -> dict[str, Entry]:
         return {entry_name(entry): entry for entry in self.members or defaults}
 
-    def step(self, role: type[Method]) -> Method | None:
+    def method_for(self, role: type[Method]) -> Method | None:
         if role is LinkScorer:
             return LinkChorus(objective=self.objective)
         return LabelChorus() if role is Classifier else None

@@ -14,7 +14,7 @@ from graphchorus.common.arrays import Ints
 from graphchorus.common.progress import progress
 
 if TYPE_CHECKING:
-    from graphchorus.kernels.thread_pool import Team
+    from graphchorus.kernels.thread_pool import ThreadPool
 
 Walker: TypeAlias = Callable[[Ints, NDArray[np.uint64], int], Ints]
 """From starts, their seeds and a length to a matrix of walks. One that ends early has −1s."""
@@ -44,8 +44,8 @@ class Corpus:
     def _cuts(self) -> range:
         return range(0, len(self.starts), max(STEPS_PER_CHUNK // self.length, 1))
 
-    def chunks(self, team: Team | None = None) -> Iterator[Ints]:
-        """The walks, a few megabytes at a time. A team makes the same ones sooner."""
+    def chunks(self, pool: ThreadPool | None = None) -> Iterator[Ints]:
+        """The walks, a few megabytes at a time. A pool makes the same ones sooner."""
         from graphchorus.kernels.streams import draw_seeds
 
         rng, size = np.random.default_rng(self.seed), self._cuts.step
@@ -54,15 +54,15 @@ class Corpus:
             seeds = draw_seeds(rng, len(starts))
             for k in self._cuts:
                 chunk = starts[k : k + size], seeds[k : k + size]
-                if team is None:
+                if pool is None:
                     yield self.walker(*chunk, self.length)
                 else:
-                    shares = (np.array_split(column, thread_pool.size) for column in chunk)
-                    yield np.concatenate(thread_pool.map(self.walker, *shares, repeat(self.length)))
+                    shares = (np.array_split(column, pool.size) for column in chunk)
+                    yield np.concatenate(pool.map(self.walker, *shares, repeat(self.length)))
 
-    def visits(self, team: Team | None = None) -> Ints:
+    def visits(self, pool: ThreadPool | None = None) -> Ints:
         """How often each node occurs."""
         visits = np.zeros(self.n_nodes + 1, np.int64)  # The last entry takes the −1s.
-        for walks in progress(self.chunks(team), "batches of walks counted", self.n_chunks):
+        for walks in progress(self.chunks(pool), "batches of walks counted", self.n_chunks):
             np.add.at(visits, walks.ravel(), 1)
         return visits[:-1]

@@ -100,18 +100,18 @@ class SkipGram(Embedder):
         from graphchorus.kernels.shards import Shards, deal
         from graphchorus.kernels.skipgram import trainer
         from graphchorus.kernels.streams import new_stream
-        from graphchorus.kernels.thread_pool import Team
+        from graphchorus.kernels.thread_pool import ThreadPool
 
         inputs = random_table(corpus.n_nodes, self.dimensions, rng)
         shape = corpus.n_nodes, corpus.length, self.window, self.negatives, self.dimensions
-        with Team(self.shards(len(corpus.starts))) as team:
-            trainers = [trainer(*shape, new_stream(rng)) for _ in range(thread_pool.size)]
-            shards = Shards(inputs, zero_table(*inputs.shape), trainers, team)
-            visits, done, total = corpus.visits(team), 0, self.epochs * len(corpus)
-            chunks = (walks for _ in range(self.epochs) for walks in corpus.chunks(team))
+        with ThreadPool(self.shards(len(corpus.starts))) as pool:
+            trainers = [trainer(*shape, new_stream(rng)) for _ in range(pool.size)]
+            shards = Shards(inputs, zero_table(*inputs.shape), trainers, pool)
+            visits, done, total = corpus.visits(pool), 0, self.epochs * len(corpus)
+            chunks = (walks for _ in range(self.epochs) for walks in corpus.chunks(pool))
             for walks in progress(chunks, "batches of walks", self.epochs * corpus.n_chunks):
                 if done % len(corpus.starts) == 0:  # A new deal in each round leaves no trace.
-                    parts = deal(visits, thread_pool.size, rng)
+                    parts = deal(visits, pool.size, rng)
                 first, last = (decayed(self.rate, k / total) for k in (done, done + len(walks)))
                 shards.train(walks, np.linspace(first, last, len(walks), endpoint=False), parts)
                 done += len(walks)

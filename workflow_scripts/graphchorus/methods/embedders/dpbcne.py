@@ -127,7 +127,7 @@ class DPBCNE(EdgeEmbedder):
     def _train(self, nodes: Perspective, edges: Perspective, rng: np.random.Generator) -> None:
         from graphchorus.kernels.skipgram import trainer
         from graphchorus.kernels.streams import new_stream
-        from graphchorus.kernels.thread_pool import Team
+        from graphchorus.kernels.thread_pool import ThreadPool
 
         together = len(nodes.inputs) >= LEAST_NODES_AT_ONCE
         streams = [new_stream(rng), new_stream(rng)] if together else [new_stream(rng)] * 2
@@ -139,12 +139,12 @@ class DPBCNE(EdgeEmbedder):
         count = self.epochs * (len(nodes.corpus) + len(edges.corpus)) // WALKS_PER_TURN
         turns = heapq.merge(self._turns(nodes), self._turns(edges), key=attrgetter("done"))
         batches = iter(lambda: list(islice(turns, size)), [])
-        with Team(2 if together else 1) as team:
+        with ThreadPool(2 if together else 1) as pool:
             for batch in progress(batches, "batches of walks", count // size):
                 shares = [[turn for turn in batch if turn.own is own] for own in (nodes, edges)]
                 # In either phase, the two perspectives touch different tables.
-                thread_pool.map(self.learn_walks, shares, trainers)
-                thread_pool.map(self.learn_coupling, shares, trainers, (edges, nodes))
+                pool.map(self.learn_walks, shares, trainers)
+                pool.map(self.learn_coupling, shares, trainers, (edges, nodes))
 
     def learn_walks(self, turns: list[Turn], trainer: Trainer) -> None:
         """Ascend the objective's first term, in place, at every position of the turns' walks."""

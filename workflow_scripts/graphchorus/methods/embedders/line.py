@@ -81,7 +81,7 @@ class Line(Embedder):
         from graphchorus.kernels.edge_sampling import train_on_arcs
         from graphchorus.kernels.negative_sampling import noise_table, random_table, workspace
         from graphchorus.kernels.streams import new_stream
-        from graphchorus.kernels.thread_pool import Team
+        from graphchorus.kernels.thread_pool import ThreadPool
 
         a = graph.adjacency.tocoo()
         arcs, samples = np.column_stack(a.coords).astype(np.int32), self.epochs * a.nnz
@@ -93,8 +93,8 @@ class Line(Embedder):
             own = workspace(1, self.negatives, width), new_stream(rng)
             orders.append(partial(train_on_arcs, inputs, outputs, *draws, samples, self.rate, *own))
             vectors.append(inputs[:, :width])
-        with Team(len(orders)) as team:
+        with ThreadPool(len(orders)) as pool:
             for start in progress(range(0, samples, SAMPLES_PER_CALL), "batches of edges"):
                 stop = min(start + SAMPLES_PER_CALL, samples)
-                thread_pool.map(call, orders, repeat(start), repeat(stop))
+                pool.map(call, orders, repeat(start), repeat(stop))
         return vectors

@@ -35,8 +35,8 @@ class Node2vec(SkipGram):
         from graphchorus.kernels.walks import first_order_walks, transitions
 
         a = graph.adjacency
-        graph = transitions(a.indptr, a.indices, a.data)
+        moves = transitions(a.indptr, a.indices, a.data)
         if self.p == self.q == 1:
-            return partial(first_order_walks, graph)
-        running = running_weights(graph, a.data)
-        return partial(second_order_walks, graph, running, bias_for(self.p, self.q))
+            return partial(first_order_walks, moves)
+        running = running_weights(moves, a.data)
+        return partial(second_order_walks, moves, running, bias_for(self.p, self.q))

@@ -40,7 +40,7 @@ class WeightedMembers(LinkCombiner):
 
     def fit(self, graph: Graph, context: Context) -> Arrays:
         pairs = context.inputs["pairs"]["pairs"]
-        linked = np.isin(np.arange(len(pairs)), context.inputs["answers"]["positives"])
+        linked = np.isin(np.arange(len(pairs)), context.inputs["labels"]["positives"])
         scales = map(common_scale, context.members("scores", "validation_reference"))
         z = np.column_stack([*map(on_scale, context.members("scores", "validation"), scales)])
         by_fold = [weights := self.weigh(z, linked)] * FOLDS

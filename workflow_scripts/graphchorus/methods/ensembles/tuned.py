@@ -43,7 +43,7 @@ class Tuned(Ensemble):
     def parts(self, defaults: Sequence[Entry]) -> dict[str, Entry]:
         return dict(self.trials)
 
-    def step(self, role: type[Method]) -> Method | None:
+    def method_for(self, role: type[Method]) -> Method | None:
         if role is LinkScorer:
             return TunedLinks()
         return TunedLabels() if issubclass(role, Classifier) else None

@@ -32,7 +32,7 @@ MOST_COLUMNS = 16
 
 
 class PairFeatures:
-    """Describes pairs on one network. A pair's values do not depend on the other pairs."""
+    """Describes pairs on one graph. A pair's values do not depend on the other pairs."""
 
     def __init__(
         self,

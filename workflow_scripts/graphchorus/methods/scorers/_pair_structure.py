@@ -53,7 +53,7 @@ class Limits(NamedTuple):
 
 
 class Structure:
-    """One network, made ready to describe any number of pairs."""
+    """One graph, made ready to describe any number of pairs."""
 
     def __init__(self, graph: Graph, limits: Limits, rng: np.random.Generator) -> None:
         a, self.limits = graph.adjacency, limits

@@ -149,7 +149,7 @@ class BoostedPairs(LinkScorer):
 
 
 def _shuffled(graph: Graph, rng: np.random.Generator) -> tuple[Graph, Ints]:
-    """The network renumbered at random, since hubs' rows are cut by number; and the new numbers."""
+    """The graph renumbered at random, since hubs' rows are cut by number; and the new numbers."""
     old = rng.permutation(graph.n_nodes)
     new = np.argsort(old)
     shuffled = Graph.from_pairs(

@@ -14,7 +14,7 @@ class Pagerank(WalkSums):
 
     πᵤ(v) is the share of its time that a walk spends at v, if it follows edges in proportion to
     their weights and now and then restarts from u, as it also does at a dead end. On a directed
-    network the walk follows direction, and s(u, v) = πᵤ(v).
+    graph the walk follows direction, and s(u, v) = πᵤ(v).
     """
 
     uses = frozenset({"weights", "direction"})

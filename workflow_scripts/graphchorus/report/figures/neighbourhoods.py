@@ -20,7 +20,7 @@ LEFT, RIGHT = 1.05, style.WIDTH - 0.8
 
 
 def neighbourhoods_figure(graph: Graph, pairs: Ints, ranks: Sequence[int]) -> Figure:
-    graph, names = graph, graph.names or graph.ids
+    names = graph.names or graph.ids
     figure = Figure()
     panel = figure.add_axes((0, 0, 1, 1))
     top = 0.2

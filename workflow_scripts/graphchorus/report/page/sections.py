@@ -9,7 +9,7 @@ import pandas as pd
 
 from graphchorus.common.arrays import Floats, Ints
 from graphchorus.graph.graph import Graph
-from graphchorus.report import figures
+from graphchorus.report.figures import captioned
 from graphchorus.report.figures.captioned import CaptionedFigure, Looks, Points
 from graphchorus.report.figures.lines import lines_figure
 from graphchorus.report.figures.maps import map_figure, mapped_nodes
@@ -50,16 +50,16 @@ def experiment_section(
     more: Iterable[CaptionedFigure],
 ) -> Section:
     behind = _pictures(
-        figures.sweeps(results, grids),
-        figures.curves(results, looks, classes),
-        figures.by_degree(results, looks),
-        figures.confusion(results, classes),
-        figures.ensembles(results, looks),
-        figures.training(results, looks),
+        captioned.sweeps(results, grids),
+        captioned.curves(results, looks, classes),
+        captioned.by_degree(results, looks),
+        captioned.confusion(results, classes),
+        captioned.ensembles(results, looks),
+        captioned.training(results, looks),
         more,
     )
     rows: list[Table | list[Picture]] = [
-        _pictures(figures.overview(results, looks)),
+        _pictures(captioned.overview(results, looks)),
         tables.ranking_table(results, looks),
         tables.tests_table(results, looks),
         behind,
@@ -84,16 +84,11 @@ def embedding_map(graph: Graph, method: str, vectors: Floats) -> Iterator[Captio
 
 
 def predictions_section(
-    dataset: str, graph: Graph, notes: Sequence[str], files: Mapping[str, pd.DataFrame]
+    dataset: str, graph: Graph, notes: Sequence[str], files: Mapping[str, tuple[str, pd.DataFrame]]
 ) -> Section:
-    titles = {
-        "predicted_links": "Likeliest missing links",
-        "scored_pairs": "Your pairs",
-        "predicted_labels": "Surest new labels",
-        "disputed_labels": "Known labels in doubt",
-    }
+    """`files` have a title and a table for each name."""
     rows: list[Table | list[Picture]] = []
-    for name, frame in files.items():
+    for name, (title, frame) in files.items():
         if name == "predicted_links" and len(frame):
             rows.append(_pictures(_top_links(graph, frame)))
         if "agreeing_members" in frame:
@@ -104,7 +99,7 @@ def predictions_section(
         if name == "predicted_labels":
             new = frame[(frame["known_label"] == "") & (frame["label"] != "")]
             frame = new.sort_values("confidence", ascending=False, kind="stable")
-        rows.append(tables.predictions_table(titles[name], file, frame, length))
+        rows.append(tables.predictions_table(title, file, frame, length))
     return Section("Predictions", "", notes, rows)
 
 

@@ -1,87 +1,103 @@
-"""Measure every method's link scores on one split, with the noise of its test pairs."""
+"""Measuring every method's link scores on one split, with the noise of its test pairs."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from graphchorus.common.arrays import Floats, Pairs
-from graphchorus.common.files import load_arrays, load_json, save_json
+from graphchorus.common.arrays import Arrays, Floats, Pairs
 from graphchorus.evaluation.chance import by_chance
 from graphchorus.evaluation.details import link_details, top_of_list
 from graphchorus.evaluation.estimates import Estimate
 from graphchorus.evaluation.links import Scored, link_estimate
-from graphchorus.evaluation.names import LINK_METRICS, cutoff, family
+from graphchorus.evaluation.names import cutoff, family
 from graphchorus.evaluation.noise import sampling_noise
 from graphchorus.graph.graph import Graph
-from graphchorus.stages.notes import fitting_notes
-from graphchorus.stages.work import Work
+from graphchorus.steps.step import Artifact, Inputs, Outputs
+from graphchorus.tasks.base.evaluation import Evaluation
+
+PAIRS_OF = {
+    "auc": "balanced",
+    "ap": "balanced",
+    "accuracy": "balanced",
+    "mrr": "ranking",
+    "hits@K": "ranking",
+    "auc_degree_matched": "degree_matched",
+    "precision@K": "candidates",
+}
+"""The kind of pairs that each metric is measured on."""
 
 
-def run(work: Work) -> None:
-    methods, parts = work.settings["methods"], work.settings["parts"]
-    kinds = {metric: LINK_METRICS[family(metric)] for metric in work.settings["metrics"]}
-    graph = Graph.load(work.inputs["network"])
-    values: dict[tuple[str, str, str], float] = {}
+@dataclass(frozen=True, eq=False, kw_only=True)
+class EvaluateLinks(Evaluation):
+    split: Artifact[dict[str, Any]]
+    graph: Artifact[Graph | Arrays]
+    pairs: Mapping[str, Artifact[Arrays]]
+    """The test pairs of each kind."""
+    labels: Mapping[str, Mapping[str, Artifact[Arrays]]]
+    """By part and kind."""
+    scores: Mapping[str, Mapping[str, Mapping[str, Artifact[Arrays]]]]
+    """By method, part and kind. Chance has none: it gets its exact expectation."""
 
-    def influences(metric: str) -> Iterator[Floats]:
-        # One method at a time, since there may be millions of candidates.
-        for method in methods:
-            scored = {part: _scored(work, f"{part}/{kinds[metric]}", method) for part in parts}
-            estimates = {part: link_estimate(metric, part, scored) for part in parts}
-            if method in work.settings["by_chance"]:
-                estimates = {p: _chance(work, metric, p, own) for p, own in estimates.items()}
-            values.update({(method, part, metric): estimates[part].value for part in parts})
-            yield estimates["test"].influence
+    def scores_of(self, method: str) -> list[Artifact[Any]]:
+        return [each for kinds in self.scores.get(method, {}).values() for each in kinds.values()]
 
-    noise = {}
-    for metric, kind in kinds.items():
-        links, others = _test_pairs(work, kind)
-        items = links if kind == "ranking" else np.concatenate([links, others])
-        top = cutoff(metric) if kind == "candidates" else None
-        noise[metric] = sampling_noise(influences(metric), graph.encode(links), items, top)
-    keys = [(method, part, metric) for method in methods for metric in kinds for part in parts]
-    measured = {
-        "rows": [(*key, values[key]) for key in keys],
-        "noise": noise,
-        "details": _details(work, kinds.values(), graph),
-    }
-    split = load_json(work.inputs["split"]) | {"unit": "link"}
-    save_json(work.output, measured | fitting_notes(work) | split)
+    def run(self, inputs: Inputs) -> Outputs:
+        graph, parts = inputs.load(self.graph), list(self.labels)
+        assert isinstance(graph, Graph)
+        labels = {p: {k: inputs.load(a) for k, a in self.labels[p].items()} for p in parts}
+        values: dict[tuple[str, str, str], float] = {}
+
+        def scored(method: str, part: str, kind: str) -> Scored:
+            rows = labels[part][kind]["positives"], labels[part][kind]["negatives"]
+            if method not in self.scores:
+                # Tied pairs share their ranks, which draws the curves that chance would give.
+                return Scored(*(np.zeros(each.shape) for each in rows))
+            scores = inputs.load(self.scores[method][part][kind])["scores"]
+            return Scored(*(scores[each] for each in rows))
+
+        def influences(metric: str, kind: str) -> Iterator[Floats]:
+            # One method at a time, since there may be millions of candidates.
+            for method in self.methods:
+                own = {part: scored(method, part, kind) for part in parts}
+                found = {part: link_estimate(metric, part, own) for part in parts}
+                if method not in self.scores:
+                    found = {p: _chance(metric, labels[p][kind], found[p]) for p in parts}
+                values.update({(method, part, metric): found[part].value for part in parts})
+                yield found["test"].influence
+
+        def test_pairs(kind: str) -> tuple[Pairs, Pairs]:
+            pairs, rows = inputs.load(self.pairs[kind])["pairs"], labels["test"][kind]
+            return pairs[rows["positives"]], pairs[rows["negatives"]]
+
+        noise = {}
+        for metric in self.metrics:
+            links, others = test_pairs(kind := PAIRS_OF[family(metric)])
+            items = links if kind == "ranking" else np.concatenate([links, others])
+            top = cutoff(metric) if kind == "candidates" else None
+            noise[metric] = sampling_noise(
+                influences(metric, kind), graph.encode(links), items, top
+            )
+
+        details: dict[str, Any] = {}
+        if "balanced" in self.pairs:
+            balanced = {m: scored(m, "test", "balanced").labelled() for m in self.methods}
+            degrees = graph.degrees[test_pairs("balanced")[0]].min(axis=1)
+            linked = balanced[self.methods[0]][0]
+            details |= link_details(linked, {m: own for m, (_, own) in balanced.items()}, degrees)
+        if "candidates" in self.pairs:
+            details["precision_by_rank"] = {
+                m: top_of_list(*scored(m, "test", "candidates").labelled()) for m in self.methods
+            }
+        keys = [
+            (m, part, metric) for m in self.methods for metric in self.metrics for part in parts
+        ]
+        found = {"rows": [(*key, values[key]) for key in keys], "noise": noise, "details": details}
+        split = inputs.load(self.split) | {"unit": "link"}
+        return {self.measured: found | self.fitting_notes(inputs) | split}
 
 
-def _chance(work: Work, metric: str, part: str, of_ties: Estimate) -> Estimate:
-    answers = load_arrays(work.inputs[f"{part}/{LINK_METRICS[family(metric)]}"])
-    expected = by_chance(metric, len(answers["positives"]), answers["negatives"])
+def _chance(metric: str, labels: Arrays, of_ties: Estimate) -> Estimate:
+    expected = by_chance(metric, len(labels["positives"]), labels["negatives"])
     return Estimate(expected, np.zeros_like(of_ties.influence))
-
-
-def _details(work: Work, kinds: Collection[str], graph: Graph) -> dict[str, Any]:
-    methods = work.settings["methods"]
-    details: dict[str, Any] = {}
-    if "balanced" in kinds:
-        scored = {method: _scored(work, "test/balanced", method).labelled() for method in methods}
-        scores = {method: own for method, (_, own) in scored.items()}
-        degrees = graph.degrees[_test_pairs(work, "balanced")[0]].min(axis=1)
-        details |= link_details(scored[methods[0]][0], scores, degrees)
-    if "candidates" in kinds:
-        details["precision_by_rank"] = {
-            method: top_of_list(*_scored(work, "test/candidates", method).labelled())
-            for method in methods
-        }
-    return details
-
-
-def _test_pairs(work: Work, kind: str) -> tuple[Pairs, Pairs]:
-    answers = load_arrays(work.inputs[f"test/{kind}"])
-    pairs = load_arrays(work.inputs[f"pairs/test/{kind}"])["pairs"]
-    return pairs[answers["positives"]], pairs[answers["negatives"]]
-
-
-def _scored(work: Work, pair_set: str, method: str) -> Scored:
-    answers = load_arrays(work.inputs[pair_set])
-    if method in work.settings["by_chance"]:
-        # Tied pairs share their ranks, which draws the curves that chance is expected to give.
-        return Scored(np.zeros(answers["positives"].shape), np.zeros(answers["negatives"].shape))
-    scores = load_arrays(work.inputs[f"{pair_set}/{method}"])["scores"]
-    return Scored(scores[answers["positives"]], scores[answers["negatives"]])

@@ -1,29 +1,47 @@
-"""Hold links out: save each view's visible network apart from the truth."""
+"""Holding links out: each part's visible graph is saved apart from the truth."""
+
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from graphchorus.common.files import save_arrays, save_json
+from graphchorus.common.arrays import Arrays
 from graphchorus.common.seeding import generator
-from graphchorus.data.splits.kinds import LINK_SPLITS
 from graphchorus.graph.graph import Graph
-from graphchorus.stages.work import Work
+from graphchorus.steps.step import Artifact, Inputs, Output, Outputs, Step
+from graphchorus.tasks.links.splits import LinkSplit, RandomLinks
 
 
-def run(work: Work) -> None:
-    values = work.settings["split"] | work.user_files()
-    graph = Graph.load(work.inputs["graph"].parent)
-    split = LINK_SPLITS[values["kind"]].parse(values)
-    views = split.split(graph, generator(work.settings["seed"], "split"))
-    # Links listed in files need not be in the edge file too.
-    whole = graph.including(np.concatenate([view.positives for view in views.values()]))
-    truth: dict[str, np.ndarray] = {}
-    for part, view in views.items():
-        save_arrays(work.folder / f"{part}_network.npz", view.visible.to_arrays())
-        truth |= view.truth(part)
-    save_arrays(work.folder / "whole_network.npz", whole.to_arrays())
-    save_arrays(work.folder / "truth.npz", truth)
-    notes = [note for view in views.values() for note in view.notes]
-    test = views["test"]
-    cut_off = test.cut_off() if values["kind"] == "random" else 0
-    about = {"tested": len(test.positives), "notes": notes, "cut_off": cut_off}
-    save_json(work.folder / "notes.json", about)
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SplitLinks(Step):
+    rule = "split_links"
+    truth = Output[Arrays]("truth.npz")
+    notes = Output[dict[str, Any]]("notes.json")
+
+    graph: Artifact[Graph]
+    split: LinkSplit
+    seed: int
+
+    def visible(self, part: str) -> Artifact[Graph]:
+        return Artifact(self, f"{part}.graph")
+
+    @property
+    def whole(self) -> Artifact[Graph]:
+        """Links listed in files belong to it, even if the edge file lacks them."""
+        return Artifact(self, "whole.graph") if self.files else self.graph
+
+    def run(self, inputs: Inputs) -> Outputs:
+        graph = inputs.load(self.graph)
+        parts = self.split.split(graph, generator(self.seed, "split"))
+        test = parts["test"]
+        notes = {
+            "tested": len(test.positives),
+            "notes": [note for each in parts.values() for note in each.notes],
+            "cut_off": test.cut_off() if isinstance(self.split, RandomLinks) else 0,
+        }
+        truth = {k: array for name, each in parts.items() for k, array in each.truth(name).items()}
+        graphs = {self.visible(name): parts[name].visible for name in self.split.parts}
+        if self.files:
+            listed = np.concatenate([each.positives for each in parts.values()])
+            graphs[self.whole] = graph.including(listed)
+        return {**graphs, self.truth: truth, self.notes: notes}

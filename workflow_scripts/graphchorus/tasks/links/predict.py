@@ -1,66 +1,115 @@
-"""Write the likeliest missing links, overall and for each node."""
+"""Writing the likeliest missing links, and the scores of the user's own pairs."""
 
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
 
 import numpy as np
 
-from graphchorus.common.files import load_arrays, load_json, save_json
+from graphchorus.common.arrays import Arrays
 from graphchorus.common.seeding import generator
 from graphchorus.evaluation.lists import Backtest, backtest_precision, hits_by_rank
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.negatives import count_non_edges
-from graphchorus.io.tables import save_table
-from graphchorus.stages.work import Work
-from graphchorus.tasks.links.tables import Ranking, agrees, links_by_node, top_links
+from graphchorus.steps.step import Artifact, Chosen, Inputs, Outputs
+from graphchorus.tasks.base.prediction import Prediction
 
 
-def run(work: Work) -> None:
-    graph = load_whole_graph(work)
-    pairs = load_arrays(work.inputs["candidates"])["pairs"]
-    scored, choice = load_arrays(work.inputs["scores"]), load_json(work.inputs["choice"])
-    scores, members = scored["scores"], work.settings["members"].get(choice["winner"], [])
-    answers = {k: load_arrays(path) for k, path in work.inputs_under("answers").items()}
-    backtests = [
-        hits_by_rank(answer["hidden"], load_arrays(work.inputs[f"scores/{k}"])["scores"])
-        for k, answer in answers.items()
-    ]
-    order = np.lexsort([generator(0, "ties").random(len(scores)), -scores])
-    agreement = {name: agrees(scored["members"][k, order]) for k, name in enumerate(members)}
-    precision = backtest_precision(backtests, len(order))
-    ranking = Ranking(pairs[order], scores[order], precision, agreement)
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LinkPrediction(Prediction):
+    named: Artifact[Graph]
+    whole: Artifact[Graph]
+    pairs: Artifact[Arrays]
 
-    wanted = np.arange(len(graph.ids))
-    if "only_nodes" in work.inputs:
-        wanted = load_arrays(work.inputs["only_nodes"])["only_nodes"]
-    top = top_links(graph, ranking, wanted, work.settings["top"])
-    by_node = links_by_node(graph, ranking, wanted, work.settings["per_node"])
-    save_table(work.folder / "predicted_links", top)
-    save_table(work.folder / "links_by_node", by_node)
+    def graph(self, inputs: Inputs) -> Graph:
+        """The ids and names, with every link that the final view sees."""
+        named = inputs.load(self.named)
+        return replace(inputs.load(self.whole), ids=named.ids, names=named.names)
 
-    recall = np.mean([answer["hidden"].sum() / answer["held_out"] for answer in answers.values()])
-    unlinked = count_non_edges(graph, graph.degrees > 0)
-    chances = [float(a["held_out"] / (unlinked + a["held_out"])) for a in answers.values()]
-    notes = [
-        f"`predicted_links.csv` lists {len(top):,} of {len(pairs):,} candidate links, scored by "
-        f"{choice['winner']}: {choice['reason']}."
-    ]
-    if members:
-        weights = sorted(zip(scored["weights"], members, strict=True), key=lambda each: -each[0])
-        shares = ", ".join(f"{name} {weight:.0%}" for weight, name in weights if weight >= 0.005)
-        notes.append(f"For the top of the list, its weights are: {shares}.")
-    if len(top):
-        notes.append(
-            f"When a tenth of the known links was hidden, the candidates held {recall:.0%} of "
-            f"them, and {top['backtest_precision'].iloc[-1]:.0%} of the top "
-            f"{top['rank'].iloc[-1]:,} were hidden links."
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PredictLinks(LinkPrediction):
+    rule = "predict_links"
+    tables: ClassVar = {"predicted_links": "Likeliest missing links", "links_by_node": ""}
+
+    scores: Chosen[Sequence[Artifact[Arrays]]]
+    """Of the candidates, and then of each backtest's."""
+    backtests: Sequence[Artifact[Arrays]]
+    members: Mapping[str, Sequence[str]]
+    only_nodes: Artifact[Arrays] | None
+    top: int
+    per_node: int
+
+    def run(self, inputs: Inputs) -> Outputs:
+        from graphchorus.tasks.links.tables import Ranking, agrees, links_by_node, top_links
+
+        graph, choice = self.graph(inputs), inputs.load(self.scores.choice)
+        pairs, members = inputs.load(self.pairs)["pairs"], self.members.get(choice["winner"], [])
+        final, *earlier = self.scores.of_winner(inputs)
+        scored, labels = inputs.load(final), list(map(inputs.load, self.backtests))
+        hits = [
+            hits_by_rank(own["hidden"], inputs.load(scores)["scores"])
+            for own, scores in zip(labels, earlier, strict=True)
+        ]
+        order = np.lexsort([generator(0, "ties").random(len(pairs)), -scored["scores"]])
+        agreement = {name: agrees(scored["members"][k, order]) for k, name in enumerate(members)}
+        precision = backtest_precision(hits, len(order))
+        ranking = Ranking(pairs[order], scored["scores"][order], precision, agreement)
+
+        wanted = np.arange(graph.n_nodes)
+        if self.only_nodes:
+            wanted = inputs.load(self.only_nodes)["only_nodes"]
+        top = top_links(graph, ranking, wanted, self.top)
+        notes = [
+            f"`predicted_links.csv` lists {len(top):,} of {len(pairs):,} candidate links, scored "
+            f"by {choice['winner']}: {choice['reason']}.",
+            *([_weights(scored["weights"], members)] if members else []),
+            _trust(top, labels),
+        ]
+        unlinked = count_non_edges(graph, graph.degrees > 0)
+        chances = [float(own["held_out"] / (unlinked + own["held_out"])) for own in labels]
+        return self.outputs_of(
+            choice | {"notes": notes, "backtest": Backtest.of(hits, chances)},
+            predicted_links=top,
+            links_by_node=links_by_node(graph, ranking, wanted, self.per_node),
         )
-    else:
-        notes.append("No node asked about is within three steps of one that it is not linked to.")
-    found = {"notes": notes, "backtest": Backtest.of(backtests, chances)}
-    save_json(work.folder / "notes.json", choice | found)
 
 
-def load_whole_graph(work: Work) -> Graph:
-    """The graph's ids and names, with every link that the final view sees."""
-    whole = Graph.load(work.inputs["whole"])
-    return replace(Graph.load(work.inputs["graph"].parent), graph=whole)
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ScoreListedPairs(LinkPrediction):
+    """In the order of the user's file."""
+
+    rule = "score_listed_pairs"
+    tables: ClassVar = {"scored_pairs": "Your pairs"}
+
+    scores: Chosen[Artifact[Arrays]]
+
+    def run(self, inputs: Inputs) -> Outputs:
+        from graphchorus.tasks.links.tables import described_pairs
+
+        graph, pairs = self.graph(inputs), inputs.load(self.pairs)["pairs"]
+        scores = inputs.load(self.scores.of_winner(inputs))["scores"]
+        winner = inputs.load(self.scores.choice)["winner"]
+        return self.outputs_of(
+            {"notes": [f"`scored_pairs.csv` has your {len(pairs):,} pairs, scored by {winner}."]},
+            scored_pairs=described_pairs(
+                graph, pairs, score=scores, known_link=graph.has_edges(pairs)
+            ),
+        )
+
+
+def _weights(weights: Any, members: Sequence[str]) -> str:
+    ranked = sorted(zip(weights, members, strict=True), key=lambda each: -each[0])
+    shares = ", ".join(f"{name} {weight:.0%}" for weight, name in ranked if weight >= 0.005)
+    return f"For the top of the list, its weights are: {shares}."
+
+
+def _trust(top: Any, backtests: Sequence[Arrays]) -> str:
+    if not len(top):
+        return "No node asked about is within three steps of one that it is not linked to."
+    recall = np.mean([labels["hidden"].sum() / labels["held_out"] for labels in backtests])
+    return (
+        f"When a tenth of the known links was hidden, the candidates held {recall:.0%} of them, "
+        f"and {top['backtest_precision'].iloc[-1]:.0%} of the top {top['rank'].iloc[-1]:,} were "
+        "hidden links."
+    )

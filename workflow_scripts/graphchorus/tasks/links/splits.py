@@ -1,4 +1,4 @@
-"""Ways to hold links out, and the two views that each gives."""
+"""Ways to hold links out, and the two parts that each gives."""
 
 from abc import abstractmethod
 from dataclasses import dataclass, replace
@@ -16,7 +16,7 @@ from graphchorus.graph.negatives import sample_non_edges
 
 
 @dataclass(frozen=True, eq=False)
-class View:
+class HeldOut:
     """What a method sees, and what it is asked about."""
 
     visible: Graph
@@ -24,7 +24,7 @@ class View:
     negatives: Pairs
     """Non-edges of the whole graph, shared by all methods."""
     among: Bools
-    """The nodes that a question may involve."""
+    """The nodes that an evaluation pair may involve."""
     notes: tuple[str, ...] = ()
     """Where the split departs from what was asked, for the summary."""
 
@@ -48,18 +48,18 @@ _TRUTH = ("positives", "negatives", "among")
 
 
 class LinkSplit(Settings):
-    """Gives the views `valid`, which sees training edges, and `test`, which sees both kinds."""
+    """Gives the parts `valid`, which sees training edges, and `test`, which sees both kinds."""
 
     @property
     def parts(self) -> tuple[str, ...]:
-        """The views that have something to ask."""
+        """The parts that have something to ask."""
         return ("valid", "test") if getattr(self, "valid", None) else ("test",)
 
     @abstractmethod
-    def split(self, graph: Graph, rng: np.random.Generator) -> dict[str, View]: ...
+    def split(self, graph: Graph, rng: np.random.Generator) -> dict[str, HeldOut]: ...
 
     @abstractmethod
-    def describe(self) -> str: ...
+    def description(self) -> str: ...
 
 
 class StaticSplit(LinkSplit):
@@ -80,13 +80,13 @@ class StaticSplit(LinkSplit):
             )
         return negatives
 
-    def _views(
+    def _parts(
         self, whole: Graph, valid: Pairs, valid_negatives: Pairs, test: Pairs, negatives: Pairs
-    ) -> dict[str, View]:
+    ) -> dict[str, HeldOut]:
         among, seen_at_test = self._eligible(whole), whole.without(test)
         return {
-            "valid": View(seen_at_test.without(valid), valid, valid_negatives, among),
-            "test": View(seen_at_test, test, negatives, among),
+            "valid": HeldOut(seen_at_test.without(valid), valid, valid_negatives, among),
+            "test": HeldOut(seen_at_test, test, negatives, among),
         }
 
 
@@ -123,7 +123,7 @@ class RandomLinks(Shares, StaticSplit):
     connected: bool = False
     """Keep a random spanning forest visible, so that no component falls apart."""
 
-    def split(self, graph: Graph, rng: np.random.Generator) -> dict[str, View]:
+    def split(self, graph: Graph, rng: np.random.Generator) -> dict[str, HeldOut]:
         whole = graph
         n_valid, n_test = self.counts(len(whole.edges))
         spare = rng.permutation(whole.edges)
@@ -145,10 +145,10 @@ class RandomLinks(Shares, StaticSplit):
         test, valid = spare[:n_test], spare[n_test : n_test + n_valid]
         negatives = self._draw_negatives(whole, n_test + n_valid, rng)
         cut = max(len(negatives) * n_test // (n_test + n_valid), 1)
-        views = self._views(whole, valid, negatives[cut:], test, negatives[:cut])
-        return views | {"test": replace(views["test"], notes=tuple(notes))}
+        parts = self._parts(whole, valid, negatives[cut:], test, negatives[:cut])
+        return parts | {"test": replace(parts["test"], notes=tuple(notes))}
 
-    def describe(self) -> str:
+    def description(self) -> str:
         kept = ", keeping each component connected" if self.connected else ""
         return f"random split, {self.shares()}{kept}"
 
@@ -166,10 +166,9 @@ class ListedLinks(StaticSplit):
     valid_negatives: Path | None = None
     """As `test_negatives`, for validation."""
 
-    def split(self, graph: Graph, rng: np.random.Generator) -> dict[str, View]:
+    def split(self, graph: Graph, rng: np.random.Generator) -> dict[str, HeldOut]:
         from graphchorus.io.reading.lists import read_pairs
 
-        graph = graph
         listed = {
             key: graph.decode(np.unique(graph.encode(read_pairs(path, graph))))
             for key, path in self
@@ -187,7 +186,7 @@ class ListedLinks(StaticSplit):
                 listed[key] if key in listed else self._draw_negatives(whole, len(positives), rng)
             )
             self._refuse_shared(graph, key, negatives[key], whole, "is a link")
-        return self._views(
+        return self._parts(
             whole, valid, negatives["valid_negatives"], test, negatives["test_negatives"]
         )
 
@@ -200,7 +199,7 @@ class ListedLinks(StaticSplit):
                 f"{fault}. Remove it from one of the files."
             )
 
-    def describe(self) -> str:
+    def description(self) -> str:
         return "links held out as listed in files"
 
 

@@ -73,7 +73,6 @@ def _ranked(graph: Graph, ranking: Ranking, rows: Ints, pairs: Pairs) -> pd.Data
 
 def described_pairs(graph: Graph, pairs: Pairs, **columns: Any) -> pd.DataFrame:
     """`source` and `target`, the given columns, and then what the graph says of each pair."""
-    graph = graph
     ids, names = np.array(graph.ids, object), np.array(graph.names or graph.ids, object)
     table = pd.DataFrame({"source": ids[pairs[:, 0]], "target": ids[pairs[:, 1]], **columns})
     if graph.names:

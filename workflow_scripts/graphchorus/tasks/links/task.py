@@ -1,34 +1,70 @@
-"""Planning link prediction: split, draw pairs, fit and score in each view, evaluate."""
+"""Link prediction: split, draw pairs, fit and score in each view, evaluate, and list new links."""
 
+from functools import cached_property
 from typing import ClassVar
 
+from graphchorus.common.arrays import Arrays
 from graphchorus.common.errors import InputError
-from graphchorus.data.splits.kinds import LINK_SPLITS
-from graphchorus.evaluation.names import LINK_METRICS, cutoff, family
+from graphchorus.evaluation.names import cutoff, family
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import LinkScorer
 from graphchorus.methods.costs import Cost
+from graphchorus.methods.registry import CORE_MEMBERS, MethodSpec
 from graphchorus.steps.datasets import Dataset
-from graphchorus.steps.step import Job
-from graphchorus.study.holdouts import LinkHoldout
-from graphchorus.tasks.base import Task
+from graphchorus.steps.step import Artifact, Chosen
+from graphchorus.steps.views import View
+from graphchorus.tasks.base.config import Effort, PredictConfig
+from graphchorus.tasks.base.effort import DefaultMethods
+from graphchorus.tasks.base.model import Model
+from graphchorus.tasks.base.prediction import Prediction
+from graphchorus.tasks.base.task import Task, cost_of_tables
+from graphchorus.tasks.links.choice import ChooseByList
 from graphchorus.tasks.links.eval_pairs import NEGATIVES_PER_LINK
-from graphchorus.tasks.links.splits import LinkSplit
-from graphchorus.tasks.links.time_split import LatestLinks
+from graphchorus.tasks.links.evaluate import PAIRS_OF, EvaluateLinks
+from graphchorus.tasks.links.model import LinkModel
+from graphchorus.tasks.links.predict import PredictLinks, ScoreListedPairs
+from graphchorus.tasks.links.read_list import ReadList
+from graphchorus.tasks.links.splits import LinkSplit, ListedLinks, RandomLinks
+from graphchorus.tasks.links.time_split import LatestLinks, TrySplitByTime
+from graphchorus.tasks.links.views import LinkHoldout
+
+BACKTESTS = 3
+"""The random tenths that are hidden in turn to measure how far a list can be trusted."""
+ONE_BACKTEST_FROM = 200_000
+"""With this many edges, one backtest hides enough links."""
+CHOOSING_SEEDS = 5
+BLIND_ACROSS_SIDES = {"resource_allocation", "common_neighbours", "adamic_adar", "line"}
 
 
 class Links(Task[LinkSplit]):
     role = LinkScorer
-    splits = LINK_SPLITS
+    splits: ClassVar = {"random": RandomLinks, "time": LatestLinks, "files": ListedLinks}
     own_keys = ("head",)
-    known_metrics = tuple(LINK_METRICS)
+    known_metrics = tuple(PAIRS_OF)
     default_metrics: ClassVar[tuple[str, ...]] = (
-        "auc",
-        "ap",
-        "mrr",
-        "hits@10",
-        "auc_degree_matched",
+        *("auc", "ap", "mrr", "hits@10", "auc_degree_matched"),
     )
+    methods = DefaultMethods(
+        ("random", "preferential_attachment", *CORE_MEMBERS[LinkScorer], "node2vec"),
+        ("common_neighbours", "adamic_adar", "katz", "deepwalk", "line", "gcn_stack"),
+        ("concat", "smoothed_concat", "pagerank", "seal", "adnsl"),
+        essential=CORE_MEMBERS[LinkScorer],
+    )
+    model: ClassVar[type[Model]] = LinkModel
+    by_default: ClassVar[bool] = True
+
+    @classmethod
+    def default_methods(cls, effort: Effort, stats: GraphStats) -> list[str]:
+        more = ["katz"] if stats.bipartite else ["katz", "reciprocity"] * stats.directed
+        return list(dict.fromkeys([*cls.methods.at(effort), *more, "chorus"]))
+
+    @classmethod
+    def objection(
+        cls, name: str, spec: MethodSpec, effort: Effort, stats: GraphStats
+    ) -> str | None:
+        if stats.bipartite and name in BLIND_ACROSS_SIDES:
+            return "rests on shared neighbours, which the two sides of a bipartite graph never have"
+        return super().objection(name, spec, effort, stats)
 
     def obstacle(self, stats: GraphStats) -> str | None:
         if stats.edges < 3:
@@ -37,15 +73,21 @@ class Links(Task[LinkSplit]):
             return "links nearly every pair of nodes, and so leaves no link to predict"
         return None
 
+    def obstacle_to_fitting(self, stats: GraphStats) -> str | None:
+        return None
+
     def protocol(self, dataset: Dataset) -> str:
         chosen = "kind" in (self.config.split or {})
-        untimely = dataset.stats.timed and not dataset.splits_by_time and not chosen
+        untimely = dataset.stats.timed and not chosen and self.default_split(dataset) != "time"
         why = " (the latest rows bring no new links between known nodes)" * untimely
-        return f"Link prediction; {self.split(dataset).describe()}{why}"
+        return f"Link prediction; {self.split(dataset).description()}{why}"
+
+    def default_split(self, dataset: Dataset) -> str:
+        trial = TrySplitByTime(name="time_split", graph=dataset.structure)
+        return "time" if dataset.stats.timed and dataset.runner.value(trial.possible) else "random"
 
     def split(self, dataset: Dataset) -> LinkSplit:
-        by_time = dataset.splits_by_time and not self.on_seen_edges
-        split = self.parse_split("time" if by_time else "random")
+        split = self.parse_split(self.default_split(dataset))
         if isinstance(split, LatestLinks) and not dataset.stats.timed:
             raise InputError(
                 f"{self.where}.split: the dataset {dataset.name!r} has no times. "
@@ -59,44 +101,121 @@ class Links(Task[LinkSplit]):
                 )
             if family(metric) == "hits@K" and cutoff(metric) > NEGATIVES_PER_LINK:
                 raise InputError(
-                    f"{self.where}.metrics: a link is ranked among {NEGATIVES_PER_LINK} non-edges, so {metric} "
-                    f"is always 1. Choose a K of at most {NEGATIVES_PER_LINK}."
+                    f"{self.where}.metrics: a link is ranked among {NEGATIVES_PER_LINK} non-edges, "
+                    f"so {metric} is always 1. Choose a K of at most {NEGATIVES_PER_LINK}."
                 )
         return split
 
-    def holdout(self, dataset: Dataset, seed: int) -> LinkHoldout:
-        where = f"{self.where}.split"
-        return LinkHoldout(dataset, self.split(dataset), seed, where, hidden=not self.on_seen_edges)
+    def holdout(self, dataset: Dataset, seed: int, split: LinkSplit | None = None) -> LinkHoldout:
+        if (key := (dataset, seed, split or self.split(dataset))) not in self._holdouts:
+            where, hidden = f"{self.where}.split", not self.on_seen_edges
+            self._holdouts[key] = LinkHoldout(dataset, key[2], seed, where, hidden)
+        return self._holdouts[key]
 
-    def plan_evaluation(self, dataset: Dataset, seed: int) -> Job:
+    def final_view(self, dataset: Dataset) -> View:
+        return self.holdout(dataset, self.seeds[0]).whole
+
+    def plan_evaluation(self, dataset: Dataset, seed: int) -> EvaluateLinks:
         holdout, specs = self.holdout(dataset, seed), self.measured(dataset)
-        inputs = {"split": holdout.job / "notes.json", "network": holdout.problem("test")}
-        asked = dict.fromkeys(LINK_METRICS[family(metric)] for metric in self.metrics)
-        fitted = {method: spec for method, spec in specs.items() if spec.name != "random"}
-        for_lists = {method: spec.for_lists() for method, spec in fitted.items()}
-        scorers = {kind: for_lists if kind == "candidates" else fitted for kind in asked}
-        scored = 0
-        for part in holdout.split.parts:
-            inputs |= holdout.problem(part).notes(next(iter(scorers.values())), part)
-            for kind in asked:
-                pairs, inputs[f"{part}/{kind}"] = holdout.eval_pairs(kind, part)
-                inputs[f"pairs/{part}/{kind}"] = pairs
-                scored += holdout.whole.expected_count(pairs)
-                for method, scorer in scorers[kind].items():
-                    inputs[f"{part}/{kind}/{method}"] = holdout.problem(part).scores(scorer, pairs)
-        settings = {"methods": [*specs], "parts": holdout.split.parts, "metrics": self.metrics}
-        settings["by_chance"] = [method for method in specs if method not in fitted]
-        subject = f"links of {holdout.job.subject}"
-        cost = Cost.for_pairs(dataset.stats, len(specs) * scored)
-        return Job("evaluate", "evaluate_links", "links", subject, settings, inputs, cost=cost)
+        parts = holdout.split.parts
+        fitted = {name: spec for name, spec in specs.items() if spec.name != "random"}
+        for_lists = {name: spec.for_lists() for name, spec in fitted.items()}
+        kinds = (PAIRS_OF[family(metric)] for metric in self.metrics)
+        scorers = {kind: for_lists if kind == "candidates" else fitted for kind in kinds}
+        drawn = {part: {kind: holdout.pairs(kind, part) for kind in scorers} for part in parts}
+
+        def scores(name: str, part: str) -> dict[str, Artifact[Arrays]]:
+            view = holdout.view(part)
+            return {k: view.scores(scorers[k][name], own.pairs) for k, own in drawn[part].items()}
+
+        count = sum(holdout.whole.expected_count(d.pairs) for p in parts for d in drawn[p].values())
+        return EvaluateLinks(
+            name="links",
+            subject=f"links of {holdout.step.subject}",
+            methods=list(specs),
+            metrics=self.metrics,
+            notes={p: holdout.view(p).notes(next(iter(scorers.values()))) for p in parts},
+            split=holdout.step.notes,
+            graph=holdout.view("test").graph,
+            pairs={kind: own.pairs for kind, own in drawn["test"].items()},
+            labels={p: {kind: own.labels for kind, own in drawn[p].items()} for p in parts},
+            scores={name: {part: scores(name, part) for part in parts} for name in fitted},
+            cost=Cost.for_pairs(dataset.stats, len(specs) * count),
+        )
+
+    def contenders(self, dataset: Dataset) -> dict[str, MethodSpec]:
+        """A tuned method's trials compete one by one, so that only the best is refitted."""
+        contenders: dict[str, MethodSpec] = {}
+        for name, spec in super().contenders(dataset).items():
+            if spec.is_tuned and "valid" in self.split(dataset).parts:
+                contenders |= {f"{name} as {trial}": own for trial, own in spec.members.items()}
+            else:
+                contenders[name] = spec
+        return {name: spec.for_lists() for name, spec in contenders.items()}
+
+    def choice(self, dataset: Dataset) -> ChooseByList:
+        members = self.in_the_running(dataset, "valid" in self.split(dataset).parts)
+        seeds = self.seeds[:CHOOSING_SEEDS] if len(members) > 1 else ()
+        holdouts = [self.holdout(dataset, seed) for seed in seeds]
+        views = [holdout.view("valid") for holdout in holdouts]
+        return ChooseByList(
+            name="links",
+            subject=f"links of {dataset.name}",
+            members=members,
+            labels=[holdout.pairs("candidates", "valid").labels for holdout in holdouts],
+            scores={
+                name: [view.scores(spec, view.candidates()) for view in views]
+                for name, spec in self.contenders(dataset).items()
+            },
+            cost=cost_of_tables(dataset),
+        )
+
+    def predictions(self, dataset: Dataset, config: PredictConfig) -> list[Prediction]:
+        choice, specs = self.choice(dataset).choice, self.contenders(dataset)
+        final, whole = self.final_view(dataset), self.holdout(dataset, self.seeds[0]).step.whole
+        count = BACKTESTS if dataset.stats.edges < ONE_BACKTEST_FROM else 1
+        backtests = [self.holdout(dataset, seed, RandomLinks()) for seed in range(count)]
+        views = [final, *(backtest.view("test") for backtest in backtests)]
+        scores = {m: [v.scores(spec, v.candidates()) for v in views] for m, spec in specs.items()}
+        name, cost = dataset.step.name, cost_of_tables(dataset)
+        steps: list[Prediction] = [
+            PredictLinks(
+                name=name,
+                subject=dataset.name,
+                named=dataset.graph,
+                whole=whole,
+                pairs=final.candidates(),
+                scores=Chosen(choice, scores),
+                backtests=[backtest.pairs("candidates", "test").labels for backtest in backtests],
+                members={m: spec.names for m, spec in specs.items() if spec.is_chorus},
+                only_nodes=_listed(dataset, "only_nodes"),
+                top=config.top,
+                per_node=config.per_node,
+                cost=cost,
+            )
+        ]
+        if pairs := _listed(dataset, "pairs"):
+            own = Chosen(choice, {m: final.scores(spec, pairs) for m, spec in specs.items()})
+            steps.append(
+                ScoreListedPairs(
+                    name=name,
+                    subject=dataset.name,
+                    named=dataset.graph,
+                    whole=whole,
+                    pairs=pairs,
+                    scores=own,
+                    cost=cost,
+                )
+            )
+        return steps
+
+    @cached_property
+    def _holdouts(self) -> dict[tuple[Dataset, int, LinkSplit], LinkHoldout]:
+        return {}
 
 
-class Reconstruction(Links):
-    """The same questions, put to methods that saw the answers: how much of the graph they keep."""
-
-    on_seen_edges = True
-    known_metrics = tuple(name for name, pairs in LINK_METRICS.items() if pairs != "candidates")
-    default_metrics = ("auc", "ap")
-
-    def protocol(self, dataset: Dataset) -> str:
-        return "Reconstruction, measured on edges that the methods saw: this is not prediction"
+def _listed(dataset: Dataset, key: str) -> Artifact[Arrays] | None:
+    if key not in dataset.requests:
+        return None
+    files, subject = {key: dataset.requests[key]}, f"{key} of {dataset.name}"
+    return ReadList(name=key, subject=subject, graph=dataset.graph, files=files).listed

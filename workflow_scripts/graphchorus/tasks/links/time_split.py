@@ -1,6 +1,6 @@
 """Holding out the latest links."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -9,7 +9,8 @@ from graphchorus.common.arrays import Floats
 from graphchorus.common.errors import InputError
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.negatives import sample_non_edges
-from graphchorus.tasks.links.splits import Shares, View
+from graphchorus.steps.step import Artifact, Inputs, Output, Outputs, Step
+from graphchorus.tasks.links.splits import HeldOut, Shares
 
 
 class LatestLinks(Shares):
@@ -21,27 +22,37 @@ class LatestLinks(Shares):
 
     kind: Literal["time"] = "time"
 
-    def split(self, graph: Graph, rng: np.random.Generator) -> dict[str, View]:
+    def split(self, graph: Graph, rng: np.random.Generator) -> dict[str, HeldOut]:
         assert graph.rows is not None
+        assert graph.rows.times is not None
         times = graph.rows.times
         test = _cut(times, np.inf, self.test)
         valid = _cut(times, test, self.test + self.valid) if self.valid else test
-        view = _view(graph, "test", test, np.inf, rng)
+        held_out = _held_out(graph, "test", test, np.inf, rng)
         if abs((cut := np.mean(times >= test)) - self.test) > self.test / 4:
             note = f"Equal times stay together, so the test part is the last {cut:.1%} of the rows."
-            view = replace(view, notes=(*view.notes, note))
-        return {"valid": _view(graph, "valid", valid, test, rng), "test": view}
+            held_out = replace(held_out, notes=(*held_out.notes, note))
+        return {"valid": _held_out(graph, "valid", valid, test, rng), "test": held_out}
 
-    def describe(self) -> str:
+    def description(self) -> str:
         return f"split by time, {self.shares()}"
 
 
-def splits_by_time(graph: Graph) -> bool:
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TrySplitByTime(Step):
     """Whether the default shares leave something to predict. In a citation graph they do not."""
-    try:
-        return bool(graph.rows and LatestLinks().split(graph, np.random.default_rng(0)))
-    except InputError:
-        return False
+
+    possible = Output[bool]("possible.json")
+
+    graph: Artifact[Graph]
+
+    def run(self, inputs: Inputs) -> Outputs:
+        graph = inputs.load(self.graph)
+        try:
+            LatestLinks().split(graph, np.random.default_rng(0))
+        except InputError:
+            return {self.possible: False}
+        return {self.possible: True}
 
 
 def _cut(times: Floats, before: float, share: float) -> float:
@@ -56,9 +67,10 @@ def _cut(times: Floats, before: float, share: float) -> float:
     return float(distinct[allowed[np.abs(later[allowed] - share).argmin()]])
 
 
-def _view(graph: Graph, part: str, start: float, end: float, rng: np.random.Generator) -> View:
-    assert graph.rows is not None
-    visible, after = (graph.rows.to_graph(graph, graph.rows.times < t) for t in (start, end))
+def _held_out(
+    graph: Graph, part: str, start: float, end: float, rng: np.random.Generator
+) -> HeldOut:
+    visible, after = graph.before(start), graph.before(end)
     new = after.edges[~visible.has_edges(after.edges)]
     seen = visible.degrees > 0
     positives = new[seen[new].all(axis=1)]
@@ -71,4 +83,4 @@ def _view(graph: Graph, part: str, start: float, end: float, rng: np.random.Gene
         )
     unseen = len(new) - len(positives)
     note = f"Links left out of the {part} part because an end was not seen before: {unseen:,}."
-    return View(visible, positives, negatives, seen, (note,) if unseen else ())
+    return HeldOut(visible, positives, negatives, seen, (note,) if unseen else ())

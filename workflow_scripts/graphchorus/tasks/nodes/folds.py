@@ -6,7 +6,6 @@ import numpy as np
 
 from graphchorus.common.arrays import Bools
 from graphchorus.graph.graph import Graph
-from graphchorus.graph.labels import KnownLabels
 from graphchorus.tasks.nodes.splits import Division, NodeSplit, stratified_order
 
 FOLDS = 5
@@ -28,12 +27,5 @@ class FoldOfNodes(NodeSplit):
         validates = np.arange(len(rest)) % every == every - 1
         return Division(rest[~validates], rest[validates], nodes[held_out])
 
-    def describe(self) -> str:
+    def description(self) -> str:
         return f"fold {self.fold + 1} of {FOLDS}"
-
-
-def all_known(labels: Bools, seed: int) -> KnownLabels:
-    """Every known label, for one fit: a fifth validates and the rest train."""
-    nodes = stratified_order(labels, seed)
-    cut = max(len(nodes) - len(nodes) // 5, labels.shape[1])
-    return KnownLabels.of(labels, nodes[:cut], nodes[cut:])

@@ -1,26 +1,36 @@
-"""Divide the labels: save those that classifiers may see apart from the test truth."""
+"""Dividing the labels: those that classifiers may see are saved apart from the test truth."""
+
+from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
-from graphchorus.common.arrays import Bools
-from graphchorus.common.files import save_arrays
-from graphchorus.data.splits.kinds import NODE_SPLITS
+from graphchorus.common.arrays import Arrays
 from graphchorus.graph.graph import Graph
-from graphchorus.stages.work import Work
-from graphchorus.tasks.nodes.folds import FoldOfNodes
+from graphchorus.steps.step import Artifact, Inputs, Output, Outputs, Step
+from graphchorus.tasks.nodes.splits import NodeSplit
+
+Labelling = Literal["nodes", "ends", "column"]
+"""Which labels: the nodes', or the edges' from their ends or from a column."""
 
 
-def run(work: Work) -> None:
-    values = work.settings["split"] | work.user_files()
-    graph = Graph.load(work.inputs["graph"].parent)
-    labels = _labels(graph, work.settings["labels"])
-    split = NODE_SPLITS.get(values["kind"], FoldOfNodes).parse(values)
-    known, test, columns = split.split(graph, labels, work.settings["seed"])
-    save_arrays(work.folder / "known.npz", known.to_arrays())
-    save_arrays(work.folder / "truth.npz", {**test.to_arrays("test"), "columns": columns})
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SplitLabels(Step):
+    rule = "split_labels"
+    known = Output[Arrays]("known.npz")
+    truth = Output[Arrays]("truth.npz")
 
+    graph: Artifact[Graph]
+    split: NodeSplit
+    seed: int
+    labelling: Labelling
 
-def _labels(graph: Graph, which: str) -> Bools:
-    labels = graph.edge_labels if which == "column" else graph.labels
-    assert labels is not None
-    return np.asarray(labels[graph.edges].any(axis=1)) if which == "ends" else labels
+    def run(self, inputs: Inputs) -> Outputs:
+        graph = inputs.load(self.graph)
+        labels = graph.edge_labels if self.labelling == "column" else graph.labels
+        assert labels is not None
+        if self.labelling == "ends":
+            labels = np.asarray(labels[graph.edges].any(axis=1))
+        known, test, columns = self.split.split(graph, labels, self.seed)
+        truth = {**test.to_arrays("test"), "columns": columns}
+        return {self.known: known.to_arrays(), self.truth: truth}

@@ -22,7 +22,7 @@ class Division(NamedTuple):
     test: Ints
 
 
-class SplitLabels(NamedTuple):
+class DividedLabels(NamedTuple):
     known: KnownLabels
     test: Labelled
     """Its first columns are those of `known`; the classes that only test nodes have follow."""
@@ -40,26 +40,26 @@ class NodeSplit(Settings):
         """Three disjoint sets of rows of `labels`."""
 
     @abstractmethod
-    def describe(self) -> str: ...
+    def description(self) -> str: ...
 
     def training_share(self, stats: GraphStats) -> float:
         """About what share of the labels trains, for the estimates of time and memory."""
         return stats.training_share
 
-    def split(self, graph: Graph, labels: Bools, seed: int) -> SplitLabels:
+    def split(self, graph: Graph, labels: Bools, seed: int) -> DividedLabels:
         labelled = labels.sum(axis=1) > 0
         train, valid, test = (np.sort(n[labelled[n]]) for n in self.divide(graph, labels, seed))
         for part, nodes in (("training", train), ("testing", test)):
             if not len(nodes):
                 raise InputError(
-                    f"The split ({self.describe()}) leaves none of the {labelled.sum()} labelled "
-                    f"nodes for {part}. Change its sizes."
+                    f"The split ({self.description()}) leaves none of the {labelled.sum()} "
+                    f"labelled nodes for {part}. Change its sizes."
                 )
         # A class that only test nodes have must not show, even as an empty column.
         seen = labels[np.concatenate([train, valid])].any(axis=0)
         columns = np.argsort(~seen, kind="stable")
         truth = Labelled(test, labels[test][:, columns], bool(labels.sum() > labelled.sum()))
-        return SplitLabels(KnownLabels.of(labels[:, seen], train, valid), truth, columns)
+        return DividedLabels(KnownLabels.of(labels[:, seen], train, valid), truth, columns)
 
 
 class PublicNodes(NodeSplit):
@@ -72,7 +72,7 @@ class PublicNodes(NodeSplit):
         parts = graph.public_splits[seed % len(graph.public_splits)]
         return Division(*(np.flatnonzero(parts == part) for part in (TRAIN, VALID, TEST)))
 
-    def describe(self) -> str:
+    def description(self) -> str:
         return "public split"
 
     def training_share(self, stats: GraphStats) -> float:
@@ -114,7 +114,7 @@ class PerClassNodes(NodeSplit):
         n_valid = min(self.valid, len(rest) // 3)
         return Division(shuffled[chosen], rest[:n_valid], rest[n_valid : n_valid + self.test])
 
-    def describe(self) -> str:
+    def description(self) -> str:
         spared = ", without the public test nodes" if self.spare_public_test else ""
         return f"{self.train} training labels a class{spared}"
 
@@ -156,7 +156,7 @@ class FractionNodes(NodeSplit):
         cuts = np.round(np.cumsum([self.train, *self._shares()]) * len(nodes)).astype(int)
         return Division(*np.split(nodes, np.maximum(cuts, 1))[:3])
 
-    def describe(self) -> str:
+    def description(self) -> str:
         train, valid, test = (round(100 * share, 6) for share in (self.train, *self._shares()))
         return f"{train:g}% training, {valid:g}% validation and {test:g}% test labels"
 
@@ -194,7 +194,7 @@ class ListedNodes(NodeSplit):
             )
         return Division(train if self.train else np.flatnonzero(listed == 0), valid, test)
 
-    def describe(self) -> str:
+    def description(self) -> str:
         return "nodes divided as listed in files"
 
 

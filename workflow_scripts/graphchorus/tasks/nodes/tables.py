@@ -17,7 +17,7 @@ SEVERAL = " | "
 def predicted_labels(graph: Graph, probabilities: Floats, uses_features: bool) -> pd.DataFrame:
     """A row for every node. The confidence in several labels is that in the least sure."""
     assert graph.labels is not None
-    several, thresholds = graph.stats().multi_label, np.full(len(probabilities), EVEN_ODDS)
+    several, thresholds = graph.multi_label, np.full(len(probabilities), EVEN_ODDS)
     if several:
         # The known nodes' probabilities are out of fold, so they serve as validation data.
         known = graph.labels.any(axis=1)

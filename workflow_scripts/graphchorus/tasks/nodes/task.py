@@ -1,51 +1,83 @@
-"""Planning the classification of nodes or of edges: split the labels, classify, evaluate."""
+"""Node classification: split the labels, classify, evaluate, and label every node."""
 
 from typing import ClassVar
 
 from graphchorus.common.errors import InputError
-from graphchorus.data.splits.kinds import EDGE_SPLITS, NODE_SPLITS
-from graphchorus.evaluation.names import LABEL_METRICS
+from graphchorus.common.units import duration
+from graphchorus.graph.features import NARROW
 from graphchorus.graph.stats import GraphStats
-from graphchorus.methods.base import Classifier, EdgeClassifier, Method
-from graphchorus.methods.costs import Cost
+from graphchorus.methods.base import Classifier
+from graphchorus.methods.registry import CORE_MEMBERS, MethodSpec
 from graphchorus.steps.datasets import Dataset
-from graphchorus.steps.step import Job
-from graphchorus.study.holdouts import LabelHoldout
-from graphchorus.tasks.base import Task
-from graphchorus.tasks.nodes.splits import NodeSplit, PublicNodes
+from graphchorus.steps.step import Chosen
+from graphchorus.tasks.base.config import Effort, PredictConfig
+from graphchorus.tasks.base.effort import DefaultMethods, cost_of_a_fit
+from graphchorus.tasks.base.prediction import Prediction
+from graphchorus.tasks.base.task import cost_of_tables
+from graphchorus.tasks.nodes.choice import ChooseByMetric
+from graphchorus.tasks.nodes.classification import Classification
+from graphchorus.tasks.nodes.folds import FOLDS, FoldOfNodes
+from graphchorus.tasks.nodes.model import NodeModel
+from graphchorus.tasks.nodes.predict import PredictLabels
+from graphchorus.tasks.nodes.splits import (
+    FractionNodes,
+    ListedNodes,
+    NodeSplit,
+    PerClassNodes,
+    PublicNodes,
+)
+
+SECONDS_FOR_AN_EXTRA = 90
+"""What `thorough` adds seldom helps a chorus of the others, so it runs only where it is cheap."""
 
 
-class Nodes(Task[NodeSplit]):
-    role: ClassVar[type[Method]] = Classifier
-    splits = NODE_SPLITS
-    known_metrics = LABEL_METRICS
+class Nodes(Classification):
+    role = Classifier
+    splits: ClassVar = {
+        "fraction": FractionNodes,
+        "per_class": PerClassNodes,
+        "public": PublicNodes,
+        "files": ListedNodes,
+    }
     default_metrics = ("accuracy", "macro_f1")
+    methods = DefaultMethods(
+        ("majority", "features_only", *CORE_MEMBERS[Classifier]),
+        ("gcn", "grand", "node2vec"),
+        ("appnp", "gcnii", "el_gnn", "struc2vec"),
+        essential=CORE_MEMBERS[Classifier],
+    )
+    model = NodeModel
+    by_default = True
 
-    def obstacle(self, stats: GraphStats) -> str | None:
-        if not stats.classes:
-            return "has no labels (the keys `nodes` and `label` bring them)"
-        if stats.classes < 2 or stats.labelled_nodes < stats.classes + 3:
+    @classmethod
+    def default_methods(cls, effort: Effort, stats: GraphStats) -> list[str]:
+        return [*cls.methods.at(effort), "chorus"]
+
+    @classmethod
+    def objection(
+        cls, name: str, spec: MethodSpec, effort: Effort, stats: GraphStats
+    ) -> str | None:
+        if name in ("grand", "gcnii") and stats.features < NARROW:
+            return f"is made for rich node features, and this graph has under {NARROW}"
+        seconds = cost_of_a_fit(spec, stats).seconds
+        if name in cls.methods.thorough and seconds > SECONDS_FOR_AN_EXTRA:
             return (
-                f"has {stats.labelled_nodes} labelled nodes in {stats.classes} classes, but needs "
-                "2 classes and 3 more labelled nodes than classes"
+                f"would take about {duration(seconds)} a fit, and seldom adds to the other methods"
             )
-        return None
+        return super().objection(name, spec, effort, stats)
 
     def protocol(self, dataset: Dataset) -> str:
-        return f"Node classification; {self.split(dataset).describe()}"
+        return f"Node classification; {self.split(dataset).description()}"
 
     def usual_metrics(self) -> tuple[str, ...]:
         # With several labels a node, accuracy asks for the exact set, and is mostly noise.
         several = any(dataset.stats.multi_label for dataset in self.datasets)
         return ("micro_f1", "macro_f1") if several else self.default_metrics
 
-    def labels(self, stats: GraphStats) -> str:
-        return "nodes"
-
     def split(self, dataset: Dataset) -> NodeSplit:
         if self.config.split is None and dataset.stats.public_splits:
             return PublicNodes()
-        split = self.parse_split("fraction")
+        split = super().split(dataset)
         if isinstance(split, PublicNodes) and not dataset.stats.public_splits:
             raise InputError(
                 f"{self.where}.split: the dataset {dataset.name!r} has no public split. "
@@ -53,50 +85,30 @@ class Nodes(Task[NodeSplit]):
             )
         return split
 
-    def plan_evaluation(self, dataset: Dataset, seed: int) -> Job:
-        specs, labels = self.measured(dataset), self.labels(dataset.stats)
-        self._refuse_blind_tuning(dataset)
-        holdout = LabelHoldout(dataset, self.split(dataset), seed, f"{self.where}.split", labels)
-        inputs = {"known": holdout.job / "known.npz", "truth": holdout.job / "truth.npz"}
-        inputs["network"] = holdout.problem.graph
-        inputs |= holdout.problem.notes(specs, "whole")
-        for method, spec in specs.items():
-            inputs[f"scores/{method}"] = holdout.problem.result(spec)
-        unit = "node" if labels == "nodes" else "edge"
-        settings = {"methods": [*specs], "metrics": self.metrics, "seed": seed, "unit": unit}
-        settings["members"] = self.members(dataset)
-        subject = f"{unit} labels of {holdout.job.subject}"
-        cost = Cost.for_size(dataset.stats)
-        return Job("evaluate", "evaluate_labels", "labels", subject, settings, inputs, cost=cost)
+    def choice(self, dataset: Dataset) -> ChooseByMetric:
+        members = self.in_the_running(dataset, "valid" in self.split(dataset).parts)
+        seeds = self.seeds if len(members) > 1 else ()
+        return ChooseByMetric(
+            name="labels",
+            subject=f"labels of {dataset.name}",
+            members=members,
+            criterion=self.metrics[0],
+            evaluations=[self.evaluation(dataset, seed).measured for seed in seeds],
+            cost=cost_of_tables(dataset),
+        )
 
-    def _refuse_blind_tuning(self, dataset: Dataset) -> None:
-        for name, spec in self.specs(dataset).items():
-            if "valid" not in self.split(dataset).parts and any(p.is_tuned for p in spec.walk()):
-                raise InputError(
-                    f"{self.where}.split: {name} is tuned on validation labels, but there are "
-                    "none. Give the split a `valid` part, or remove `tune`."
-                )
-
-
-class EdgeLabels(Nodes):
-    role = EdgeClassifier
-    splits = EDGE_SPLITS
-    own_keys = ("labels",)
-    default_metrics = ("micro_f1", "macro_f1")
-
-    def obstacle(self, stats: GraphStats) -> str | None:
-        if self.labels(stats) == "ends":
-            return super().obstacle(stats)
-        if stats.edge_classes < 2:
-            return "has under 2 classes of edges (the key `edge_label` names their column)"
-        return None
-
-    def protocol(self, dataset: Dataset) -> str:
-        origin = "their ends' labels" if self.labels(dataset.stats) == "ends" else "a column"
-        return f"Edge classification, labelled by {origin}; {self.split(dataset).describe()}"
-
-    def labels(self, stats: GraphStats) -> str:
-        return self.config.labels or ("column" if stats.edge_classes else "ends")
-
-    def split(self, dataset: Dataset) -> NodeSplit:
-        return self.parse_split("fraction")
+    def predictions(self, dataset: Dataset, config: PredictConfig) -> list[Prediction]:
+        choice, specs = self.choice(dataset).choice, self.contenders(dataset)
+        folds = [self.holdout(dataset, FoldOfNodes(fold=k), self.seeds[0]) for k in range(FOLDS)]
+        scores = {m: [view.result(spec) for _, view in folds] for m, spec in specs.items()}
+        return [
+            PredictLabels(
+                name=dataset.step.name,
+                subject=dataset.name,
+                graph=dataset.graph,
+                truths=[split.truth for split, _ in folds],
+                scores=Chosen(choice, scores),
+                uses_features={name: "features" in spec.uses for name, spec in specs.items()},
+                cost=cost_of_tables(dataset),
+            )
+        ]

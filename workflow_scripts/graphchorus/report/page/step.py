@@ -1,0 +1,84 @@
+"""The step that draws the study's figures and writes its page."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from graphchorus.common.arrays import Arrays
+from graphchorus.graph.graph import Graph
+from graphchorus.report.steps import Report
+from graphchorus.steps.step import Artifact, Inputs, Outputs
+
+if TYPE_CHECKING:
+    from graphchorus.report.figures.captioned import Looks, Points
+    from graphchorus.report.page.sections import Section
+    from graphchorus.report.study_results import DatasetResults
+
+KINDS = ("png", "pdf")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class DrawReport(Report):
+    rule = "draw_report"
+
+    graphs: Mapping[str, Artifact[Graph]]
+    vectors: Mapping[str, Mapping[str, Mapping[str, Artifact[Arrays]]]]
+    """By dataset, experiment and method: the embeddings of which one may be mapped."""
+    tables: Mapping[str, Mapping[str, tuple[str, Artifact[Any]]]]
+    """By dataset and name: a table's title and its file."""
+    sweeps: Mapping[str, Mapping[str, Any]]
+    provenance: Mapping[str, Any]
+    templates: Sequence[str]
+    """Their digests, since a key follows imports, which do not reach them."""
+
+    @property
+    def figure_files(self) -> list[str]:
+        grids = (f"{name}({variant})" for name, own in self.sweeps.items() for variant in own)
+        return [f"{title}.{kind}" for title in (*self.sweeps, *grids) for kind in KINDS]
+
+    def run(self, inputs: Inputs) -> Outputs:
+        from graphchorus.report.figures.captioned import experiment_figure, grid_figure, study_looks
+        from graphchorus.report.figures.style import render
+        from graphchorus.report.page.writing import figure_archive, html_page
+
+        study = self.gather(inputs)
+        looks = study_looks(study.results)
+        files: dict[str, bytes | str] = {}
+        for experiment in self.sweeps:
+            own = [each for each in study.results if each.comparison.experiment == experiment]
+            figures = {experiment: experiment_figure(own, looks)}
+            for variant, points in self._grids(experiment).items():
+                figures[f"{experiment}({variant})"] = grid_figure(own, points)
+            files |= {f"{t}.{kind}": render(f, kind) for t, f in figures.items() for kind in KINDS}
+        sections = {each.name: list(self._sections(each, looks, inputs)) for each in study.datasets}
+        files["figures.zip"] = figure_archive(sections)
+        files["index.html"] = html_page(study, sections, looks, self.provenance)
+        return {Artifact(self, file): content for file, content in files.items()}
+
+    def _sections(self, dataset: DatasetResults, looks: Looks, inputs: Inputs) -> Iterator[Section]:
+        from graphchorus.report.page import sections
+
+        graph = inputs.load(self.graphs[dataset.name])
+        for results in dataset.results:
+            plan = results.comparison
+            classes = getattr(graph, plan.classes) if plan.classes else []
+            vectors = self.vectors[dataset.name].get(plan.experiment, {})
+            maps = [
+                figure
+                for best in [method for method in results.ranking if method in vectors][:1]
+                for figure in sections.embedding_map(
+                    graph, best, inputs.load(vectors[best])["vectors"]
+                )
+            ]
+            grids = self._grids(plan.experiment)
+            yield sections.experiment_section(results, classes, grids, looks, maps)
+        if dataset.predictions:
+            own = self.tables[dataset.name].items()
+            tables = {name: (title, inputs.load(file)) for name, (title, file) in own}
+            yield sections.predictions_section(dataset.name, graph, dataset.predictions, tables)
+
+    def _grids(self, experiment: str) -> dict[str, Points]:
+        sweeps = self.sweeps[experiment].items()
+        return {variant: {name: dict(at) for name, at in points} for variant, points in sweeps}

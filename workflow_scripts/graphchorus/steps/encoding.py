@@ -1,0 +1,64 @@
+"""A step as JSON, so that a job can run it without planning the study."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pkgutil import resolve_name
+from typing import Any, NoReturn
+
+from graphchorus.common.settings import Settings
+from graphchorus.steps.step import Artifact, Chosen, Inputs, Step
+from graphchorus.steps.user_files import UserFile
+
+
+def encode(step: Step) -> str:
+    values = {"name": step.name, "subject": step.subject, "files": step.files, **step.arguments}
+    return json.dumps([_path_of(step), step.key, values], default=_tagged)
+
+
+def decode(text: str) -> Step:
+    kind, key, values = json.loads(text, object_hook=_untagged)
+    files = {name: UserFile(*file) for name, file in values.pop("files").items()}
+    step: Step = resolve_name(kind)(files=files, **values)
+    # Planning made the key, perhaps for other versions of the libraries than are installed here.
+    vars(step)["key"] = key
+    return step
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _Finished(Step):
+    """A parent, of which a job knows only the folder."""
+
+    place: str
+
+    @cached_property
+    def folder(self) -> str:
+        return self.place
+
+    def run(self, inputs: Inputs) -> NoReturn:
+        raise FileNotFoundError(self.place)
+
+
+def _tagged(value: object) -> Mapping[str, object]:
+    if isinstance(value, Artifact):
+        return {"$artifact": [value.step.folder, value.file]}
+    if isinstance(value, Settings):
+        return {"$settings": [_path_of(value), value.model_dump(mode="json")]}
+    assert isinstance(value, Chosen), value
+    return {"$chosen": [value.choice, value.options]}
+
+
+def _untagged(value: dict[str, Any]) -> object:
+    match value:
+        case {"$artifact": [folder, file]}:
+            return Artifact(_Finished(name="", place=folder), file)
+        case {"$settings": [kind, values]}:
+            return resolve_name(kind).parse(values)
+        case {"$chosen": [choice, options]}:
+            return Chosen(choice, options)
+    return value
+
+
+def _path_of(value: object) -> str:
+    return f"{type(value).__module__}:{type(value).__qualname__}"

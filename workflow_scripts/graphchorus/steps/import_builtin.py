@@ -1,0 +1,27 @@
+"""Turning a built-in dataset's files into a graph."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+
+from graphchorus.steps.importing import ImportGraph
+from graphchorus.steps.step import Artifact, Inputs, Outputs
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ImportBuiltin(ImportGraph):
+    reader: str
+    """The module that reads its format."""
+    downloads: Artifact[Path] | None
+    paths: Sequence[str]
+
+    @property
+    def modules(self) -> tuple[str, ...]:
+        return (*super().modules, self.reader)
+
+    def run(self, inputs: Inputs) -> Outputs:
+        files = (
+            [inputs.load(self.downloads) / path for path in self.paths] if self.downloads else []
+        )
+        return self.outputs_of(import_module(self.reader).read(files))

@@ -1,0 +1,79 @@
+"""The one way in which a step runs, and the runner that calls it in this process."""
+
+import resource
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from graphchorus.common.errors import InputError
+from graphchorus.common.files import file_digest
+from graphchorus.steps.step import Artifact, Loaded, Step
+from graphchorus.steps.stores import MemoryStore, Store
+
+
+def run_step(step: Step, store: Store, device: str = "cpu") -> None:
+    started, cpu_started = time.monotonic(), time.process_time()
+    store.device = device
+    outputs = step.run(store)
+    for path, planned in step.files.values():
+        if file_digest(Path(path)) != planned:
+            raise InputError(f"{path} changed during the run. Start the run again.")
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    usage = {
+        "seconds": round(time.process_time() - cpu_started, 3),
+        "wall_seconds": round(time.monotonic() - started, 3),
+        "peak_mb": round(peak / (2**20 if sys.platform == "darwin" else 2**10)),
+    }
+    store.save(step, outputs, usage)
+
+
+def winner_of(step: Step, store: Store) -> str | None:
+    """Which of its alternatives it reads, if that is settled."""
+    if not (chosen := step.alternatives):
+        return None
+    if len(chosen.options) == 1:
+        return next(iter(chosen.options))
+    return str(store.load(chosen.choice)["winner"]) if store.has(chosen.choice.step) else None
+
+
+def parents_of(step: Step, store: Store) -> list[Step]:
+    """The steps that it is by now sure to read."""
+    winner = winner_of(step, store)
+    refit = step.alternatives.options[winner] if step.alternatives and winner else ()
+    return [artifact.step for artifact in (*step.inputs, *refit)]
+
+
+def missing(steps: Iterable[Step], store: Store, seen: set[str]) -> Iterator[Step]:
+    """Those of the steps and of their ancestors that must run, each after those that it reads.
+
+    A step's winner is looked up only once the caller has had the step that chooses it.
+    """
+    for step in steps:
+        if step.key not in seen and not store.has(step):
+            seen.add(step.key)
+            yield from missing((artifact.step for artifact in step.inputs), store, seen)
+            if step.alternatives:
+                yield from missing(parents_of(step, store), store, seen)
+            yield step
+
+
+@dataclass(frozen=True)
+class Runner:
+    """Runs steps one at a time in this process, to the same bytes as Snakemake's jobs."""
+
+    store: Store = field(default_factory=MemoryStore)
+    device_for: Callable[[Step], str] = lambda step: "cpu"
+
+    def run(self, *steps: Step) -> None:
+        for step in missing(steps, self.store, set()):
+            # A threaded BLAS would round differently with each number of threads.
+            with threadpool_limits(1):
+                run_step(step, self.store, self.device_for(step))
+
+    def value(self, artifact: Artifact[Loaded]) -> Loaded:
+        self.run(artifact.step)
+        return self.store.load(artifact)

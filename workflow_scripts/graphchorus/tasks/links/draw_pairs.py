@@ -1,0 +1,40 @@
+"""Drawing one set of pairs to score, which are saved apart from their labels."""
+
+from dataclasses import dataclass
+
+from graphchorus.common.arrays import Arrays
+from graphchorus.common.seeding import generator
+from graphchorus.graph.graph import Graph
+from graphchorus.steps.step import Artifact, Inputs, Output, Outputs, Step
+from graphchorus.tasks.links.eval_pairs import draw_eval_pairs, mark_candidates
+from graphchorus.tasks.links.splits import HeldOut
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class DrawPairs(Step):
+    """Its name is the kind of pairs. Candidates are given, and it only labels them."""
+
+    rule = "draw_pairs"
+    drawn = Output[Arrays]("pairs.npz")
+    labels = Output[Arrays]("labels.npz")
+
+    part: str
+    seed: int
+    visible: Artifact[Graph]
+    whole: Artifact[Graph]
+    truth: Artifact[Arrays]
+    candidates: Artifact[Arrays] | None
+
+    @property
+    def pairs(self) -> Artifact[Arrays]:
+        # Candidates go to the methods as proposed, by a step that never saw the truth.
+        return self.candidates or self.drawn
+
+    def run(self, inputs: Inputs) -> Outputs:
+        held_out = HeldOut.from_truth(inputs.load(self.visible), inputs.load(self.truth), self.part)
+        if self.candidates:
+            marked = mark_candidates(inputs.load(self.candidates)["pairs"], held_out)
+            return {self.labels: marked.labels}
+        rng = generator(self.seed, f"{self.name} {self.part} pairs")
+        pairs, labels = draw_eval_pairs(self.name, inputs.load(self.whole), held_out, rng)
+        return {self.drawn: {"pairs": pairs}, self.labels: labels}

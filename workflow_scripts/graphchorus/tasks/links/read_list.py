@@ -1,0 +1,35 @@
+"""Reading the pairs that the user wants scored, or the nodes that the user asks about."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from graphchorus.common.arrays import Arrays
+from graphchorus.common.errors import InputError
+from graphchorus.graph.graph import Graph
+from graphchorus.steps.step import Artifact, Inputs, Output, Outputs, Step
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ReadList(Step):
+    """Its name is the dataset's key, `pairs` or `only_nodes`."""
+
+    rule = "read_list"
+    listed = Output[Arrays]("list.npz")
+
+    graph: Artifact[Graph]
+
+    def run(self, inputs: Inputs) -> Outputs:
+        from graphchorus.io.reading.lists import read_nodes, read_pairs
+
+        graph, path = inputs.load(self.graph), Path(self.files[self.name].path)
+        if self.name == "pairs":
+            listed = read_pairs(path, graph)
+            for node in listed[listed[:, 0] == listed[:, 1], 0]:
+                raise InputError(f"{path} pairs {graph.ids[node]!r} with itself. Remove that row.")
+        else:
+            listed = np.unique(read_nodes(path, graph))
+        if not len(listed):
+            raise InputError(f"{path} lists nothing. Fill it, or remove the key `{self.name}`.")
+        return {self.listed: {self.name: listed}}

@@ -1,0 +1,82 @@
+"""What the classification of nodes and that of edges share."""
+
+from dataclasses import replace
+
+from graphchorus.common.errors import InputError
+from graphchorus.graph.stats import GraphStats
+from graphchorus.methods.costs import Cost
+from graphchorus.steps.datasets import Dataset
+from graphchorus.steps.user_files import user_files
+from graphchorus.steps.views import View
+from graphchorus.tasks.base.task import Task
+from graphchorus.tasks.nodes.evaluate import EvaluateLabels
+from graphchorus.tasks.nodes.holdout import Labelling, SplitLabels
+from graphchorus.tasks.nodes.splits import NodeSplit
+
+
+class Classification(Task[NodeSplit]):
+    known_metrics = (
+        *("accuracy", "micro_f1", "macro_f1", "auc"),
+        *("micro_f1_given_counts", "macro_f1_given_counts", "corrected", "net_corrected"),
+    )
+
+    def obstacle(self, stats: GraphStats) -> str | None:
+        if not stats.classes:
+            return "has no labels (the keys `nodes` and `label` bring them)"
+        if stats.classes < 2 or stats.labelled_nodes < stats.classes + 3:
+            return (
+                f"has {stats.labelled_nodes} labelled nodes in {stats.classes} classes, but needs "
+                "2 classes and 3 more labelled nodes than classes"
+            )
+        return None
+
+    def labelling(self, stats: GraphStats) -> Labelling:
+        return "nodes"
+
+    def class_names(self, dataset: Dataset) -> str:
+        return "edge_classes" if self.labelling(dataset.stats) == "column" else "classes"
+
+    def split(self, dataset: Dataset) -> NodeSplit:
+        return self.parse_split("fraction")
+
+    def holdout(self, dataset: Dataset, split: NodeSplit, seed: int) -> tuple[SplitLabels, View]:
+        step = SplitLabels(
+            name=dataset.step.name,
+            subject=f"{dataset.name}, seed {seed}",
+            graph=dataset.graph,
+            split=split,
+            seed=seed,
+            labelling=self.labelling(dataset.stats),
+            files=user_files(dict(split), f"{self.where}.split"),
+            cost=Cost.for_size(dataset.stats),
+        )
+        stats = replace(dataset.stats, training_share=split.training_share(dataset.stats))
+        return step, View(step.subject, stats, seed, dataset.structure, step.known)
+
+    def plan_evaluation(self, dataset: Dataset, seed: int) -> EvaluateLabels:
+        self._refuse_blind_tuning(dataset)
+        split, view = self.holdout(dataset, self.split(dataset), seed)
+        specs, unit = self.measured(dataset), "node" if split.labelling == "nodes" else "edge"
+        return EvaluateLabels(
+            name="labels",
+            subject=f"{unit} labels of {split.subject}",
+            methods=list(specs),
+            metrics=self.metrics,
+            notes={"whole": view.notes(specs)},
+            graph=dataset.structure,
+            known=split.known,
+            truth=split.truth,
+            scores={name: view.result(spec) for name, spec in specs.items()},
+            members=self.members(dataset),
+            seed=seed,
+            unit=unit,
+            cost=split.cost,
+        )
+
+    def _refuse_blind_tuning(self, dataset: Dataset) -> None:
+        for name, spec in self.specs(dataset).items():
+            if "valid" not in self.split(dataset).parts and any(p.is_tuned for p in spec.walk()):
+                raise InputError(
+                    f"{self.where}.split: {name} is tuned on validation labels, but there are "
+                    "none. Give the split a `valid` part, or remove `tune`."
+                )
