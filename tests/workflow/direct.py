@@ -1,26 +1,22 @@
-"""Running a plan's stages in this process, for tests of many studies rather than of Snakemake."""
+"""Running a plan in this process, for tests of many studies rather than of Snakemake."""
 
-import json
-from importlib import import_module
+from dataclasses import replace
 
-from graphchorus.stages.work import Work
-from graphchorus.workflow.checksums import seal
-from graphchorus.workflow.dag import inputs_of, jobs_to_publish, path_of
-
-
-def run_directly(plan):
-    """Leave the same results and report in the working directory as the workflow would."""
-    for job, outputs in jobs_to_publish(plan):
-        run_job(job, outputs)
+from graphchorus.report.steps import SUMMARY_FILES
+from graphchorus.steps.running import Runner, run_step
+from graphchorus.steps.stores import FolderStore
+from graphchorus.workflow.plan import Plan
 
 
-def run_job(job, outputs):
-    work = work_of(job, outputs)
-    import_module(f"graphchorus.stages.{job.stage}").run(work)
-    if job.stage != "publish":
-        seal(outputs)
+def planned(study, **keys):
+    """Its cache is in the working directory."""
+    return Plan(study, Runner(FolderStore()), **keys)
 
 
-def work_of(job, outputs):
-    inputs = {name: path_of(artifact) for name, artifact in inputs_of(job).items()}
-    return Work(json.loads(json.dumps(job.settings)), inputs, job.files, outputs[0])
+def run_directly(plan, page=True):
+    """Leave the same results and report as the workflow would. Drawing the page takes longest."""
+    if not page:
+        tables = {file: plan.summary.contents[file] for file in SUMMARY_FILES}
+        plan.publications[0] = replace(plan.summary, contents=tables)
+    for step in plan.steps_to_publish():
+        run_step(step, plan.runner.store)
