@@ -51,3 +51,28 @@ def test_nodes_are_classified_by_name():
 def test_a_bad_call_raises_an_input_error(lesmis, call, message):
     with pytest.raises(graphchorus.InputError, match=message):
         call(lesmis)
+
+
+def test_a_model_is_fitted_once_and_asked_many_times(lesmis, monkeypatch):
+    model = graphchorus.fit(lesmis, "links", "spectral", dimensions=8)
+    monkeypatch.setattr("graphchorus.methods.embedders.spectral.Spectral.embed", None)
+    first, second = (model.score_pairs([("Napoleon", other)]) for other in ("Valjean", "Cosette"))
+    assert first["score"].item() != second["score"].item()
+    assert model.vectors().shape == (77, 8)
+    assert repr(model) == "Model(links, spectral, Graph(77 nodes, 254 edges))"
+
+
+def test_a_diverged_method_is_refused_here_too(lesmis, monkeypatch):
+    def diverge(self, graph, model, pairs, context):
+        return np.full(len(pairs), np.nan)
+
+    monkeypatch.setattr("graphchorus.methods.scorers.jaccard.Jaccard.score", diverge)
+    with pytest.raises(graphchorus.InputError, match="jaccard diverged"):
+        graphchorus.score_pairs(lesmis, [("Napoleon", "Valjean")], "jaccard")
+
+
+def test_a_graph_too_small_to_split_can_still_be_embedded_and_scored(tmp_path):
+    (tmp_path / "path.csv").write_text("source,target\na,b\nb,c\n")
+    path = graphchorus.read_graph(edges=tmp_path / "path.csv")
+    assert graphchorus.embed(path, "deepwalk", dimensions=4).shape == (3, 4)
+    assert graphchorus.score_pairs(path, [("a", "c")])["score"].item() == 0.5

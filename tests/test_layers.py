@@ -1,26 +1,20 @@
 """Imports point one way."""
 
+import re
+import subprocess
+import sys
+
 import pytest
 
-from graphchorus.steps.keys import PACKAGE, _scan, imported_by
+from graphchorus.steps.keys import PACKAGE, _imports, imported_by
+from graphchorus.tasks.base.discovery import task_modules
 
-BELOW_STAGES = {"data", "kernels", "nn", "evaluation", "methods", "report"}
-MAY_IMPORT = {
-    "shared": set(),
-    "data": set(),
-    "kernels": set(),
-    "nn": {"data", "kernels"},
-    "evaluation": {"data"},
-    "methods": {"data", "kernels", "nn", "evaluation"},
-    "report": {"data", "evaluation"},
-    "stages": BELOW_STAGES,
-    "study": {"data", "kernels", "nn", "evaluation", "methods"},
-    "papers": {*BELOW_STAGES, "study"},
-    "launching": {*BELOW_STAGES, "stages", "study", "snakemake"},
-    "runs": {*BELOW_STAGES, "stages", "study", "snakemake"},
-    "library": {*BELOW_STAGES, "study"},
-    "cli": {*BELOW_STAGES, "stages", "study", "runs"},
-}
+ORDER = [
+    *("common", "graph", "io", "kernels", "nn", "evaluation", "methods"),
+    *("steps", "tasks", "report", "workflow", "papers", "api", "cli"),
+]
+MAY_IMPORT = {layer: set(ORDER[:place]) for place, layer in enumerate(ORDER)}
+MAY_IMPORT |= {"kernels": {"common"}, "methods": MAY_IMPORT["methods"] - {"io"}}
 MODULES = [
     ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts)
     for path in sorted(PACKAGE.rglob("*.py"))
@@ -29,29 +23,42 @@ MODULES = [
 
 
 def layer_of(module):
-    """Its folder. The files atop the package are `shared`, but for the two ways in."""
-    library, *parts = module.replace("graphchorus.__main__", "graphchorus.cli").split(".")
-    if library != "graphchorus":
-        return "snakemake" if library.startswith("snakemake") else "shared"
-    return parts[0] if len(parts) > 1 or parts[0] in MAY_IMPORT else "shared"
+    return module.replace("graphchorus.__main__", "graphchorus.cli").split(".")[1]
+
+
+def imports_of(module):
+    """All of ours that it names, even in a function, for the type checker or for an error's text."""
+    source = (PACKAGE.parent / f"{module.replace('.', '/')}.py").read_text()
+    return set(re.findall(r"^ *from (graphchorus\.[\w.]+) import", source, re.M))
 
 
 def test_every_folder_has_a_place_among_the_layers():
-    assert {*map(layer_of, MODULES)} == {*MAY_IMPORT}
+    assert {*map(layer_of, MODULES)} == {*ORDER}
 
 
-@pytest.mark.parametrize("layer", MAY_IMPORT)
+@pytest.mark.parametrize("layer", ORDER)
 def test_a_layer_imports_only_those_below_it(layer):
-    reached = imported_by(*(module for module in MODULES if layer_of(module) == layer))
-    assert {*map(layer_of, reached)} <= {layer, "shared", *MAY_IMPORT[layer]}
+    named = {name for module in MODULES if layer_of(module) == layer for name in imports_of(module)}
+    assert {*map(layer_of, named)} <= {layer, *MAY_IMPORT[layer]}
 
 
 def test_no_module_comes_to_import_itself():
-    def is_in_a_circle(module):
-        source = PACKAGE.parent / f"{module.replace('.', '/')}.py"
-        return module in imported_by(*_scan(source).imports)
+    assert [module for module in MODULES if module in imported_by(*_imports(module))] == []
 
-    assert [*filter(is_in_a_circle, MODULES)] == []
+
+def test_nothing_outside_the_tasks_branches_on_a_tasks_name():
+    names = "|".join(task_modules())
+    for path in PACKAGE.rglob("*.py"):
+        assert not re.search(rf"task (==|!=|in) \(?.({names})", path.read_text()), path
+
+
+def test_planning_loads_no_heavy_library():
+    program = (
+        "import sys; from graphchorus.workflow import loading, plan, run; "
+        "plan.Plan(loading.study_values({}, [])); print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert not {"torch", "numba", "sklearn", "pandas", "matplotlib"} & set(loaded)
 
 
 def test_no_logic_hides_in_a_subpackages_init_where_keys_would_miss_it():

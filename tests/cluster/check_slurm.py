@@ -2,11 +2,14 @@
 
 import re
 import subprocess
+from functools import partial
 from itertools import combinations
 
 import yaml
 
-from tests.workflow.harness import Folder
+from graphchorus.workflow.devices import device_for
+from graphchorus.workflow.jobs import CLUSTER_SECONDS, Jobs
+from tests.workflow.harness import CHECKOUT, Folder
 
 # This cluster keeps no accounts, and may be asked often.
 OPTIONS = (
@@ -48,37 +51,53 @@ def expected(job, attempt=1, gpus=None):
     return cost.threads, cost.requested_mb * attempt, cost.requested_minutes * attempt, gpus
 
 
-def test_a_cluster_gives_the_metrics_of_a_local_run_and_gets_only_the_larger_jobs(tmp_path):
-    study = STUDY | {"methods": {"gcn": {"epochs": 2000, "patience": 2000}}}
-    cluster, local = Folder(tmp_path / "cluster"), Folder(tmp_path / "local")
-    jobs = cluster.plan(study).jobs
-    bar = int(min(job.cost.seconds for job in jobs.values() if job.name == "gcn"))
-    larger = {key: job for key, job in jobs.items() if job.cost.seconds >= bar}
-    larger = {key: job for key, job in larger.items() if job.stage != "publish"}
-    assert 0 < len(larger) < len(jobs) / 2
+def jobs_on_a_cluster(folder, study):
+    plan = folder.plan(study)
+    device = partial(device_for, device=study.get("device", "cpu"))
+    jobs = Jobs.shared(plan.steps, plan.publications, plan.runner.store, CLUSTER_SECONDS, device)
+    return jobs.of(step for step in plan.steps.values() if step not in plan.publications)
 
-    _, records = submit(cluster, study, "--resources", f"login_seconds={bar}")
-    requests = {key: [*map(request, each)] for key, each in records.items()}
-    assert requests == {key: [expected(job)] for key, job in larger.items()}
+
+def test_a_cluster_gives_the_files_of_a_local_run_and_its_nodes_do_not_plan(tmp_path):
+    experiment = NODES | {"methods": ["sgc", "gcn"]}
+    study = STUDY | {"experiments": {"nodes": experiment}, "predict": True}
+    cluster, local = Folder(tmp_path / "cluster").own_the_code(), Folder(tmp_path / "local")
+    (cluster.package / "packaged").symlink_to(CHECKOUT)
+    opening = "        self.values, self.runner"
+    cluster.edit("workflow/plan.py", opening, f"        open('plans', 'a').write('.')\n{opening}")
+    jobs = jobs_on_a_cluster(cluster, study)
+
+    _, records = submit(cluster, study)
+    assert {key: [*map(request, each)] for key, each in records.items()} == {
+        key: [expected(jobs[key])] for key in records
+    }
+    assert {jobs[key].last.stage for key in records} >= {"choose_method", "predict_labels"}
+    assert (cluster.path / "plans").read_text() == "."
     local.run(study, cores=2)
-    assert cluster.report()["metrics.csv"] == local.report()["metrics.csv"]
+    for file in ("metrics.csv", "planted/predicted_labels.csv"):
+        assert cluster.report()[file] == local.report()[file]
 
 
 def test_just_the_gpu_jobs_ask_for_a_gpu_side_by_side_and_for_more_on_a_retry(tmp_path):
     # The GPUs are pretend, so the jobs that need one fail, and are tried again.
-    study, folder = STUDY | {"device": "cuda"}, Folder(tmp_path)
-    jobs = {key: job for key, job in folder.plan(study).jobs.items() if job.stage == "run_step"}
-    options = ("--resources", "login_seconds=0", "--until", "classify_nodes")
-    run, records = submit(folder, study, *options, check=False)
+    experiment = NODES | {"methods": ["majority", "gcn", "sgc"]}
+    study, folder = (
+        STUDY | {"device": "cuda", "experiments": {"nodes": experiment}},
+        Folder(tmp_path),
+    )
+    jobs = jobs_on_a_cluster(folder, study)
+    jobs = {key: job for key, job in jobs.items() if job.last.stage == "classify_nodes"}
+    run, records = submit(folder, study, "--until", "classify_nodes", check=False)
     assert run.status != 0
 
-    on_gpus = {key for key, job in jobs.items() if job.gpu}
+    on_gpus = {key for key, job in jobs.items() if job.last.gpu}
     assert len(on_gpus) == 2 < len(jobs)
     for key, job in jobs.items():
-        attempts = [expected(job, n, "gres:gpu:1") for n in (1, 2)] if job.gpu else [expected(job)]
+        on_gpu = key in on_gpus
+        attempts = [expected(job, n, "gres:gpu:1") for n in (1, 2)] if on_gpu else [expected(job)]
         assert [*map(request, records[key])] == attempts
-        log = (folder.path / job.folder / "job.log").read_text()
-        assert log.startswith(f"run_step on {'cuda' if job.gpu else 'cpu'},")
+        log = (folder.path / job.log).read_text()
+        assert log.startswith(f"classify_nodes on {'cuda' if on_gpu else 'cpu'},")
     assert {key for key, each in records.items() if "TresPerJob" in each[0]} == on_gpus
     spans = [(r["SubmitTime"], r["EndTime"]) for key in on_gpus for r in records[key]]
     assert any(max(a[0], b[0]) < min(a[1], b[1]) for a, b in combinations(spans, 2))

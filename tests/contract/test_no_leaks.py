@@ -13,7 +13,9 @@ from tests.contract import trials
 from tests.graphs import community_graph
 from tests.workflow.harness import Folder
 
-SCORERS, CLASSIFIERS = trials.methods_playing(LinkScorer), trials.methods_playing(Classifier)
+# An evaluation takes the expectation of `random`, and no scores from it.
+SCORERS = [method for method in trials.methods_playing(LinkScorer) if method != "random"]
+CLASSIFIERS = trials.methods_playing(Classifier)
 WORLDS = ("a", "b")
 ENSEMBLES = {
     "chorus": {"members": ["spectral", "deepwalk"]},
@@ -23,36 +25,35 @@ ENSEMBLES = {
 # Each finds the imported graph that its visible one came from, and reads the truth there.
 LEAKY_SCORER = """
 from pathlib import Path
-from graphchorus.graph.graph import Graph
+from graphchorus.graph.store import load_structure
 from graphchorus.methods.base import LinkScorer
 
 class Leaky(LinkScorer):
-    def score(self, network, model, pairs, context):
-        for about in Path("results").glob("import_graph/*/about.json"):
-            whole = Graph.load(about.parent).network
+    def score(self, graph, model, pairs, context):
+        for whole in map(load_structure, Path("results").glob("import_graph/*/structure.graph")):
             if whole.has_edges(pairs).sum() == 20:
                 return whole.degrees[pairs].sum(axis=1).astype(float)
 """
 LEAKY_CLASSIFIER = """
 import inspect
-from graphchorus.graph.graph import Graph
+from pathlib import Path
+import numpy as np
 from graphchorus.methods.base import Classifier
 
 class Leaky(Classifier):
-    def classify(self, network, labels, context):
+    def classify(self, graph, labels, context):
         callers = (caller.frame.f_locals for caller in inspect.stack())
-        path = next(names["work"] for names in callers if "work" in names).inputs["network"]
-        return Graph.load(path.parent).labels[:, : labels.n_classes]
+        step = next(names["step"] for names in callers if "step" in names)
+        return np.load(Path(step.graph.step.folder, "graph.annotations/labels.npy"))[:, : labels.n_classes]
 """
 # Asks the plan where each method's scores are. It runs apart, to find the methods of its own code.
 LOCATE = """
-import sys, yaml
+import yaml
 from graphchorus.workflow.plan import Plan
 for experiment in Plan(yaml.safe_load(open("study.yaml"))).experiments:
-    for name, artifact in experiment.evaluation(experiment.datasets[0], 0).inputs.items():
-        pairs = artifact.job.inputs.get("pairs", "-")
-        if name.startswith(("scores/", "test/")):
-            print(experiment.name, name.rpartition("/")[2], artifact, pairs)
+    for method, scores in experiment.evaluation(experiment.datasets[0], 0).scores.items():
+        artifact = scores["test"]["balanced"] if isinstance(scores, dict) else scores
+        print(experiment.name, method, artifact, getattr(artifact.step, "pairs", "-"))
 """
 
 

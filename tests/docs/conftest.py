@@ -7,7 +7,7 @@ from tests.workflow.harness import CHECKOUT, Folder
 def reader(tmp_path, monkeypatch):
     """A reader's folder: the checkout's files, and those that the manual's examples name."""
     monkeypatch.chdir(tmp_path)
-    for name in ("Snakefile", "Makefile", "pyproject.toml", "rules", "config", "envs"):
+    for name in ("Snakefile", "Makefile", "pyproject.toml", "rules", "config", "envs", "profiles"):
         (tmp_path / name).symlink_to(CHECKOUT / name)
     links = "".join(f"p{k},p{(k + step) % 30}\n" for k in range(30) for step in (1, 2))
     (tmp_path / "links.csv").write_text(f"source,target\n{links}")

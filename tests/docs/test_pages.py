@@ -50,9 +50,9 @@ def test_links_lead_to_a_file_and_to_a_heading_in_it(page):
 @every_page
 def test_the_files_and_benchmarks_that_a_page_names_exist(page):
     text = text_of(page)
-    files = re.findall(r"`((?:tests|config)/[\w./-]+)`", text)
-    files += [f"benchmarks/{name}.py" for name in re.findall(r"tests\.benchmarks\.(\w+)", text)]
-    for names in re.findall(r'(?:ONLY=|-m tests\.benchmarks )("[^"]*"|\w+)', text):
+    files = re.findall(r"`((?:tests|config|benchmarks|profiles)/[\w./-]+)`", text)
+    files += [f"benchmarks/{name}.py" for name in re.findall(r"-m benchmarks\.(\w+)", text)]
+    for names in re.findall(r'(?:ONLY=|-m benchmarks )("[^"]*"|\w+)', text):
         files += [f"benchmarks/bench_{name}.py" for name in names.strip('"').split()]
     assert [file for file in files if not (CHECKOUT / file).exists()] == []
 
@@ -66,10 +66,9 @@ def test_the_rule_graph_has_every_rule_and_only_real_arrows(reader):
         for arrow in product(before.split(" & "), after.split(" & "))
     }
     real = {
-        (artifact.job.rule, job.rule)
-        for job in reader.plan(EVERY_RULE).jobs.values()
-        for inputs in (job.inputs, *job.alternatives.values())
-        for artifact in inputs.values()
+        (parent.stage, step.stage)
+        for step in reader.plan(EVERY_RULE).steps.values()
+        for parent in step.parents
     }
     assert drawn <= real
-    assert {rule for arrow in drawn for rule in arrow} == set(RULES)
+    assert {rule for arrow in drawn for rule in arrow} == RULES - {"step", "fit"}

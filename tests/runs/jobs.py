@@ -1,12 +1,26 @@
-"""Made-up jobs with chosen costs."""
+"""Made-up steps with chosen costs."""
+
+from dataclasses import dataclass
 
 from graphchorus.methods.costs import Cost
-from graphchorus.steps.step import Job
+from graphchorus.steps.step import Output, Step, with_ancestors
+from graphchorus.workflow.jobs import Jobs
 
 
-def job(name, seconds, mem_mb=500, **more):
-    return Job("fit", "run_step", name, name, modules=None, cost=Cost(mem_mb, seconds), **more)
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Invented(Step):
+    rule = "fit"
+    result = Output("result.json")
+
+    reads: object = None
+
+    def run(self, inputs):
+        return {self.result: {"winner": "fast"}}
 
 
-def by_key(*jobs):
-    return {each.key: each for each in jobs}
+def step(name, seconds, mem_mb=500, reads=None):
+    return Invented(name=name, subject=name, cost=Cost(mem_mb, seconds), reads=reads)
+
+
+def jobs_of(*steps):
+    return Jobs.one_a_step(with_ancestors(steps))

@@ -1,19 +1,18 @@
-"""A damaged file is named and marked to be made again, and no job reads it."""
+"""A damaged file is named and marked to be made again, and no step reads it."""
 
 import shutil
 from contextlib import chdir
 from pathlib import Path
 
 import pytest
-from graphchorus.stages.performing import perform
-from graphchorus.workflow.checksums import SEAL, damaged_in, seal
-from graphchorus.workflow.dag import inputs_of, log_of, outputs_by_key, path_of
 
-from graphchorus.common.files import atomic, remembered
-from graphchorus.workflow.plan import Plan
-from graphchorus.workflow.repair import files_to_redo
+from graphchorus.common.errors import InputError
+from graphchorus.steps.checksums import CHECKSUMS, read_checksums
+from graphchorus.steps.running import run_step
+from graphchorus.steps.stores import FolderStore
+from graphchorus.workflow.repair import repair
 from tests.runs.studies import STUDY
-from tests.workflow.direct import run_directly, run_job, work_of
+from tests.workflow.direct import planned, run_directly
 
 
 def flip(data):
@@ -28,18 +27,19 @@ each_harm = pytest.mark.parametrize("harm", HARMS.values(), ids=HARMS)
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory):
     with chdir(folder := tmp_path_factory.mktemp("finished")):
-        run_directly(plan := Plan(STUDY))
-    return folder, plan
+        run_directly(planned(STUDY))
+    return folder
 
 
 @pytest.fixture
 def plan(finished):
-    shutil.copytree(finished[0], ".", dirs_exist_ok=True)
-    return finished[1]
+    shutil.copytree(finished, ".", dirs_exist_ok=True)
+    return planned(STUDY)
 
 
-def redone(plan):
-    return [path.parent for path in files_to_redo(plan)]
+def redone(plan, dry=True):
+    plan.runner.store._sound.clear()
+    return [Path(step.folder) for step in repair(plan, dry)]
 
 
 def test_sound_results_are_left_alone(plan, capsys):
@@ -48,10 +48,10 @@ def test_sound_results_are_left_alone(plan, capsys):
 
 
 @each_harm
-def test_damage_to_any_kind_of_artifact_is_named_and_redoes_just_its_job(plan, harm, capsys):
-    artifacts = [path for paths in outputs_by_key(plan).values() for path in paths if path.exists()]
+def test_damage_to_any_kind_of_artifact_is_named_and_redoes_just_its_step(plan, harm, capsys):
+    artifacts = [path for folder in Path().glob("results/*/*") for path in read_checksums(folder)]
     by_kind = {(path.parts[1], path.suffix): path for path in artifacts}
-    assert {suffix for _, suffix in by_kind} >= {".npz", ".json", ".parquet", ".csv", ".png"}
+    assert {kind for _, kind in by_kind} >= {".npy", ".npz", ".json", ".parquet", ".csv", ".png"}
     for path in by_kind.values():
         path.write_bytes(harm(sound := path.read_bytes()))
         assert redone(plan) == [Path(*path.parts[:3])]
@@ -60,47 +60,56 @@ def test_damage_to_any_kind_of_artifact_is_named_and_redoes_just_its_job(plan, h
 
 
 @each_harm
-def test_a_damaged_seal_redoes_its_job(plan, harm):
-    path = next(Path().glob(f"results/evaluate/*/{SEAL}"))
+def test_damaged_checksums_redo_their_step_but_a_dry_run_changes_nothing(plan, harm):
+    path = next(Path().glob(f"results/evaluate/*/{CHECKSUMS}"))
     path.write_bytes(harm(path.read_bytes()))
-    assert redone(plan) == [path.parent]
+    assert redone(plan, dry=True) == redone(plan, dry=False) == [path.parent]
+    assert not path.exists()
 
 
-def test_a_job_refuses_an_input_that_was_damaged_during_the_run(plan):
-    job = next(job for job in plan.jobs.values() if job.rule == "summarise")
-    path = next(path_of(file) for file in inputs_of(job).values() if file.job.rule == "evaluate")
-    # Still good JSON, so only the seal can tell.
+def test_a_lost_file_of_a_graph_redoes_its_step(plan):
+    (path := next(Path().glob("results/split_links/*/test.graph/weights.npy"))).unlink()
+    assert redone(plan) == [path.parents[1]]
+
+
+@pytest.mark.parametrize(
+    ("stage", "file"), [("summarise", "metrics.json"), ("publish_summary", "metrics.csv")]
+)
+def test_a_step_refuses_an_input_that_was_damaged_during_the_run(plan, stage, file):
+    step = next(step for step in plan.steps.values() if step.stage == stage)
+    path = next(Path(str(artifact)) for artifact in step.inputs if artifact.file == file)
+    # It still parses, so only the checksum can tell.
     path.write_text(path.read_text().replace("0.8", "0.9").replace("0.7", "0.9"))
-    outputs = outputs_by_key(plan)[job.key]
-    with pytest.raises(SystemExit, match=f"{path} is damaged"):
-        perform(job.stage, work_of(job, outputs), outputs)
+    with pytest.raises(InputError, match=f"{path} is damaged"):
+        run_step(step, FolderStore())
 
 
-def test_a_job_killed_between_its_outputs_is_redone(plan):
-    job = plan.datasets["lesmis"].job
-    Path(job.folder, SEAL).unlink()
-    assert redone(plan) == []
-    log_of(job).write_text("import_builtin on cpu\n")
-    assert redone(plan) == [Path(job.folder)]
+def test_a_step_killed_between_its_outputs_does_not_count_as_done(plan, monkeypatch):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    step = plan.datasets["lesmis"].step
+    monkeypatch.setattr("graphchorus.steps.stores.save_annotations", stop)
+    with pytest.raises(KeyboardInterrupt):
+        run_step(step, FolderStore())
+    assert not FolderStore(trusting=True).has(step)
 
 
-@pytest.mark.parametrize("edit", [{}, {"predict": {"top": 7}}], ids=["same", "edited"])
-def test_an_edited_report_file_is_published_again_and_the_edit_is_kept(plan, edit):
+def test_an_edit_is_kept_also_when_a_changed_study_replaces_the_report(plan):
     table = Path("reports/study/lesmis/predicted_links.csv")
     table.write_text("my notes")
-    plan = Plan(STUDY | edit)
-    assert list(files_to_redo(plan)) == [Path(plan.predictions.files[0])]
-    run_directly(plan)
+    run_directly(planned(STUDY | {"predict": {"top": 7}}))
     assert table.read_text().startswith("rank,")
     assert [path.read_text() for path in table.parent.glob("*.changed-*.csv")] == ["my notes"]
 
 
 @each_harm
 def test_a_damaged_stamp_is_written_again(plan, harm):
-    stamp = Path(plan.summary.files[0])
+    stamp = Path(plan.summary.stamp)
     stamp.write_bytes(harm(sound := stamp.read_bytes()))
-    assert list(files_to_redo(plan)) == [stamp]
-    run_job(plan.summary.job, [stamp])
+    repair(plan, dry=False)
+    assert not stamp.exists()
+    run_step(plan.summary, FolderStore())
     assert stamp.read_bytes() == sound
 
 
@@ -112,28 +121,6 @@ def test_files_of_an_interrupted_publication_do_not_outlive_the_next(plan, monke
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
         patch.setattr("shutil.copyfile", copy_one)
-        run_job(plan.predictions.job, [Path(plan.predictions.files[0])])
-    none = Plan(STUDY | {"predict": False}).predictions
-    run_job(none.job, [Path(none.files[0])])
+        run_step(plan.predictions, FolderStore())
+    run_step(planned(STUDY | {"predict": False}).predictions, FolderStore())
     assert not any(Path("reports/study/lesmis").glob("*.csv"))
-
-
-def test_a_folder_appears_whole_and_is_damaged_by_the_loss_of_a_file():
-    with atomic(files := Path("job/files")) as partial:
-        partial.mkdir()
-        for name in "ab":
-            (partial / name).write_text(name)
-        assert not files.exists()
-    seal([files])
-    (files / ".snakemake_timestamp").touch()
-    assert damaged_in(files.parent) == []
-    (files / "b").unlink()
-    assert damaged_in(files.parent) == [files]
-
-
-@each_harm
-def test_a_remembered_value_is_computed_once_unless_it_is_damaged(harm):
-    path = Path("facts.json")
-    assert [remembered(path, lambda n=n: [n] * 40) for n in (1, 2)] == [[1] * 40] * 2
-    path.write_bytes(harm(path.read_bytes()))
-    assert remembered(path, lambda: 3) == 3

@@ -16,12 +16,10 @@ from graphchorus.workflow.plan import Plan
 
 CHECKOUT = Path(__file__).parents[2]
 RULES = {
-    name: body
-    for path in (CHECKOUT / "rules").glob("*.smk")
-    if path.stem != "papers"
-    for name, body in re.findall(
-        r"^(?:rule|checkpoint) (\w+):\n(.*?)(?=^\S|\Z)", path.read_text(), re.M | re.S
-    )
+    *re.findall(
+        r'stage="(\w+)"', "".join(path.read_text() for path in CHECKOUT.glob("rules/*.smk"))
+    ),
+    *(f"publish_{section}" for section in ("summary", "embeddings", "predictions")),
 }
 LEARNING_RULES = {
     "embed_nodes",
@@ -37,7 +35,7 @@ class Run:
     status: int
     output: str
     jobs: list[tuple[str, str]]
-    """The rule and the name of each job that ran."""
+    """The rule and the name of each step that ran, or whose job was tried."""
 
     @property
     def rules(self):
@@ -77,8 +75,7 @@ class Folder:
             (self.path / "study.yaml").write_text(yaml.safe_dump(study, sort_keys=False))
             options = (*options, "--configfile", "study.yaml")
         snakemake = [sys.executable, "-m", "snakemake", "-s", CHECKOUT / "Snakefile"]
-        defaults = [f"--cores={cores}", "--scheduler=greedy"]
-        return self.execute(*snakemake, *defaults, *options, check=check)
+        return self.execute(*snakemake, f"--cores={cores}", *options, check=check)
 
     def command(self, *arguments, check=True):
         return self.execute(sys.executable, "-m", "graphchorus", *arguments, check=check)
@@ -94,7 +91,7 @@ class Folder:
             text=True,
         )
         assert not (check and done.returncode), done.stdout[-4000:]
-        folders = sorted(log.parent for log, _ in self._logs() - before)
+        folders = sorted({log.parent for log, _ in self._logs() - before})
         jobs = [(folder.parent.name, folder.name.rpartition("-")[0]) for folder in folders]
         return Run(done.returncode, done.stdout, jobs)
 
@@ -112,4 +109,5 @@ class Folder:
         return read_metrics(self.path / "reports" / name / "metrics.csv")
 
     def _logs(self):
-        return {(log, log.stat().st_mtime_ns) for log in self.path.glob("results/*/*/job.log")}
+        files = (self.path.glob(f"results/*/*/{file}") for file in ("job.log", "usage.json"))
+        return {(file, file.stat().st_mtime_ns) for each in files for file in each}

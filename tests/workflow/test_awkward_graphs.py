@@ -8,10 +8,9 @@ import pandas as pd
 import pytest
 
 import graphchorus
-from graphchorus.workflow.plan import Plan
 from tests.cases import LOADABLE, entry_of
 from tests.graphs import random_graph
-from tests.workflow.direct import run_directly
+from tests.workflow.direct import planned, run_directly
 
 CHEAP = {"experiments": {"e": {"task": "links", "methods": "resource_allocation"}}}
 
@@ -24,7 +23,7 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 def run(entry, **study):
     boosted = ("boosted_pairs", "boosted_hard_pairs", "boosted_nodes")
     quick = {"effort": "quick", "methods": {name: {"trees": 15} for name in boosted}}
-    run_directly(Plan({"datasets": {"d": entry}} | quick | study))
+    run_directly(planned({"datasets": {"d": entry}} | quick | study))
     return Path("reports/study/summary.md").read_text()
 
 

@@ -2,16 +2,11 @@
 
 from contextlib import chdir
 
-import numpy as np
 import pandas as pd
 import pytest
-from numpy.testing import assert_array_equal
 
-import graphchorus
-from graphchorus.common.files import load_arrays
-from graphchorus.workflow.plan import Plan
 from tests.graphs import community_graph
-from tests.workflow.direct import run_directly
+from tests.workflow.direct import planned, run_directly
 
 MEMBERS = ["random", "resource_allocation", "spectral"]
 METHODS = {
@@ -33,7 +28,7 @@ def run(folder, name, **experiments):
     datasets = {"d": {"edges": "e.csv", "nodes": "n.csv", "label": "team"}}
     study = {"name": name, "datasets": datasets, "methods": METHODS, "experiments": experiments}
     with chdir(folder):
-        run_directly(plan := Plan(study | {"effort": "quick", "embeddings": False}))
+        run_directly(plan := planned(study | {"effort": "quick", "embeddings": False}))
     return plan, folder / "reports" / name
 
 
@@ -54,17 +49,13 @@ def test_tuning_finds_the_better_trial_for_links_and_for_labels_and_refits_it_al
     assert set(chosen["experiment"]) == set(tasks)
     assert set(chosen["member"]) == {"spectral(dimensions=4)"}
     assert "scored by tuned as spectral(dimensions=4)" in (report / "summary.md").read_text()
-    final = [job for job in plan.jobs.values() if job.subject.startswith("spectral on all of")]
-    fitted = [job for job in final if job.rule == "score_pairs" and (folder / job.folder).exists()]
+    final = [s for s in plan.steps.values() if s.subject.startswith("spectral on all of")]
+    fitted = [s for s in final if s.stage == "score_pairs" and (folder / s.folder).exists()]
     assert len(fitted) == 1
 
 
-def test_without_validation_links_the_workflow_carves_the_same_ones_as_the_library(folder):
-    plan, _ = run(folder, "c", e={"task": "links", "methods": "chorus", "split": {"valid": 0}})
-    (job,) = (job for job in plan.jobs.values() if job.rule == "predict_links")
-    pairs = load_arrays(folder / str(job.inputs["candidates"]))["pairs"]
-    scores = load_arrays(folder / str(job.alternatives["chorus"]["scores"]))["scores"]
-    graph = graphchorus.read_graph(edges=folder / "e.csv", nodes=folder / "n.csv", label="team")
-    named = np.array(graph.ids)[pairs].tolist()
-    direct = graphchorus.score_pairs(graph, named, "chorus", members=MEMBERS, objective="top")
-    assert_array_equal(direct["score"], scores)
+def test_without_validation_links_a_chorus_carves_its_own(folder):
+    plan, report = run(folder, "c", e={"task": "links", "methods": "chorus", "split": {"valid": 0}})
+    assert "carve_validation" in {step.stage for step in plan.steps.values()}
+    weights = pd.read_csv(report / "weights.csv").set_index("member")["weight"]
+    assert weights["random"] < 0.1

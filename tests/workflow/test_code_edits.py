@@ -22,7 +22,16 @@ def newest_vectors(folder, method):
 def test_editing_comments_and_docstrings_reruns_nothing(editable):
     editable.edit("methods/embedders/node2vec.py", "\nclass ", "\n# A remark.\nclass ")
     editable.edit("methods/embedders/node2vec.py", "stay close or roam", "stay near or roam")
-    editable.edit("data/network.py", "\n@dataclass", "\n# A remark.\n@dataclass")
+    editable.edit("graph/graph.py", "\n@dataclass", "\n# A remark.\n@dataclass")
+    assert editable.run(EMBEDDERS).jobs == []
+
+
+def test_rewording_a_message_or_changing_a_cost_reruns_nothing(editable):
+    editable.edit("steps/fitting.py", "Lower its learning rate", "Try a lower learning rate")
+    editable.edit("methods/embedders/_costs.py", "1e-7", "3e-7")
+    editable.edit("methods/embedders/line.py", "too_slow(UNCACHED)", 'too_slow("it is slow")')
+    editable.edit("methods/costs.py", "250 + size", "260 + size")
+    editable.edit("tasks/links/splits.py", "too few to hold out", "too few to set aside")
     assert editable.run(EMBEDDERS).jobs == []
 
 
@@ -43,7 +52,8 @@ def test_editing_code_reruns_its_users_alone_and_changes_their_output(editable, 
 
 def test_a_job_whose_code_was_edited_during_the_run_leaves_no_result_under_the_old_key(folder):
     edit = f"open({str(folder.path / 'code/graphchorus' / MAJORITY)!r}, 'a').write('EDITED = 1')"
-    folder.own_the_code().edit("stages/split_labels.py", "-> None:\n", f"-> None:\n    {edit}\n")
+    opening = "-> Outputs:\n"
+    folder.own_the_code().edit("tasks/nodes/holdout.py", opening, f"{opening}        {edit}\n")
     run = folder.run(planted_nodes(1), check=False)
     assert run.status == 1
     assert "majority.py changed during the run" in run.output

@@ -1,7 +1,6 @@
 """Graphs on which a careless default would flatter a method, or promise what it does not give."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 
 import networkx as nx
@@ -10,10 +9,8 @@ import pandas as pd
 import pytest
 from sklearn.metrics import f1_score
 
-from graphchorus.workflow.plan import Plan
-from graphchorus.workflow.reports import SUMMARY_FILES
 from tests.graphs import community_graph, hub_graph
-from tests.workflow.direct import run_directly
+from tests.workflow.direct import planned, run_directly
 
 TREES = nx.disjoint_union_all(nx.random_labeled_tree(120, seed=seed) for seed in range(5))
 
@@ -28,12 +25,10 @@ def run(edges, methods, entry=None, predict=False, variants=None, **experiment):
     pd.DataFrame(list(edges), columns=["source", "target"]).to_csv("edges.csv", index=False)
     experiment = {"task": "links", "methods": methods, "seeds": 1} | experiment
     study = {"datasets": {"d": {"edges": "edges.csv"} | (entry or {})}, "predict": predict}
-    plan = Plan(
+    plan = planned(
         study | {"experiments": {"e": experiment}, "embeddings": False, "methods": variants or {}}
     )
-    tables = {file: plan.summary.job.inputs[file] for file in SUMMARY_FILES}
-    plan.summary = replace(plan.summary, job=replace(plan.summary.job, inputs=tables))
-    run_directly(plan)
+    run_directly(plan, page=False)
     metrics = pd.read_csv("reports/study/metrics.csv").query("part == 'test'")
     scores = metrics.groupby(["method", "metric"])["value"].mean()
     return Path("reports/study/summary.md").read_text(), scores

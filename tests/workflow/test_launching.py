@@ -1,42 +1,57 @@
 """Forked jobs: the same results, no extra imports, and no process left behind."""
 
-import json
 import os
 import re
 import signal
 import subprocess
 import sys
 import time
+from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
 from graphchorus.common.files import load_json
+from graphchorus.steps.encoding import encode
 from graphchorus.steps.keys import PACKAGE
-from tests.workflow.harness import Folder
+from graphchorus.steps.step import Output, Step
+from graphchorus.workflow import fork_client
+from graphchorus.workflow.saved_plan import JobSpec, save_plan
+from tests.workflow.harness import CHECKOUT, Folder
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="jobs are forked on Linux alone")
 
 OWNER = """
 import sys
-from graphchorus.launching import warm
-print(warm.start(), flush=True)
+from graphchorus.workflow import fork_server
+print(fork_server.start(), flush=True)
 sys.stdin.read()
 """
-PROBE = """
-import os, time
-from graphchorus.common.files import save_json
+RUNS = []
 
-runs = []
 
-def run(work):
-    runs.append(work)
-    print("started", flush=True)
-    time.sleep(work.settings.get("sleep", 0))
-    assert not work.settings.get("fail"), "as asked"
-    names = ("COLOUR", "NUMBA_NUM_THREADS", "OPENBLAS_NUM_THREADS")
-    save_json(work.output, {"runs": len(runs), **{name: os.environ.get(name) for name in names}})
-"""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Probe(Step):
+    found = Output("probe.json")
+
+    sleep: int = 0
+    fail: bool = False
+
+    def run(self, inputs):
+        RUNS.append(self)
+        print("started", flush=True)
+        time.sleep(self.sleep)
+        if self.fail:
+            raise AssertionError("as asked")
+        names = ("COLOUR", "NUMBA_NUM_THREADS", "OPENBLAS_NUM_THREADS")
+        return {self.found: {"runs": len(RUNS), **{name: os.environ.get(name) for name in names}}}
+
+
+def saved(folder, step):
+    """The arguments with which a job runs this step alone, without a GPU."""
+    work = {"root": ".", "stage": step.stage, "steps": [encode(step)], "sources": {}}
+    save_plan(folder.path / "plan.zip", [(JobSpec(step.key, "", step.cost, 0, []), work)])
+    return "plan.zip", step.key, "8", "0"
 
 
 def gone(pid):
@@ -62,20 +77,20 @@ class Warm:
         self.owner = self._start(sys.executable, "-c", OWNER)
         self.address = self.owner.stdout.readline().strip()
 
-    def client(self, settings, address=None, **environment):
-        arguments = (address or self.address, "probe", "0", "out/probe.json")
-        command = (sys.executable, "-I", "-S", PACKAGE / "launching/client.py", *arguments)
-        client = self._start(*command, **environment)
-        client.stdin.write(
-            json.dumps({"settings": settings, "inputs": [], "files": {}, "gpus": []})
+    def client(self, settings, address=None, threads=1, **environment):
+        self.step = Probe(name="probe", **settings)
+        arguments = (address or self.address, *saved(self.folder, self.step), str(threads))
+        return self._start(
+            sys.executable, "-I", "-S", fork_client.__file__, *arguments, **environment
         )
-        client.stdin.close()
-        return client
+
+    def read(self, file):
+        return load_json(self.folder.path / self.step.folder / file)
 
     def sleeper(self):
         client = self.client({"sleep": 600})
         job = int(client.stdout.readline().split()[-1])
-        assert client.stdout.readline() == "started\n"
+        assert "started\n" in iter(client.stdout.readline, "")
         return client, job
 
     def _start(self, *command, **environment):
@@ -84,16 +99,10 @@ class Warm:
         return subprocess.Popen(command, cwd=self.folder.path, env=environment, text=True, **pipes)
 
 
-@pytest.fixture(scope="module")
-def probed(tmp_path_factory):
-    folder = Folder(tmp_path_factory.mktemp("probed")).own_the_code()
-    (folder.package / "stages/probe.py").write_text(PROBE)
-    return folder
-
-
 @pytest.fixture
-def warm(probed):
-    warm = Warm(probed)
+def warm(folder):
+    folder.environment["PYTHONPATH"] = os.pathsep.join(map(str, [CHECKOUT, PACKAGE.parent]))
+    warm = Warm(folder)
     yield warm
     warm.owner.kill()
     warm.owner.wait()
@@ -102,9 +111,9 @@ def warm(probed):
 def test_each_job_gets_its_own_environment_and_nothing_from_the_last(warm):
     for colour in ("red", "green", "blue"):
         assert warm.client({}, COLOUR=colour).wait() == 0
-        found = load_json(warm.folder.path / "out/probe.json")
+        found = warm.read("probe.json")
         assert (found["COLOUR"], found["runs"]) == (colour, 1)
-    assert set(load_json(warm.folder.path / "out/usage.json")) == {
+    assert set(warm.read("usage.json")) == {
         "seconds",
         "wall_seconds",
         "peak_mb",
@@ -112,8 +121,8 @@ def test_each_job_gets_its_own_environment_and_nothing_from_the_last(warm):
 
 
 def test_without_the_warm_process_a_job_runs_alone_and_only_kernels_get_its_threads(warm):
-    assert warm.client({}, address="absent", OMP_NUM_THREADS="3").wait() == 0
-    found = load_json(warm.folder.path / "out/probe.json")
+    assert warm.client({}, address="absent", threads=3).wait() == 0
+    found = warm.read("probe.json")
     assert (found["NUMBA_NUM_THREADS"], found["OPENBLAS_NUM_THREADS"]) == ("3", "1")
 
 
@@ -186,18 +195,19 @@ def finished(tmp_path_factory):
 def test_a_job_alone_imports_only_what_it_uses_and_writes_the_bytes_of_a_forked_one(
     finished, rule, name, libraries
 ):
-    jobs = [
-        job for job in finished.plan(STUDY).jobs.values() if (job.rule, job.name) == (rule, name)
-    ]
+    steps = finished.plan(STUDY).steps.values()
     # The last to run was forked with the most already imported.
-    job = max(jobs, key=lambda job: (finished.path / job.folder / "job.log").stat().st_mtime_ns)
-    forked = sorted((finished.path / job.folder).glob("*.npz"))
-    inputs = " ".join(map(str, job.inputs.values()))
-    command = job.command([sys.executable, "-X", "importtime", "-m", "graphchorus.stages"])
-    run = finished.execute("sh", "-c", f"{command} 0 {inputs} {name}/{forked[0].name}")
+    step = max(
+        (step for step in steps if (step.stage, step.name) == (rule, name)),
+        key=lambda step: (finished.path / step.folder / "usage.json").stat().st_mtime_ns,
+    )
+    forked = {path: path.read_bytes() for path in (finished.path / step.folder).glob("*.npz")}
+    for path in forked:
+        path.unlink()
+    alone = (sys.executable, "-X", "importtime", "-m", fork_client.RUN_JOB)
+    run = finished.execute(*alone, *saved(finished, step), "1")
 
     imported = set(re.findall(r"^import time:.*\| +([\w.]+)$", run.output, re.M))
     assert imported & HEAVY == libraries
-    assert not {module for module in imported if module.startswith("graphchorus.study")}
-    for path in forked:
-        assert (finished.path / name / path.name).read_bytes() == path.read_bytes()
+    assert not imported & {"graphchorus.workflow.plan", "graphchorus.methods.registry"}
+    assert {path: path.read_bytes() for path in forked} == forked != {}

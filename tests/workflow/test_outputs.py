@@ -102,7 +102,7 @@ def test_the_cache_holds_no_pickles(staff):
         assert all(array.dtype != object for array in np.load(archive).values())
     suffixes = {path.suffix for path in staff.path.glob("results/*/*/*")}
     assert suffixes - {""} == {
-        *(".npz", ".json", ".parquet", ".log", ".tsv"),
+        *(".npz", ".json", ".parquet", ".log", ".tsv", ".graph", ".annotations"),
         *(".csv", ".md", ".tex", ".html", ".zip", ".png", ".pdf"),
     }
 

@@ -9,13 +9,13 @@ import pytest
 from sklearn.isotonic import IsotonicRegression
 
 from graphchorus.common.files import load_arrays
-from graphchorus.graph.graph import Graph
+from graphchorus.graph.store import load_structure
 from tests.graphs import community_graph
 from tests.workflow.harness import Folder
 
-GRAPH, TEAMS = community_graph(90, 3, inside=0.35, across=0.01)
+STAFF, TEAMS = community_graph(90, 3, inside=0.35, across=0.01)
 IDS = ["=SUM(A1)", "<b>", "007", *(f"p{k}" for k in range(87))]
-GRAPH = nx.Graph(np.array(IDS)[GRAPH.edges].tolist())
+GRAPH = nx.Graph(np.array(IDS)[STAFF.edges].tolist())
 MISLABELLED, UNLABELLED = "p7", IDS[60:70]
 
 
@@ -82,20 +82,19 @@ def test_the_plan_is_printed_first_and_the_choice_is_explained_last(staff):
 
 
 def test_backtest_precision_equals_a_plain_recomputation_and_never_rises(staff):
-    (job,) = (job for job in staff.plan(study()).jobs.values() if job.rule == "predict_links")
+    step = staff.plan(study()).predictions.parents[0]
     hits = []
-    for seed in range(3):
-        drawn = job.inputs[f"answers/{seed}"].job
-        visible, pairs, truth = (
-            load_arrays(staff.path / str(drawn.inputs[name]))
-            for name in ("visible", "candidates", "truth")
+    for drawn in (labels.step for labels in step.backtests):
+        pairs, truth = (load_arrays(staff.path / str(a)) for a in (drawn.candidates, drawn.truth))
+        graph = nx.from_scipy_sparse_array(
+            load_structure(staff.path / str(drawn.visible)).adjacency
         )
-        graph = nx.from_scipy_sparse_array(Graph.from_arrays(visible).adjacency)
         hidden = set(map(tuple, truth["test_positives"].tolist()))
         assert len(hidden) == round(len(GRAPH.edges) / 10)
         scored = nx.resource_allocation_index(graph, pairs["pairs"].tolist())
         ranked = pd.DataFrame([(-np.float32(s), (u, v) in hidden) for u, v, s in scored])
         hits.append(ranked.sort_values(0).groupby(0)[1].transform("mean").reset_index(drop=True))
+    assert len(hits) == 3
     rate = pd.concat(hits, axis=1).fillna(0).mean(axis=1)
     smooth = IsotonicRegression(increasing=False).fit_transform(rate.index, rate)
     found = table(staff, "predicted_links")["backtest_precision"]

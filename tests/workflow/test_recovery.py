@@ -1,7 +1,9 @@
 """After each fault, the same command ends as an undisturbed run does."""
 
+import os
 import re
 import shlex
+import signal
 import subprocess
 import sys
 import time
@@ -15,6 +17,7 @@ import yaml
 
 from graphchorus.workflow.memory import machine_mb
 from tests.workflow.harness import CHECKOUT, Folder
+from tests.workflow.studies import MAJORITY, planted_nodes
 
 FRAGILE = '''
 import os
@@ -32,7 +35,7 @@ class Fragile(LinkScorer):
         # A long job has a process of its own, which outlives Snakemake.
         return Cost(mem_mb=300, seconds=100)
 
-    def score(self, network, model, pairs, context):
+    def score(self, graph, model, pairs, context):
         with open("calls", "a") as calls:
             calls.write(".")
         while Path("wait").exists():
@@ -40,8 +43,10 @@ class Fragile(LinkScorer):
             time.sleep(0.05)
         if Path("die").exists():
             os.kill(os.getpid(), 9)
-        return network.degrees[pairs].sum(axis=1) + context.rng.random(len(pairs))
+        return graph.degrees[pairs].sum(axis=1) + context.rng.random(len(pairs))
 '''
+HUNGRY = """def cost(self, stats):
+        return super().cost(stats)._replace(mem_mb={})"""
 LINKS = {"task": "links", "metrics": "auc", "split": {"test": 0.3, "valid": 0}, "seeds": 1}
 STUDY = {
     "predict": False,
@@ -55,7 +60,7 @@ BARE = [sys.executable, "-m", "snakemake", "-s", CHECKOUT / "Snakefile", "--core
 @pytest.fixture(scope="module")
 def undisturbed(tmp_path_factory):
     package = Folder(tmp_path_factory.mktemp("installed")).own_the_code().package
-    (package / "workflow").symlink_to(CHECKOUT)
+    (package / "packaged").symlink_to(CHECKOUT)
     (package / "methods/scorers/fragile.py").write_text(FRAGILE)
     folder = Folder(tmp_path_factory.mktemp("undisturbed"))
     folder.environment["PYTHONPATH"] = str(package.parent)
@@ -106,9 +111,23 @@ def test_the_console_has_the_estimate_and_the_results_and_no_text_for_each_job(u
     assert "results/" not in output
 
 
-def test_a_local_runs_jobs_share_the_machines_memory(undisturbed):
-    (log,) = undisturbed.path.glob(".snakemake/log/*")
-    assert re.search(f"^Provided resources: .*mem_mb=.*{machine_mb()}", log.read_text(), re.M)
+def test_a_job_that_needs_most_of_the_memory_takes_all_the_cores(folder):
+    folder.own_the_code().edit(MAJORITY, "control = True", HUNGRY.format(machine_mb() // 2))
+    output = folder.run(planted_nodes(1), "--dry-run", "--printshellcmds", cores=3).output
+    threads = dict(re.findall(r"^exec > results/(\w+)/.* (\d+)$", output, re.M))
+    assert (threads["classify_nodes"], threads["split_labels"]) == ("3", "1")
+
+
+def test_ctrl_c_leaves_no_partial_report_and_the_next_run_finishes(folder, undisturbed):
+    (folder.path / "wait").touch()
+    with started(folder, "setsid", *BARE, "--configfile", "study.yaml") as run:
+        while not (folder.path / "waiting").exists():
+            assert run.poll() is None
+            time.sleep(0.05)
+        os.killpg(run.pid, signal.SIGINT)
+        assert run.wait() != 0
+    assert not (folder.path / "reports/study/summary.md").exists()
+    assert_recovers(folder, undisturbed)
 
 
 def test_a_live_run_keeps_its_folder_and_a_killed_ones_last_job_is_kept(folder, undisturbed):
@@ -120,7 +139,6 @@ def test_a_live_run_keeps_its_folder_and_a_killed_ones_last_job_is_kept(folder, 
         refused = folder.command(*RUN, check=False)
         assert refused.status != 0
         assert "Another run is alive" in refused.output
-        assert any(folder.path.glob(".snakemake/locks/*"))
 
         first.kill()
         first.wait()
@@ -174,7 +192,7 @@ def test_a_full_disk_is_named_and_the_run_finishes_once_there_is_room(folder, un
         output = folder.execute("sh", "-c", f"ulimit -f 16; ! {run}").output
         assert "File too large" in output
     assert "Traceback" not in output
-    assert any(folder.path.glob("results/*/*/seal.json"))
+    assert any(folder.path.glob("results/*/*/checksums.json"))
     assert_recovers(folder, undisturbed)
 
 

@@ -108,12 +108,31 @@ def test_a_report_drops_its_own_outdated_files_and_keeps_the_users(finished):
     assert figures == {"figures/renamed.png", "figures/renamed.pdf", "figures/mine.png"}
 
 
+@pytest.mark.parametrize("options", [(), ("--forcerun", "publish_summary")])
+def test_an_edited_report_file_is_kept_beside_a_fresh_copy(finished, options):
+    before = finished.report()
+    (finished.path / "reports/study/summary.md").write_text("my notes")
+    assert finished.run(EMBEDDERS, *options).rules == {"publish_summary"}
+    assert finished.report() == before | {"summary.changed-1.md": b"my notes"}
+
+
+def test_a_report_is_made_again_over_itself(finished):
+    before = finished.report()
+    shutil.rmtree(finished.path / "results")
+    assert finished.run(EMBEDDERS).jobs == []
+    (finished.path / "reports/study/costs.csv").unlink()
+    for options in ((), ("--forcerun", "publish_summary", "summarise")):
+        assert "publish_summary" in finished.run(EMBEDDERS, *options).rules
+        assert finished.report().keys() == before.keys()
+
+
 def test_clean_deletes_just_what_no_report_stands_on(finished):
     fewer = changed(methods=["node2vec"])
     finished.run(fewer)
     finished.command("clean")
     kept = {str(path.relative_to(finished.path)) for path in finished.path.glob("results/*/*")}
-    needed = {job.folder for job in finished.plan(fewer).jobs.values() if job.stage != "publish"}
+    steps = finished.plan(fewer).steps.values()
+    needed = {step.folder for step in steps if not step.stage.startswith("publish")}
     assert kept == needed
     assert finished.run(fewer).jobs == []
 

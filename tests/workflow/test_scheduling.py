@@ -43,9 +43,9 @@ def test_auto_keeps_short_jobs_on_the_cpu_and_cuda_does_not(folder):
         logs = folder.path.glob("results/classify_nodes/*/job.log")
         return sorted(log.read_text().partition(",")[0] for log in logs)
 
-    assert run_on(1, "auto") == ["run_step on cpu"]
+    assert run_on(1, "auto") == ["classify_nodes on cpu"]
     assert trials(folder.path / "code") == []
-    assert run_on(2, "cuda") == ["run_step on GPU 0", "run_step on cpu"]
+    assert run_on(2, "cuda") == ["classify_nodes on GPU 0", "classify_nodes on cpu"]
 
 
 def test_cuda_without_a_working_gpu_stops_before_the_first_job(folder):

@@ -1,16 +1,13 @@
 """The verdict of whole studies, on graphs where the right one is known."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from graphchorus.workflow.plan import Plan
-from graphchorus.workflow.reports import SUMMARY_FILES
 from tests.graphs import community_graph, random_graph
-from tests.workflow.direct import run_directly
+from tests.workflow.direct import planned, run_directly
 
 CHEAP_CHORUS = {"chorus": {"members": ["katz", "jaccard"]}}
 LINKS = {"task": "links", "methods": ["random", "preferential_attachment", "katz", "jaccard"]}
@@ -33,10 +30,8 @@ def summary_of(tmp_path, monkeypatch):
             nodes.to_csv("nodes.csv", index_label="id")
             entry |= {"nodes": "nodes.csv", "label": "team"}
         study = {"datasets": {"d": entry}, "experiments": {"e": experiment}}
-        plan = Plan(study | {"predict": False, "embeddings": False, "methods": CHEAP_CHORUS})
-        tables = {file: plan.summary.job.inputs[file] for file in SUMMARY_FILES}
-        plan.summary = replace(plan.summary, job=replace(plan.summary.job, inputs=tables))
-        run_directly(plan)
+        plan = planned(study | {"predict": False, "embeddings": False, "methods": CHEAP_CHORUS})
+        run_directly(plan, page=False)
         return Path("reports/study/summary.md").read_text()
 
     return run

@@ -1,17 +1,16 @@
 """Which GPUs count as working, and who gets one."""
 
 import pytest
-from graphchorus.study import devices
 
 import graphchorus
-from graphchorus import library
-from graphchorus.methods.base import Classifier
+from graphchorus.workflow import devices
 from tests.pretend_gpus import NO_KERNELS, pretend_gpus, trials
 
 
 def forget():
     devices.local_gpus.cache_clear()
     devices._faults.cache_clear()
+    devices._visible.cache_clear()
 
 
 @pytest.fixture
@@ -33,7 +32,7 @@ def test_a_gpu_that_torch_finds_and_cannot_run_on_is_not_used(machine, monkeypat
     assert devices.local_gpus() == ("1",)
     assert capsys.readouterr().err == f"GPU 0 is not used: {NO_KERNELS}\n"
     machine(NO_KERNELS)
-    assert not devices.wants_gpu("auto", seconds=3600)
+    assert devices.local_gpus() == ()
 
 
 @pytest.mark.parametrize(("visible", "gpus"), [("", ()), ("-1", ()), ("1, -1, 0", ("1",))])
@@ -70,8 +69,13 @@ def test_the_real_torch_is_refused_with_its_reason_on_a_gpu_that_is_not_there():
     ("device", "epochs", "taken"),
     [("auto", 5, "cpu"), ("auto", 10**6, "cuda"), ("cuda", 5, "cuda"), ("cpu", 10**6, "cpu")],
 )
-def test_the_library_takes_a_gpu_for_long_work(machine, device, epochs, taken):
+def test_the_library_takes_a_gpu_for_long_work(machine, monkeypatch, device, epochs, taken):
     machine("")
-    spec = library._spec("gcn", Classifier, {"epochs": epochs, "patience": epochs})
+
+    def stop(self, graph, labels, context):
+        raise InterruptedError(context.device)
+
+    monkeypatch.setattr("graphchorus.methods.classifiers.gcn.GCN.classify", stop)
     graph = graphchorus.read_graph(builtin="planted")
-    assert library._runner(graph, spec, 0, device).device == taken
+    with pytest.raises(InterruptedError, match=taken):
+        graphchorus.classify(graph, "gcn", device=device, epochs=epochs, patience=epochs)
