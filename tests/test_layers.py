@@ -27,7 +27,7 @@ def layer_of(module):
 
 
 def imports_of(module):
-    """All of ours that it names, even in a function, for the type checker or for an error's text."""
+    """All of ours that it names, even for the type checker or for an error's text."""
     source = (PACKAGE.parent / f"{module.replace('.', '/')}.py").read_text()
     return set(re.findall(r"^ *from (graphchorus\.[\w.]+) import", source, re.M))
 

@@ -44,7 +44,8 @@ class Leaky(Classifier):
     def classify(self, graph, labels, context):
         callers = (caller.frame.f_locals for caller in inspect.stack())
         step = next(names["step"] for names in callers if "step" in names)
-        return np.load(Path(step.graph.step.folder, "graph.annotations/labels.npy"))[:, : labels.n_classes]
+        truth = np.load(Path(step.graph.step.folder, "graph.annotations/labels.npy"))
+        return truth[:, : labels.n_classes]
 """
 # Asks the plan where each method's scores are. It runs apart, to find the methods of its own code.
 LOCATE = """

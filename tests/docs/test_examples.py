@@ -63,20 +63,36 @@ def test_every_config_can_be_planned(reader, block):
 
 def test_the_library_example_runs(reader):
     names = {}
-    exec(blocks("docs/library.md", "python")[0], names)
+    exec("".join(blocks("docs/library.md", "python")), names)
+    assert len(names["links"]) == 10
+    assert len(names["teams"]) == 30
     assert names["vectors"].shape == (30, 64)
     assert names["scores"]["score"].tolist() == [0.5, 0]
 
 
-def test_the_example_method_is_found_by_its_file_and_takes_its_parameter(reader):
-    (source,) = blocks("docs/architecture.md", "python")
+def with_the_example(reader, number):
+    source = blocks("docs/architecture.md", "python")[number]
     file = source.partition("\n")[0].removeprefix("# ")
     (reader.own_the_code().package / file).write_text(source)
+
+
+def test_the_example_method_is_found_by_its_file_and_takes_its_parameter(reader):
+    with_the_example(reader, 0)
     script = (
         "from graphchorus import read_graph, score_pairs; graph = read_graph(edges='links.csv'); "
         "print(score_pairs(graph, [('p0', 'p9')], 'degree_sum', power=2).score[0])"
     )
     assert float(reader.execute(sys.executable, "-c", script).output) == (4 + 4) ** 2
+
+
+def test_the_example_task_is_found_by_its_file_and_runs_through_to_predictions(reader):
+    with_the_example(reader, 1)
+    experiments = {"cold": {"task": "cold_links"}}
+    study = {"effort": "quick", "datasets": {"novel": {"builtin": "lesmis"}}}
+    run = reader.run(study | {"experiments": experiments})
+    assert "the links of the least connected nodes held out" in run.output
+    assert set(reader.metrics()["method"]) == {"random", "resource_allocation", "katz", "chorus"}
+    assert "novel/predicted_links.csv" in reader.report()
 
 
 def test_the_example_module_plans_its_report_under_its_prefix(reader):

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from graphchorus.common.files import save_text
+from graphchorus.report.comparison import read_metrics
 from graphchorus.steps.running import run_step
 from graphchorus.steps.step import Artifact
 from graphchorus.steps.stores import FolderStore

@@ -51,7 +51,7 @@ def test_no_job_does_work_for_a_method_that_may_not_win_or_for_another_target():
     jobs = dealt(plan := Plan(CONTEST), seconds=1e9)
     predict = plan.predictions.parents[0]
     options = predict.alternatives.options.values()
-    goals = [[predict.alternatives.choice.step, *(a.step for a in each)] for each in options]
+    goals = [[artifact.step for artifact in (*predict.inputs, *each)] for each in options]
     for wanted in (*goals, plan.embeddings.parents):
         needed = list(missing(wanted, plan.runner.store, set()))
         assert {step.key for job in jobs.of(needed).values() for step in job.steps} == {
@@ -61,7 +61,7 @@ def test_no_job_does_work_for_a_method_that_may_not_win_or_for_another_target():
 
 def test_a_finished_step_shares_no_job():
     plan = Plan(CONTEST)
-    splits = [step for step in plan.steps.values() if step.stage == "split_links"][:3]
-    assert len(dealt(plan, 10).of(splits)) == 1
+    splits = [step for step in plan.steps.values() if step.stage == "split_links"]
+    assert len(dealt(plan, 10)[splits[0].key].steps) > 1
     plan.runner.run(splits[0])
-    assert [len(job.steps) for job in dealt(plan, 10).of(splits).values()] == [1, 2]
+    assert dealt(plan, 10)[splits[0].key].steps == [splits[0]]

@@ -135,9 +135,13 @@ def test_only_code_that_can_change_a_result_is_in_a_digest(tmp_path, old, new, m
 
 
 def test_no_method_computes_with_the_modules_that_keys_leave_out():
-    for path in Path(keys.PACKAGE, "methods").rglob("*.py"):
-        imports = scan(path, "graphchorus.methods.any").imports
-        assert path.stem == "costs" or "graphchorus.methods.costs" not in imports, path
+    folders = [Path(keys.PACKAGE, folder) for folder in ("methods", "nn", "kernels")]
+    public = [
+        path for folder in folders for path in folder.rglob("[!_]*.py") if path.stem != "costs"
+    ]
+    modules = [".".join(p.relative_to(keys.PACKAGE.parent).with_suffix("").parts) for p in public]
+    for module in filter(keys._source, keys.imported_by(*modules)):
+        assert "graphchorus.methods.costs" not in keys._scan(module).imports, module
 
 
 SECRETS = {"truth.npz", "labels.npz", "graph.annotations"}

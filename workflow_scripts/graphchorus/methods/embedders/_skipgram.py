@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from graphchorus.graph.stats import GraphStats
 
 GENSIM_LONGEST_SENTENCE = 10_000
-GENSIM_SLOWDOWN = 14
+_GENSIM_SLOWDOWN = 14
 SHARDS, LEAST_SHARDED = 2, 100_000
 """Training is cut into this many shards where walks start from at least this many nodes."""
 
@@ -66,7 +66,7 @@ class SkipGram(Embedder):
         seconds = steps * step_seconds(rows, self.dimensions, self.negatives, self.window + 1)
         mb = (1 + shards) * table_mb(rows, padded(self.dimensions))
         if self._by_gensim:
-            mb, seconds = mb + 100 + rows / 2000, GENSIM_SLOWDOWN * seconds
+            mb, seconds = mb + 100 + rows / 2000, _GENSIM_SLOWDOWN * seconds
         return Cost.for_size(stats).plus(mb, seconds)._replace(threads=shards)
 
     def obstacle(self, stats: GraphStats) -> str | None:

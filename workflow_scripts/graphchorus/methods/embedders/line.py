@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from graphchorus.graph.stats import GraphStats
 
 SAMPLES_PER_CALL = 2**22
-LEAST_SECONDS_FOR_THREADS = 60
+_LEAST_SECONDS_FOR_THREADS = 60
 
 
 class Line(Embedder):
@@ -61,7 +61,7 @@ class Line(Embedder):
         widths, samples = self._widths.values(), self.epochs * 2 * stats.edges
         seconds = samples * sum(step_seconds(stats.nodes, w, self.negatives, 1) for w in widths)
         mb = 2 * table_mb(stats.nodes, sum(map(padded, widths)))
-        threads = len(widths) if seconds >= LEAST_SECONDS_FOR_THREADS else 1
+        threads = len(widths) if seconds >= _LEAST_SECONDS_FOR_THREADS else 1
         return Cost.for_size(stats).plus(mb, seconds)._replace(threads=threads)
 
     def obstacle(self, stats: GraphStats) -> str | None:

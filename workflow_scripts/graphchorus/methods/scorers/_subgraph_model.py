@@ -92,15 +92,12 @@ class SubgraphModel(LinkScorer):
     def cost(self, stats: GraphStats) -> Cost:
         subgraphs = self._subgraphs()
         passes = usual_epochs(self.epochs, self.patience) * subgraphs.count(stats)
-        return self.scoring_cost(stats, 0).plus(seconds=passes * self._seconds_a_pair())
+        return self.scoring_cost(stats, 0).plus(seconds=passes * _seconds_a_pair(self))
 
     def scoring_cost(self, stats: GraphStats, pairs: int) -> Cost:
         vectors = stats.nodes * (1536 * self.local_vectors + 384 * self.global_branch) / 2**20
         mem_mb = 50 + self._subgraphs().usual_megabytes(stats) + vectors + pairs / 12_000
-        return Cost.for_torch(stats).plus(mem_mb, 0.5 + pairs * self._seconds_a_pair())
-
-    def _seconds_a_pair(self) -> float:
-        return (1.4e-4 + 6e-5 * self.attention) * max(1, (self.max_nodes or 0) / LARGEST_CAP)
+        return Cost.for_torch(stats).plus(mem_mb, 0.5 + pairs * _seconds_a_pair(self))
 
     def fit(self, graph: Graph, context: Context) -> Arrays:
         import torch
@@ -173,3 +170,7 @@ class SubgraphModel(LinkScorer):
         local = DGCNN(n_labels, [table.shape[1] for table in batcher.features], k, self.attention)
         role_width = None if batcher.roles is None else batcher.roles.shape[1]
         return PairModel(local, role_width, self.dropout)
+
+
+def _seconds_a_pair(model: SubgraphModel) -> float:
+    return (1.4e-4 + 6e-5 * model.attention) * max(1, (model.max_nodes or 0) / LARGEST_CAP)

@@ -71,7 +71,7 @@ class StaticSplit(LinkSplit):
     def _eligible(self, whole: Graph) -> Bools:
         return np.asarray(whole.degrees > 0) | (self.negatives == "any")
 
-    def _draw_negatives(self, whole: Graph, count: int, rng: np.random.Generator) -> Pairs:
+    def draw_negatives(self, whole: Graph, count: int, rng: np.random.Generator) -> Pairs:
         negatives = sample_non_edges(whole, count, rng, self._eligible(whole))
         if len(negatives) < min(count, 2):
             raise InputError(
@@ -80,7 +80,7 @@ class StaticSplit(LinkSplit):
             )
         return negatives
 
-    def _parts(
+    def nested_parts(
         self, whole: Graph, valid: Pairs, valid_negatives: Pairs, test: Pairs, negatives: Pairs
     ) -> dict[str, HeldOut]:
         among, seen_at_test = self._eligible(whole), whole.without(test)
@@ -143,9 +143,9 @@ class RandomLinks(Shares, StaticSplit):
                 "while keeping every component connected."
             )
         test, valid = spare[:n_test], spare[n_test : n_test + n_valid]
-        negatives = self._draw_negatives(whole, n_test + n_valid, rng)
+        negatives = self.draw_negatives(whole, n_test + n_valid, rng)
         cut = max(len(negatives) * n_test // (n_test + n_valid), 1)
-        parts = self._parts(whole, valid, negatives[cut:], test, negatives[:cut])
+        parts = self.nested_parts(whole, valid, negatives[cut:], test, negatives[:cut])
         return parts | {"test": replace(parts["test"], notes=tuple(notes))}
 
     def description(self) -> str:
@@ -183,10 +183,10 @@ class ListedLinks(StaticSplit):
         negatives = {}
         for key, positives in (("test_negatives", test), ("valid_negatives", valid)):
             negatives[key] = (
-                listed[key] if key in listed else self._draw_negatives(whole, len(positives), rng)
+                listed[key] if key in listed else self.draw_negatives(whole, len(positives), rng)
             )
             self._refuse_shared(graph, key, negatives[key], whole, "is a link")
-        return self._parts(
+        return self.nested_parts(
             whole, valid, negatives["valid_negatives"], test, negatives["test_negatives"]
         )
 

@@ -1,0 +1,45 @@
+# el_gnn.yaml with every method, but less of the rest. See docs/claims.md.
+name: el_gnn-small
+embeddings: false
+predict: false
+
+datasets:
+  cora: {builtin: cora}
+  citeseer: {builtin: citeseer}
+  pubmed: {builtin: pubmed}
+
+methods:
+  subset:
+    method: el_gnn
+    grid:
+      members:
+        - [gcn, gat]
+        - [gcn, appnp]
+        - [gcn, sgc]
+        - [gat, appnp]
+        - [gat, sgc]
+        - [appnp, sgc]
+        - [gcn, gat, appnp]
+        - [gcn, gat, sgc]
+        - [gcn, appnp, sgc]
+        - [gat, appnp, sgc]
+  ablation:
+    method: el_gnn
+    grid:
+      votes: [both, structure, features]
+      members: &best [[gcn, appnp], [gcn, gat, appnp], [gcn, gat, appnp, sgc]]
+  sweep: {method: el_gnn, grid: {threshold: [3, 4, 5, 6, 7, 8, 9, 10, 11, 12], members: *best}}
+
+experiments:
+  public: &public
+    task: nodes
+    datasets: [cora, citeseer]
+    methods: [gcn, gat, appnp, sgc, el_gnn, subset]
+    split: {kind: public}
+    metrics: [accuracy, corrected, net_corrected]
+    seeds: 10
+  random: &random {<<: *public, split: {kind: per_class, train: 20, test: 1000}}
+  pubmed_public: {<<: *public, datasets: [pubmed], methods: &five [gcn, gat, appnp, sgc, el_gnn], seeds: 3}
+  pubmed_random: {<<: *random, datasets: [pubmed], methods: *five, seeds: 3}
+  votes: {<<: *public, methods: [ablation], metrics: [accuracy]}
+  thresholds: {<<: *public, methods: [gcn, gat, appnp, sgc, sweep], metrics: [accuracy]}
