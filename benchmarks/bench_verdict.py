@@ -2,6 +2,7 @@
 
 import sys
 import time
+from itertools import product
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from graphchorus.tasks.links.splits import RandomLinks
 from tests.evaluation.simulated import (
     REGIMES,
     allowed,
+    chance_study,
     false_claims,
     label_study,
     link_study,
@@ -66,6 +68,10 @@ def main():
     for name, regime in LEAST_FAVOURABLE.items():
         show(name, normal_study, studies=4 * STUDIES, **regime)
     show("random graphs, at seeds 1, 3 and 10", random_graph_study, seeds=(1, 3, 10), studies=400)
+    for metric, fits in product(("auc", "ap"), (1, 8)):
+        rate = false_claims(chance_study, 4 * STUDIES, metric=metric, fits=fits)
+        print(f"One seed of {fits} fits without signal against chance, by {metric}: {rate:.1%}")
+        rates.append(rate - allowed(4 * STUDIES))
     shared, ignored = (false_claims(link_study, STUDIES, knows_the_ends=k) for k in (True, False))
     print(f"Links that share nodes: {shared:.1%} ({ignored:.1%} if taken as independent)")
     print(f"The auc and noise of 25 methods on 100,000 links: {seconds_for_noise():.1f} CPU s")

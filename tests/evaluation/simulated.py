@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from graphchorus.evaluation.estimates import auc, mean
+from graphchorus.evaluation.chance import by_chance
+from graphchorus.evaluation.estimates import auc, average_precision, mean
 from graphchorus.evaluation.noise import Noise, sampling_noise
 from graphchorus.evaluation.paired import LEVEL, contrasts
 
@@ -75,6 +76,19 @@ def link_study(rng, lead, knows_the_ends=True):
     values, influences = zip(*(auc(linked, own) for own in scores), strict=True)
     noise = sampling_noise(influences, np.arange(300), ends if knows_the_ends else None)
     return contrasts(np.array([values]), [noise], [False] * METHODS)
+
+
+def chance_study(rng, lead, metric="auc", fits=1, nodes=100, links=100):
+    """One seed of random fits, which score pairs by vectors of their ends, and exact chance."""
+    ends = rng.integers(nodes // 2, size=(2 * links, 2)) + np.array([0, nodes // 2])
+    linked = np.arange(2 * links) < links
+    scores = rng.normal(size=(fits, nodes, 2))[:, ends].sum(axis=2).prod(axis=2) + lead * linked
+    measure = {"auc": auc, "ap": average_precision}[metric]
+    values, influences = zip(*(measure(linked, own) for own in scores), strict=True)
+    values += (by_chance(metric, links, np.arange(links)),)
+    noise = sampling_noise([*influences, np.zeros(2 * links)], np.arange(links), ends)
+    is_chance = np.arange(fits + 1) == fits
+    return contrasts(np.array([values]), [noise], ~is_chance, is_chance)
 
 
 def false_claims(study, studies=STUDIES, **regime):

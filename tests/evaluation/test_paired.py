@@ -13,6 +13,7 @@ from tests.evaluation.simulated import (
     REGIMES,
     STUDIES,
     allowed,
+    chance_study,
     false_claims,
     label_study,
     link_study,
@@ -99,9 +100,28 @@ def test_the_variance_is_nadeau_and_bengios_where_the_seeds_vary_as_the_items_sa
 def test_one_seed_separates_only_fits_that_are_not_random():
     noise = Noise(np.full((3, 3), 0.02**2), 1e9, np.arange(600))
     found = contrasts(np.array([[0.99, 0.55, 0.5]]), [noise], [True, False, False])
-    assert found.p[0, 1:].tolist() == found.p_holm[1:, 0].tolist() == [1, 1]
+    assert np.isnan([found.p[0, 1:], found.p_holm[1:, 0]]).all()
     # The one pair that can be tested pays for no other.
     assert found.p_holm[1, 2] == pytest.approx(2 * ndtr(-2.5))
+
+
+def test_one_seed_tests_a_random_fit_against_exact_chance_which_has_no_margin():
+    noise = Noise(np.full((3, 3), 0.02**2), 1e9, np.arange(600))
+    scores, is_chance = np.array([[0.56, 0.55, 0.5]]), [False, False, True]
+    found = contrasts(scores, [noise], [True, False, False], is_chance)
+    assert np.isnan(found.p_holm[0, 1])
+    assert found.p_holm[:2, 2] == pytest.approx(2 * 2 * ndtr([-3, -2.5]))
+    assert found.margin.diagonal() == pytest.approx([1.96 * 0.02, 1.96 * 0.02, 0], rel=1e-4)
+
+
+@pytest.mark.parametrize("fits", [1, 8])
+@pytest.mark.parametrize("metric", ["auc", "ap"])
+def test_single_fits_without_signal_differ_from_chance_no_more_often_than_stated(metric, fits):
+    assert false_claims(chance_study, 1000, metric=metric, fits=fits) <= allowed(1000)
+
+
+def test_a_single_fit_with_signal_beats_chance():
+    assert power(chance_study, 1) >= 0.8
 
 
 @pytest.mark.parametrize("seeds", [2, 3, 10, 50])

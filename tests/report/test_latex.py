@@ -22,7 +22,8 @@ def test_latex_gets_text_as_text_and_bolds_all_that_the_winner_does_not_beat():
 def test_the_tables_compile_whatever_signs_the_names_and_scores_hold(tmp_path):
     scores = {"[a]_1": 0.9, "*b(x=1 y=#2)": -0.01, r"\undefined{50%}$&~^<>|": 0.8, "Zoë": 0.7}
     results = invented(scores, seeds=2, title="Ærø & São Paulo")
-    tables = latex_tables(StudyResults("study", True, [results], [], []))
+    untested = invented(scores, seeded=["Zoë"])
+    tables = latex_tables(StudyResults("study", True, [results, untested], [], []))
     (tmp_path / "summary.tex").write_text(tables, encoding="utf-8")
     (tmp_path / "paper.tex").write_text(PAPER)
     command = ["pdflatex", "-interaction=nonstopmode", "-no-shell-escape", "paper"]

@@ -44,6 +44,24 @@ def test_one_seed_of_a_random_fit_gives_no_verdict_and_says_how_to_get_one(seede
     assert verdict(invented(scores, seeded=[seeded], seeds=3)).headline == "a wins."
 
 
+def test_one_seed_of_a_random_fit_is_tested_against_chance_alone():
+    scores = {"chorus": 0.9, "a": 0.8, "preferential_attachment": 0.6, "random": 0.5}
+    said = reasons(invented(scores, seeded=["chorus"], members={"chorus": ["a"]}))
+    assert "It is untested against a. " in said
+    assert "it is untested against preferential_attachment (degree alone: 60.0); it does " in said
+    assert "beat random (chance: 50.0)." in said
+    assert "it is untested against a, the member that validation picks (+10.0 points)." in said
+    assert "told apart" not in said
+    assert " ties" not in said
+
+
+@pytest.mark.parametrize(
+    ("score", "headline"), [(0.9, "a beats the controls."), (0.51, "Nothing beats the controls.")]
+)
+def test_one_seed_of_a_random_fit_gets_a_verdict_against_chance(score, headline):
+    assert verdict(invented({"a": score, "random": 0.5}, seeded=["a"])).headline == headline
+
+
 def test_two_seeds_find_a_wide_lead_and_blame_a_tie_on_their_number():
     def headline(score):
         return verdict(invented({"a": score, "random": 0.5}, seeded=["a"], seeds=2)).headline

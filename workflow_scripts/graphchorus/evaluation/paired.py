@@ -53,37 +53,45 @@ class Contrasts:
 
     mean: Floats
     p: Floats
+    """NaN where a pair is untested."""
     p_holm: Floats
     """Corrected over all pairs, so that it holds for whichever pair is then picked."""
     errors: Errors
+    is_exact: Bools
 
     @cached_property
     def margin(self) -> Floats:
-        """Half the width of the 95% interval."""
-        return _symmetric(self.errors.margins(), len(self.mean))
+        """Half the width of the 95% interval. An exact score has none."""
+        margins = _symmetric(self.errors.margins(), len(self.mean))
+        return np.where(np.outer(self.is_exact, self.is_exact), 0, margins)
 
 
 def contrasts(
-    scores: Floats, noises: Sequence[Noise], random_fits: Sequence[bool] | None = None
+    scores: Floats,
+    noises: Sequence[Noise],
+    random_fits: Sequence[bool] | None = None,
+    exact_chance: Sequence[bool] | None = None,
 ) -> Contrasts:
     """Compare every pair of methods, given seeds × methods `scores` and each seed's noise.
 
     `random_fits` says of each method whether its fit depends on the seed; by default all do. One
-    seed cannot show how such a fit varies, so its pairs then get p = 1.
+    seed cannot show how such a fit varies, so its pairs are then untested, except with `exact_chance`:
+    every fit of a method without signal expects that score, so only the test items add noise.
     """
     seeds, methods = scores.shape
     leads = scores[:, :, None] - scores[:, None, :] * (1 - np.eye(methods))
     is_random = np.ones(methods, bool) if random_fits is None else np.array(random_fits, bool)
+    is_exact = np.zeros(methods, bool) if exact_chance is None else np.array(exact_chance, bool)
     row, column = np.triu_indices(methods)
     is_pair, varies = row != column, is_random[row] | is_random[column]
     errors = _errors(leads[:, row, column], noises, (row, column), varies)
 
     mean = leads.mean(axis=0)
-    untested = is_pair & varies & (seeds == 1)
-    p, tested = np.where(untested, 1, errors.p(np.abs(mean[row, column]))), is_pair & ~untested
-    corrected = untested.astype(float)
-    corrected[tested] = holm(p[tested], methods if seeds > 1 else int((~is_random).sum()))
-    return Contrasts(mean, _symmetric(p, methods), _symmetric(corrected, methods), errors)
+    tested = is_pair & ((seeds > 1) | ~varies | is_exact[row] | is_exact[column])
+    p = np.where(tested, errors.p(np.abs(mean[row, column])), np.nan)
+    corrected = p.copy()
+    corrected[tested] = holm(p[tested], len({*row[tested], *column[tested]}))
+    return Contrasts(mean, _symmetric(p, methods), _symmetric(corrected, methods), errors, is_exact)
 
 
 def _errors(

@@ -15,6 +15,7 @@ _COMMANDS = {
     "|": r"\textbar{}",
     "±": r"$\pm$",
     "−": "$-$",
+    "†": r"$^\dagger$",
     **{sign: f"\\{sign}" for sign in "&%$#_{}"},
     # A row that starts with either would be read as an argument of the line break before it.
     **{sign: f"{{{sign}}}" for sign in "[]*"},
@@ -35,11 +36,13 @@ def _table(results: Results, partial: bool) -> str:
     columns = [_column(results, metric) for metric in comparison.metrics]
     heads = map(escape, ["method", *comparison.metrics])
     rows = zip([escape(comparison.label(m)) for m in results.ranking], *columns, strict=True)
+    untested = any(map(results.untested, comparison.metrics))
+    dagger = f" †Untested against {results.winner}." * untested
     caption = (
         f"{comparison.subject}. {protocol(results)} Test scores in percent"
         f"{', mean ± standard deviation' * (len(results.splits) > 1)}. Bold: {results.winner}, "
-        f"picked on {'validation' if results.validated else 'test'} data, and all that it does "
-        f"not beat (paired tests, Holm's correction, 5% level).{f' {PARTIAL}' * partial}"
+        f"picked on {'validation' if results.validated else 'test'} data, and all that tie with it "
+        f"or beat it (paired tests, Holm's correction, 5% level).{dagger}{f' {PARTIAL}' * partial}"
     )
     lines = [
         r"\begin{table}",
@@ -59,7 +62,8 @@ def _table(results: Results, partial: bool) -> str:
 
 def _column(results: Results, metric: str) -> list[str]:
     values, cells = results.values("test", metric), []
+    unbeaten, untested = results.unbeaten(metric), results.untested(metric)
     for method in results.ranking:
-        cell = escape(spread(values[method]))
-        cells.append(rf"\textbf{{{cell}}}" if results.unbeaten(method, metric) else cell)
+        cell = escape(spread(values[method]) + "†" * (method in untested))
+        cells.append(rf"\textbf{{{cell}}}" if method in unbeaten else cell)
     return cells

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
+from math import isnan
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -31,7 +32,7 @@ class Lead(NamedTuple):
     high: float
     p: float
     p_holm: float
-    outcome: Literal["better", "tie", "worse"]
+    outcome: Literal["better", "tie", "worse", "untested"]
 
 
 class Usage(NamedTuple):
@@ -122,18 +123,26 @@ class Results:
     def lead(self, method: str, other: str, metric: str | None = None) -> Lead:
         mean, margin, p, p_holm = self._contrast(method, other, metric)
         low, high = np.clip([mean - margin, mean + margin], -1, 1).tolist()
+        if isnan(p_holm):
+            return Lead(mean, low, high, p, p_holm, "untested")
         side: Literal["better", "worse"] = "better" if mean > 0 else "worse"
         return Lead(mean, low, high, p, p_holm, side if p_holm < LEVEL else "tie")
 
-    def unbeaten(self, method: str, metric: str) -> bool:
-        """Whether it is the winner, or one that the winner does not beat."""
-        return method == self.winner or self.lead(self.winner, method, metric).outcome != "better"
+    def unbeaten(self, metric: str) -> list[str]:
+        """The winner, and those that tie with it or beat it."""
+        return [self.winner, *self._against_winner(metric, "tie", "better")]
 
-    def unsettled(self, method: str) -> list[str]:
-        """Its ties that may only show that the seeds are too few to measure a random fit."""
-        seeded, few = self.comparison.seeded, len(self.splits) < ENOUGH_SEEDS
-        others = [m for m in self.ranking if few and m != method and {m, method} & {*seeded}]
-        return [other for other in others if self.lead(method, other).outcome == "tie"]
+    def untested(self, metric: str) -> list[str]:
+        return self._against_winner(metric, "untested")
+
+    def unsettled(self) -> list[str]:
+        """Those that the seeds may be too few to tell from the winner, since a fit is random."""
+        if len(self.splits) >= ENOUGH_SEEDS:
+            return []
+        if len(self.splits) == 1:
+            return self.untested(self.metric)
+        others = self._against_winner(self.metric, "tie", "untested")
+        return [m for m in others if {m, self.winner} & {*self.comparison.seeded}]
 
     def judged_ensembles(self) -> list[str]:
         """Every chorus or, without one, the best of the ensembles whose members were measured."""
@@ -184,6 +193,10 @@ class Results:
             *(f"Left out: {method} {why}." for method, why in self.comparison.left_out.items()),
         ]
 
+    def _against_winner(self, metric: str, *outcomes: str) -> list[str]:
+        others = (method for method in self.ranking if method != self.winner)
+        return [m for m in others if self.lead(m, self.winner, metric).outcome in outcomes]
+
     def _contrast(self, method: str, other: str, metric: str | None) -> list[float]:
         place = tuple(map(list(self.comparison.measured).index, (method, other)))
         found = self._contrasts[metric or self.metric]
@@ -193,13 +206,14 @@ class Results:
     def _contrasts(self) -> dict[str, Contrasts]:
         found = {}
         random_fits = [method in self.comparison.seeded for method in self.comparison.measured]
+        exact_chance = [kind == "random" for kind in self.comparison.measured.values()]
         for metric in self.comparison.metrics:
             scores = self.values("test", metric)
             # Where no seed defines the metric, all that follows from it is undefined too.
             scores = scores if scores.dropna().empty else scores.dropna()
             saved = (self.splits[seed]["noise"][metric] for seed in scores.index)
             noises = [Noise(np.array(v), freedom, np.array(items)) for v, freedom, items in saved]
-            found[metric] = contrasts(scores.to_numpy(), noises, random_fits)
+            found[metric] = contrasts(scores.to_numpy(), noises, random_fits, exact_chance)
         return found
 
     @cached_property

@@ -19,6 +19,12 @@ YARDSTICKS = {
 MATCHED = "auc_degree_matched"
 SLIGHT_GAP, WIDE_GAP = 0.001, 0.02
 MOSTLY_BRIDGES = 0.9
+VERBS = {
+    "worse": "loses to",
+    "tie": "cannot be told apart from",
+    "untested": "is untested against",
+    "better": "beats",
+}
 MORE_SEEDS = (
     "A random fit differs from seed to seed, and so few seeds cannot show by how much. "
     "For a verdict, give the experiment `seeds: 3` or more, as `effort: standard` does."
@@ -64,7 +70,7 @@ def _of_the_comparison(results: Results) -> Verdict:
     rivals = _by_outcome(results, winner, _contenders(results))
     reasons = [*_standing(results, rivals), *_controls(results), *_degree(results)]
     reasons += [_ensemble(results, ensemble) for ensemble in results.judged_ensembles()]
-    if unsettled := results.unsettled(winner):
+    if unsettled := results.unsettled():
         seeds = "One seed" if len(results.splits) == 1 else "Two seeds"
         headline = f"{seeds} cannot separate {winner} from {_others(unsettled)}."
         return Verdict("doubt", headline, [MORE_SEEDS, *reasons])
@@ -89,7 +95,7 @@ def standing(results: Results, method: str) -> str:
     if method == results.winner:
         return "picked"
     outcome = results.lead(method, results.winner).outcome
-    return {"better": "better", "tie": "ties", "worse": "loses"}[outcome]
+    return {"tie": "ties", "worse": "loses"}.get(outcome, outcome)
 
 
 def _others(methods: list[str]) -> str:
@@ -107,7 +113,8 @@ def _though(results: Results) -> str:
 
 def _standing(results: Results, rivals: dict[str, list[str]]) -> Iterator[str]:
     winner, (mean, low, high) = results.winner, results.score(results.winner)
-    scored = f"{points(mean)} {results.metric} on test data (95% interval {between(low, high)})"
+    interval = f" (95% interval {between(low, high)})" * (low != high)
+    scored = f"{points(mean)} {results.metric} on test data{interval}"
     if predictor := results.predictor:
         yield f"{predictor.name} makes the predictions: {predictor.reason}. It scores {scored}."
     elif not any(rivals.values()):
@@ -120,14 +127,15 @@ def _standing(results: Results, rivals: dict[str, list[str]]) -> Iterator[str]:
             f"With no validation data to pick by, {winner} scores highest of the listed methods, "
             f"controls aside: {scored}."
         )
-    verbs = {"worse": "loses to", "tie": "cannot be told apart from", "better": "beats"}
-    for outcome, verb in verbs.items():
+    for outcome, verb in VERBS.items():
         if others := rivals[outcome]:
             leads = [results.lead(winner, other).difference for other in others]
             yield f"It {verb} {listing(others)}{_margins(outcome, leads)}."
 
 
 def _margins(outcome: str, leads: list[float]) -> str:
+    if outcome == "untested":
+        return ""
     if outcome == "tie":
         # On a small test set even a wide gap may be luck, and should not pass for equality.
         wide = f", though it leads by up to {gap(max(leads))} points: more seeds or data might tell"
@@ -150,7 +158,7 @@ def _controls(results: Results) -> Iterator[str]:
     if found["better"] == controls:
         yield f"It beats every control: {described(controls)}."
         return
-    verbs = {"worse": "loses to", "tie": "cannot be told apart from", "better": "does beat"}
+    verbs = VERBS | {"better": "does beat"}
     clauses = [f"{verb} {described(found[key])}" for key, verb in verbs.items() if found[key]]
     yield f"Of the controls, it {'; it '.join(clauses)}."
 
@@ -187,6 +195,7 @@ def _ensemble(results: Results, ensemble: str) -> str:
         "better": (f"{ensemble} earned its cost", "beats"),
         "tie": (f"{ensemble} did not clearly earn its cost", "ties with"),
         "worse": (f"{ensemble} did not earn its cost", "loses to"),
+        "untested": (f"{ensemble} may or may not have earned its cost", VERBS["untested"]),
     }[lead.outcome]
     if lead.outcome == "better" and lead.difference < SLIGHT_GAP:
         # A large test set makes even a negligible lead certain.
@@ -201,7 +210,8 @@ def _ensemble(results: Results, ensemble: str) -> str:
 
 def _signed(lead: Lead) -> str:
     sign = "+" * (lead.difference > 0)
-    return f"{sign}{gap(lead.difference)} points, interval {gap(lead.low)} to {gap(lead.high)}"
+    interval = f", interval {gap(lead.low)} to {gap(lead.high)}" * (lead.outcome != "untested")
+    return f"{sign}{gap(lead.difference)} points{interval}"
 
 
 def _beats_the_controls(results: Results, method: str) -> bool:
@@ -220,7 +230,7 @@ def _yardsticks(results: Results) -> list[str]:
 
 
 def _by_outcome(results: Results, method: str, others: list[str]) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {"better": [], "tie": [], "worse": []}
+    found: dict[str, list[str]] = {outcome: [] for outcome in VERBS}
     for other in others:
         if other != method:
             found[results.lead(method, other).outcome].append(other)

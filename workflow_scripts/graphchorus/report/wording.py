@@ -19,7 +19,9 @@ def gap(value: float) -> str:
 
 
 def between(low: float, high: float) -> str:
-    return "undefined" if isnan(low) else f"{points(low)} to {points(high)}"
+    if isnan(low):
+        return "undefined"
+    return "exact" if low == high else f"{points(low)} to {points(high)}"
 
 
 def spread(values: "pd.Series[float]") -> str:

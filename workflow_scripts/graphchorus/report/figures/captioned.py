@@ -43,8 +43,9 @@ def scores(results: Results, metric: str, title: str) -> Scores:
         results.values("test", metric)[methods],
         [results.score(method, metric)[1:] for method in methods],
         [results.comparison.label(method) for method in methods],
-        [method for method in methods if results.unbeaten(method, metric)],
+        results.unbeaten(metric),
         results.comparison.controls,
+        results.untested(metric),
     )
 
 
@@ -67,10 +68,11 @@ def overview(results: Results, looks: Looks) -> Iterator[CaptionedFigure]:
     ranked = scores(results, results.metric, f"test {results.metric} (%)")
     ticks = ", and ticks are seeds" * (len(results.splits) > 1)
     order = "In order of validation score. " * results.validated
-    shaded = f"Shaded: {results.winner}, and all that it does not beat."
+    shaded = f"Shaded: {results.winner}, and all that tie with it or beat it."
+    hollow = " Hollow dots are untested against it." * bool(ranked.untested)
     yield CaptionedFigure(
         "Ranking",
-        f"{order}Bars are 95% intervals{ticks}. {shaded}",
+        f"{order}Bars are 95% intervals{ticks}. {shaded}{hollow}",
         ranking_figure([[ranked]], looks),
     )
     costs = ((method, results.cost(method)) for method in results.ranking)

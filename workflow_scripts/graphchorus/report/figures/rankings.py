@@ -31,6 +31,12 @@ class Scores(NamedTuple):
     """The methods whose rows are shaded."""
     controls: Collection[str] = ()
     """The methods that may fall off the scale, rather than squeeze the others together."""
+    untested: Collection[str] = ()
+    """The methods whose dots are hollow."""
+
+    @property
+    def keyed_title(self) -> str:
+        return self.title + ", ○ untested" * bool(self.untested)
 
 
 def ranking_figure(
@@ -41,7 +47,7 @@ def ranking_figure(
     short = partial(style.short, most=64) if heading else style.short
     labels = [[*map(short, row[0].labels or row[0].values.columns)] for row in rows]
     left = 0.15 + 1.05 * max(map(style.inches, labels))
-    titles = style.inches(scores.title for row in rows for scores in row)
+    titles = style.inches(scores.keyed_title for row in rows for scores in row)
     columns = max(map(len, rows))
     width = max(2.1, titles, style.WIDTH - left - 0.25 if columns == 1 else 0)
     top = 0.35 * bool(heading)
@@ -73,7 +79,9 @@ def _draw_scores(panel: Axes, scores: Scores, looks: Mapping[str, Look]) -> None
         ticks = np.tile(places, seeds)
         panel.scatter(values.to_numpy(), ticks, 36, colours * seeds, marker="|", linewidths=0.7)
     panel.scatter(values.mean(), places, 38, colours, edgecolors="white", linewidths=0.7, zorder=3)
-    panel.set(ylim=(len(places) - 0.4, -0.6), yticks=[], title=scores.title)
+    if (hollow := values.columns.isin(scores.untested)).any():
+        panel.scatter(values.mean()[hollow], places[hollow], 12, "white", linewidths=0, zorder=4)
+    panel.set(ylim=(len(places) - 0.4, -0.6), yticks=[], title=scores.keyed_title)
     if (real := ~values.columns.isin(scores.controls) & np.isfinite(low)).any():
         _zoom(panel, values.mean(), low, low[real].min(), np.nanmax(high))
 

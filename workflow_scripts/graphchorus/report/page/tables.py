@@ -125,7 +125,7 @@ def _plain(value: Any) -> Cell:
 
 
 def _chance(p: float) -> Cell:
-    return Cell("< 0.001" if p < 0.001 else "undefined" if np.isnan(p) else f"{p:.3f}", p)
+    return Cell("< 0.001" if p < 0.001 else "" if np.isnan(p) else f"{p:.3f}", p)
 
 
 def _method(results: Results, method: str, looks: Looks) -> Cell:
