@@ -14,7 +14,7 @@ from pathlib import Path
 import pandas as pd
 
 from graphchorus.workflow.loading import read_config
-from graphchorus.workflow.plan import Plan
+from tests.workflow.direct import planned
 
 STUDY = """
 effort: quick
@@ -27,11 +27,11 @@ WORST = 5
 def usages(config):
     command = [sys.executable, "-m", "graphchorus", "run", config]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    for job in Plan({"name": config.stem} | read_config(config)).jobs.values():
-        if (path := Path(job.folder, "usage.json")).exists():
-            used, cost = json.loads(path.read_text()), job.cost
+    for step in planned({"name": config.stem} | read_config(config)).steps.values():
+        if (path := Path(step.folder, "usage.json")).exists():
+            used, cost = json.loads(path.read_text()), step.cost
             yield {
-                "job": f"{job.rule}: {job.name}",
+                "job": f"{step.stage}: {step.name}",
                 "seconds": used["seconds"],
                 "expected seconds": cost.seconds,
                 "time / expected": used["seconds"] / cost.seconds,

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.measuring import SavingRunner, Usage, measure, resident_mb
+from benchmarks.measuring import SharedStore, Usage, measure, resident_mb
 from graphchorus.graph.labels import KnownLabels
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Classifier, EdgeClassifier, Embedder, LinkScorer
@@ -25,6 +25,7 @@ from graphchorus.methods.discovery import method_class, method_modules
 from graphchorus.methods.preparations.candidates import Candidates
 from graphchorus.methods.registry import MethodSpec, Registry
 from tests.graphs import as_graph, hub_graph, with_topics
+from tests.running import Fits
 
 MOST_GROWTH = 13
 FLOOR = Usage(seconds=0.02, mb=10)
@@ -83,10 +84,10 @@ def cases(names):
     return list(found.values())
 
 
-def with_features_or_not(step):
-    if step.obstacle(replace(stats_like(TINY), features=0)):
+def with_features_or_not(method):
+    if method.obstacle(replace(stats_like(TINY), features=0)):
         return [True]
-    return [False, True] if "features" in step.uses else [False]
+    return [False, True] if "features" in method.uses else [False]
 
 
 def own_roles(method):
@@ -96,7 +97,7 @@ def own_roles(method):
 
 
 def pose(case, n_nodes):
-    """A runner, the facts of its graph, and a pair to score for every twentieth edge."""
+    """Fits on a graph, its statistics, and a pair to score for every twentieth edge."""
     rng = np.random.default_rng(0)
     whole, classes = hub_graph(n_nodes, N_CLASSES)
     hidden = rng.choice(whole.edges, len(whole.edges) // 40, replace=False)
@@ -110,24 +111,24 @@ def pose(case, n_nodes):
     train, valid, _ = np.split(labelled, np.array([3, 4]) * len(labelled) // 5)
     labels = KnownLabels.of(np.eye(N_CLASSES, dtype=bool)[classes], train, valid)
     stats = replace(as_graph(graph).stats(), classes=N_CLASSES, labelled_nodes=n_nodes // 10)
-    return SavingRunner(graph, 0, labels), stats, pairs
+    return Fits(graph, 0, labels, store=SharedStore()), stats, pairs
 
 
-def phases(step):
-    """False for the step's fit and True for its scoring of pairs, as far as it has them."""
-    if not isinstance(step, LinkScorer):
+def phases(method):
+    """False for the method's fit and True for its scoring of pairs, as far as it has them."""
+    if not isinstance(method, LinkScorer):
         return [False]
-    return [False, True] if step.learns() else [True]
+    return [False, True] if method.learns() else [True]
 
 
-def expectation(step, stats, scoring):
-    return step.scoring_cost(stats, stats.edges // 20) if scoring else step.cost(stats)
+def expectation(method, stats, scoring):
+    return method.scoring_cost(stats, stats.edges // 20) if scoring else method.cost(stats)
 
 
 def run(case, n_nodes, scoring, least_seconds=0.5):
-    runner, stats, pairs = pose(case, n_nodes)
+    fits, stats, pairs = pose(case, n_nodes)
     expected = expectation(case.spec.method, stats, scoring)
-    return measure(runner, case.spec, pairs if scoring else None, least_seconds), expected
+    return measure(fits, case.spec, pairs if scoring else None, least_seconds), expected
 
 
 def warm_up(*cases):
@@ -152,7 +153,7 @@ def in_new_process(function, *arguments):
 
 
 def smaller_size(spec):
-    """Smaller graphs for a recipe that would keep us waiting."""
+    """Smaller graphs for a method that would keep us waiting."""
     stats = stats_like(10 * NODES)
     costs = [
         expectation(part.method, stats, s) for part in spec.walk() for s in phases(part.method)

@@ -30,29 +30,29 @@ def start(folder):
         return subprocess.Popen(command, cwd=folder, stdout=log, stderr=log, start_new_session=True)
 
 
-def seals(folder):
-    """When each finished job finished. A job that runs again writes a new seal."""
+def finish_times(folder):
+    """When each finished job finished. A job that runs again writes new checksums."""
     found = {}
-    for seal in folder.glob("results/*/*/seal.json"):
+    for path in folder.glob("results/*/*/checksums.json"):
         with suppress(FileNotFoundError):
-            found[seal] = seal.stat().st_mtime_ns
+            found[path] = path.stat().st_mtime_ns
     return found
 
 
 def working(folder, since):
-    """The process ids of the jobs that began after `since` and have no seal."""
+    """The process ids of the jobs that began after `since` and have not finished."""
     for log in folder.glob("results/*/*/job.log"):
         with suppress(FileNotFoundError, ValueError):
-            if log.stat().st_mtime > since and not log.with_name("seal.json").exists():
+            if log.stat().st_mtime > since and not log.with_name("checksums.json").exists():
                 (first,) = log.read_text().splitlines()
                 yield int(first.rpartition(" ")[2])
 
 
 def disturb(folder, victim, jobs_first, delay):
     """Start the run, and kill a moment after some more jobs have finished."""
-    since, goal = time.time(), len(seals(folder)) + jobs_first
+    since, goal = time.time(), len(finish_times(folder)) + jobs_first
     run = start(folder)
-    while len(seals(folder)) < goal and run.poll() is None:
+    while len(finish_times(folder)) < goal and run.poll() is None:
         time.sleep(0.02)
     time.sleep(delay)
     while victim == "a job" and run.poll() is None:
@@ -76,9 +76,9 @@ def main():
         for _ in range(KILLS):
             victims[victim := str(rng.choice(VICTIMS))] += 1
             disturb(troubled, victim, rng.integers(0, 5), rng.uniform(0, 0.3))
-            finished = seals(troubled) | finished
-        status, final = start(troubled).wait(), seals(troubled)
-        lost = [seal.parent.name for seal, when in finished.items() if final.get(seal) != when]
+            finished = finish_times(troubled) | finished
+        status, final = start(troubled).wait(), finish_times(troubled)
+        lost = [path.parent.name for path, when in finished.items() if final.get(path) != when]
         same = len({(f / "reports/study/metrics.csv").read_bytes() for f in (calm, troubled)}) == 1
         litter = list(troubled.rglob(".unfinished-*"))
 

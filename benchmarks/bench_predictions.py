@@ -27,11 +27,13 @@ def trial(edges, seed, folder):
     truth, graph = nx.Graph(hidden.tolist()), nx.Graph(known.tolist())
     links = pd.read_csv(folder / "reports/yeast/yeast/predicted_links.csv")
     near = {(u, v) for z in graph for u in graph[z] for v in graph[z] if u < v}
-    rivals = list(nx.resource_allocation_index(graph, [p for p in near if not graph.has_edge(*p)]))
-    is_hidden = np.array([truth.has_edge(u, v) for u, v, _ in rivals])
+    baseline = list(
+        nx.resource_allocation_index(graph, [p for p in near if not graph.has_edge(*p)])
+    )
+    is_hidden = np.array([truth.has_edge(u, v) for u, v, _ in baseline])
     return {
         "found": sum(map(truth.has_edge, links["source"], links["target"])),
-        "resource allocation": TOP * precision_at(TOP, is_hidden, np.array(rivals)[:, 2]),
+        "resource allocation": TOP * precision_at(TOP, is_hidden, np.array(baseline)[:, 2]),
         "backtest": TOP * links["backtest_precision"].iloc[TOP - 1],
         "wall seconds": seconds,
     }

@@ -11,12 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from graphchorus.methods.calling import context_for
 from torch import nn
 from torch_geometric.data import Data
 from torch_geometric.loader import DataLoader
 
 import graphchorus
+from graphchorus.common.seeding import generator
+from graphchorus.methods.base import Context
 from graphchorus.methods.preparations.training_pairs import TrainingPairs
 from graphchorus.methods.scorers.seal import Seal
 from graphchorus.nn.training import repeatable
@@ -72,7 +73,7 @@ def stock_epoch(graphs, linked, k, batch_size):
 def compare(graph, hops):
     """The races, and whether every node of every subgraph got the same label."""
     drawing = TrainingPairs(max_links=LINKS, stopping_share=0)
-    training = drawing.run(graph, context_for(drawing, 0, {}, None, "cpu"))
+    training = drawing.fit(graph, Context(generator(0, drawing.name())))
     pairs, edges, graphs = training["pairs"], edge_index(graph), []
 
     def stock_extraction():
@@ -83,10 +84,8 @@ def compare(graph, hops):
     identical = all(labels_of(subgraphs, k) == stock_labels(g) for k, g in enumerate(graphs))
 
     seal = Seal(epochs=1)
-    context = context_for(
-        seal, 0, {"pairs": training, "subgraphs": subgraphs._asdict()}, None, "cpu"
-    )
-    our_epoch = partial(seal.run, graph, context)
+    context = Context(generator(0, "seal"), {"pairs": training, "subgraphs": subgraphs._asdict()})
+    our_epoch = partial(seal.fit, graph, context)
     k = int(our_epoch()["k"])
     stock = stock_epoch(graphs, training["linked"], k, seal.batch_size)
     return {"extraction": extraction, "epoch": Race.between(stock, our_epoch, ROUNDS)}, identical

@@ -24,7 +24,7 @@ def core():
 class EnsmallenNode2vec(Node2vec):
     def embed(self, graph, context):
         names = np.arange(graph.n_nodes).astype(str)
-        graph = core().Graph.from_pd(
+        peer = core().Graph.from_pd(
             edges_df=pd.DataFrame(names[graph.edges], columns=["subject", "object"]),
             nodes_df=pd.DataFrame({"name": names}),
             directed=False,
@@ -45,6 +45,6 @@ class EnsmallenNode2vec(Node2vec):
             verbose=False,
         )
         vectors = np.zeros((graph.n_nodes, self.dimensions), np.float32)
-        vectors[np.array(graph.get_node_names(), int)] = model.fit_transform(graph)[0]
+        vectors[np.array(peer.get_node_names(), int)] = model.fit_transform(peer)[0]
         vectors[graph.degrees == 0] = 0
         return vectors

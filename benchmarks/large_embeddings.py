@@ -12,7 +12,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from graphchorus.methods.calling import context_for, finite
 from scipy.stats import mannwhitneyu
 from threadpoolctl import threadpool_limits
 
@@ -33,16 +32,16 @@ def measure(method, folder):
     graph = graphchorus.read_graph(builtin="notredame")
     view = RandomLinks(test=0.1, valid=0).split(graph, generator(SEED, "split"))["test"]
     spec = Registry().spec(method, LinkScorer, "method")
-    head, embedder, inputs = spec.method, spec.inputs["embedding"].step, {}
+    head, embedder, inputs = spec.method, spec.inputs["embedding"].method, {}
     if embedder.needs():
         members = (np.load(folder / f"{name}.npy", mmap_mode="r") for name in PAPER_MEMBERS)
         inputs["concat"] = {"vectors": np.hstack(list(members))}
 
     started = time.process_time()
     with threadpool_limits(1):
-        context = context_for(embedder, SEED, inputs, None, "cpu")
-        embedding = finite(embedder, embedder.run(view.visible, context))
+        embedding = embedder.fit(view.visible, Context(generator(SEED, method), inputs))
     seconds, memory = time.process_time() - started, peak_gb()
+    assert np.isfinite(embedding["vectors"]).all()
     np.save(folder / f"{method}.npy", embedding["vectors"])
 
     context = Context(generator(SEED, "head"), {"embedding": embedding})

@@ -1,21 +1,22 @@
-"""The CPU time and peak memory of one step of a recipe, apart from the steps that it stands on.
+"""The CPU time and peak memory of one method, apart from the methods that it stands on.
 
 Memory is read from Linux's /proc, after glibc has returned what was freed.
 """
 
 import ctypes
-import hashlib
 import resource
 import sys
 import time
+from copy import deepcopy
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
-from unittest.mock import patch
 
 import numpy as np
 
-from graphchorus.common.files import load_arrays, save_arrays
+from graphchorus.steps.given import GivenGraph, given
+from graphchorus.steps.stores import FolderStore
 
 
 class Usage(NamedTuple):
@@ -24,50 +25,38 @@ class Usage(NamedTuple):
     """The call's arrays and all that it allocated, without the interpreter and its libraries."""
 
 
-class SavingRunner(Runner):
+class SharedStore(FolderStore):
     """Keeps results in the working folder, so that the next process need not compute them."""
 
-    def run(self, spec):
-        return self._saved(spec, self.graph.edges, lambda: Runner.run(self, spec))
-
-    def score(self, spec, pairs):
-        scored = self._saved(spec, pairs, lambda: {"s": Runner.score(self, spec, pairs)})
-        return scored["s"]
-
-    def _saved(self, spec, pairs, compute):
-        featured = self.graph.features is not None
-        subject = repr((spec, len(self.graph.edges), featured)).encode() + pairs.tobytes()
-        if not (path := Path(f"{hashlib.sha256(subject).hexdigest()}.npz")).exists():
-            save_arrays(path, compute())
-        return load_arrays(path)
+    def has(self, step):
+        # A given graph's key holds only within one process.
+        return not isinstance(step, GivenGraph) and super().has(step)
 
 
-def measure(runner, spec, pairs, least_seconds):
-    """What the recipe's own step takes to run, or to score the pairs if there are any.
+def measure(fits, spec, pairs, least_seconds):
+    """What the spec's own method takes to fit, or to score the pairs if there are any.
 
     A short call is repeated for `least_seconds`, or twenty times, and its mean time counts.
     """
-    name = "run" if pairs is None else "score"
-    original, usages = getattr(type(spec.method), name), []
-
-    def metered(step, graph, *others):
-        if step is not spec.method:
-            return original(step, graph, *others)
-        given = [graph.to_arrays(), *others[-1].inputs.values()]
-        given_mb = sum(np.asarray(a).nbytes for arrays in given for a in arrays.values()) / 2**20
-        while sum(usage.seconds for usage in usages) <= least_seconds and len(usages) < 20:
-            result = None
-            before, started = resident_mb(), time.process_time()
-            result = original(step, replace(graph), *others)  # The copy has cached nothing.
-            usages.append(Usage(time.process_time() - started, given_mb + _mb("VmHWM") - before))
-        return result
-
-    with patch.object(type(spec.method), name, metered):
-        if pairs is None:
-            Runner.run(runner, spec)
-            runner.run(spec)
-        else:
-            Runner.score(runner, spec, pairs)
+    store, usages = fits.runner.store, []
+    step = fits.view.fit(spec) if pairs is None else fits.view.scores(spec, given(pairs=pairs)).step
+    fits.runner.run(*step.parents)
+    graph, context = step.load(store)
+    if pairs is None:
+        call = partial(step.method.fit, context=context)
+    else:
+        model = store.load(step.model) if step.model else {}
+        call = partial(step.method.score, model=model, pairs=pairs, context=context)
+    inputs = [graph.to_arrays(), *context.inputs.values()]
+    given_mb = sum(np.asarray(a).nbytes for arrays in inputs for a in arrays.values()) / 2**20
+    while sum(usage.seconds for usage in usages) <= least_seconds and len(usages) < 20:
+        # The copy is in memory, and has cached nothing.
+        result, fresh = None, deepcopy(replace(graph))
+        before, started = resident_mb(), time.process_time()
+        result = call(fresh)
+        usages.append(Usage(time.process_time() - started, given_mb + _mb("VmHWM") - before))
+    if pairs is None:
+        store.save(step, {step.result: result, step.notes: context.notes}, {})
     return Usage(np.mean([usage.seconds for usage in usages]), usages[0].mb)
 
 

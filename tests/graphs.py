@@ -1,4 +1,4 @@
-"""Small seeded networks for tests."""
+"""Small seeded graphs for tests."""
 
 from dataclasses import replace
 
@@ -19,7 +19,7 @@ def random_graph(n_nodes=60, n_edges=200, seed=0, weighted=False, **fields):
 
 
 def community_graph(n_nodes=240, n_classes=4, inside=0.15, across=0.005, seed=0, **fields):
-    """A network numbered along its planted communities, and each node's community."""
+    """A graph numbered along its planted communities, and each node's community."""
     rng = np.random.default_rng(seed)
     community = np.arange(n_nodes) * n_classes // n_nodes
     u, v = np.triu_indices(n_nodes, 1)
@@ -68,5 +68,5 @@ def bipartite_graph(n_first=20, n_second=30, n_edges=150, seed=0):
 
 
 def as_graph(graph, **fields):
-    """The network under the ids n0, n1 and so on."""
+    """The graph under the ids n0, n1 and so on."""
     return replace(graph, ids=[f"n{k}" for k in range(graph.n_nodes)], **fields)

@@ -3,19 +3,23 @@
 from inspect import getdoc
 from pathlib import Path
 
-from graphchorus.data.splits.kinds import LINK_SPLITS, NODE_SPLITS
-
 from graphchorus.graph.stats import GraphStats
 from graphchorus.io.builtin.catalogue import catalogue
 from graphchorus.io.builtin.download import LONGEST_WAIT, RETRIES
 from graphchorus.io.sources import Requests
-from graphchorus.tasks.base.effort import LEVELS, default_methods
-from graphchorus.workflow.config import ExperimentConfig, PredictConfig, StudyConfig
-from graphchorus.workflow.plan import TASKS
+from graphchorus.tasks.base.config import ExperimentConfig, PredictConfig
+from graphchorus.tasks.base.discovery import task_modules
+from graphchorus.tasks.base.effort import LEVELS
+from graphchorus.tasks.base.task import task_class
+from graphchorus.workflow.config import StudyConfig
 from graphchorus.workflow.reference import describe_methods, describe_settings
 
 DOCS = Path(__file__).parents[1] / "docs"
 PLAIN = GraphStats(nodes=0, edges=0, max_degree=0)
+TASKS = {
+    name: task_class(name)
+    for name in sorted(task_modules(), key=lambda name: not task_class(name).by_default)
+}
 GENERATED = "<!-- Written by `make docs`. Edit the source, not this page. -->"
 
 
@@ -25,26 +29,29 @@ def settings_page():
         "`predict`": PredictConfig,
         "A dataset, beside the keys of [your data](your-data.md)": Requests,
         "An experiment": ExperimentConfig,
-        **{f"Link split `{kind}`": split for kind, split in LINK_SPLITS.items()},
-        **{f"Label split `{kind}`": split for kind, split in NODE_SPLITS.items()},
+        **{f"Link split `{kind}`": split for kind, split in TASKS["links"].splits.items()},
+        **{f"Label split `{kind}`": split for kind, split in TASKS["nodes"].splits.items()},
     }
     parts = [
         f"## {title}\n\n{getdoc(settings)}\n\n{describe_settings(settings)}".strip()
         for title, settings in sections.items()
     ]
+    splits = [f"| `{task}` | {', '.join(kind.splits)} |" for task, kind in TASKS.items()]
     metrics = [
         f"| `{task}` | {', '.join(kind.default_metrics)} | {', '.join(kind.known_metrics)} |"
         for task, kind in TASKS.items()
     ]
     efforts = [
         f"| `{task}` | {effort} | {level.seeds} | "
-        f"{', '.join(default_methods(task, effort, PLAIN))} |"
-        for task in TASKS
+        f"{', '.join(kind.default_methods(effort, PLAIN))} |"
+        for task, kind in TASKS.items()
         for effort, level in LEVELS.items()
     ]
     return [
         "# Settings",
         *parts,
+        "## Tasks",
+        "\n".join(["| Task | Kinds of split |", "|---|---|", *splits]),
         "## Metrics",
         "\n".join(["| Task | Default | All |", "|---|---|---|", *metrics]),
         "## Effort",
@@ -70,7 +77,7 @@ def datasets_page():
         "against their SHA-256, and read as undirected and unweighted, without self-loops or "
         "repeats, so some edge counts are below those usually quoted.",
         "`GRAPHCHORUS_MIRROR` names a folder or URL to use in place of the upstream addresses. It "
-        "holds the files under the paths in `data/builtin/catalogue.yaml`. Downloads are tested "
+        "holds the files under the paths in `io/builtin/catalogue.yaml`. Downloads are tested "
         "against mirrors only, not against the upstream addresses.",
         f"A busy server or a broken transfer is tried {RETRIES} more times. A server's "
         f"`Retry-After` is waited for, up to {LONGEST_WAIT} seconds; a longer one stops the "

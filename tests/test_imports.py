@@ -1,4 +1,4 @@
-"""What planning needs of `data/` loads without the heavy libraries."""
+"""What planning needs of `graph/` and `io/` loads without the heavy libraries."""
 
 import subprocess
 import sys

@@ -7,12 +7,12 @@ from importlib import metadata
 
 import pytest
 import yaml
-from graphchorus.study import fingerprints
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
 import graphchorus
 from graphchorus.common.caches import redirect_caches
+from graphchorus.steps import keys
 from graphchorus.workflow.plan import Plan
 from tests.workflow.harness import CHECKOUT, Folder
 from tests.workflow.studies import planted_nodes
@@ -42,17 +42,17 @@ def test_gensim_is_required_on_just_the_pythons_that_have_its_wheel():
 def no_gensim(monkeypatch):
     version = metadata.version
     monkeypatch.setattr(metadata, "version", lambda name: version(name.replace("gensim", "gone")))
-    monkeypatch.setattr(fingerprints, "_ENVIRONMENT", [])
+    monkeypatch.setattr(keys, "_ENVIRONMENT", [])
     monkeypatch.setitem(sys.modules, "gensim", None)
-    fingerprints._fingerprint.cache_clear()
+    keys._fingerprint.cache_clear()
     yield
-    fingerprints._fingerprint.cache_clear()
-    fingerprints.code_digest.cache_clear()
+    keys._fingerprint.cache_clear()
+    keys.code_digest.cache_clear()
 
 
 def test_the_defaults_and_the_papers_need_no_gensim(no_gensim):
     for path in (CHECKOUT / "config/config.yaml", *CHECKOUT.glob("config/papers/*-small.yaml")):
-        assert Plan(yaml.safe_load(path.read_text())).jobs
+        assert Plan(yaml.safe_load(path.read_text())).steps
     assert graphchorus.embed(graphchorus.read_graph(builtin="lesmis")).shape == (77, 128)
 
 
@@ -65,8 +65,8 @@ def test_a_setting_that_needs_gensim_is_refused_unless_conda_brings_it(no_gensim
         Plan(study)
     with refused:
         graphchorus.embed(graphchorus.read_graph(builtin="lesmis"), **parameters)
-    fingerprints.use_versions_of(CHECKOUT / "envs/graphchorus.yaml")
-    assert "node2vec" in {job.name for job in Plan(study).jobs.values()}
+    keys.use_versions_of(CHECKOUT / "envs/graphchorus.yaml")
+    assert "node2vec" in {step.name for step in Plan(study).steps.values()}
 
 
 @pytest.fixture

@@ -90,7 +90,7 @@ def test_dense_features_come_as_a_plain_array():
     assert isinstance(prepare_features(graph_with(TABLES["dense"])).matrix, np.ndarray)
 
 
-def test_stored_zeros_do_not_count_and_are_left_in_the_network():
+def test_stored_zeros_do_not_count_and_are_left_in_the_graph():
     features = sparse.csr_array(np.ones(WORDS.shape, np.float32))
     features.data[:] = WORDS.ravel()
     matrix, description = prepare_features(replace(graph_with(WORDS), features=features))

@@ -40,17 +40,6 @@ def test_nodes_that_would_share_an_id_are_refused():
         Graph.from_networkx(nx.Graph([(1, "1")]))
 
 
-def test_a_saved_graph_loads_unchanged_from_three_files(tmp_path):
-    graph = example()
-    graph.save(tmp_path)
-    loaded = Graph.load(tmp_path)
-    names = {path.name for path in tmp_path.iterdir()}
-    assert names == {"network.npz", "annotations.npz", "about.json"}
-    assert_same_graph_and_labels(loaded, graph)
-    assert_equal(vars(loaded.rows), vars(graph.rows))
-    assert_equal(*(vars(replace(each, graph=None, rows=None)) for each in (loaded, graph)))
-
-
 @pytest.mark.parametrize("directed", [False, True])
 def test_a_graph_survives_networkx(directed):
     graph = example(directed)

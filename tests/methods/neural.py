@@ -18,7 +18,7 @@ def known(train=TRAIN, valid=VALID, membership=MEMBERSHIP):
 
 def classify(method, graph=GRAPH, labels=None, seed=0, device="cpu", **settings):
     context = Context(np.random.default_rng(seed), labels=labels or known(), device=device)
-    return method.model_copy(update=settings).run(graph, context)["scores"], context.notes
+    return method.model_copy(update=settings).fit(graph, context)["scores"], context.notes
 
 
 def accuracy(scores):

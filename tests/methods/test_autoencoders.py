@@ -93,10 +93,10 @@ def test_gae_uses_features_unless_told_not_to():
 @every_autoencoder
 def test_a_falling_loss_gathers_nodes_by_community(method):
     graph, community = community_graph(120, 4, inside=0.25, across=0.005)
-    step, context = method_class(method)(), Context(np.random.default_rng(0))
-    assert separation(step.embed(graph, context), community) > 0.9
+    embedder, context = method_class(method)(), Context(np.random.default_rng(0))
+    assert separation(embedder.embed(graph, context), community) > 0.9
     losses = context.notes["curves"]["train_loss"]
-    assert len(losses) == step.epochs
+    assert len(losses) == embedder.epochs
     assert losses[-1] < 0.75 * losses[0]
 
 
@@ -128,12 +128,12 @@ def test_a_fit_imports_no_compiler_and_no_torch_geometric():
     script = """
 import sys
 import numpy as np
-from graphchorus.graph.graph import Network
+from graphchorus.graph.graph import Graph
 from graphchorus.methods.base import Context
 from graphchorus.methods.discovery import method_class
 for name in ("sdne", "dngr", "gae"):
-    network = Network.from_pairs(3, [(0, 1), (1, 2)])
-    method_class(name)(epochs=1).run(network, Context(np.random.default_rng(0)))
+    graph = Graph.from_pairs(3, [(0, 1), (1, 2)])
+    method_class(name)(epochs=1).fit(graph, Context(np.random.default_rng(0)))
 print({"torch._dynamo", "torch_geometric", "sympy", "numba"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

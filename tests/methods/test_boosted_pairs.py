@@ -27,7 +27,7 @@ def fitted(graph, negatives="uniform"):
     """A function that scores pairs."""
     method = BoostedPairs(negatives=negatives, max_links=1000, trees=30, learning_rate=0.3)
     context = Context(np.random.default_rng(0))
-    model = method.run(graph, context)
+    model = method.fit(graph, context)
     return lambda pairs: method.score(graph, model, pairs, context)
 
 
@@ -52,14 +52,14 @@ def test_the_saved_trees_score_as_scikit_learn_does():
 
 def test_scoring_does_not_load_scikit_learn(tmp_path):
     graph = random_graph()
-    model = BoostedPairs(max_links=50, trees=2).run(graph, Context(np.random.default_rng(0)))
+    model = BoostedPairs(max_links=50, trees=2).fit(graph, Context(np.random.default_rng(0)))
     np.savez(tmp_path / "saved.npz", **model, **graph.to_arrays())
     script = """
 import sys, numpy
-from graphchorus.graph.graph import Network
+from graphchorus.graph.graph import Graph
 from graphchorus.methods.scorers.boosted_pairs import BoostedPairs
 saved = dict(numpy.load(sys.argv[1]))
-BoostedPairs().score(Network.from_arrays(saved), saved, saved["edges"], None)
+BoostedPairs().score(Graph.from_arrays(saved), saved, saved["edges"], None)
 sys.exit("sklearn" in sys.modules)
 """
     subprocess.run([sys.executable, "-c", script, tmp_path / "saved.npz"], check=True)

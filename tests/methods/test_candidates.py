@@ -9,12 +9,10 @@ from tests.graphs import bipartite_graph, random_graph
 
 
 def propose(graph, per_node=4, seed=0):
-    return Candidates(per_node=per_node).run(graph, Context(np.random.default_rng(seed)))["pairs"]
+    return Candidates(per_node=per_node).fit(graph, Context(np.random.default_rng(seed)))["pairs"]
 
 
-@pytest.mark.parametrize(
-    "network", [random_graph(), random_graph(directed=True), bipartite_graph()]
-)
+@pytest.mark.parametrize("graph", [random_graph(), random_graph(directed=True), bipartite_graph()])
 def test_candidates_are_distinct_non_edges_of_the_right_kind_and_bounded(graph):
     pairs = propose(graph)
     assert graph.n_nodes < len(set(graph.encode(pairs))) == len(pairs)

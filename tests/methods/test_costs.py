@@ -7,8 +7,8 @@ from graphchorus.methods.discovery import method_class, method_modules
 from graphchorus.methods.preparations.feature_graph import FeatureGraph
 from graphchorus.methods.scorers.pagerank import Pagerank
 
-STEPS = {name: c() for name in method_modules() if issubclass(c := method_class(name), Method)}
-STEPS["feature_graph"] = FeatureGraph()
+METHODS = {name: c() for name in method_modules() if issubclass(c := method_class(name), Method)}
+METHODS["feature_graph"] = FeatureGraph()
 
 
 def stats_of(nodes, features=100):
@@ -16,17 +16,19 @@ def stats_of(nodes, features=100):
     return GraphStats(nodes, 4 * nodes, 100, features, 5, nodes // 10, feature_entries=entries)
 
 
-def seconds(step, stats):
-    scoring = step.scoring_cost(stats, stats.edges // 5) if isinstance(step, LinkScorer) else None
-    return step.cost(stats).seconds + (scoring.seconds if scoring else 0)
+def seconds(method, stats):
+    scoring = (
+        method.scoring_cost(stats, stats.edges // 5) if isinstance(method, LinkScorer) else None
+    )
+    return method.cost(stats).seconds + (scoring.seconds if scoring else 0)
 
 
-@pytest.mark.parametrize("step", STEPS.values(), ids=STEPS)
-def test_a_step_that_expects_to_outgrow_the_graph_has_a_limit(step):
+@pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
+def test_a_method_that_expects_to_outgrow_the_graph_has_a_limit(method):
     large, huge = stats_of(10**7), stats_of(10**8)
-    assert 0 < seconds(step, stats_of(10)) <= seconds(step, large)
-    assert seconds(step, huge) <= 13 * seconds(step, large) or step.obstacle(huge)
-    assert step.obstacle(stats_of(3000)) is None
+    assert 0 < seconds(method, stats_of(10)) <= seconds(method, large)
+    assert seconds(method, huge) <= 13 * seconds(method, large) or method.obstacle(huge)
+    assert method.obstacle(stats_of(3000)) is None
 
 
 def test_exact_walk_sums_on_a_large_graph_are_refused_with_the_way_out():

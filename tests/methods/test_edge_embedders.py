@@ -82,8 +82,8 @@ def share_with_both_ends_first(graph, **settings):
     alike, rng = unit_rows(edges) @ unit_rows(nodes).T, np.random.default_rng(0)
     everyone = np.arange(graph.n_nodes)
     others = [rng.choice(np.delete(everyone, ends), 100, replace=False) for ends in graph.edges]
-    own, rivals = (np.take_along_axis(alike, np.array(n), 1) for n in (graph.edges, others))
-    return np.mean(own.min(axis=1) > rivals.max(axis=1))
+    own, negatives = (np.take_along_axis(alike, np.array(n), 1) for n in (graph.edges, others))
+    return np.mean(own.min(axis=1) > negatives.max(axis=1))
 
 
 def test_an_edges_own_ends_outrank_100_random_nodes_only_with_coupling():

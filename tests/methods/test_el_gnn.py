@@ -20,7 +20,7 @@ def vote(members, edges=(), alike=(), sizes=None, truth=(), **settings):
     labels = KnownLabels(Labelled(valid.nodes[:0], valid.membership[:0]), valid)
     context = Context(np.random.default_rng(0), inputs | {"feature_graph": graphs}, labels)
     graph = Graph.from_pairs(n_nodes, edges, np.arange(len(edges)) + 1.0, directed=True)
-    return ELGNN(**settings).run(graph, context)["scores"], context.notes
+    return ELGNN(**settings).fit(graph, context)["scores"], context.notes
 
 
 def shares(tally):
@@ -87,5 +87,5 @@ def test_the_feature_graph_is_built_as_asked_and_only_when_it_votes():
         return Registry().spec(entry, Classifier, "method").inputs
 
     asked = {"similarity": "minkowski", "threshold": 2, "p": 1}
-    assert inputs(**asked)["feature_graph"].step == FeatureGraph(**asked)
+    assert inputs(**asked)["feature_graph"].method == FeatureGraph(**asked)
     assert list(inputs(votes="structure")) == ["member_0", "member_1"]

@@ -29,7 +29,7 @@ def _small_tiles(monkeypatch):
 
 def build(features, **settings):
     graph = Graph.from_pairs(len(features), [], features=sparse.csr_array(features, dtype="f4"))
-    return FeatureGraph(**settings).run(graph, Context(np.random.default_rng(0)))
+    return FeatureGraph(**settings).fit(graph, Context(np.random.default_rng(0)))
 
 
 def as_set(pairs):

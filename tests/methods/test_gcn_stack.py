@@ -19,7 +19,7 @@ NOISE = np.random.default_rng(0).normal(size=(GRAPH.n_nodes, 32)).astype(np.floa
 def stack(graph=GRAPH, x=NOISE, seed=0, device="cpu", **settings):
     context = Context(np.random.default_rng(seed), {"concat": {"vectors": x}}, device=device)
     small = {"dimensions": 16, "width": 32, "batch_size": 256, "epochs": 3}
-    return GCNStack(**small | settings).run(graph, context)["vectors"], context.notes
+    return GCNStack(**small | settings).fit(graph, context)["vectors"], context.notes
 
 
 @either_device

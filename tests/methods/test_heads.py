@@ -15,9 +15,9 @@ GRAPH = random_graph(weighted=True)
 
 
 def head_scores(head, graph, vectors, pairs):
-    step = Registry(head=head).spec("deepwalk", LinkScorer, "").method
+    scorer = Registry(head=head).spec("deepwalk", LinkScorer, "").method
     context = Context(np.random.default_rng(0), {"embedding": {"vectors": vectors}})
-    return step.score(graph, step.run(graph, context), pairs, context)
+    return scorer.score(graph, scorer.fit(graph, context), pairs, context)
 
 
 @pytest.mark.parametrize(("head", "expected"), [("inner_product", [8, 0]), ("cosine", [0.8, 0])])

@@ -32,9 +32,9 @@ def matrix(graph, method, **settings):
 
 
 def as_networkx(graph):
-    graph = nx.empty_graph(N, nx.DiGraph if graph.directed else nx.Graph)
-    graph.add_weighted_edges_from(zip(*graph.edges.T.tolist(), graph.weights, strict=True))
-    return graph
+    twin = nx.empty_graph(N, nx.DiGraph if graph.directed else nx.Graph)
+    twin.add_weighted_edges_from(zip(*graph.edges.T.tolist(), graph.weights, strict=True))
+    return twin
 
 
 INDICES = {
@@ -88,9 +88,9 @@ def test_katz_takes_any_beta_where_walks_cannot_loop():
 
 @either_kind
 def test_pagerank_is_the_stationary_distribution_of_the_restarting_walk(graph):
-    graph, rooted = as_networkx(graph), np.empty((N, N))
+    twin, rooted = as_networkx(graph), np.empty((N, N))
     for root in range(N):
-        walk = nx.google_matrix(graph, 0.85, personalization={root: 1})
+        walk = nx.google_matrix(twin, 0.85, personalization={root: 1})
         rooted[root] = np.linalg.matrix_power(walk, 512)[root]
     expected = rooted if graph.directed else rooted + rooted.T
     assert_allclose(matrix(graph, "pagerank"), expected, rtol=1e-7)

@@ -38,7 +38,7 @@ def with_words(graph, classes):
 def chorus(members, graph=RANDOM, membership=MEMBERSHIP, valid=VALID):
     inputs = {f"member_{k}": {"scores": scores} for k, scores in enumerate(members)}
     context = Context(np.random.default_rng(0), inputs, KnownLabels.of(membership, TRAIN, valid))
-    return LabelChorus().run(graph, context)["scores"], context.notes
+    return LabelChorus().fit(graph, context)["scores"], context.notes
 
 
 def accuracy(scores):

@@ -48,9 +48,9 @@ def test_the_work_is_cut_without_changing_what_is_learnt(method, monkeypatch):
 
 @methods
 def test_only_a_large_job_asks_for_two_threads(method):
-    step = method_class(method)()
+    embedder = method_class(method)()
     small, large = GraphStats(3000, 5000, 100), GraphStats(300_000, 1_000_000, 10_000)
-    assert (step.cost(small).threads, step.cost(large).threads) == (1, 2)
+    assert (embedder.cost(small).threads, embedder.cost(large).threads) == (1, 2)
 
 
 @pytest.mark.parametrize(
@@ -66,6 +66,6 @@ def test_work_that_cannot_be_cut_asks_for_one_thread(method, settings):
 
 @pytest.mark.parametrize("method", ["struc2vec", "sdne", "dngr", "gae"])
 def test_an_embedder_that_grows_faster_than_the_graph_refuses_a_huge_one(method):
-    step = method_class(method)()
-    assert step.obstacle(GraphStats(20_000, 50_000, 200)) is None
-    assert "its time follows" in step.obstacle(GraphStats(10**7, 4 * 10**7, 10**5))
+    embedder = method_class(method)()
+    assert embedder.obstacle(GraphStats(20_000, 50_000, 200)) is None
+    assert "its time follows" in embedder.obstacle(GraphStats(10**7, 4 * 10**7, 10**5))

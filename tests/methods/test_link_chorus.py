@@ -32,23 +32,25 @@ class Panel:
         noise = self.rng.normal(size=(len(self.strengths), len(linked)))
         return noise + self.strengths[:, None] * linked
 
-    def fit(self, step, graph, linked=None, here=None):
+    def fit(self, combiner, graph, linked=None, here=None):
         linked = self.linked if linked is None else linked
-        inputs = {"pairs": {"pairs": self.pairs}, "answers": {"positives": np.flatnonzero(linked)}}
+        inputs = {"pairs": {"pairs": self.pairs}, "labels": {"positives": np.flatnonzero(linked)}}
         inputs |= grouped("validation", self.validation)
         inputs |= grouped("validation_reference", self.reference)
         inputs |= grouped("reference", self.reference if here is None else here)
-        return step.run(graph, Context(self.rng, inputs))
+        return combiner.fit(graph, Context(self.rng, inputs))
 
-    def combine(self, step, model, scores):
+    def combine(self, combiner, model, scores):
         pairs = np.resize(self.pairs, (scores.shape[1], 2))
-        return step.score(self.hidden, model, pairs, Context(self.rng, grouped("member", scores)))
+        return combiner.score(
+            self.hidden, model, pairs, Context(self.rng, grouped("member", scores))
+        )
 
-    def held_out_aucs(self, step):
+    def held_out_aucs(self, combiner):
         """The combiner's, and its members'."""
         linked = np.arange(20_000) % 2 == 0
         scores = self.scores(linked)
-        combined = self.combine(step, self.fit(step, self.visible), scores)
+        combined = self.combine(combiner, self.fit(combiner, self.visible), scores)
         return roc_auc_score(linked, combined), [roc_auc_score(linked, each) for each in scores]
 
 
@@ -69,10 +71,10 @@ def test_with_thin_evidence_the_chorus_stays_close_to_the_best_member():
     assert np.mean([chorus - members[0] for chorus, members in aucs]) > -0.01
 
 
-@pytest.mark.parametrize("step", [LinkChorus(), TunedLinks()], ids=["chorus", "tuned"])
-def test_validation_scores_are_out_of_fold(step):
+@pytest.mark.parametrize("combiner", [LinkChorus(), TunedLinks()], ids=["chorus", "tuned"])
+def test_validation_scores_are_out_of_fold(combiner):
     def validation_auc(panel, graph):
-        combined = panel.combine(step, panel.fit(step, graph), panel.validation)
+        combined = panel.combine(combiner, panel.fit(combiner, graph), panel.validation)
         return roc_auc_score(panel.linked, combined)
 
     panels = [Panel([0] * 20, 50, seed) for seed in range(20)]
@@ -80,12 +82,12 @@ def test_validation_scores_are_out_of_fold(step):
     assert np.mean([validation_auc(each, each.visible) for each in panels]) > 0.58
 
 
-@pytest.mark.parametrize("step", [LinkChorus(), TunedLinks()], ids=["chorus", "tuned"])
-def test_a_validation_pairs_own_answer_has_no_part_in_its_score(step):
+@pytest.mark.parametrize("combiner", [LinkChorus(), TunedLinks()], ids=["chorus", "tuned"])
+def test_a_validation_pairs_own_label_has_no_part_in_its_score(combiner):
     panel = Panel([1, 1, 1], 30)
     flipped = panel.linked ^ (np.arange(60) == 7)
     before, after = (
-        panel.combine(step, panel.fit(step, panel.hidden, linked), panel.validation)
+        panel.combine(combiner, panel.fit(combiner, panel.hidden, linked), panel.validation)
         for linked in (panel.linked, flipped)
     )
     assert before[7] == after[7]
@@ -93,11 +95,11 @@ def test_a_validation_pairs_own_answer_has_no_part_in_its_score(step):
 
 
 def test_a_members_scale_may_change_between_views():
-    panel, step = Panel([1.5, 1], 500), LinkChorus()
+    panel, combiner = Panel([1.5, 1], 500), LinkChorus()
     scores, stretch = panel.scores(np.arange(1000) < 500), np.array([[1], [1000]])
-    plain = panel.combine(step, panel.fit(step, panel.visible), scores)
-    model = panel.fit(step, panel.visible, here=stretch * panel.reference + 5)
-    assert_allclose(panel.combine(step, model, stretch * scores + 5), plain, atol=1e-9)
+    plain = panel.combine(combiner, panel.fit(combiner, panel.visible), scores)
+    model = panel.fit(combiner, panel.visible, here=stretch * panel.reference + 5)
+    assert_allclose(panel.combine(combiner, model, stretch * scores + 5), plain, atol=1e-9)
 
 
 @pytest.mark.parametrize("kind", [LinkChorus, TunedLinks])
@@ -106,9 +108,9 @@ def test_the_objective_decides_between_a_good_average_and_a_good_top(kind):
     panel.validation[1, :200] += 6
     listed = {}
     for objective in ("auc", "top"):
-        step = kind(objective=objective)
-        model = panel.fit(step, panel.visible)
-        listed[objective] = panel.combine(step, model, panel.validation), model["weights"]
+        combiner = kind(objective=objective)
+        model = panel.fit(combiner, panel.visible)
+        listed[objective] = panel.combine(combiner, model, panel.validation), model["weights"]
     assert listed["auc"][1][0] > 0.5 > listed["top"][1][0]
     assert precision_at(100, panel.linked, listed["top"][0]) > 0.95
 

@@ -179,18 +179,18 @@ def test_all_the_networks_vote_in_el_gnn_silently_and_without_the_slow_imports()
 import sys
 import numpy as np
 from graphchorus.graph.labels import KnownLabels, Labelled
-from graphchorus.graph.graph import Network
-from graphchorus.methods.registry import Roster
+from graphchorus.graph.graph import Graph
+from graphchorus.methods.registry import Registry
 from tests.running import Fits
 
 members = ["gcn", "gat", "appnp", "sgc", "sage", "sage_degree", "graph_mlp"]
-roster = Roster({name: {"epochs": 20} for name in members})
+registry = Registry({name: {"epochs": 20} for name in members})
 members += [{"method": "sage", "aggregate": "max"}]
-recipe = roster.recipe({"method": "el_gnn", "members": members}, None, "method")
+spec = registry.spec({"method": "el_gnn", "members": members}, None, "method")
 assert "torch" not in sys.modules
-triangles = Network.from_pairs(6, [[0, 1], [1, 2], [0, 2], [3, 4], [4, 5], [3, 5]])
+triangles = Graph.from_pairs(6, [[0, 1], [1, 2], [0, 2], [3, 4], [4, 5], [3, 5]])
 ends = Labelled(np.array([0, 5]), np.eye(2, dtype=bool))
-print(Fits(triangles, 0, KnownLabels(ends, ends)).run(recipe)["scores"].argmax(axis=1))
+print(Fits(triangles, 0, KnownLabels(ends, ends)).run(spec)["scores"].argmax(axis=1))
 print({"torch._dynamo", "torch_geometric", "sympy", "numba"} & set(sys.modules))
 """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)

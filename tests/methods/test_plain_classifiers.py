@@ -38,7 +38,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 def classify(method, graph=GRAPH, membership=MEMBERSHIP, train=TRAIN, valid=VALID):
     context = Context(np.random.default_rng(0), labels=KnownLabels.of(membership, train, valid))
-    return method.run(graph, context)["scores"]
+    return method.fit(graph, context)["scores"]
 
 
 def accuracy(scores, classes=COMMUNITY):
@@ -87,11 +87,11 @@ def test_label_propagation_solves_its_equation_and_unreached_nodes_get_the_share
 
 def test_a_nodes_place_is_described_as_networkx_does():
     graph = random_graph(60, 150)
-    graph = nx.from_scipy_sparse_array(graph.adjacency)
+    twin = nx.from_scipy_sparse_array(graph.adjacency)
     columns = place_columns(graph).T
-    assert_allclose(columns[1], list(nx.clustering(graph).values()))
-    assert_array_equal(columns[2], list(nx.core_number(graph).values()))
-    assert_array_equal(columns[8], [max(graph.degrees[list(graph[u])], default=0) for u in graph])
+    assert_allclose(columns[1], list(nx.clustering(twin).values()))
+    assert_array_equal(columns[2], list(nx.core_number(twin).values()))
+    assert_array_equal(columns[8], [max(graph.degrees[list(twin[u])], default=0) for u in twin])
 
 
 @pytest.mark.parametrize("row", [0, 57])

@@ -8,10 +8,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from graphchorus.methods.calling import context_for
 from numpy.testing import assert_array_equal
 
+from graphchorus.common.seeding import generator
 from graphchorus.graph.graph import Graph
+from graphchorus.methods.base import Context
 from graphchorus.methods.embedders import _corpus
 from graphchorus.methods.embedders.node2vec import Node2vec
 from tests.graphs import community_graph, random_graph, weighted_clique
@@ -26,7 +27,7 @@ brief = partial(embed, walks=4, length=30)
 
 def corpus_of(graph, **settings):
     method = Node2vec(**settings)
-    walker = method.walker(graph, context_for(method, 0, {}, None, "cpu"))
+    walker = method.walker(graph, Context(generator(0, method.name())))
     starts = np.flatnonzero(graph.degrees)
     return _corpus.Corpus(walker, graph.n_nodes, starts, rounds=3, length=20, seed=0)
 

@@ -3,7 +3,6 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from graphchorus.methods.calling import context_for
 from numpy.testing import assert_array_equal
 from scipy import sparse
 from sklearn.metrics import roc_auc_score
@@ -36,8 +35,8 @@ def prepared(graph, need, **settings):
 
 
 def injected(graph):
-    step = spec(local_vectors=True).inputs["local"].on
-    return Graph.from_arrays(Fits(graph, 0).run(step))
+    injected = spec(local_vectors=True).inputs["local"].on
+    return Graph.from_arrays(Fits(graph, 0).run(injected))
 
 
 def test_training_pairs_are_capped_edges_and_as_many_non_edges_with_a_tenth_carved_out():
@@ -80,7 +79,7 @@ def test_a_denser_graph_gets_fewer_hops_and_nodes(n_edges, hops, cap):
 def test_the_variants_share_their_subgraphs_and_differ_in_two_switches():
     variants = [spec(name) for name in ("seal", "aseal", "dnsl", "adnsl")]
     assert all(v.inputs["subgraphs"] == variants[0].inputs["subgraphs"] for v in variants)
-    switches = [(v.step.attention, "global" in v.inputs, "local" in v.inputs) for v in variants]
+    switches = [(v.method.attention, "global" in v.inputs, "local" in v.inputs) for v in variants]
     assert switches == [(0, 0, 0), (1, 0, 0), (0, 1, 0), (1, 1, 0)]
 
 
@@ -107,10 +106,11 @@ def test_the_same_seed_gives_the_same_bytes(model):
 
 
 @pytest.mark.parametrize("model", MODELS)
-def test_a_job_needs_none_of_the_settings_that_its_key_leaves_out(model):
-    runner, fitted = Fits(GRAPH, 0), spec(**model, max_links=100)
-    step = type(fitted.step).parse(fitted.step.model_dump(mode="json"))
-    assert_array_equal(runner.score(replace(fitted, step=step), PAIRS), runner.score(fitted, PAIRS))
+def test_a_method_needs_none_of_the_settings_that_its_key_leaves_out(model):
+    whole = spec(**model, max_links=100)
+    bare = replace(whole, method=type(whole.method).parse(whole.method.model_dump(mode="json")))
+    # The two have one key, so they must not share a store.
+    assert_array_equal(Fits(GRAPH, 0).score(bare, PAIRS), Fits(GRAPH, 0).score(whole, PAIRS))
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -144,11 +144,7 @@ def test_attributes_count_unless_switched_off():
 
 @pytest.mark.parametrize("method", ["seal", "wlnm"])
 def test_training_stops_when_the_carved_pairs_stop_improving_and_notes_its_curves(method):
-    runner, fitted = Fits(GRAPH, 0), spec(method, epochs=50, patience=2)
-    inputs = {name: runner.run(part) for name, part in fitted.inputs.items()}
-    context = context_for(fitted.step, 0, inputs, None, "cpu")
-    fitted.step.run(GRAPH, context)
-    curves = context.notes["curves"]
+    curves = Fits(GRAPH, 0).notes(spec(method, epochs=50, patience=2))["curves"]
     assert list(curves) == ["train_loss", "valid_loss", "valid_error"]
     assert len(curves["train_loss"]) == np.argmin(curves["valid_loss"]) + 3 < 50
 
@@ -157,4 +153,6 @@ def test_the_memory_asked_for_the_subgraphs_covers_them():
     graph = random_graph(200, 8000)
     extraction = spec(max_links=1000, max_nodes=100).inputs["subgraphs"]
     size = sum(array.nbytes for array in Fits(graph, 0).run(extraction).values())
-    assert 1 < size / 10**6 < extraction.step.megabytes(GraphStats(200, 8000, graph.degrees.max()))
+    assert (
+        1 < size / 10**6 < extraction.method.megabytes(GraphStats(200, 8000, graph.degrees.max()))
+    )

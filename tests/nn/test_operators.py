@@ -19,7 +19,7 @@ EDGE_INDEX = torch.tensor(np.array(ARCS.coords), dtype=torch.int64)
 EDGE_WEIGHT = torch.tensor(ARCS.data / np.median(GRAPH.weights), dtype=torch.float32)
 
 
-def test_the_network_has_an_isolated_node():
+def test_the_graph_has_an_isolated_node():
     assert GRAPH.degrees.min() == 0
 
 

@@ -1,4 +1,4 @@
-"""Comparing our modules with plain algebra and PyTorch Geometric's layers, on one small network."""
+"""Comparing our modules with plain algebra and PyTorch Geometric's layers, on one small graph."""
 
 import warnings
 

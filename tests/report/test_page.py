@@ -2,6 +2,7 @@
 
 from contextlib import chdir
 from pathlib import Path
+from unittest.mock import patch
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
@@ -9,11 +10,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from graphchorus.common.files import save_json
-from graphchorus.workflow.plan import Plan
+from graphchorus.steps.stores import FolderStore
 from tests.graphs import community_graph
 from tests.report.browser import CHROMIUM, browser
-from tests.workflow.direct import run_directly
+from tests.workflow.direct import planned, run_directly
 
 CLASSES = ["<script>", "$x^$ & 東京", '"><img src=x>']
 STUDY = {
@@ -39,6 +39,7 @@ STUDY = {
         },
     },
 }
+USAGE = {"seconds": 1, "wall_seconds": 2, "peak_mb": 70}
 RANKING = "document.querySelector('.table')"
 FIRST_COLUMN = (
     f"[...{RANKING}.querySelectorAll('tbody tr:not([hidden])')].map(r => r.cells[0].textContent)"
@@ -55,12 +56,8 @@ def report(tmp_path_factory):
             "edges.csv", index=False
         )
         pd.DataFrame({"id": ids, "team": labels}).to_csv("nodes.csv", index=False)
-        plan = Plan(STUDY)
-        for job in plan.jobs.values():
-            save_json(
-                Path(job.folder, "usage.json"), {"seconds": 1, "wall_seconds": 2, "peak_mb": 70}
-            )
-        run_directly(plan)
+        with patch.object(FolderStore, "usage", return_value=USAGE):
+            run_directly(planned(STUDY))
         return Path("reports/study").resolve()
 
 

@@ -22,7 +22,14 @@ def column(table, head):
 def test_the_csv_files():
     files = sheets([RESULTS])
     pairs = files["comparisons"].set_index(["method", "other"])
-    assert pairs["outcome"].tolist() == ["tie", "untested", "better", "untested", "better", "better"]
+    assert pairs["outcome"].tolist() == [
+        "tie",
+        "untested",
+        "better",
+        "untested",
+        "better",
+        "better",
+    ]
     assert (pairs["p"].isna() == (pairs["outcome"] == "untested")).all()
     assert files["ranking"].iloc[-1].tolist()[2:] == ["random", "auc", 0.5, 0.5, 0.5]
 

@@ -6,12 +6,12 @@ import pytest
 
 from graphchorus.common.errors import InputError
 from graphchorus.graph.stats import GraphStats
-from graphchorus.methods.base import Classifier, LinkScorer
 from graphchorus.methods.scorers.jaccard import Jaccard
 from graphchorus.methods.variants import Variants
+from graphchorus.tasks.base.config import ExperimentConfig
 from graphchorus.tasks.base.effort import LEVELS
 from graphchorus.tasks.base.selection import Selector
-from graphchorus.workflow.config import ExperimentConfig
+from graphchorus.tasks.base.task import task_class
 from graphchorus.workflow.plan import Plan
 
 SMALL = GraphStats(nodes=1000, edges=5000, max_degree=50, classes=4, labelled_nodes=1000)
@@ -21,11 +21,12 @@ BIPARTITE = GraphStats(nodes=1000, edges=5000, max_degree=50, bipartite=True, se
 
 def selection(stats, effort="quick", task="links", listed=None, **variants):
     config = ExperimentConfig.parse({"task": task, "methods": listed})
-    role = LinkScorer if task == "links" else Classifier
-    return Selector(config, effort, Variants.expand(variants), role, "e").selection(stats)
+    return Selector(config, effort, Variants.expand(variants), task_class(task), "e").selection(
+        stats
+    )
 
 
-@pytest.mark.parametrize("facts", [SMALL, HUGE], ids=["small", "huge"])
+@pytest.mark.parametrize("stats", [SMALL, HUGE], ids=["small", "huge"])
 @pytest.mark.parametrize("task", ["links", "nodes"])
 @pytest.mark.parametrize("effort", LEVELS)
 def test_every_effort_has_a_chorus_of_all_its_methods_but_chance(effort, task, stats):
@@ -67,8 +68,8 @@ def test_a_default_that_needs_a_tuned_methods_vectors_is_left_out():
 def test_the_reported_weights_are_those_behind_the_first_metric(metrics, objective):
     experiments = {"e": {"task": "links", "methods": "chorus", "metrics": metrics}}
     (e,) = Plan({"datasets": {"d": {"builtin": "lesmis"}}, "experiments": experiments}).experiments
-    fit = e.evaluation(e.datasets[0], 0).inputs["notes/test/chorus"].job
-    assert fit.settings["parameters"] == {"objective": objective}
+    fit = e.evaluation(e.datasets[0], 0).notes["test"]["chorus"].step
+    assert fit.method.model_dump() == {"objective": objective}
 
 
 @pytest.fixture
@@ -103,17 +104,17 @@ def test_a_chorus_reads_its_members_saved_scores_and_fits_none_again():
         plan(["lesmis"], each, methods=methods, predict=False)
         for each in (listed, [*listed, "chorus"])
     )
-    added = {job.rule for key, job in joined.jobs.items() if key not in alone.jobs}
+    added = {step.stage for key, step in joined.steps.items() if key not in alone.steps}
     assert "combine_links" in added
     assert not added & {"embed_nodes", "fit_link_model"}
 
 
-def test_each_trial_is_a_job_and_a_sample_of_the_grid_is_the_same_in_every_run():
+def test_each_trial_is_a_step_and_a_sample_of_the_grid_is_the_same_in_every_run():
     def trials(tune):
         tuned = {"method": "node2vec", "grid": {"p": [1, 2, 4], "q": [1, 2, 4]}, "tune": tune}
-        jobs = plan(["lesmis"], ["v"], methods={"v": tuned}, predict=False).jobs.values()
-        fits = [job.settings["parameters"] for job in jobs if job.rule == "embed_nodes"]
-        return {(fit["p"], fit["q"]) for fit in fits}
+        steps = plan(["lesmis"], ["v"], methods={"v": tuned}, predict=False).steps.values()
+        fits = [step.method for step in steps if step.stage == "embed_nodes"]
+        return {(fit.p, fit.q) for fit in fits}
 
     assert len(trials(True)) == len(trials(100)) == 9
     assert len(trials(4)) == 4

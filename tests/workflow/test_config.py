@@ -100,8 +100,8 @@ def test_more_effort_adds_methods_and_seeds():
 def test_a_variant_builds_on_the_studys_defaults_of_its_method():
     methods = {"node2vec": {"p": 2, "q": 2}, "far": {"method": "node2vec", "q": 0.5}}
     plan = Plan(DATASETS | {"methods": methods} | experiment(methods=["far"]))
-    step = plan.experiments[0].specs(plan.datasets["lesmis"])["far"].method.step
-    assert (step.p, step.q) == (2, 0.5)
+    far = plan.experiments[0].specs(plan.datasets["lesmis"])["far"].learner.method
+    assert (far.p, far.q) == (2, 0.5)
 
 
 def test_planning_any_method_imports_neither_torch_nor_numba():

@@ -20,7 +20,7 @@ def read(mirror, tmp_path_factory):
     """`read_builtin`, with a temporary folder in place of the user's cache."""
     folder = tmp_path_factory.mktemp("downloads")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(loading, "user_cache_path", lambda _: folder)
+        patch.setattr(loading, "usual_cache", lambda: folder)
         yield cache(loading.read_builtin)
 
 

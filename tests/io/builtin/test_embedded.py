@@ -16,7 +16,7 @@ def planted():
 
 
 @pytest.mark.parametrize("name", ["lesmis", "planted"])
-def test_an_embedded_graph_has_the_catalogued_facts(name):
+def test_an_embedded_graph_has_the_catalogued_stats(name):
     assert read_builtin(name).stats() == catalogue()[name].stats
 
 

@@ -108,13 +108,13 @@ def test_contradictory_lists_are_refused(tmp_path, lists, message):
 
 def eval_pairs(kind, whole):
     view = split(whole, test=0.3)["test"]
-    pairs, answers = draw_eval_pairs(kind, whole, view, np.random.default_rng(1))
-    return view, pairs, pairs[answers["positives"]], pairs[answers["negatives"]]
+    pairs, labels = draw_eval_pairs(kind, whole, view, np.random.default_rng(1))
+    return view, pairs, pairs[labels["positives"]], pairs[labels["negatives"]]
 
 
 @every_kind
 @pytest.mark.parametrize("kind", PAIR_SETS)
-def test_questions_hold_the_held_out_links_and_true_non_edges(whole, kind):
+def test_eval_pairs_hold_the_held_out_links_and_true_non_edges(whole, kind):
     view, pairs, positives, negatives = eval_pairs(kind, whole)
     assert pair_set(positives) == pair_set(view.positives)
     assert not whole.has_edges(negatives.reshape(-1, 2)).any()
@@ -134,12 +134,12 @@ def test_neither_place_nor_orientation_gives_a_link_away(kind):
 
 
 @every_kind
-def test_a_links_rivals_all_share_one_of_its_ends(whole):
+def test_a_links_negatives_all_share_one_of_its_ends(whole):
     _, _, positives, negatives = eval_pairs("ranking", whole)
     assert negatives.shape == (len(positives), NEGATIVES_PER_LINK, 2)
-    for link, rivals in zip(positives, negatives, strict=True):
+    for link, own in zip(positives, negatives, strict=True):
         ends = link[:1] if whole.directed else link
-        assert any((rivals == end).any(axis=1).all() for end in ends)
+        assert any((own == end).any(axis=1).all() for end in ends)
 
 
 def test_degree_matched_negatives_have_the_links_degrees():

@@ -75,8 +75,8 @@ def contrasts(
     """Compare every pair of methods, given seeds × methods `scores` and each seed's noise.
 
     `random_fits` says of each method whether its fit depends on the seed; by default all do. One
-    seed cannot show how such a fit varies, so its pairs are then untested, except with `exact_chance`:
-    every fit of a method without signal expects that score, so only the test items add noise.
+    seed cannot show how such a fit varies, so its pairs are then untested, unless the other is
+    `exact_chance`: every fit without signal expects that score, so only the test items add noise.
     """
     seeds, methods = scores.shape
     leads = scores[:, :, None] - scores[:, None, :] * (1 - np.eye(methods))

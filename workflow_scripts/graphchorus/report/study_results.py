@@ -15,7 +15,8 @@ READING_GUIDE = (
     "Methods stand in the order of their validation score. The winner is the method that makes "
     "the predictions or, where none does, the first listed one in that order.",
     "The 95% intervals allow for the luck of the test items and of the seeds. They speak of this "
-    "graph and, with one seed, of these very fits, so a random fit then beats nothing.",
+    "graph and, with one seed, of these very fits, so a random fit is then tested against `random` "
+    "alone. Its other pairs are untested.",
     "One method beats another if a paired test on the same items says so, even if their intervals "
     "overlap. The tests are corrected to a 5% chance of any false claim about a metric.",
     "A tie means that the data cannot tell two methods apart, not that they are equal.",
