@@ -40,8 +40,9 @@ def test_gensim_is_required_on_just_the_pythons_that_have_its_wheel():
 
 @pytest.fixture
 def no_gensim(monkeypatch):
-    version = metadata.version
+    version, others = metadata.version, metadata.packages_distributions() | {"gensim": []}
     monkeypatch.setattr(metadata, "version", lambda name: version(name.replace("gensim", "gone")))
+    monkeypatch.setattr(metadata, "packages_distributions", lambda: others)
     monkeypatch.setattr(keys, "_ENVIRONMENT", [])
     monkeypatch.setitem(sys.modules, "gensim", None)
     keys._fingerprint.cache_clear()

@@ -22,7 +22,8 @@ def example(directed=False):
 
 def assert_same_graph_and_labels(found, expected):
     assert (found.ids, found.classes) == (expected.ids, expected.classes)
-    assert_equal(found.to_arrays(), expected.to_arrays())
+    # These formats hold merged edges, and no rows.
+    assert_equal(found.to_arrays(), expected.structure(rows=None).to_arrays())
     assert_equal(found.labels, expected.labels)
 
 

@@ -7,10 +7,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import graphchorus
 from graphchorus.graph.heavy_weights import compressed
-from graphchorus.workflow.plan import Plan
 from tests.graphs import community_graph
 from tests.methods.embedding import embed, separation
-from tests.workflow.direct import run_directly
+from tests.workflow.direct import planned, run_directly
 
 GRAPH, COMMUNITY = community_graph()
 NORMAL = np.random.default_rng(0).normal(size=len(GRAPH.edges))
@@ -57,7 +56,9 @@ def test_the_workflow_compresses_as_the_library_does_unless_the_dataset_says_not
     table = pd.DataFrame(HEAVY.edges, columns=["source", "target"]).assign(weight=HEAVY.weights)
     table.to_csv("e.csv", index=False)
     dataset, links = {"edges": "e.csv", **keys}, {"task": "links", "methods": "line", "seeds": 1}
-    run_directly(Plan({"datasets": {"d": dataset}, "experiments": {"e": links}, "predict": False}))
+    run_directly(
+        planned({"datasets": {"d": dataset}, "experiments": {"e": links}, "predict": False})
+    )
     vectors = pd.read_parquet("reports/study/d/embeddings/line.parquet").set_index("id")
     expected = graphchorus.embed(graphchorus.read_graph(**dataset), "line")
     assert_array_equal(vectors[expected.columns], expected)
