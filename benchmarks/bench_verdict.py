@@ -19,6 +19,7 @@ from tests.evaluation.simulated import (
     link_study,
     normal_study,
     power,
+    ranking_study,
 )
 from tests.graphs import as_graph, random_graph
 
@@ -68,8 +69,9 @@ def main():
     for name, regime in LEAST_FAVOURABLE.items():
         show(name, normal_study, studies=4 * STUDIES, **regime)
     show("random graphs, at seeds 1, 3 and 10", random_graph_study, seeds=(1, 3, 10), studies=400)
-    for metric, fits in product(("auc", "ap"), (1, 8)):
-        rate = false_claims(chance_study, 4 * STUDIES, metric=metric, fits=fits)
+    for metric, fits in product(("auc", "ap", "mrr", "hits@10", "hits@1"), (1, 8)):
+        study = chance_study if metric in ("auc", "ap") else ranking_study
+        rate = false_claims(study, 4 * STUDIES, metric=metric, fits=fits)
         print(f"One seed of {fits} fits without signal against chance, by {metric}: {rate:.1%}")
         rates.append(rate - allowed(4 * STUDIES))
     shared, ignored = (false_claims(link_study, STUDIES, knows_the_ends=k) for k in (True, False))

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from graphchorus.evaluation.chance import by_chance
+from graphchorus.evaluation.chance import by_chance, variance_by_chance
 from graphchorus.evaluation.estimates import auc, average_precision, mean
+from graphchorus.evaluation.links import Scored, link_estimate
 from graphchorus.evaluation.noise import Noise, sampling_noise
 from graphchorus.evaluation.paired import LEVEL, contrasts
 
@@ -88,6 +89,19 @@ def chance_study(rng, lead, metric="auc", fits=1, nodes=100, links=100):
     values += (by_chance(metric, links, np.arange(links)),)
     noise = sampling_noise([*influences, np.zeros(2 * links)], np.arange(links), ends)
     is_chance = np.arange(fits + 1) == fits
+    return contrasts(np.array([values]), [noise], ~is_chance, is_chance)
+
+
+def ranking_study(rng, lead, metric, fits=1, links=400, floored=True):
+    """One seed of random fits, which rank each link among 100 non-edges, and exact chance."""
+    rows, is_chance = np.tile(np.arange(100), (links, 1)), np.arange(fits + 1) == fits
+    scored = (Scored(rng.random(links) + lead, rng.random(rows.shape)) for _ in range(fits))
+    estimates = [link_estimate(metric, "test", {"test": each}) for each in scored]
+    influences = [*(each.influence for each in estimates), np.zeros(links)]
+    # Every link has the same chances, so one stands for all.
+    least = floored * variance_by_chance(metric, 1, rows[:1]) / links
+    noise = sampling_noise(influences, np.arange(links)).at_least(least, is_chance)
+    values = [*(each.value for each in estimates), by_chance(metric, 1, rows[:1])]
     return contrasts(np.array([values]), [noise], ~is_chance, is_chance)
 
 

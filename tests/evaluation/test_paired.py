@@ -19,6 +19,7 @@ from tests.evaluation.simulated import (
     link_study,
     normal_study,
     power,
+    ranking_study,
 )
 
 OVERLAPPING, FIXED = {"wobble": 0.05}, {"pool": 200, "wobble": 0.05}
@@ -118,6 +119,12 @@ def test_one_seed_tests_a_random_fit_against_exact_chance_which_has_no_margin():
 @pytest.mark.parametrize("metric", ["auc", "ap"])
 def test_single_fits_without_signal_differ_from_chance_no_more_often_than_stated(metric, fits):
     assert false_claims(chance_study, 1000, metric=metric, fits=fits) <= allowed(1000)
+
+
+def test_few_lucky_hits_keep_the_stated_rate_and_would_not_by_their_own_variance():
+    regime = {"metric": "hits@1", "fits": 8}
+    by_their_own = false_claims(ranking_study, floored=False, **regime)
+    assert false_claims(ranking_study, **regime) <= allowed() < by_their_own
 
 
 def test_a_single_fit_with_signal_beats_chance():

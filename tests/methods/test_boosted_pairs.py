@@ -59,7 +59,8 @@ import sys, numpy
 from graphchorus.graph.graph import Graph
 from graphchorus.methods.scorers.boosted_pairs import BoostedPairs
 saved = dict(numpy.load(sys.argv[1]))
-BoostedPairs().score(Graph.from_pairs(int(saved["n_nodes"]), saved["edges"]), saved, saved["edges"], None)
+graph = Graph.from_pairs(int(saved["n_nodes"]), saved["edges"])
+BoostedPairs().score(graph, saved, graph.edges, None)
 sys.exit("sklearn" in sys.modules)
 """
     subprocess.run([sys.executable, "-c", script, tmp_path / "saved.npz"], check=True)

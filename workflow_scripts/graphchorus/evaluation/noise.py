@@ -1,6 +1,6 @@
 """How far the scores on one test set would move if its items were drawn again."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,11 @@ class Noise(NamedTuple):
     """The degrees of freedom that they rest on."""
     sketch: Ints
     """A sample of the test set, by hash, so that two sketches overlap as much as their sets do."""
+
+    def at_least(self, variance: float, methods: Sequence[bool]) -> "Noise":
+        """With that floor under every difference from one of these methods."""
+        floors = variance * np.not_equal.outer(methods, methods)
+        return self._replace(variances=np.maximum(self.variances, floors))
 
 
 def sampling_noise(

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from graphchorus.common.arrays import Arrays, Floats, Pairs
-from graphchorus.evaluation.chance import by_chance
+from graphchorus.evaluation.chance import by_chance, variance_by_chance
 from graphchorus.evaluation.details import link_details, top_of_list
 from graphchorus.evaluation.estimates import Estimate
 from graphchorus.evaluation.links import Scored, link_estimate
@@ -79,6 +79,9 @@ class EvaluateLinks(Evaluation):
             noise[metric] = sampling_noise(
                 influences(metric, kind), graph.encode(links), items, top
             )
+            if any(is_chance := [method not in self.scores for method in self.methods]):
+                least = variance_by_chance(metric, len(links), labels["test"][kind]["negatives"])
+                noise[metric] = noise[metric].at_least(least, is_chance)
 
         details: dict[str, Any] = {}
         if "balanced" in self.pairs:
