@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphchorus.steps.given import GivenGraph, given
+from graphchorus.steps.given import given
 from graphchorus.steps.stores import FolderStore
 
 
@@ -27,10 +27,6 @@ class Usage(NamedTuple):
 
 class SharedStore(FolderStore):
     """Keeps results in the working folder, so that the next process need not compute them."""
-
-    def has(self, step):
-        # A given graph's key holds only within one process.
-        return not isinstance(step, GivenGraph) and super().has(step)
 
 
 def measure(fits, spec, pairs, least_seconds):

@@ -5,25 +5,12 @@
 
 import atexit
 import gc
-import sys
-from contextlib import contextmanager
 from pathlib import Path
 
-from graphchorus.common.errors import InputError, explain
+from graphchorus.common.errors import plain_errors
 from graphchorus.common.files import load_json
 from graphchorus.workflow.snakemake_state import SnakemakeState
 from graphchorus.workflow.study import RUN, JobParameter, Study
-
-
-@contextmanager
-def plain_errors():
-    """Stop with the message alone, where Snakemake would add a traceback."""
-    try:
-        yield
-    except (InputError, OSError) as error:
-        print(f"Error: {explain(error)}", file=sys.stderr)
-        sys.exit(1)
-
 
 # Searching a large plan for garbage, again and again and on exit, would take a quarter of the time.
 gc.set_threshold(200_000)
@@ -58,16 +45,13 @@ def inputs(wildcards):
     if job.choice:
         choice = Path(checkpoints.choose_method.get(**job.choice).output[0]).parent / "choice.json"
         refit = job.alternatives[load_json(choice)["winner"]]
-    return ancient([*job.inputs, *refit])
+    # Its readers know a user's graph by its content, so reading it anew must not rerun them.
+    return [ancient(f) if "/import_graph/files-" in f else f for f in (*job.inputs, *refit)]
 
 
 def job(wildcards, output):
     # Snakemake does not track a parameter whose function takes `output`.
     return JobParameter(STUDY, wildcards.key)
-
-
-def cores(wildcards):
-    return STUDY.threads(wildcards.key)
 
 
 def memory(wildcards, attempt):
@@ -76,10 +60,6 @@ def memory(wildcards, attempt):
 
 def minutes(wildcards, attempt):
     return spec(wildcards).cost.requested_minutes * attempt
-
-
-def gpus(wildcards):
-    return spec(wildcards).gpus
 
 
 # The jobs on one machine take turns with its GPUs, which must not hold back a cluster.
@@ -99,11 +79,11 @@ rule step:
         stage="step",
     conda:
         "../envs/graphchorus.yaml"
-    threads: cores
+    threads: lambda wildcards: STUDY.threads(wildcards.key)
     resources:
         mem_mb=memory,
         runtime=minutes,
-        gpu=gpus,
+        gpu=lambda wildcards: spec(wildcards).gpus,
     params:
         job=job,
     message:

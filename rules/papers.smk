@@ -1,8 +1,7 @@
 # The papers' kept runs, and the page of their claims (see docs/claims.md).
 #
 # These files are under version control, so they are no rule's outputs: Snakemake would delete them
-# before each attempt. Only naming one of the two targets writes them. The imports wait until then,
-# since they bring pandas and matplotlib.
+# before each attempt. Only naming a target writes them, and only then is pandas imported.
 
 
 def report_of_a_paper(wildcards):

@@ -40,7 +40,7 @@ for step in STUDY.plan.publications if STUDY.state.plans else ():
         name:
             step.stage
         input:
-            lambda wildcards, key=step.key: ancient(STUDY.spec(key).inputs),
+            lambda wildcards, key=step.key: STUDY.spec(key).inputs,
         output:
             [published(file) for file in step.targets],
         log:

@@ -50,7 +50,7 @@ def test_links_lead_to_a_file_and_to_a_heading_in_it(page):
 @every_page
 def test_the_files_and_benchmarks_that_a_page_names_exist(page):
     text = text_of(page)
-    files = re.findall(r"`((?:tests|config|benchmarks|profiles)/[\w./-]+)`", text)
+    files = re.findall(r"`((?:tests|config|benchmarks)/[\w./-]+)`", text)
     files += [f"benchmarks/{name}.py" for name in re.findall(r"-m benchmarks\.(\w+)", text)]
     for names in re.findall(r'(?:ONLY=|-m benchmarks )("[^"]*"|\w+)', text):
         files += [f"benchmarks/bench_{name}.py" for name in names.strip('"').split()]

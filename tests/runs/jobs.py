@@ -1,13 +1,10 @@
 """Made-up steps with chosen costs."""
 
-from dataclasses import dataclass
-
 from graphchorus.methods.costs import Cost
 from graphchorus.steps.step import Output, Step, with_ancestors
 from graphchorus.workflow.jobs import Jobs
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class Invented(Step):
     rule = "fit"
     result = Output("result.json")

@@ -6,7 +6,6 @@ import signal
 import subprocess
 import sys
 import time
-from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
@@ -30,7 +29,6 @@ sys.stdin.read()
 RUNS = []
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class Probe(Step):
     found = Output("probe.json")
 

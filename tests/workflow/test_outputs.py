@@ -124,6 +124,10 @@ def test_data_is_known_by_its_content_and_not_by_its_date(staff, tmp_path):
     assert folder.run(STUDY).jobs == []
 
     with (folder.path / EDGES).open("a") as file:
+        file.write("# The same graph.\n")
+    assert folder.run(STUDY).learners == set()
+
+    with (folder.path / EDGES).open("a") as file:
         file.write("alone,007\n")
     os.utime(folder.path / EDGES, (0, 0))
     assert "embed_nodes" in folder.run(STUDY, "--dry-run").output

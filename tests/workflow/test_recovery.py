@@ -114,7 +114,7 @@ def test_the_console_has_the_estimate_and_the_results_and_no_text_for_each_job(u
 def test_a_job_that_needs_most_of_the_memory_takes_all_the_cores(folder):
     folder.own_the_code().edit(MAJORITY, "control = True", HUNGRY.format(machine_mb() // 2))
     output = folder.run(planted_nodes(1), "--dry-run", "--printshellcmds", cores=3).output
-    threads = dict(re.findall(r"^exec > results/(\w+)/.* (\d+)$", output, re.M))
+    threads = dict(re.findall(r"exec > results/(\w+)/.* (\d+)$", output, re.M))
     assert (threads["classify_nodes"], threads["split_labels"]) == ("3", "1")
 
 

@@ -126,6 +126,11 @@ def test_a_report_is_made_again_over_itself(finished):
         assert finished.report().keys() == before.keys()
 
 
+def test_forcing_a_rule_does_not_hide_an_edit_of_the_study(finished):
+    finished.run(changed(metrics=["mrr"]), "--forcerun", "split_links")
+    assert set(finished.metrics()["metric"]) == {"mrr"}
+
+
 def test_clean_deletes_just_what_no_report_stands_on(finished):
     fewer = changed(methods=["node2vec"])
     finished.run(fewer)

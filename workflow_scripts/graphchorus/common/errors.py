@@ -1,7 +1,9 @@
 """The error that is the user's to fix, and the wording shared by its messages."""
 
 import errno
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 FULL_DISK = "The disk is full. Free some space and start the run again: finished work is kept."
@@ -32,6 +34,16 @@ class Limit:
         self.left -= count
         if self.left < 0:
             raise InputError(f"{where}: this takes the study past {self.problem}")
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """Stop with the message alone, where Python or Snakemake would add a traceback."""
+    try:
+        yield
+    except (InputError, OSError) as error:
+        print(f"Error: {explain(error)}", file=sys.stderr)
+        sys.exit(1)
 
 
 def suggest(given: object, valid: Iterable[str]) -> str:

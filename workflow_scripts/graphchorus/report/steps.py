@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from graphchorus.steps.step import Artifact, Inputs, Outputs, Step
@@ -16,7 +15,6 @@ SHEETS = ("metrics", "curves", "ranking", "comparisons", "weights", "costs")
 SUMMARY_FILES = (*(f"{name}.csv" for name in SHEETS), "summary.md", "summary.tex")
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class Report(Step):
     study: str
     partial: bool
@@ -43,7 +41,6 @@ class Report(Step):
         return StudyResults(self.study, self.partial, results, datasets, self.skipped)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class Summarise(Report):
     rule = "summarise"
 

@@ -1,14 +1,12 @@
 """Fetching a built-in dataset's files."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from graphchorus.io.builtin.catalogue import catalogue
 from graphchorus.steps.step import Inputs, Output, Outputs, Step
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class Download(Step):
     """Its folder appears only with all the files."""
 

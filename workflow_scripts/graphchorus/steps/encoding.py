@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from pkgutil import resolve_name
 from typing import Any, NoReturn
@@ -26,7 +25,6 @@ def decode(text: str) -> Step:
     return step
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class _Finished(Step):
     """A parent, of which a job knows only the folder."""
 

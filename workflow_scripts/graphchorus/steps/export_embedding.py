@@ -1,6 +1,5 @@
 """Writing an embedding under the user's own node ids."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from graphchorus.common.arrays import Arrays
@@ -8,7 +7,6 @@ from graphchorus.graph.graph import Graph
 from graphchorus.steps.step import Artifact, Inputs, Output, Outputs, Step
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class ExportEmbedding(Step):
     rule = "export_embedding"
     table = Output[Any]("embedding.parquet")

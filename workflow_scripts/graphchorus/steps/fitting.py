@@ -1,7 +1,6 @@
 """The steps that call a method: fit it on a graph, and score pairs with the fit."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,6 @@ from graphchorus.methods.base import Context, LinkCombiner, LinkScorer, Method
 from graphchorus.steps.step import Artifact, Inputs, Output, Outputs, Step
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class MethodStep(Step):
     method: Method
     seed: int
@@ -49,7 +47,6 @@ class MethodStep(Step):
         return arrays
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class FitMethod(MethodStep):
     result = Output[Arrays]("result.npz")
     notes = Output[dict[str, Any]]("notes.json")
@@ -68,7 +65,6 @@ class FitMethod(MethodStep):
         return {self.result: fitted, self.notes: context.notes}
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class ScorePairs(MethodStep):
     rule = "score_pairs"
     scores = Output[Arrays]("scores.npz")

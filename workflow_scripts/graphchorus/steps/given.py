@@ -1,29 +1,28 @@
 """Values that a Python program hands over, as steps that others can read."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import field
+from functools import cached_property
 from typing import Any
 
 from graphchorus.common.arrays import Arrays
 from graphchorus.graph.graph import Graph
+from graphchorus.graph.store import digests
 from graphchorus.steps.importing import ImportGraph
 from graphchorus.steps.step import Artifact, Inputs, Output, Outputs, Step
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class GivenGraph(ImportGraph):
     value: Graph = field(repr=False)
 
-    @property
+    @cached_property
     def arguments(self) -> dict[str, Any]:
-        """Its readers go by the digests that it writes."""
-        return {"graph": id(self.value)}
+        return {"digests": digests(self.value)}
 
     def run(self, inputs: Inputs) -> Outputs:
-        return self.outputs_of(self.value)
+        return self.outputs_of(self.value, self.arguments["digests"])
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class GivenArrays(Step):
     arrays = Output[Arrays]("arrays.npz")
 

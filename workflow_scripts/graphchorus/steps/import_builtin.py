@@ -1,7 +1,6 @@
 """Turning a built-in dataset's files into a graph."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
@@ -9,7 +8,6 @@ from graphchorus.steps.importing import ImportGraph
 from graphchorus.steps.step import Artifact, Inputs, Outputs
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class ImportBuiltin(ImportGraph):
     reader: str
     """The module that reads its format."""

@@ -1,13 +1,10 @@
 """Turning the user's files into a graph."""
 
-from dataclasses import dataclass
-
 from graphchorus.io.reading.source import FileSource
 from graphchorus.steps.importing import ImportGraph
 from graphchorus.steps.step import Inputs, Outputs
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class ImportFiles(ImportGraph):
     source: FileSource
 

@@ -1,6 +1,6 @@
 """What every step that brings in a graph gives."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import Any
 
 from graphchorus.graph.graph import Graph
@@ -8,7 +8,6 @@ from graphchorus.graph.store import digests
 from graphchorus.steps.step import Output, Outputs, Step
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class ImportGraph(Step):
     rule = "import_graph"
     structure = Output[Graph]("structure.graph")
@@ -16,8 +15,8 @@ class ImportGraph(Step):
     """The structure with its names and labels."""
     about = Output[dict[str, Any]]("about.json")
 
-    def outputs_of(self, graph: Graph) -> Outputs:
-        about = {"stats": asdict(graph.stats()), "digests": digests(graph)}
+    def outputs_of(self, graph: Graph, known: tuple[str, str] | None = None) -> Outputs:
+        about = {"stats": asdict(graph.stats()), "digests": known or digests(graph)}
         return {
             self.structure: graph.structure(),
             self.graph: graph,

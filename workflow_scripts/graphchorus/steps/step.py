@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar, Generic, Protocol, TypeAlias, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, TypeAlias, TypeVar, dataclass_transform
 
 from graphchorus.common.settings import Settings
 from graphchorus.methods.costs import LIGHT, Cost
@@ -67,8 +67,13 @@ class Chosen(Generic[Value]):
         return self.options[inputs.load(self.choice)["winner"]]
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Step(ABC):
+@dataclass_transform(eq_default=False, kw_only_default=True, field_specifiers=(field,))
+class _Arguments:
+    def __init_subclass__(cls) -> None:
+        dataclass(cls, frozen=True, eq=False, kw_only=True, repr=False)
+
+
+class Step(_Arguments, ABC):
     """A subclass's fields are its arguments: plain values, settings and artifacts, freely nested.
 
     Its key covers those, the files, and the code that its module imports. So a step has a module

@@ -27,8 +27,8 @@ LeftOut: TypeAlias = Mapping[tuple[str, str], Mapping[str, str]]
 class Plan:
     """A validated study, as a DAG of keyed steps. Every error in its config is raised here.
 
-    The `runner` reads the user's files, whose sizes planning needs. `origin` are the files that hold
-    the settings, by which a report knows its study. A partial report's plan goes without the
+    The `runner` reads the user's files, whose sizes planning needs. `origin` are the files that
+    hold the settings, by which a report knows its study. A partial report's plan goes without the
     `failed` methods, and without the steps whose keys `lost` explains.
     """
 

@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path
 from typing import Any
@@ -18,7 +17,6 @@ NO_KEY = "0" * 16
 """A stamp under this key still says whose the files are, but no study counts them as current."""
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class Publish(Step):
     """Its name is a section of the report, the only folder that is addressed by name."""
 

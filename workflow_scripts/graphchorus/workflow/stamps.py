@@ -23,7 +23,7 @@ class Owner(BaseModel, frozen=True):
     """Its built-in datasets, and the paths and digests of its edge files."""
 
     def became(self, study: "Owner") -> bool:
-        """Whether `study` is this one: in the same files or, on the same data, in their successors."""
+        """Whether `study` is this one: in the same files, or in later ones on the same data."""
         old, new = set(self.origin), set(study.origin)
         if old and old == new:
             return True

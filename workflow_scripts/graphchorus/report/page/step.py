@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from graphchorus.common.arrays import Arrays
@@ -19,7 +18,6 @@ if TYPE_CHECKING:
 KINDS = ("png", "pdf")
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class DrawReport(Report):
     rule = "draw_report"
 

@@ -2,13 +2,11 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 from graphchorus.steps.step import Inputs, Output, Outputs, Step
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class ChooseMethod(Step):
     """The first listed wins ties."""
 

@@ -2,13 +2,11 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from graphchorus.steps.step import Artifact, Inputs, Output, Step
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class Evaluation(Step):
     """Writes each method's `rows` of scores, the `noise` of its test items and their `details`."""
 

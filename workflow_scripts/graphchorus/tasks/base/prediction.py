@@ -1,13 +1,11 @@
 """What every step that writes answers by name has."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from graphchorus.steps.step import Artifact, Output, Outputs, Step
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class Prediction(Step):
     """Writes tables, and `notes` for the summary. A task's first also names its `winner` there."""
 

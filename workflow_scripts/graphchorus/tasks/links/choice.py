@@ -1,7 +1,6 @@
 """Choosing the link method by the top of its list of validation candidates."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,7 +12,6 @@ from graphchorus.tasks.base.choice import ChooseMethod
 FEW_LINKS = 30
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class ChooseByList(ChooseMethod):
     criterion: str = f"precision over the top {TOP}"
     labels: Sequence[Artifact[Arrays]]

@@ -1,7 +1,5 @@
 """Drawing one set of pairs to score, which are saved apart from their labels."""
 
-from dataclasses import dataclass
-
 from graphchorus.common.arrays import Arrays
 from graphchorus.common.seeding import generator
 from graphchorus.graph.graph import Graph
@@ -10,7 +8,6 @@ from graphchorus.tasks.links.eval_pairs import draw_eval_pairs, mark_candidates
 from graphchorus.tasks.links.splits import HeldOut
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class DrawPairs(Step):
     """Its name is the kind of pairs. Candidates are given, and it only labels them."""
 

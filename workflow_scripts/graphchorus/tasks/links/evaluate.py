@@ -1,7 +1,6 @@
 """Measuring every method's link scores on one split, with the noise of its test pairs."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -29,7 +28,6 @@ PAIRS_OF = {
 """The kind of pairs that each metric is measured on."""
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class EvaluateLinks(Evaluation):
     split: Artifact[dict[str, Any]]
     graph: Artifact[Graph | Arrays]

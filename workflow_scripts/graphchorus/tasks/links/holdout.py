@@ -1,6 +1,5 @@
 """Holding links out: each part's visible graph is saved apart from the truth."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,6 @@ from graphchorus.steps.step import Artifact, Inputs, Output, Outputs, Step
 from graphchorus.tasks.links.splits import LinkSplit, RandomLinks
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class SplitLinks(Step):
     rule = "split_links"
     truth = Output[Arrays]("truth.npz")

@@ -1,7 +1,7 @@
 """Writing the likeliest missing links, and the scores of the user's own pairs."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -15,7 +15,6 @@ from graphchorus.steps.step import Artifact, Chosen, Inputs, Outputs
 from graphchorus.tasks.base.prediction import Prediction
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class LinkPrediction(Prediction):
     named: Artifact[Graph]
     whole: Artifact[Graph]
@@ -27,7 +26,6 @@ class LinkPrediction(Prediction):
         return replace(inputs.load(self.whole), ids=named.ids, names=named.names)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class PredictLinks(LinkPrediction):
     rule = "predict_links"
     tables: ClassVar = {"predicted_links": "Likeliest missing links", "links_by_node": ""}
@@ -75,7 +73,6 @@ class PredictLinks(LinkPrediction):
         )
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class ScoreListedPairs(LinkPrediction):
     """In the order of the user's file."""
 

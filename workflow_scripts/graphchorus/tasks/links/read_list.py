@@ -1,6 +1,5 @@
 """Reading the pairs that the user wants scored, or the nodes that the user asks about."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +10,6 @@ from graphchorus.graph.graph import Graph
 from graphchorus.steps.step import Artifact, Inputs, Output, Outputs, Step
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class ReadList(Step):
     """Its name is the dataset's key, `pairs` or `only_nodes`."""
 

@@ -1,6 +1,6 @@
 """Holding out the latest links."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -38,7 +38,6 @@ class LatestLinks(Shares):
         return f"split by time, {self.shares()}"
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class TrySplitByTime(Step):
     """Whether the default shares leave something to predict. In a citation graph they do not."""
 

@@ -1,7 +1,6 @@
 """Choosing the classifier by its validation scores."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,6 @@ from graphchorus.steps.step import Artifact, Inputs
 from graphchorus.tasks.base.choice import ChooseMethod
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class ChooseByMetric(ChooseMethod):
     evaluations: Sequence[Artifact[dict[str, Any]]]
 

@@ -1,7 +1,6 @@
 """Measuring every method's class scores on one split, with the noise of its test items."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -20,7 +19,6 @@ from graphchorus.steps.step import Artifact, Inputs, Outputs
 from graphchorus.tasks.base.evaluation import Evaluation
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class EvaluateLabels(Evaluation):
     graph: Artifact[Graph]
     known: Artifact[Arrays]

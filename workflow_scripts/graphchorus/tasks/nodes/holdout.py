@@ -1,6 +1,5 @@
 """Dividing the labels: those that classifiers may see are saved apart from the test truth."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -14,7 +13,6 @@ Labelling = Literal["nodes", "ends", "column"]
 """Which labels: the nodes', or the edges' from their ends or from a column."""
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class SplitLabels(Step):
     rule = "split_labels"
     known = Output[Arrays]("known.npz")

@@ -1,7 +1,6 @@
 """Writing every node's label with a calibrated confidence, and the known labels in doubt."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
@@ -12,7 +11,6 @@ from graphchorus.steps.step import Artifact, Chosen, Inputs, Output, Outputs
 from graphchorus.tasks.base.prediction import Prediction
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class PredictLabels(Prediction):
     rule = "predict_labels"
     tables: ClassVar = {
