@@ -5,6 +5,7 @@
 
 
 include: "rules/common.smk"
+include: "rules/base.smk"
 include: "rules/handlers.smk"
 include: "rules/data.smk"
 include: "rules/methods.smk"

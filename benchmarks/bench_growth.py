@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.measuring import SharedStore, Usage, measure, resident_mb
+from benchmarks.measuring import Usage, measure, resident_mb
 from graphchorus.graph.labels import KnownLabels
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Classifier, EdgeClassifier, Embedder, LinkScorer
@@ -111,7 +111,7 @@ def pose(case, n_nodes):
     train, valid, _ = np.split(labelled, np.array([3, 4]) * len(labelled) // 5)
     labels = KnownLabels.of(np.eye(N_CLASSES, dtype=bool)[classes], train, valid)
     stats = replace(as_graph(graph).stats(), classes=N_CLASSES, labelled_nodes=n_nodes // 10)
-    return Fits(graph, 0, labels, store=SharedStore()), stats, pairs
+    return Fits(graph, 0, labels, store=FolderStore()), stats, pairs
 
 
 def phases(method):

@@ -16,17 +16,12 @@ from typing import NamedTuple
 import numpy as np
 
 from graphchorus.steps.given import given
-from graphchorus.steps.stores import FolderStore
 
 
 class Usage(NamedTuple):
     seconds: float
     mb: float
     """The call's arrays and all that it allocated, without the interpreter and its libraries."""
-
-
-class SharedStore(FolderStore):
-    """Keeps results in the working folder, so that the next process need not compute them."""
 
 
 def measure(fits, spec, pairs, least_seconds):

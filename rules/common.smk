@@ -1,7 +1,4 @@
-# The study, and the one rule from which all stages derive.
-#
-# A step's folder is results/<stage>/<name>-<key>. The key covers all that its result depends on, so
-# reruns follow from paths alone. A job's output is the file of checksums that it writes last.
+# The study, and how a rule looks its job up in it.
 
 import atexit
 import gc
@@ -25,15 +22,6 @@ CACHED = STUDY.state.shares_cache
 RUN_JOB = "exec > {log:q} 2>&1; {params.job.command} {resources.gpu} {threads}"
 
 
-envvars:
-    RUN,
-
-
-wildcard_constraints:
-    name=r"\w+",
-    key="[0-9a-f]{16}",
-
-
 def spec(wildcards):
     with plain_errors():
         return STUDY.spec(wildcards.key)
@@ -46,11 +34,10 @@ def inputs(wildcards):
         choice = Path(checkpoints.choose_method.get(**job.choice).output[0]).parent / "choice.json"
         refit = job.alternatives[load_json(choice)["winner"]]
     # Its readers know a user's graph by its content, so reading it anew must not rerun them.
-    return [ancient(f) if "/import_graph/files-" in f else f for f in (*job.inputs, *refit)]
+    return [ancient(f) if "import_graph/files-" in f else f for f in (*job.inputs, *refit)]
 
 
-def job(wildcards, output):
-    # Snakemake does not track a parameter whose function takes `output`.
+def job(wildcards, output):  # Snakemake does not track a parameter that takes `output`.
     return JobParameter(STUDY, wildcards.key)
 
 
@@ -62,41 +49,18 @@ def minutes(wildcards, attempt):
     return spec(wildcards).cost.requested_minutes * attempt
 
 
-# The jobs on one machine take turns with its GPUs, which must not hold back a cluster.
-resource_scopes:
-    gpu="local",
+def published(file):
+    """Snakemake must not delete it before the job: it may be the user's, or the stamp that tells."""
+    kind = file.rpartition(".")[2]
+    category = {"html": "Report", "md": "Report", "png": "Figures", "csv": "Tables"}.get(kind)
+    if category and Path(file).parent.name in (STUDY.plan.config.name, "figures"):
+        return report(update(file), caption=f"captions/{kind}.rst", category=category)
+    return update(file)
 
 
-rule step:
-    """Run a job of the plan. A step that names no stage of its own runs here."""
-    input:
-        inputs,
-    output:
-        checksums=f"{FOLDER}/checksums.json",
-    log:
-        f"{FOLDER}/job.log",
-    wildcard_constraints:
-        stage="step",
-    conda:
-        "../envs/graphchorus.yaml"
-    threads: lambda wildcards: STUDY.threads(wildcards.key)
-    resources:
-        mem_mb=memory,
-        runtime=minutes,
-        gpu=lambda wildcards: spec(wildcards).gpus,
-    params:
-        job=job,
-    message:
-        "{params.job.title}"
-    shell:
-        RUN_JOB
+def report_of_a_paper(wildcards):
+    from graphchorus.papers.writing import refuse_to_keep
 
-
-# Fit a method. Its files are declared, so that `--cache` can share them between folders.
-use rule step as fit with:
-    output:
-        checksums=f"{FOLDER}/checksums.json",
-        result=f"{FOLDER}/result.npz",
-        notes=f"{FOLDER}/notes.json",
-    wildcard_constraints:
-        stage="fit",
+    with plain_errors():
+        refuse_to_keep(STUDY.plan.config.name)
+    return STUDY.plan.summary.targets

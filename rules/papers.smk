@@ -4,18 +4,6 @@
 # before each attempt. Only naming a target writes them, and only then is pandas imported.
 
 
-def report_of_a_paper(wildcards):
-    from graphchorus.papers.records import record_of
-    from graphchorus.papers.writing import revision
-    from graphchorus.workflow.packaged import workflow_folder
-
-    # Refuse before the study runs, not after.
-    with plain_errors():
-        record_of(STUDY.plan.config.name)
-        revision(workflow_folder())
-    return STUDY.plan.summary.targets
-
-
 rule paper:
     """Run a paper's study, keep its scores in reports/papers/, and judge its claims by them."""
     input:

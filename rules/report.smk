@@ -25,15 +25,6 @@ use rule step as export_embedding with:
         stage="export_embedding",
 
 
-def published(file):
-    """Snakemake must not delete it before the job: it may be the user's, or the stamp that tells."""
-    kind = file.rpartition(".")[2]
-    category = {"html": "Report", "md": "Report", "png": "Figures", "csv": "Tables"}.get(kind)
-    if category and Path(file).parent.name in (STUDY.plan.config.name, "figures"):
-        return report(update(file), caption=f"captions/{kind}.rst", category=category)
-    return update(file)
-
-
 for step in STUDY.plan.publications if STUDY.state.plans else ():
 
     rule:

@@ -16,6 +16,12 @@ from graphchorus.workflow.packaged import workflow_folder
 NOTICE = "<!-- Written by `snakemake --cores 1 claims`. Edit config/papers/claims/, not this. -->"
 
 
+def refuse_to_keep(name: str) -> None:
+    """Raise before the study runs what keeping it would raise afterwards."""
+    record_of(name)
+    revision(workflow_folder())
+
+
 def keep_run(study: Mapping[str, Any], report: str, log: str) -> None:
     """Make the study's finished run, in the folder `report`, its paper's kept one."""
     record = record_of(study["name"])
