@@ -1,14 +1,26 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+PARALLEL := --numprocesses auto --maxprocesses 4 --dist loadscope
+OLDEST := .venv/oldest-snakemake
+OLDEST_TESTS ?= $(addprefix tests/workflow/test_,recovery.py reruns.py sharing.py predictions.py)
 
-.PHONY: run test test-slurm lint bench install docs
+.PHONY: run test test-oldest test-slurm lint bench install docs
 
 run: $(INSTALLED)
 	$(BIN)/graphchorus run
 
 test: $(INSTALLED)
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadscope
+	$(BIN)/pytest $(PARALLEL)
+
+# The workflow's tests, on the oldest Snakemake that pyproject.toml allows.
+test-oldest: $(INSTALLED) $(OLDEST)
+	PYTHONPATH=$(abspath $(OLDEST)) $(BIN)/pytest $(PARALLEL) $(OLDEST_TESTS)
+
+$(OLDEST): pyproject.toml | $(INSTALLED)
+	rm -rf $@
+	$(BIN)/python -m pip install --quiet --target $@ \
+		snakemake==$(shell sed -n 's/.*"snakemake>=\([0-9.]*\).*/\1/p' pyproject.toml)
 
 # Needs root, and the Debian packages that .ci/run installs.
 test-slurm: $(INSTALLED)

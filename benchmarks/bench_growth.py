@@ -24,6 +24,7 @@ from graphchorus.methods.costs import Cost
 from graphchorus.methods.discovery import method_class, method_modules
 from graphchorus.methods.preparations.candidates import Candidates
 from graphchorus.methods.registry import MethodSpec, Registry
+from graphchorus.steps.stores import FolderStore
 from tests.graphs import as_graph, hub_graph, with_topics
 from tests.running import Fits
 

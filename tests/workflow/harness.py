@@ -56,9 +56,14 @@ class Folder:
         """Run from a copy of the package, which a test may edit."""
         self.package = self.path / "code" / "graphchorus"
         shutil.copytree(CHECKOUT / "workflow_scripts" / "graphchorus", self.package)
-        self.environment["PYTHONPATH"] = str(self.package.parent)
+        self.prefer(self.package.parent)
         self.environment["NUMBA_CACHE_DIR"] = str(self.path / "compiled")
         return self
+
+    def prefer(self, packages):
+        """Import from there first. The rest of the path may hold another release of Snakemake."""
+        paths = [str(packages), self.environment.get("PYTHONPATH", "")]
+        self.environment["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
 
     def edit(self, file, old, new):
         source = (self.package / file).read_text()

@@ -30,7 +30,7 @@ def git_address(folder):
 def test_an_installed_command_runs_a_study_in_an_empty_folder(folder, source):
     site = folder.path / "site"
     folder.execute(*PIP, "install", *OFFLINE, "--target", site, source(folder))
-    folder.environment["PYTHONPATH"] = str(site)
+    folder.prefer(site)
     folder.path /= "empty"
     folder.path.mkdir()
 

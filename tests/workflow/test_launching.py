@@ -12,7 +12,6 @@ import pytest
 
 from graphchorus.common.files import load_json
 from graphchorus.steps.encoding import encode
-from graphchorus.steps.keys import PACKAGE
 from graphchorus.steps.step import Output, Step
 from graphchorus.workflow import fork_client
 from graphchorus.workflow.saved_plan import JobSpec, save_plan
@@ -99,7 +98,7 @@ class Warm:
 
 @pytest.fixture
 def warm(folder):
-    folder.environment["PYTHONPATH"] = os.pathsep.join(map(str, [CHECKOUT, PACKAGE.parent]))
+    folder.prefer(CHECKOUT)
     warm = Warm(folder)
     yield warm
     warm.owner.kill()

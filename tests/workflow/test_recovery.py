@@ -63,7 +63,7 @@ def undisturbed(tmp_path_factory):
     (package / "packaged").symlink_to(CHECKOUT)
     (package / "methods/scorers/fragile.py").write_text(FRAGILE)
     folder = Folder(tmp_path_factory.mktemp("undisturbed"))
-    folder.environment["PYTHONPATH"] = str(package.parent)
+    folder.prefer(package.parent)
     (folder.path / "study.yaml").write_text(yaml.safe_dump(STUDY))
     folder.first = folder.command(*RUN)
     return folder

@@ -10,7 +10,7 @@ class SnakemakeState:
         self._workflow = workflow
         self.plans = bool(workflow.is_main_process)
         """Whether this is the Snakemake that the user started, and not one on a compute node."""
-        self.is_module = not workflow.modifier.is_main_snakefile()
+        self.is_module = workflow.modifier.base_snakefile is not None
         self.root = Path(workflow.modifier.modify_path("results", "output")).parent
         """A module's `prefix`."""
         self.main_snakefile = Path(workflow.main_snakefile)
