@@ -9,19 +9,17 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
+from typing import Any, ClassVar, Literal, TypeAlias
 
 import numpy as np
 from pydantic import Field
 
 from graphchorus.common.arrays import Arrays, Floats, Pairs
 from graphchorus.common.settings import Settings
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.labels import KnownLabels
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.costs import Cost
-
-if TYPE_CHECKING:
-    from graphchorus.graph.graph import Graph
-    from graphchorus.graph.labels import KnownLabels
-    from graphchorus.graph.stats import GraphStats
 
 Entry: TypeAlias = str | dict[str, Any]
 """A method as a config names it: `node2vec`, a variant's name, or `{method: node2vec, q: 4}`."""

@@ -1,16 +1,11 @@
 """Choosing among candidates on validation labels, without marking one's own work."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from graphchorus.common.arrays import Floats
-
-if TYPE_CHECKING:
-    from graphchorus.graph.labels import Labelled
+from graphchorus.graph.labels import Labelled
 
 FOLDS = 5
 

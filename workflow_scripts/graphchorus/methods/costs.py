@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from math import ceil
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from graphchorus.graph.stats import GraphStats
+from graphchorus.graph.stats import GraphStats
 
 MOST_HOURS = 12
 """The limit on a job whose time grows faster than the graph."""

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.special import expit, softmax
 
 from graphchorus.common.arrays import Bools, Floats
@@ -27,6 +26,8 @@ def descend(
     objective: Callable[[Floats], tuple[float, Floats]], start: Floats, lowest: Floats | None = None
 ) -> Floats:
     """The minimum of a convex function, which returns its value and its gradient."""
+    from scipy.optimize import minimize
+
     bounds = None if lowest is None else [(bound, None) for bound in lowest]
     options = {"maxiter": 200, "ftol": 1e-7}
     found = minimize(objective, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options)

@@ -12,17 +12,18 @@ from pydantic import Field
 
 from graphchorus.common.arrays import Floats
 from graphchorus.graph.features import model_input
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.labels import KnownLabels
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Context
 from graphchorus.methods.classifiers._inputs import InputSize
 from graphchorus.methods.classifiers._neural import NeuralClassifier
 from graphchorus.methods.costs import Cost, usual_epochs
+from graphchorus.methods.propagation import normalised_adjacency
 
 if TYPE_CHECKING:
     from torch import Tensor, nn
 
-    from graphchorus.graph.graph import Graph
-    from graphchorus.graph.labels import KnownLabels
     from graphchorus.nn.neighbourhoods import Table
     from graphchorus.nn.passes import InParts, Whole
     from graphchorus.nn.sparse import Matrix
@@ -123,7 +124,6 @@ class GNN(NeuralClassifier):
     def _passes(
         self, graph: Graph, features: Table, most: int, context: Context
     ) -> Whole | InParts:
-        from graphchorus.methods.propagation import normalised_adjacency
         from graphchorus.nn.partition import divide
         from graphchorus.nn.passes import InParts, Whole
 

@@ -1,17 +1,13 @@
 """What all neural classifiers share: inputs on one scale, and penalties that follow the labels."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from pydantic import Field
 
 from graphchorus.graph.features import MANY_COLUMNS, RowNorm
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.labels import KnownLabels
 from graphchorus.methods.base import Classifier
-
-if TYPE_CHECKING:
-    from graphchorus.graph.graph import Graph
-    from graphchorus.graph.labels import KnownLabels
 
 FEW_LABELS, MANY_LABELS = 20, 500
 """The training labels a class between which a default penalty shrinks."""

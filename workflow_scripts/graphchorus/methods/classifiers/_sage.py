@@ -9,6 +9,10 @@ import numpy as np
 from pydantic import Field, PositiveInt
 
 from graphchorus.common.arrays import Floats
+from graphchorus.graph.features import batched_input
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.labels import KnownLabels
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Context
 from graphchorus.methods.classifiers._inputs import InputSize
 from graphchorus.methods.classifiers._neural import NeuralClassifier
@@ -17,9 +21,6 @@ from graphchorus.methods.costs import Cost, usual_epochs
 if TYPE_CHECKING:
     from torch import Tensor
 
-    from graphchorus.graph.graph import Graph
-    from graphchorus.graph.labels import KnownLabels
-    from graphchorus.graph.stats import GraphStats
     from graphchorus.nn.sage import Batch
 
 
@@ -78,7 +79,6 @@ class SampledGNN(NeuralClassifier):
     def classify(self, graph: Graph, labels: KnownLabels, context: Context) -> Floats:
         import torch
 
-        from graphchorus.graph.features import batched_input
         from graphchorus.nn.batches import batch_targets, shuffled_batches
         from graphchorus.nn.sage import SageModel, Sampler
         from graphchorus.nn.targets import probabilities, start_from_base_rates

@@ -1,22 +1,17 @@
 """Classifying nodes as if there were no graph."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 from scipy import sparse
 
 from graphchorus.common.arrays import Floats
 from graphchorus.graph.features import own_features
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.labels import KnownLabels, Labelled
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Classifier, Context
 from graphchorus.methods.choosing import choose_on_validation
 from graphchorus.methods.costs import Cost
-
-if TYPE_CHECKING:
-    from graphchorus.graph.graph import Graph
-    from graphchorus.graph.labels import KnownLabels, Labelled
-    from graphchorus.graph.stats import GraphStats
+from graphchorus.methods.linear import descend, losses, probabilities
 
 PENALTIES = (0.1, 1.0, 0.01)
 """The candidates. The first stands where there are no validation labels."""
@@ -51,7 +46,6 @@ class FeaturesOnly(Classifier):
 
 def regress(x: sparse.csr_array, train: Labelled, penalty: float) -> Floats:
     """Every row's probabilities, from the weights W that minimise the loss + penalty × ‖W‖² / 2."""
-    from graphchorus.methods.linear import descend, losses, probabilities
 
     x = sparse.hstack([x, np.ones((x.shape[0], 1))], "csr")
     known, truth = x[train.nodes], train.membership

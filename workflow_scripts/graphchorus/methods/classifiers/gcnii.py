@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field
 
+from graphchorus.common.arrays import Floats
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.labels import KnownLabels
+from graphchorus.graph.stats import GraphStats
+from graphchorus.methods.base import Context
 from graphchorus.methods.classifiers._gnn import GNN
 from graphchorus.methods.classifiers._neural import penalty
+from graphchorus.methods.costs import Cost
 
 if TYPE_CHECKING:
     from torch import Tensor, nn
 
-    from graphchorus.common.arrays import Floats
-    from graphchorus.graph.graph import Graph
-    from graphchorus.graph.labels import KnownLabels
-    from graphchorus.graph.stats import GraphStats
-    from graphchorus.methods.base import Context
-    from graphchorus.methods.costs import Cost
     from graphchorus.nn.sparse import Matrix
     from graphchorus.nn.targets import Targets
 

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field
 
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.classifiers._gnn import GNN
+from graphchorus.methods.costs import Cost
 
 if TYPE_CHECKING:
     from torch import Tensor, nn
 
-    from graphchorus.graph.stats import GraphStats
-    from graphchorus.methods.costs import Cost
     from graphchorus.nn.sparse import Matrix
     from graphchorus.nn.targets import Targets
 

@@ -10,17 +10,18 @@ import numpy as np
 from pydantic import Field
 
 from graphchorus.common.arrays import Floats, Ints
+from graphchorus.graph.features import batched_input
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.labels import KnownLabels
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Context
 from graphchorus.methods.classifiers._inputs import InputSize
 from graphchorus.methods.classifiers._neural import NeuralClassifier
 from graphchorus.methods.costs import Cost, usual_epochs
+from graphchorus.methods.propagation import normalised_adjacency
 
 if TYPE_CHECKING:
     from torch import Tensor
-
-    from graphchorus.graph.graph import Graph
-    from graphchorus.graph.labels import KnownLabels
-    from graphchorus.graph.stats import GraphStats
 
 
 class GraphMLP(NeuralClassifier):
@@ -70,8 +71,6 @@ class GraphMLP(NeuralClassifier):
     def classify(self, graph: Graph, labels: KnownLabels, context: Context) -> Floats:
         import torch
 
-        from graphchorus.graph.features import batched_input
-        from graphchorus.methods.propagation import normalised_adjacency
         from graphchorus.nn.batches import batch_targets, chunks, shuffled_batches
         from graphchorus.nn.graph_mlp import (
             GraphMLPModel,

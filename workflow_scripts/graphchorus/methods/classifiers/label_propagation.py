@@ -1,21 +1,16 @@
 """Classifying nodes by the known labels near them."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 from pydantic import Field
 
 from graphchorus.common.arrays import Floats
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.labels import KnownLabels
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Classifier, Context
 from graphchorus.methods.choosing import choose_on_validation
 from graphchorus.methods.costs import Cost
-
-if TYPE_CHECKING:
-    from graphchorus.graph.graph import Graph
-    from graphchorus.graph.labels import KnownLabels
-    from graphchorus.graph.stats import GraphStats
+from graphchorus.methods.propagation import normalised_adjacency
 
 REACHES = (0.9, 0.5, 0.1)
 """The candidates for α. The first stands where there are no validation labels."""
@@ -39,8 +34,6 @@ class LabelPropagation(Classifier):
         return Cost.for_size(stats).plus(stats.nodes * stats.classes / 10_000, products / 1e9)
 
     def classify(self, graph: Graph, labels: KnownLabels, context: Context) -> Floats:
-        from graphchorus.methods.propagation import normalised_adjacency
-
         adjacency, train = normalised_adjacency(graph), labels.train
         # A last column counts the labelled nodes, which may each have several classes.
         spread = np.zeros((graph.n_nodes, labels.n_classes + 1))

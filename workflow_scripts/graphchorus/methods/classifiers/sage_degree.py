@@ -1,17 +1,11 @@
 """Classifying nodes by GraphSAGE, listening more to the better-connected neighbours."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 from pydantic import Field
 
 from graphchorus.common.arrays import Floats
+from graphchorus.graph.graph import Graph
 from graphchorus.methods.classifiers._sage import SampledGNN
-
-if TYPE_CHECKING:
-    from graphchorus.graph.graph import Graph
 
 
 class SageDegree(SampledGNN):

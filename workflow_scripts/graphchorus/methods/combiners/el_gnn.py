@@ -1,23 +1,20 @@
 """Classifying a node by a vote among several classifiers' verdicts on it and its neighbours."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 from pydantic import Field
+from scipy import sparse
 
 from graphchorus.common.arrays import Floats, Pairs
 from graphchorus.evaluation.decisions import decide
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.labels import KnownLabels
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Classifier, Context, Entry, Need, as_members
 from graphchorus.methods.choosing import choose_on_validation
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.preparations.feature_graph import FeatureGraph, Similarity
-
-if TYPE_CHECKING:
-    from graphchorus.graph.graph import Graph
-    from graphchorus.graph.labels import KnownLabels
-    from graphchorus.graph.stats import GraphStats
 
 
 class ELGNN(Classifier):
@@ -84,7 +81,6 @@ class ELGNN(Classifier):
 
 def neighbours_votes(pairs: Pairs, votes: Floats) -> Floats:
     """Each node's sum of `votes` over the nodes that it is paired with, each taken once."""
-    from scipy import sparse
 
     one_way = sparse.csr_array((np.ones(len(pairs), bool), tuple(pairs.T)), (len(votes),) * 2)
     return np.asarray((one_way + one_way.T) @ votes)

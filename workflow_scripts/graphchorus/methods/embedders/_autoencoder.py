@@ -11,14 +11,14 @@ from pydantic import Field
 
 from graphchorus.common.arrays import Floats, Ints
 from graphchorus.common.progress import progress
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Context, Embedder
 from graphchorus.methods.costs import Cost
 
 if TYPE_CHECKING:
     from torch import Tensor
 
-    from graphchorus.graph.graph import Graph
-    from graphchorus.graph.stats import GraphStats
     from graphchorus.nn.autoencoder import Autoencoder
     from graphchorus.nn.sparse import Matrix
 

@@ -1,23 +1,16 @@
 """The line graph, in which edges are joined when they share a node. It is walked, never built."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy import sparse
 
+from graphchorus.graph.graph import Graph
 from graphchorus.methods.embedders._corpus import Walker
-
-if TYPE_CHECKING:
-    from scipy import sparse
-
-    from graphchorus.graph.graph import Graph
 
 
 def incidence(graph: Graph) -> sparse.csr_array:
     """Nodes × edges, with 1 where the node is an end of the edge."""
-    from scipy import sparse
 
     ends = graph.edges.ravel().astype(np.int32)
     edges = np.arange(len(ends), dtype=np.int32) // 2

@@ -1,24 +1,20 @@
 """What the embedders that read random walks as sentences have in common."""
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 from pydantic import Field
 
 from graphchorus.common.arrays import Floats
 from graphchorus.common.progress import progress
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Context, Embedder
 from graphchorus.methods.costs import Cost, table_mb
 from graphchorus.methods.embedders._corpus import Corpus, Walker
 from graphchorus.methods.embedders._costs import UNCACHED, padded, step_seconds
-
-if TYPE_CHECKING:
-    from graphchorus.graph.graph import Graph
-    from graphchorus.graph.stats import GraphStats
 
 GENSIM_LONGEST_SENTENCE = 10_000
 _GENSIM_SLOWDOWN = 14

@@ -1,20 +1,14 @@
 """Several embeddings side by side."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 from pydantic import Field
 
 from graphchorus.common.arrays import Floats
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Context, Embedder, Entry, Need, as_members
 from graphchorus.methods.costs import Cost, table_mb
 from graphchorus.methods.embedders._costs import USUAL_DIMENSIONS
-
-if TYPE_CHECKING:
-    from graphchorus.graph.graph import Graph
-    from graphchorus.graph.stats import GraphStats
 
 PAPER_MEMBERS = ("deepwalk", "node2vec", "line")
 

@@ -1,16 +1,11 @@
 """DeepWalk: skip-gram on plain random walks."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
+from graphchorus.graph.graph import Graph
 from graphchorus.methods.base import Context
 from graphchorus.methods.embedders._corpus import Walker
 from graphchorus.methods.embedders._skipgram import SkipGram
-
-if TYPE_CHECKING:
-    from graphchorus.graph.graph import Graph
 
 
 class DeepWalk(SkipGram):

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 from pydantic import Field
 
 from graphchorus.common.arrays import Ints
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Head
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.embedders._autoencoder import Objective, RowAutoencoder
@@ -14,8 +16,6 @@ from graphchorus.methods.embedders._autoencoder import Objective, RowAutoencoder
 if TYPE_CHECKING:
     from torch import Tensor
 
-    from graphchorus.graph.graph import Graph
-    from graphchorus.graph.stats import GraphStats
     from graphchorus.nn.autoencoder import Autoencoder
 
 

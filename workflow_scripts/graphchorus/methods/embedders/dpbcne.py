@@ -12,9 +12,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from pydantic import Field
+from scipy import sparse
 
 from graphchorus.common.arrays import Floats, Ints
 from graphchorus.common.progress import progress
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Context, EdgeEmbedder
 from graphchorus.methods.costs import Cost, table_mb
 from graphchorus.methods.embedders._corpus import Corpus, Walker
@@ -22,10 +25,6 @@ from graphchorus.methods.embedders._costs import UNCACHED, padded, step_seconds
 from graphchorus.methods.embedders._line_graph import incidence, line_graph_walker
 
 if TYPE_CHECKING:
-    from scipy import sparse
-
-    from graphchorus.graph.graph import Graph
-    from graphchorus.graph.stats import GraphStats
     from graphchorus.kernels.skipgram import Trainer, Vocabulary
 
 WALKS_PER_TURN = 128

@@ -10,14 +10,15 @@ import numpy as np
 from pydantic import Field
 
 from graphchorus.common.arrays import Floats
+from graphchorus.graph.features import model_input
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Context, Embedder, Head
 from graphchorus.methods.costs import Cost, table_mb
+from graphchorus.methods.propagation import normalised_adjacency
 
 if TYPE_CHECKING:
     from torch import Tensor
-
-    from graphchorus.graph.graph import Graph
-    from graphchorus.graph.stats import GraphStats
 
 
 class GAE(Embedder):
@@ -65,8 +66,6 @@ class GAE(Embedder):
 
         import torch
 
-        from graphchorus.graph.features import model_input
-        from graphchorus.methods.propagation import normalised_adjacency
         from graphchorus.nn.gae import reconstruction_loss
         from graphchorus.nn.gcn import GCNModel
         from graphchorus.nn.sparse import to_torch

@@ -7,20 +7,22 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from pydantic import Field
+from scipy import sparse
 
 from graphchorus.common.arrays import Floats, Ints
 from graphchorus.common.progress import progress
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Context, Embedder, Entry, Head, Need
 from graphchorus.methods.costs import Cost, table_mb
 from graphchorus.methods.embedders._costs import USUAL_DIMENSIONS
 from graphchorus.methods.embedders.concat import PAPER_MEMBERS, Concat
+from graphchorus.methods.propagation import normalised_adjacency
 from graphchorus.methods.vectors import unit_rows
 
 if TYPE_CHECKING:
     from torch import Tensor, nn
 
-    from graphchorus.graph.graph import Graph
-    from graphchorus.graph.stats import GraphStats
 
 INPUT_LENGTH = 8
 """The length of each row of X. It starts tanh on its bend, whatever the members' scale."""
@@ -90,7 +92,6 @@ class GCNStack(Embedder):
     def _fit_whole(self, graph: Graph, context: Context) -> Floats:
         import torch
 
-        from graphchorus.methods.propagation import normalised_adjacency
         from graphchorus.nn.gcn_stack import StackModel
         from graphchorus.nn.sparse import SparseMatrix
 
@@ -105,9 +106,7 @@ class GCNStack(Embedder):
 
     def _fit_piecewise(self, graph: Graph, context: Context) -> Floats:
         import torch
-        from scipy import sparse
 
-        from graphchorus.methods.propagation import normalised_adjacency
         from graphchorus.nn.batches import chunks
         from graphchorus.nn.gcn_stack import ROWS_AT_ONCE, PiecewiseStackModel
 

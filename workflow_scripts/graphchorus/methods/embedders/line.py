@@ -1,25 +1,21 @@
 """LINE: vectors that predict a node's own edges."""
 
-from __future__ import annotations
-
 from functools import partial
 from itertools import repeat
 from operator import call
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 from pydantic import Field
 
 from graphchorus.common.arrays import Floats
 from graphchorus.common.progress import progress
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Context, Embedder
 from graphchorus.methods.costs import Cost, table_mb
 from graphchorus.methods.embedders._costs import UNCACHED, padded, step_seconds
 from graphchorus.methods.vectors import unit_rows
-
-if TYPE_CHECKING:
-    from graphchorus.graph.graph import Graph
-    from graphchorus.graph.stats import GraphStats
 
 SAMPLES_PER_CALL = 2**22
 _LEAST_SECONDS_FOR_THREADS = 60

@@ -1,21 +1,15 @@
 """DeepWalk on the line graph: edge vectors without DPBCNE's coupling."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 from pydantic import Field
 
 from graphchorus.common.arrays import Floats
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Context, EdgeEmbedder
 from graphchorus.methods.embedders._corpus import Corpus, Walker
 from graphchorus.methods.embedders._line_graph import incidence, line_graph_walker
 from graphchorus.methods.embedders._skipgram import GENSIM_LONGEST_SENTENCE, SkipGram
-
-if TYPE_CHECKING:
-    from graphchorus.graph.graph import Graph
-    from graphchorus.graph.stats import GraphStats
 
 
 class LineGraphDeepWalk(EdgeEmbedder, SkipGram):

@@ -1,18 +1,13 @@
 """node2vec: skip-gram on walks that remember their last step."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING
 
 from pydantic import Field
 
+from graphchorus.graph.graph import Graph
 from graphchorus.methods.base import Context
 from graphchorus.methods.embedders._corpus import Walker
 from graphchorus.methods.embedders._skipgram import SkipGram
-
-if TYPE_CHECKING:
-    from graphchorus.graph.graph import Graph
 
 
 class Node2vec(SkipGram):

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from pydantic import Field
 
 from graphchorus.common.arrays import Ints
+from graphchorus.graph.graph import Graph
 from graphchorus.methods.embedders._autoencoder import Objective, RowAutoencoder
 
 if TYPE_CHECKING:
     from torch import Tensor
 
-    from graphchorus.graph.graph import Graph
     from graphchorus.nn.autoencoder import Autoencoder
 
 

@@ -1,21 +1,16 @@
 """Joined embeddings, averaged over two hops without any training."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 from pydantic import Field
 
 from graphchorus.common.arrays import Floats
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Context, Embedder, Entry, Need
 from graphchorus.methods.costs import Cost, table_mb
 from graphchorus.methods.embedders._costs import UNCACHED, USUAL_DIMENSIONS
 from graphchorus.methods.embedders.concat import PAPER_MEMBERS, Concat
-
-if TYPE_CHECKING:
-    from graphchorus.graph.graph import Graph
-    from graphchorus.graph.stats import GraphStats
+from graphchorus.methods.propagation import normalised_adjacency
 
 
 class SmoothedConcat(Embedder):
@@ -46,7 +41,5 @@ class SmoothedConcat(Embedder):
         return self.cost(stats).too_slow(UNCACHED)
 
     def embed(self, graph: Graph, context: Context) -> Floats:
-        from graphchorus.methods.propagation import normalised_adjacency
-
         a_hat = normalised_adjacency(graph).astype(np.float32)
         return np.asarray(a_hat @ (a_hat @ context.inputs["concat"]["vectors"]))

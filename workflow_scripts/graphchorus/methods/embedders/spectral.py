@@ -1,23 +1,17 @@
 """A spectral embedding that takes a few sparse products and no training."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 from pydantic import Field
 from scipy import sparse
 
 from graphchorus.common.arrays import Floats
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Context, Embedder, Head
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.embedders._costs import UNCACHED
 from graphchorus.methods.low_rank import thin_svd, truncated_svd
 from graphchorus.methods.vectors import unit_rows
-
-if TYPE_CHECKING:
-    from graphchorus.graph.graph import Graph
-    from graphchorus.graph.stats import GraphStats
 
 
 class Spectral(Embedder):

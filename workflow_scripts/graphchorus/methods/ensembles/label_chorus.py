@@ -1,22 +1,20 @@
 """Weighing node classifiers of any family."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from graphchorus.common.arrays import Floats, Ints
+from graphchorus.graph.graph import Graph
 from graphchorus.graph.labels import KnownLabels, Labelled
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Classifier, Context
 from graphchorus.methods.choosing import FOLDS
 from graphchorus.methods.costs import Cost
-
-if TYPE_CHECKING:
-    from graphchorus.graph.graph import Graph
-    from graphchorus.graph.stats import GraphStats
-    from graphchorus.methods.ensembles._smoothing import Neighbours
+from graphchorus.methods.ensembles._pooling import Judge, opinion
+from graphchorus.methods.ensembles._smoothing import Neighbours
+from graphchorus.methods.linear import probabilities
 
 FEWEST_NODES = 3
 """With fewer validation labels than this, the members count alike."""
@@ -42,8 +40,6 @@ class LabelChorus(Classifier):
         return Cost.for_size(stats).plus(cells / 7000, 0.5 + cells / 1e6 + spreading)
 
     def classify(self, graph: Graph, labels: KnownLabels, context: Context) -> Floats:
-        from graphchorus.methods.ensembles._smoothing import Neighbours
-
         members, valid = context.members("scores"), labels.valid
         if len(valid) < FEWEST_NODES:
             context.notes["weights"] = [1 / len(members)] * len(members)
@@ -69,7 +65,6 @@ def combine(
     members: Sequence[Floats], labels: KnownLabels, neighbours: Neighbours
 ) -> tuple[Floats, dict[str, Any]]:
     """Every node's scores, and what was chosen."""
-    from graphchorus.methods.linear import probabilities
 
     logits, weights = _pooled(members, labels)
     logits, smoothing = _smoothed(logits, labels, neighbours)
@@ -79,7 +74,6 @@ def combine(
 
 def _pooled(members: Sequence[Floats], labels: KnownLabels) -> tuple[Floats, Floats]:
     """The logits, and each member's share in how they vary from node to node."""
-    from graphchorus.methods.ensembles._pooling import Judge, opinion
 
     train, valid, several = labels.train, labels.valid, labels.multi_label
     # Opinions count from the classes' shares, so that a weight of 0 leaves those.
@@ -97,8 +91,6 @@ def _smoothed(
     logits: Floats, labels: KnownLabels, neighbours: Neighbours
 ) -> tuple[Floats, dict[str, float]]:
     """The logits with the neighbours' opinions added, and the weights of those, if they help."""
-    from graphchorus.methods.ensembles._pooling import Judge
-    from graphchorus.methods.linear import probabilities
 
     beliefs = probabilities(logits, labels.multi_label)
     beliefs[labels.train.nodes] = labels.train.membership

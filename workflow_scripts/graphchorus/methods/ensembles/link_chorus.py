@@ -1,6 +1,7 @@
 """Weighing link scorers of any family."""
 
 import numpy as np
+from scipy.special import expit
 
 from graphchorus.common.arrays import Bools, Floats
 from graphchorus.methods.ensembles._weighing import WeightedMembers, merits
@@ -38,7 +39,6 @@ def _shared_with_ties(merit: Floats) -> Floats:
 def _regression(z: Floats, linked: Bools, first: Floats) -> Floats:
     """The w ≥ 0 that, with an intercept, minimises the log-loss + PULL ‖w − first‖² / 2."""
     from scipy.optimize import minimize
-    from scipy.special import expit
 
     def loss_and_slope(parameters: Floats) -> tuple[float, Floats]:
         w, intercept = parameters[:-1], parameters[-1]

@@ -1,21 +1,18 @@
 """Scoring links by logistic regression on a pair of node vectors."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 
 from graphchorus.common.arrays import Arrays, Floats, Pairs
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.negatives import sample_non_edges
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Context, LinkScorer
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.heads._sizes import scoring_by_vectors, vectors_mb
 from graphchorus.methods.vectors import in_batches
-
-if TYPE_CHECKING:
-    from graphchorus.graph.graph import Graph
-    from graphchorus.graph.stats import GraphStats
 
 OPERATORS: dict[str, Callable[[Floats, Floats], Floats]] = {
     "hadamard": lambda a, b: a * b,
@@ -47,8 +44,6 @@ class LogisticLinks(LinkScorer):
 
     def fit(self, graph: Graph, context: Context) -> Arrays:
         from sklearn.linear_model import LogisticRegression
-
-        from graphchorus.graph.negatives import sample_non_edges
 
         z = context.inputs["embedding"]["vectors"].astype(np.float64)
         edges = context.rng.permutation(graph.edges)[:MAX_TRAINING_EDGES]

@@ -1,20 +1,16 @@
 """Scoring links directly from an embedding."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 
 from graphchorus.common.arrays import Arrays, Floats, Pairs
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Context, LinkScorer
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.heads._sizes import scoring_by_vectors
 from graphchorus.methods.vectors import in_batches, unit_rows
-
-if TYPE_CHECKING:
-    from graphchorus.graph.graph import Graph
-    from graphchorus.graph.stats import GraphStats
 
 
 class Similarity(LinkScorer):

@@ -1,20 +1,18 @@
 """Joining the nodes whose features are alike."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 from pydantic import Field
 
 from graphchorus.common.arrays import Arrays
 from graphchorus.common.errors import InputError
+from graphchorus.graph.features import is_bag_of_words, raw_features, standardise_columns
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Context, Method
 from graphchorus.methods.costs import Cost
-
-if TYPE_CHECKING:
-    from graphchorus.graph.graph import Graph
-    from graphchorus.graph.stats import GraphStats
+from graphchorus.methods.preparations import _closeness as closeness
 
 Similarity: TypeAlias = Literal["auto", "shared_words", "jaccard", "minkowski"]
 
@@ -54,9 +52,6 @@ class FeatureGraph(Method):
         return self.cost(stats).too_slow(why)
 
     def fit(self, graph: Graph, context: Context) -> Arrays:
-        from graphchorus.graph.features import is_bag_of_words, raw_features, standardise_columns
-        from graphchorus.methods.preparations import _closeness as closeness
-
         x, similarity = raw_features(graph), self.similarity
         if similarity == "auto":
             similarity = "shared_words" if is_bag_of_words(x) else "minkowski"

@@ -1,18 +1,13 @@
 """Negative injection: passing the training non-links off as edges."""
 
-from __future__ import annotations
-
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from pydantic import Field
 
 from graphchorus.common.arrays import Arrays
+from graphchorus.graph.graph import Graph
 from graphchorus.methods.base import Context, Method, Need
 from graphchorus.methods.preparations.training_pairs import TrainingPairs
-
-if TYPE_CHECKING:
-    from graphchorus.graph.graph import Graph
 
 
 class InjectedNetwork(Method):

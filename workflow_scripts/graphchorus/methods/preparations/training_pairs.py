@@ -1,17 +1,12 @@
 """Drawing the links and non-links that a model of pairs learns from."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 from pydantic import Field
 
 from graphchorus.common.arrays import Arrays
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.negatives import sample_non_edges
 from graphchorus.methods.base import Context, Method
-
-if TYPE_CHECKING:
-    from graphchorus.graph.graph import Graph
 
 FEWEST_STOPPING_PAIRS = 5
 """Of each kind. Fewer would stop training by chance, so then none are carved out."""
@@ -32,8 +27,6 @@ class TrainingPairs(Method):
     """The share of the edges and of the non-edges that decides when to stop."""
 
     def fit(self, graph: Graph, context: Context) -> Arrays:
-        from graphchorus.graph.negatives import sample_non_edges
-
         undirected = graph.from_pairs(graph.n_nodes, graph.edges, sides=graph.sides)
         edges = context.rng.permutation(undirected.edges)[: self.max_links]
         non_edges = sample_non_edges(undirected, len(edges), context.rng)

@@ -1,20 +1,14 @@
 """Extracting the training pairs' subgraphs, once for all the models that read them."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 from pydantic import Field
 
 from graphchorus.common.arrays import Arrays, Ints
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Context, Method, Need
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.preparations.training_pairs import TrainingPairs
-
-if TYPE_CHECKING:
-    from graphchorus.graph.graph import Graph
-    from graphchorus.graph.stats import GraphStats
 
 CROWDED_DEGREE = 32
 """If the ends of an edge have more neighbours than this on average, one hop fills a subgraph."""

@@ -9,6 +9,9 @@ import numpy as np
 from pydantic import Field
 
 from graphchorus.common.arrays import Arrays, Floats, Ints, Pairs
+from graphchorus.graph.features import prepare_features
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Context, Embedder, Entry, LinkScorer, Need
 from graphchorus.methods.costs import Cost, usual_epochs
 from graphchorus.methods.preparations.injected_network import InjectedNetwork
@@ -23,8 +26,6 @@ from graphchorus.methods.vectors import in_batches, unit_rows
 if TYPE_CHECKING:
     import torch
 
-    from graphchorus.graph.graph import Graph
-    from graphchorus.graph.stats import GraphStats
     from graphchorus.nn.dgcnn import PairModel
     from graphchorus.nn.subgraph_batch import Batcher
 
@@ -152,7 +153,6 @@ class SubgraphModel(LinkScorer):
         return TrainingSubgraphs(pairs=pairs, hops=self.hops, max_nodes=self.max_nodes)
 
     def _batcher(self, graph: Graph, context: Context, dtype: torch.dtype) -> Batcher:
-        from graphchorus.graph.features import prepare_features
         from graphchorus.nn.subgraph_batch import Batcher
 
         local, roles = (

@@ -8,6 +8,8 @@ import numpy as np
 from pydantic import Field
 
 from graphchorus.common.arrays import Arrays, Floats, Ints, Pairs
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Context, LinkScorer, Need
 from graphchorus.methods.costs import Cost, usual_epochs
 from graphchorus.methods.preparations.training_pairs import TrainingPairs
@@ -16,8 +18,6 @@ from graphchorus.methods.vectors import in_batches
 if TYPE_CHECKING:
     from torch import nn
 
-    from graphchorus.graph.graph import Graph
-    from graphchorus.graph.stats import GraphStats
 
 MAX_CANDIDATES = 500
 """Around a hub, the nodes are chosen from a sample of this many."""
