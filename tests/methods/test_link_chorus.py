@@ -9,8 +9,7 @@ from sklearn.metrics import roc_auc_score
 from graphchorus.evaluation.lists import precision_at
 from graphchorus.graph.graph import Graph
 from graphchorus.methods.base import Context
-from graphchorus.methods.ensembles._scales import common_scale, on_scale
-from graphchorus.methods.ensembles._weighing import merits
+from graphchorus.methods.ensembles._weighing import common_scale, merits, on_scale
 from graphchorus.methods.ensembles.link_chorus import LinkChorus
 from graphchorus.methods.ensembles.tuned_links import TunedLinks
 

@@ -1,4 +1,4 @@
-"""Weighing several opinions of each node's classes by how well they foretell some known ones."""
+"""Weighing several classifiers' logits by how well they predict some known classes."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -18,15 +18,15 @@ POOLING_BAR = 1
 """The standard errors by which the pool must beat the best member."""
 
 
-def opinion(scores: Floats, multi_label: bool) -> Floats:
-    """Probabilities as logits, bounded so that no one can veto a class."""
+def bounded_logits(scores: Floats, multi_label: bool) -> Floats:
+    """Probabilities as logits, bounded so that no member can rule a class out."""
     p = scores.astype(np.float64).clip(0, 1)
     z = np.log(p + FLOOR)
     return np.asarray(z - (np.log(1 - p + FLOOR) if multi_label else z.mean(-1, keepdims=True)))
 
 
 class Pool(NamedTuple):
-    """The logits base + Σₘ weightₘ opinionₘ + bias."""
+    """The logits base + Σₘ weightₘ memberₘ + bias."""
 
     weights: Floats
     bias: Floats
@@ -43,8 +43,8 @@ class Pool(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Judge:
-    """Known nodes, and the logits that opinions of them are added to."""
+class Stacker:
+    """Known nodes, and the logits that the members' are added to."""
 
     known: Labelled
     base: Floats
@@ -52,10 +52,10 @@ class Judge:
     def losses(self, added: Floats) -> Floats:
         return losses(self.base + added, self.known.membership, self.known.multi_label)
 
-    def fit(self, opinions: Floats, centre: Floats, spread: Floats | float) -> Pool:
+    def fit(self, members: Floats, centre: Floats, spread: Floats | float) -> Pool:
         """The likeliest weights, none negative, under a normal prior around `centre`."""
-        count, _, classes = opinions.shape
-        flat, truth = opinions.reshape(count, -1), self.known.membership
+        count, _, classes = members.shape
+        flat, truth = members.reshape(count, -1), self.known.membership
         centres = np.append(centre, np.zeros(classes))
         spreads = np.append(np.broadcast_to(spread, count), np.full(classes, BIAS_SPREAD))
 
@@ -72,15 +72,15 @@ class Judge:
         w = centres + spreads * descend(objective, np.zeros(len(centres)), lowest)
         return Pool(w[:count].clip(0), w[count:], self.losses(added(w)))
 
-    def weigh(self, opinions: Floats) -> Pool:
+    def weigh(self, members: Floats) -> Pool:
         """Calibrate each member, then pool them, starting from those that keep up with the best."""
-        alone = [self.fit(each[None], np.ones(1), 1) for each in opinions]
+        alone = [self.fit(each[None], np.ones(1), 1) for each in members]
         scales = np.array([pool.weights[0] for pool in alone])
         first = int(np.argmin([pool.losses.sum() for pool in alone]))
         best = alone[first]
         lags = np.array([best.lead_over(pool.losses) for pool in alone])
         shares = np.exp(-((lags / TOLERANCE) ** 2) / 2)
-        pool = self.fit(opinions, scales * shares / shares.sum(), WEIGHT_SPREAD * scales + 1e-9)
+        pool = self.fit(members, scales * shares / shares.sum(), WEIGHT_SPREAD * scales + 1e-9)
         if pool.lead_over(best.losses) > POOLING_BAR:
             return pool
         return best._replace(weights=scales * (np.arange(len(scales)) == first))

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from graphchorus.common.arrays import Floats, Ints
+from graphchorus.graph.features import is_bag_of_words, normalise_rows, own_features, raw_features
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.labels import KnownLabels, Labelled
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Classifier, Context
 from graphchorus.methods.choosing import FOLDS
 from graphchorus.methods.costs import Cost
-from graphchorus.methods.ensembles._pooling import Judge, opinion
-from graphchorus.methods.ensembles._smoothing import Neighbours
+from graphchorus.methods.ensembles._pooling import Stacker, bounded_logits
 from graphchorus.methods.linear import probabilities
 
 FEWEST_NODES = 3
@@ -23,6 +23,37 @@ MOST_CELLS = 100_000
 SMOOTHING_SPREAD = 0.2
 SMOOTHING_BAR = 2
 """The standard errors by which the neighbours must lower the validation loss."""
+
+
+class Neighbours:
+    """What a node's neighbours, in the graph and in the feature graph, say about its classes.
+
+    The feature graph joins nodes through each word that they share, so it is never built.
+    """
+
+    def __init__(self, graph: Graph, multi_label: bool) -> None:
+        self.multi_label = multi_label
+        self.mean, self.isolated = normalise_rows(graph.adjacency), graph.degrees == 0
+        wordy = graph.features is not None and is_bag_of_words(raw_features(graph))
+        self.words = own_features(graph) if wordy else None
+
+    def logits(self, predicted: Floats) -> dict[str, Floats]:
+        """Logits to add, from every node's probabilities. An isolated node uses its own."""
+        usual = predicted.mean(axis=0)
+
+        def log_lift(shares: Floats) -> Floats:
+            return bounded_logits(shares, self.multi_label) - bounded_logits(
+                usual, self.multi_label
+            )
+
+        terms = {
+            "graph": log_lift(np.where(self.isolated[:, None], predicted, self.mean @ predicted))
+        }
+        if self.words is not None:
+            users = self.words.T.sign()
+            shares = (users @ predicted + usual) / (users.sum(axis=1)[:, None] + 1)
+            terms["features"] = self.words @ log_lift(shares)
+        return terms
 
 
 class LabelChorus(Classifier):
@@ -48,8 +79,8 @@ class LabelChorus(Classifier):
 
         def fitted_on(rows: Ints) -> tuple[Floats, dict[str, Any]]:
             rows = rows[: max(FEWEST_NODES, MOST_CELLS // labels.n_classes)]
-            judged = Labelled(valid.nodes[rows], valid.membership[rows], valid.multi_label)
-            return combine(members, KnownLabels(labels.train, judged), neighbours)
+            held_out = Labelled(valid.nodes[rows], valid.membership[rows], valid.multi_label)
+            return combine(members, KnownLabels(labels.train, held_out), neighbours)
 
         order = context.rng.permutation(len(valid))
         scores, notes = fitted_on(order)
@@ -76,31 +107,31 @@ def _pooled(members: Sequence[Floats], labels: KnownLabels) -> tuple[Floats, Flo
     """The logits, and each member's share in how they vary from node to node."""
 
     train, valid, several = labels.train, labels.valid, labels.multi_label
-    # Opinions count from the classes' shares, so that a weight of 0 leaves those.
-    usual = opinion(train.base_rates, several)
-    opinions = np.array([opinion(each[valid.nodes], several) - usual for each in members])
-    pool = Judge(valid, usual).weigh(opinions)
+    # Logits count from the classes' shares, so that a weight of 0 leaves those.
+    usual = bounded_logits(train.base_rates, several)
+    stacked = np.array([bounded_logits(each[valid.nodes], several) - usual for each in members])
+    pool = Stacker(valid, usual).weigh(stacked)
     logits = np.tile(usual + pool.bias, (len(members[0]), 1))
     for k in np.flatnonzero(pool.weights).tolist():
-        logits += pool.weights[k] * (opinion(members[k], several) - usual)
-    sway = pool.weights * np.sqrt(opinions.var(axis=1).mean(axis=1) + 1e-12)
-    return logits, sway / sway.sum() if sway.any() else np.full(len(sway), 1 / len(sway))
+        logits += pool.weights[k] * (bounded_logits(members[k], several) - usual)
+    spread = pool.weights * np.sqrt(stacked.var(axis=1).mean(axis=1) + 1e-12)
+    return logits, spread / spread.sum() if spread.any() else np.full(len(spread), 1 / len(spread))
 
 
 def _smoothed(
     logits: Floats, labels: KnownLabels, neighbours: Neighbours
 ) -> tuple[Floats, dict[str, float]]:
-    """The logits with the neighbours' opinions added, and the weights of those, if they help."""
+    """The logits with the neighbours' added, and the weights of those, if they help."""
 
-    beliefs = probabilities(logits, labels.multi_label)
-    beliefs[labels.train.nodes] = labels.train.membership
-    heard, nodes = neighbours.opinions(beliefs), labels.valid.nodes
+    predicted = probabilities(logits, labels.multi_label)
+    predicted[labels.train.nodes] = labels.train.membership
+    terms, nodes = neighbours.logits(predicted), labels.valid.nodes
     # The node's own logits come first, with a prior weight of 1, to make room for the others.
-    opinions = np.array([logits, *heard.values()])
-    judge = Judge(labels.valid, np.zeros(labels.n_classes))
-    pool = judge.fit(opinions[:, nodes], np.eye(len(opinions))[0], SMOOTHING_SPREAD)
-    alone = judge.fit(opinions[:1, nodes], np.ones(1), SMOOTHING_SPREAD)
+    stacked = np.array([logits, *terms.values()])
+    stacker = Stacker(labels.valid, np.zeros(labels.n_classes))
+    pool = stacker.fit(stacked[:, nodes], np.eye(len(stacked))[0], SMOOTHING_SPREAD)
+    alone = stacker.fit(stacked[:1, nodes], np.ones(1), SMOOTHING_SPREAD)
     if pool.lead_over(alone.losses) <= SMOOTHING_BAR:
         return logits, {}
-    weights = dict(zip(heard, pool.weights[1:].tolist(), strict=True))
-    return np.tensordot(pool.weights, opinions, 1) + pool.bias, weights
+    weights = dict(zip(terms, pool.weights[1:].tolist(), strict=True))
+    return np.tensordot(pool.weights, stacked, 1) + pool.bias, weights
