@@ -16,7 +16,7 @@ from graphchorus.methods.discovery import method_class
 from graphchorus.methods.embedders.dngr import DNGR
 from graphchorus.methods.embedders.sdne import SDNE
 from graphchorus.nn.autoencoder import Autoencoder
-from graphchorus.nn.gae import reconstruction_loss
+from graphchorus.nn.gcn import reconstruction_loss
 from graphchorus.nn.surfing import SurfingPPMI
 from graphchorus.nn.training import repeatable
 from tests.graphs import community_graph, random_graph

@@ -1,7 +1,8 @@
-"""The graph convolutional network of Kipf and Welling (2017)."""
+"""The graph convolutional network of Kipf and Welling (2017), and their autoencoder's loss (2016)."""
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import logsigmoid
 
 from graphchorus.nn.layers import Dropout, glorot
 from graphchorus.nn.sparse import Matrix, SparseMatrix
@@ -32,3 +33,12 @@ class GCNModel(nn.Module):
         h = self.first(self.dropout(x), adjacency).relu()
         logits: Tensor = self.second(self.dropout(h), adjacency)
         return logits
+
+
+def reconstruction_loss(z: Tensor, edges: Tensor, noise: Tensor) -> Tensor:
+    """The mean of −log σ(zᵢ·zⱼ) over `edges`, plus that of −log σ(−zᵢ·zⱼ) over `noise` pairs."""
+
+    def logits(pairs: Tensor) -> Tensor:
+        return (z.index_select(0, pairs[:, 0]) * z.index_select(0, pairs[:, 1])).sum(dim=1)
+
+    return -logsigmoid(logits(edges)).mean() - logsigmoid(-logits(noise)).mean()

@@ -66,8 +66,7 @@ class GAE(Embedder):
 
         import torch
 
-        from graphchorus.nn.gae import reconstruction_loss
-        from graphchorus.nn.gcn import GCNModel
+        from graphchorus.nn.gcn import GCNModel, reconstruction_loss
         from graphchorus.nn.sparse import to_torch
         from graphchorus.nn.training import repeatable, train
 
