@@ -1,4 +1,4 @@
-"""The graph convolutional network of Kipf and Welling (2017), and their autoencoder's loss (2016)."""
+"""The GCN of Kipf and Welling (2017), and the loss of their graph autoencoder (2016)."""
 
 import torch
 from torch import Tensor, nn

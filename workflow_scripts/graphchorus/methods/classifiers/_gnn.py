@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Collection
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 from pydantic import Field
@@ -43,6 +42,8 @@ class GNN(NeuralClassifier):
     """
 
     uses = frozenset({"features", "labels", "weights"})
+    last_layer: ClassVar[str] = ""
+    """The submodule whose outputs are the logits, in training too. By default, the whole model."""
 
     epochs: int = Field(200, gt=0)
     """The most passes over the training labels."""
@@ -57,13 +58,9 @@ class GNN(NeuralClassifier):
     def model(self, n_features: int, n_classes: int) -> nn.Module:
         """A fresh module that maps (X, Â) to every node's logits."""
 
-    def last(self, model: nn.Module) -> nn.Module:
-        """The module whose outputs are the logits, in training too."""
-        return model
-
-    def decayed(self, model: nn.Module) -> Collection[Tensor]:
-        """The parameters that the penalty applies to."""
-        return list(model.parameters())
+    def is_decayed(self, parameter: str) -> bool:
+        """Whether the penalty applies to the parameter of this name."""
+        return True
 
     def loss(self, model: nn.Module, inputs: tuple[Matrix, Matrix], fitted: Targets) -> Tensor:
         """What a training step descends on: a mean, as the inputs may be one part of the graph."""
@@ -94,7 +91,9 @@ class GNN(NeuralClassifier):
         with repeatable(context.rng, context.device):
             passes = self._passes(graph, features, self._most_at_once(labels.n_classes), context)
             model = self.model(features.shape[1], labels.n_classes).to(context.device)
-            start_from_base_rates(self.last(model), labels.train, context.device)
+            start_from_base_rates(
+                model.get_submodule(self.last_layer), labels.train, context.device
+            )
             held_out = batch_targets(labels.valid, context.device)
 
             def validate() -> dict[str, float]:
@@ -108,7 +107,7 @@ class GNN(NeuralClassifier):
                 patience=self.patience,
                 learning_rate=self.learning_rate,
                 weight_decay=self.weight_decay_for(graph, labels),
-                decayed=self.decayed(model),
+                decayed=[p for name, p in model.named_parameters() if self.is_decayed(name)],
             )
             with torch.no_grad():
                 logits = passes.logits(model, np.arange(graph.n_nodes))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from pydantic import Field
@@ -10,7 +9,7 @@ from pydantic import Field
 from graphchorus.methods.classifiers._gnn import GNN
 
 if TYPE_CHECKING:
-    from torch import Tensor, nn
+    from torch import nn
 
 
 class APPNP(GNN):
@@ -41,5 +40,5 @@ class APPNP(GNN):
         spread = PersonalisedPageRank(self.steps, self.teleport, self.edge_dropout)
         return APPNPModel(n_features, n_classes, self.width, self.dropout, spread)
 
-    def decayed(self, model: nn.Module) -> Collection[Tensor]:
-        return [model.get_parameter("first")]
+    def is_decayed(self, parameter: str) -> bool:
+        return parameter == "first"

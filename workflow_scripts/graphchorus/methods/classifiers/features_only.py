@@ -46,7 +46,6 @@ class FeaturesOnly(Classifier):
 
 def regress(x: sparse.csr_array, train: Labelled, penalty: float) -> Floats:
     """Every row's probabilities, from the weights W that minimise the loss + penalty × ‖W‖² / 2."""
-
     x = sparse.hstack([x, np.ones((x.shape[0], 1))], "csr")
     known, truth = x[train.nodes], train.membership
     shape = x.shape[1], truth.shape[1]

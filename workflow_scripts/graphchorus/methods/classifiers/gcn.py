@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from pydantic import Field
@@ -10,7 +9,7 @@ from pydantic import Field
 from graphchorus.methods.classifiers._gnn import GNN
 
 if TYPE_CHECKING:
-    from torch import Tensor, nn
+    from torch import nn
 
 
 class GCN(GNN):
@@ -33,5 +32,5 @@ class GCN(GNN):
 
         return GCNModel(n_features, n_classes, self.widths(n_classes)[0], self.dropout)
 
-    def decayed(self, model: nn.Module) -> Collection[Tensor]:
-        return [model.get_parameter("first.weight")]
+    def is_decayed(self, parameter: str) -> bool:
+        return parameter == "first.weight"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from pydantic import Field
@@ -64,8 +63,8 @@ class GCNII(GNN):
         decay = {"convolution_decay": penalty(self.convolution_decay, 0.01, graph, labels)}
         return GNN.classify(self.model_copy(update=decay), graph, labels, context)
 
-    def decayed(self, model: nn.Module) -> Collection[Tensor]:
-        return [p for name, p in model.named_parameters() if name != "convolutions"]
+    def is_decayed(self, parameter: str) -> bool:
+        return parameter != "convolutions"
 
     def loss(self, model: nn.Module, inputs: tuple[Matrix, Matrix], fitted: Targets) -> Tensor:
         assert self.convolution_decay is not None

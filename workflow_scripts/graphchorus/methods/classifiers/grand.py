@@ -28,6 +28,8 @@ class GRAND(GNN):
     propagation, so that X stays sparse, and the augmentations share it.
     """
 
+    last_layer = "second"
+
     width: int = Field(32, gt=0)
     """Hidden units."""
     steps: int = Field(8, gt=0)
@@ -52,9 +54,6 @@ class GRAND(GNN):
 
         rates = self.node_dropout, self.input_dropout, self.dropout
         return GRANDModel(n_features, n_classes, self.width, self.steps, rates)
-
-    def last(self, model: nn.Module) -> nn.Module:
-        return model.get_submodule("second")
 
     def widths(self, n_classes: int) -> tuple[int, int]:
         return self.width, self.samples * ((self.steps + 2) * self.width // 4 + 4 * n_classes)

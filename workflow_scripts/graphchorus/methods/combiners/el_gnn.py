@@ -81,7 +81,6 @@ class ELGNN(Classifier):
 
 def neighbours_votes(pairs: Pairs, votes: Floats) -> Floats:
     """Each node's sum of `votes` over the nodes that it is paired with, each taken once."""
-
     one_way = sparse.csr_array((np.ones(len(pairs), bool), tuple(pairs.T)), (len(votes),) * 2)
     return np.asarray((one_way + one_way.T) @ votes)
 

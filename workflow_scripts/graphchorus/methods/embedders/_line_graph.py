@@ -11,7 +11,6 @@ from graphchorus.methods.embedders._corpus import Walker
 
 def incidence(graph: Graph) -> sparse.csr_array:
     """Nodes × edges, with 1 where the node is an end of the edge."""
-
     ends = graph.edges.ravel().astype(np.int32)
     edges = np.arange(len(ends), dtype=np.int32) // 2
     shape = graph.n_nodes, len(graph.edges)

@@ -40,19 +40,15 @@ class Neighbours:
     def logits(self, predicted: Floats) -> dict[str, Floats]:
         """Logits to add, from every node's probabilities. An isolated node uses its own."""
         usual = predicted.mean(axis=0)
-
-        def log_lift(shares: Floats) -> Floats:
-            return bounded_logits(shares, self.multi_label) - bounded_logits(
-                usual, self.multi_label
-            )
-
-        terms = {
-            "graph": log_lift(np.where(self.isolated[:, None], predicted, self.mean @ predicted))
-        }
+        usual_logits = bounded_logits(usual, self.multi_label)
+        near = np.where(self.isolated[:, None], predicted, self.mean @ predicted)
+        terms = {"graph": bounded_logits(near, self.multi_label) - usual_logits}
         if self.words is not None:
             users = self.words.T.sign()
             shares = (users @ predicted + usual) / (users.sum(axis=1)[:, None] + 1)
-            terms["features"] = self.words @ log_lift(shares)
+            terms["features"] = self.words @ (
+                bounded_logits(shares, self.multi_label) - usual_logits
+            )
         return terms
 
 
@@ -96,7 +92,6 @@ def combine(
     members: Sequence[Floats], labels: KnownLabels, neighbours: Neighbours
 ) -> tuple[Floats, dict[str, Any]]:
     """Every node's scores, and what was chosen."""
-
     logits, weights = _pooled(members, labels)
     logits, smoothing = _smoothed(logits, labels, neighbours)
     notes = {"weights": weights.tolist(), "smoothing": smoothing}
@@ -105,7 +100,6 @@ def combine(
 
 def _pooled(members: Sequence[Floats], labels: KnownLabels) -> tuple[Floats, Floats]:
     """The logits, and each member's share in how they vary from node to node."""
-
     train, valid, several = labels.train, labels.valid, labels.multi_label
     # Logits count from the classes' shares, so that a weight of 0 leaves those.
     usual = bounded_logits(train.base_rates, several)
@@ -114,15 +108,14 @@ def _pooled(members: Sequence[Floats], labels: KnownLabels) -> tuple[Floats, Flo
     logits = np.tile(usual + pool.bias, (len(members[0]), 1))
     for k in np.flatnonzero(pool.weights).tolist():
         logits += pool.weights[k] * (bounded_logits(members[k], several) - usual)
-    spread = pool.weights * np.sqrt(stacked.var(axis=1).mean(axis=1) + 1e-12)
-    return logits, spread / spread.sum() if spread.any() else np.full(len(spread), 1 / len(spread))
+    effect = pool.weights * np.sqrt(stacked.var(axis=1).mean(axis=1) + 1e-12)
+    return logits, effect / effect.sum() if effect.any() else np.full(len(effect), 1 / len(effect))
 
 
 def _smoothed(
     logits: Floats, labels: KnownLabels, neighbours: Neighbours
 ) -> tuple[Floats, dict[str, float]]:
     """The logits with the neighbours' added, and the weights of those, if they help."""
-
     predicted = probabilities(logits, labels.multi_label)
     predicted[labels.train.nodes] = labels.train.membership
     terms, nodes = neighbours.logits(predicted), labels.valid.nodes
