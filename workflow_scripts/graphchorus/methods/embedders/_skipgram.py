@@ -1,13 +1,13 @@
 """What the embedders that read random walks as sentences have in common."""
 
-from abc import abstractmethod
 from collections.abc import Iterator
+from functools import partial
 from typing import Literal
 
 import numpy as np
 from pydantic import Field
 
-from graphchorus.common.arrays import Floats
+from graphchorus.common.arrays import Floats, Ints
 from graphchorus.common.progress import progress
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.stats import GraphStats
@@ -23,7 +23,7 @@ SHARDS, LEAST_SHARDED = 2, 100_000
 
 
 class SkipGram(Embedder):
-    """Skip-gram (Mikolov et al., 2013) on random walks. A subclass says how to walk."""
+    """Skip-gram (Mikolov et al., 2013) on random walks. A subclass may walk otherwise."""
 
     uses = frozenset({"weights"})
 
@@ -46,8 +46,12 @@ class SkipGram(Embedder):
     hierarchical_softmax: bool = False
     """Use a Huffman tree in place of negatives. gensim trains this, whatever the engine."""
 
-    @abstractmethod
-    def walker(self, graph: Graph, context: Context) -> Walker: ...
+    def walker(self, graph: Graph, context: Context) -> Walker:
+        """By default, a walk goes from v to x in proportion to w(v, x)."""
+        from graphchorus.kernels.walks import first_order_walks, transitions
+
+        a = graph.adjacency
+        return partial(first_order_walks, transitions(a.indptr, a.indices, a.data))
 
     def optional_libraries(self) -> dict[str, str]:
         setting = "hierarchical_softmax: true" if self.hierarchical_softmax else "engine: gensim"
@@ -71,9 +75,8 @@ class SkipGram(Embedder):
     def embed(self, graph: Graph, context: Context) -> Floats:
         vectors = np.zeros((graph.n_nodes, self.dimensions), np.float32)
         if len(linked := np.flatnonzero(graph.degrees)):
-            walker, seed = self.walker(graph, context), int(context.rng.integers(2**63))
-            corpus = Corpus(walker, graph.n_nodes, linked, self.walks, self.length, seed)
-            vectors[linked] = self.train(corpus, context.rng)
+            walker = self.walker(graph, context)
+            vectors[linked] = self.train(walker, graph.n_nodes, linked, context.rng)
         return vectors
 
     def shards(self, n_starts: int) -> int:
@@ -84,8 +87,9 @@ class SkipGram(Embedder):
     def _by_gensim(self) -> bool:
         return self.engine == "gensim" or self.hierarchical_softmax
 
-    def train(self, corpus: Corpus, rng: np.random.Generator) -> Floats:
-        """The vectors of the corpus's starts."""
+    def train(self, walker: Walker, n_nodes: int, starts: Ints, rng: np.random.Generator) -> Floats:
+        """The vectors of the `starts`, from walks that begin at each."""
+        corpus = Corpus(walker, n_nodes, starts, self.walks, self.length, int(rng.integers(2**63)))
         if self._by_gensim:
             return self._train_by_gensim(corpus, rng)
         return self._train_by_kernel(corpus, rng)[corpus.starts, : self.dimensions]

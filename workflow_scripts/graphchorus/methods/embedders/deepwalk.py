@@ -1,10 +1,5 @@
 """DeepWalk: skip-gram on plain random walks."""
 
-from functools import partial
-
-from graphchorus.graph.graph import Graph
-from graphchorus.methods.base import Context
-from graphchorus.methods.embedders._corpus import Walker
 from graphchorus.methods.embedders._skipgram import SkipGram
 
 
@@ -17,9 +12,3 @@ class DeepWalk(SkipGram):
     Its work is linear in the nodes, but ten times as many can take 20 times as long, while the
     vectors outgrow the CPU's caches.
     """
-
-    def walker(self, graph: Graph, context: Context) -> Walker:
-        from graphchorus.kernels.walks import first_order_walks, transitions
-
-        a = graph.adjacency
-        return partial(first_order_walks, transitions(a.indptr, a.indices, a.data))

@@ -26,12 +26,13 @@ class Node2vec(SkipGram):
     """The in-out parameter: above 1, a walk stays close to where it was; below 1, it roams."""
 
     def walker(self, graph: Graph, context: Context) -> Walker:
+        if self.p == self.q == 1:
+            return super().walker(graph, context)
+
         from graphchorus.kernels.biased_walks import bias_for, running_weights, second_order_walks
-        from graphchorus.kernels.walks import first_order_walks, transitions
+        from graphchorus.kernels.walks import transitions
 
         a = graph.adjacency
         moves = transitions(a.indptr, a.indices, a.data)
-        if self.p == self.q == 1:
-            return partial(first_order_walks, moves)
         running = running_weights(moves, a.data)
         return partial(second_order_walks, moves, running, bias_for(self.p, self.q))
