@@ -2,10 +2,23 @@
 
 import numpy as np
 
-from graphchorus.common.arrays import Floats, Pairs
+from graphchorus.common.arrays import Arrays, Floats, Ints, Pairs
 from graphchorus.graph.graph import Graph
+from graphchorus.methods.base import Context, LinkScorer
 
 LOOKUPS_AT_ONCE = 2**16
+
+
+class SharedNeighbours(LinkScorer):
+    """s(u, v) = Σ weight(deg z) over the neighbours z of both."""
+
+    seeded = False
+
+    def weights(self, degrees: Ints) -> Floats:
+        return np.ones(len(degrees))
+
+    def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
+        return sum_over_shared(graph, pairs, self.weights(graph.degrees))
 
 
 def sum_over_shared(graph: Graph, pairs: Pairs, values: Floats) -> Floats:

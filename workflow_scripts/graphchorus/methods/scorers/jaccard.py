@@ -2,16 +2,14 @@ import numpy as np
 
 from graphchorus.common.arrays import Arrays, Floats, Pairs
 from graphchorus.graph.graph import Graph
-from graphchorus.methods.base import Context, LinkScorer
-from graphchorus.methods.scorers._neighbours import sum_over_shared
+from graphchorus.methods.base import Context
+from graphchorus.methods.scorers._neighbours import SharedNeighbours
 
 
-class Jaccard(LinkScorer):
+class Jaccard(SharedNeighbours):
     """The Jaccard index (1901): s(u, v) = |N(u) ∩ N(v)| / |N(u) ∪ N(v)|, or 0 without any."""
 
-    seeded = False
-
     def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
-        shared = sum_over_shared(graph, pairs, np.ones(graph.n_nodes))
+        shared = super().score(graph, model, pairs, context)
         either = graph.degrees[pairs].sum(axis=1) - shared
         return np.asarray(shared / either.clip(min=1))

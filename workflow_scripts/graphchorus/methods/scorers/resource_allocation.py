@@ -1,13 +1,9 @@
-from graphchorus.common.arrays import Arrays, Floats, Pairs
-from graphchorus.graph.graph import Graph
-from graphchorus.methods.base import Context, LinkScorer
-from graphchorus.methods.scorers._neighbours import sum_over_shared
+from graphchorus.common.arrays import Floats, Ints
+from graphchorus.methods.scorers._neighbours import SharedNeighbours
 
 
-class ResourceAllocation(LinkScorer):
+class ResourceAllocation(SharedNeighbours):
     """Resource allocation (Zhou, Lü and Zhang, 2009): s(u, v) = Σ 1 / deg z over shared z."""
 
-    seeded = False
-
-    def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
-        return sum_over_shared(graph, pairs, 1 / graph.degrees.clip(min=1))
+    def weights(self, degrees: Ints) -> Floats:
+        return 1 / degrees.clip(min=1)
