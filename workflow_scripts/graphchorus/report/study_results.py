@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
+import pandas as pd
+
 from graphchorus.io.reading.receipt import describe, renamed
 from graphchorus.report.results import Results
 from graphchorus.report.wording import count, listing
@@ -70,17 +72,30 @@ class StudyResults:
     datasets: Sequence[DatasetResults]
     skipped: Sequence[str]
 
+    def overviews(self) -> Iterator[tuple[str, pd.DataFrame]]:
+        """For each experiment with several datasets, a title and methods × datasets test scores.
+
+        A method that missed a dataset has no mean, since that would not compare with the others'.
+        """
+        for experiment in dict.fromkeys(each.comparison.experiment for each in self.results):
+            if len(own := self.of_experiment(experiment)) > 1:
+                tests = {r.comparison.title: r.values("test")[[*r.comparison.methods]] for r in own}
+                table = pd.DataFrame({title: scores.mean() for title, scores in tests.items()})
+                table.insert(0, "(mean)", table.mean(axis=1, skipna=False))
+                title = f"{own[0].comparison.heading}: test {own[0].metric} on each dataset"
+                yield title, table.sort_values("(mean)", ascending=False, kind="stable")
+
+    def of_experiment(self, experiment: str) -> list[Results]:
+        return [each for each in self.results if each.comparison.experiment == experiment]
+
     def guide(self) -> list[str]:
         predicts = any(dataset.predictions for dataset in self.datasets)
         return [*READING_GUIDE, *PREDICTION_GUIDE * predicts]
 
 
 def protocol(results: Results) -> str:
-    tested, seeds = (
-        count(results.tested, f"test {results.unit}"),
-        count(len(results.splits), "seed"),
-    )
-    return f"{results.comparison.protocol}; {tested}; {seeds}."
+    tested = count(results.tested, f"test {results.unit}")
+    return f"{results.comparison.protocol}; {tested}; {count(len(results.splits), 'seed')}."
 
 
 def choices(results: Results) -> Iterator[str]:

@@ -5,7 +5,6 @@ from itertools import starmap
 import pandas as pd
 
 from graphchorus.report.markdown import bullets, inert, table_of_columns
-from graphchorus.report.overview import overviews
 from graphchorus.report.results import Results
 from graphchorus.report.study_results import PARTIAL, StudyResults, choices, protocol
 from graphchorus.report.verdict import standing, verdict
@@ -15,10 +14,7 @@ from graphchorus.report.wording import between, megabytes, points, seconds, spre
 def summary_page(study: StudyResults) -> str:
     sections = {
         "Verdict": [_verdict(results) for results in study.results],
-        "Results": [
-            *map(_results, study.results),
-            *starmap(_across, overviews(study.results)),
-        ],
+        "Results": [*map(_results, study.results), *starmap(_across, study.overviews())],
         "Predictions": [
             f"### {dataset.title}\n\n{bullets(dataset.predictions)}"
             for dataset in study.datasets

@@ -45,7 +45,7 @@ class DrawReport(Report):
         looks = study_looks(study.results)
         files: dict[str, bytes | str] = {}
         for experiment in self.sweeps:
-            own = [each for each in study.results if each.comparison.experiment == experiment]
+            own = study.of_experiment(experiment)
             figures = {experiment: experiment_figure(own, looks)}
             for variant, points in self._grids(experiment).items():
                 figures[f"{experiment}({variant})"] = grid_figure(own, points)

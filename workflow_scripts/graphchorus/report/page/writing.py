@@ -10,7 +10,6 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from graphchorus.report.figures.captioned import Looks
-from graphchorus.report.overview import overviews
 from graphchorus.report.page.sections import Section, anchor
 from graphchorus.report.page.tables import overview_table
 from graphchorus.report.study_results import PARTIAL, StudyResults
@@ -34,7 +33,7 @@ def html_page(
     environment.filters["base64"] = lambda data: b64encode(data).decode()
     environment.globals |= {"anchor": anchor, "verdict": verdict, "PARTIAL": PARTIAL}
     template = environment.get_template("page.html")
-    across = [overview_table(*each, looks) for each in overviews(study.results)]
+    across = [overview_table(*each, looks) for each in study.overviews()]
     return template.render(study=study, across=across, sections=sections, provenance=provenance)
 
 
