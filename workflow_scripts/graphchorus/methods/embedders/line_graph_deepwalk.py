@@ -7,6 +7,7 @@ from graphchorus.common.arrays import Floats
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Context, EdgeEmbedder
+from graphchorus.methods.embedders._corpus import Walker
 from graphchorus.methods.embedders._line_graph import incidence, line_graph_walker
 from graphchorus.methods.embedders._skipgram import GENSIM_LONGEST_SENTENCE, SkipGram
 
@@ -35,9 +36,12 @@ class LineGraphDeepWalk(EdgeEmbedder, SkipGram):
     def n_starts(self, stats: GraphStats) -> int:
         return stats.edges
 
+    def walker(self, graph: Graph, context: Context) -> Walker:
+        return line_graph_walker(graph)
+
     def embed_both(self, graph: Graph, context: Context) -> tuple[Floats, Floats]:
         edges: Floats = np.zeros((0, self.dimensions), np.float32)
         if count := len(graph.edges):
-            edges = self.train(line_graph_walker(graph), count, np.arange(count), context.rng)
+            edges = self.train(self.walker(graph, context), count, np.arange(count), context.rng)
         edges_at = incidence(graph)
         return edges_at @ edges / np.maximum(edges_at.sum(axis=1), 1)[:, None], edges
