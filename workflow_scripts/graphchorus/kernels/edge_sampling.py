@@ -5,18 +5,11 @@ import numpy as np
 from graphchorus.common.arrays import Floats, Ints
 from graphchorus.kernels.alias import AliasTable, draw
 from graphchorus.kernels.jit import kernel
-from graphchorus.kernels.negative_sampling import (
-    Workspace,
-    ascend,
-    decayed,
-    draw_targets,
-    prefetch_row,
-)
+from graphchorus.kernels.negative_sampling import Workspace, ascend_each, decayed, draw_targets
 from graphchorus.kernels.streams import Stream
 
 BATCH = 256
 """Samples are drawn this many at a time, so that their rows can be fetched ahead."""
-LOOKAHEAD = 2
 
 
 @kernel(nogil=True)
@@ -47,9 +40,4 @@ def train_on_arcs(
             sources[k] = arcs[arc, 0]
             draw_targets(targets[k], arcs[arc, 1], noise, stream)
         rates[0] = decayed(rate, (done + size / 2) / samples)
-        for k in range(size):
-            if k + LOOKAHEAD < size:
-                prefetch_row(inputs, sources[k + LOOKAHEAD])
-                for target in targets[k + LOOKAHEAD]:
-                    prefetch_row(outputs, target)
-            ascend(inputs, outputs, sources[k : k + 1], rates, targets[k], work)
+        ascend_each(inputs, outputs, sources[:size], rates, targets, work)

@@ -5,10 +5,8 @@ import numpy as np
 from graphchorus.common.arrays import Floats, Ints, Pairs
 from graphchorus.kernels.alias import AliasTable
 from graphchorus.kernels.jit import inlined, kernel
-from graphchorus.kernels.negative_sampling import Workspace, ascend, draw_targets, prefetch_row
+from graphchorus.kernels.negative_sampling import Workspace, ascend_each, draw_targets
 from graphchorus.kernels.streams import Seeds, Stream, uniform
-
-LOOKAHEAD = 2
 
 
 @kernel(nogil=True)
@@ -63,10 +61,4 @@ def train_on_incidences(
         start, stop = indptr[source], indptr[source + 1]
         incident = indices[start + int(uniform(stream) * (stop - start))]
         draw_targets(targets[k], incident, noise, stream)
-    rates = np.full(1, rate, np.float32)
-    for k in range(len(sources)):
-        if k + LOOKAHEAD < len(sources):
-            prefetch_row(inputs, sources[k + LOOKAHEAD])
-            for t in range(targets.shape[1]):
-                prefetch_row(outputs, targets[k + LOOKAHEAD, t])
-        ascend(inputs, outputs, sources[k : k + 1], rates, targets[k], work)
+    ascend_each(inputs, outputs, sources, np.full(1, rate, np.float32), targets, work)

@@ -33,6 +33,8 @@ USUAL_WIDTH = 128
 _USUAL_SHAPE = (6, USUAL_WIDTH)
 """Targets and floats in a row, at the default settings."""
 
+LOOKAHEAD = 2
+"""How many steps ahead rows are fetched."""
 _ROWS_AT_ONCE = 4096
 
 REACH, CELLS_PER_UNIT = np.float32(8), np.float32(64)
@@ -89,13 +91,21 @@ def prefetch_row(table: Floats, row: int) -> None:
 
 
 @inlined
+def ascend_each(
+    inputs: Floats, outputs: Floats, sources: Ints, rates: Floats, targets: Ints, work: Workspace
+) -> None:
+    """A step for each source in turn, on its own row of `targets`, at the one rate in `rates`."""
+    for k in range(len(sources)):
+        if k + LOOKAHEAD < len(sources):
+            prefetch_row(inputs, sources[k + LOOKAHEAD])
+            for t in range(targets.shape[1]):
+                prefetch_row(outputs, targets[k + LOOKAHEAD, t])
+        ascend(inputs, outputs, sources[k : k + 1], rates, targets[k], work)
+
+
+@inlined
 def ascend(
-    inputs: Floats,
-    outputs: Floats,
-    sources: Ints,
-    rates: Floats,
-    targets: Ints,
-    work: Workspace,
+    inputs: Floats, outputs: Floats, sources: Ints, rates: Floats, targets: Ints, work: Workspace
 ) -> None:
     """One step in which every source, at its own rate, predicts `targets[0]` against the rest.
 

@@ -13,6 +13,7 @@ from graphchorus.common.arrays import Bools, Floats, Ints
 from graphchorus.kernels.alias import AliasTable
 from graphchorus.kernels.jit import inlined, kernel
 from graphchorus.kernels.negative_sampling import (
+    LOOKAHEAD,
     Workspace,
     draw_targets,
     noise_table,
@@ -25,7 +26,6 @@ from graphchorus.kernels.window_step import ascend_window
 LARGEST_STEP = 0.25
 """The most that the rates of one step may add up to. A window that would exceed it is taken in
 pieces, each with its own negatives. Otherwise wide windows and high rates overshoot and diverge."""
-LOOKAHEAD = 2
 
 
 class Vocabulary(NamedTuple):
