@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from graphchorus.report.figures.captioned import experiment_figure, overview, study_looks
+from graphchorus.report.figures.captioned import experiment_figure, overview, study_styles
 from graphchorus.report.figures.maps import MOST_NODES, mapped_nodes
-from graphchorus.report.figures.style import looks, render
+from graphchorus.report.figures.style import render, styles
 from tests.report.invented import invented
 
 MANY = {f"variant(dimensions={2**k})": 0.9 - k / 100 for k in range(24)} | {"random": 0.5}
@@ -11,7 +11,7 @@ MANY = {f"variant(dimensions={2**k})": 0.9 - k / 100 for k in range(24)} | {"ran
 
 def test_methods_that_meet_look_different_and_controls_are_grey():
     groups = [list("abcdefghi"), list("zyxwvutab"), list(MANY)]
-    found = looks(groups, ["random"])
+    found = styles(groups, ["random"])
     assert [len({found[method].color for method in group}) for group in groups[:2]] == [9, 9]
     assert len({(found[method].color, found[method].linestyle) for method in MANY}) == 25
     assert len({(found[method].color, found[method].marker) for method in MANY}) == 25
@@ -20,7 +20,7 @@ def test_methods_that_meet_look_different_and_controls_are_grey():
 
 def test_the_names_of_25_methods_neither_overlap_nor_leave_the_figure():
     results = invented(MANY, seconds={method: 1 + k for k, method in enumerate(MANY)})
-    figures = [figure for _, _, figure in overview(results, study_looks([results]))]
+    figures = [figure for _, _, figure in overview(results, study_styles([results]))]
     assert figures
     for figure in figures:
         figure.draw_without_rendering()
@@ -36,7 +36,7 @@ def test_equal_figures_give_equal_bytes_on_any_day(kind, monkeypatch):
     results, drawn = invented({"a": 0.9, "b": 0.8}), set()
     for day in ("0", "86400"):
         monkeypatch.setenv("SOURCE_DATE_EPOCH", day)
-        drawn.add(render(experiment_figure([results], study_looks([results])), kind))
+        drawn.add(render(experiment_figure([results], study_styles([results])), kind))
     assert len(drawn) == 1
 
 

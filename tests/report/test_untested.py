@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graphchorus.report.figures.captioned import overview, study_looks
+from graphchorus.report.figures.captioned import overview, study_styles
 from graphchorus.report.latex import latex_tables
 from graphchorus.report.page import tables
 from graphchorus.report.sheets import sheets
@@ -12,7 +12,7 @@ from graphchorus.report.verdict import verdict
 from tests.report.invented import invented
 
 RESULTS = invented({"a": 0.9, "b": 0.89, "c": 0.7, "random": 0.5}, seeded=["c"])
-STUDY, LOOKS = StudyResults("study", False, [RESULTS], [], []), study_looks([RESULTS])
+STUDY, STYLES = StudyResults("study", False, [RESULTS], [], []), study_styles([RESULTS])
 
 
 def column(table, head):
@@ -41,7 +41,7 @@ def test_the_summary():
 
 
 def test_the_pages_tables():
-    ranking, tests = tables.ranking_table(RESULTS, LOOKS), tables.tests_table(RESULTS, LOOKS)
+    ranking, tests = tables.ranking_table(RESULTS, STYLES), tables.tests_table(RESULTS, STYLES)
     assert column(ranking, "verdict") == ["picked", "ties", "untested", "loses"]
     assert column(ranking, "95% interval")[-1] == "exact"
     assert column(tests, "that method") == ["ties", "untested", "loses"]
@@ -56,7 +56,7 @@ def test_latex():
 
 
 def test_the_ranking_figure():
-    ((_, caption, figure),) = overview(RESULTS, LOOKS)
+    ((_, caption, figure),) = overview(RESULTS, STYLES)
     (panel,) = figure.axes
     assert [band.get_y() + 0.5 for band in panel.patches] == [0, 1]
     assert np.allclose(panel.collections[-1].get_offsets(), [[70, 2]])

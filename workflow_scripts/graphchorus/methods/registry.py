@@ -147,11 +147,11 @@ class Registry:
         if len(ancestors) > MOST_NESTED:
             raise InputError(f"{where}: members nest deeper than the limit of {MOST_NESTED}.")
         player, needs, names = self._wire(method, need.role, where)
-        lineage = (*ancestors, method)
+        nested_in = (*ancestors, method)
         spec = MethodSpec(
             player,
-            {name: self._resolve(part, inner, lineage) for name, part in needs.items()},
-            self._resolve(Need(need.on), inner, lineage) if need.on else None,
+            {name: self._resolve(part, inner, nested_in) for name, part in needs.items()},
+            self._resolve(Need(need.on), inner, nested_in) if need.on else None,
             names,
         )
         if isinstance(player, Embedder) and need.role and not isinstance(player, need.role):

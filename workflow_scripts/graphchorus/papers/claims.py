@@ -22,7 +22,7 @@ RULE = """\
 - Where a paper reports a gain, the bar is half of it, and where it reports a score, one point less.
   A faithful repeat would miss the exact figure every other time.
 - A claim **holds** if every check meets its bar, **does not hold** if none does, and otherwise
-  **holds in part**. It is judged only on the datasets that were run.
+  **holds in part**. It is checked only on the datasets that were run.
 - A check is **clear** if its 95% t-interval over the seeds excludes the bar. If none is, the
   verdict is marked **within noise**: these seeds cannot tell. Intervals are not corrected for their
   number, and on a public split they leave out the choice of test nodes."""
@@ -51,7 +51,7 @@ class Claim(Settings):
 
 
 @dataclass(frozen=True)
-class Finding:
+class CheckResult:
     """One check on one dataset, in one experiment, by one metric."""
 
     check: Check
@@ -93,13 +93,13 @@ class Finding:
         return f"{value:{'+' if signed else ''}z.{digits}f}".replace("-", "−")
 
 
-def study(claim: Claim, scores: pd.DataFrame) -> list[Finding]:
+def study(claim: Claim, scores: pd.DataFrame) -> list[CheckResult]:
     """Each of the claim's checks that `scores`, with the columns of a metrics.csv, can answer."""
-    return [finding for check in claim.checks for finding in _study(check, scores)]
+    return [result for check in claim.checks for result in _study(check, scores)]
 
 
-def verdict(found: Sequence[Finding]) -> Verdict:
-    met = [finding.met for finding in found]
+def verdict(found: Sequence[CheckResult]) -> Verdict:
+    met = [result.met for result in found]
     if not met:
         return "not run"
     return "holds" if all(met) else "holds in part" if any(met) else "does not hold"
@@ -109,7 +109,7 @@ def matching(names: Sequence[str], patterns: Sequence[str]) -> list[str]:
     return [name for name in names if any(fnmatchcase(name, pattern) for pattern in patterns)]
 
 
-def _study(check: Check, scores: pd.DataFrame) -> Iterator[Finding]:
+def _study(check: Check, scores: pd.DataFrame) -> Iterator[CheckResult]:
     wanted = scores[
         scores["experiment"].isin(matching([*scores["experiment"].unique()], check.experiments))
         & scores["dataset"].isin(matching([*scores["dataset"].unique()], check.datasets))
@@ -129,4 +129,4 @@ def _study(check: Check, scores: pd.DataFrame) -> Iterator[Finding]:
                 values, best = ((each - each.mean()).abs() for each in (values, best))
             values = values - best
         experiment, dataset, metric = map(str, place)
-        yield Finding(check, experiment, dataset, metric, rivals, values)
+        yield CheckResult(check, experiment, dataset, metric, rivals, values)

@@ -6,7 +6,7 @@ from typing import get_args
 
 import pandas as pd
 
-from graphchorus.papers.claims import RULE, Claim, Finding, Verdict, verdict
+from graphchorus.papers.claims import RULE, CheckResult, Claim, Verdict, verdict
 from graphchorus.papers.records import Record
 from graphchorus.report.markdown import table_of_rows
 
@@ -48,7 +48,7 @@ def _tally(papers: Sequence[Record]) -> str:
     kinds = get_args(Verdict)
     rows = []
     for record in papers:
-        verdicts = [verdict(found) for _, found in record.judged]
+        verdicts = [verdict(found) for _, found in record.checked]
         link = f"[{record.paper.title}](#{record.paper.title.lower().replace(' ', '-')})"
         rows.append([link, *(str(verdicts.count(kind)) for kind in kinds)])
     return table_of_rows(["Claims of", *map(str.capitalize, kinds)], rows)
@@ -58,7 +58,7 @@ def _paper_section(record: Record) -> str:
     paper, run = record.paper, "**This paper's study has not been run.**"
     claims = ["\n".join(f"{k}. {claim.says}" for k, claim in enumerate(paper.claims, 1))]
     if record.exists:
-        claims = [_entry(number, *judged) for number, judged in enumerate(record.judged, 1)]
+        claims = [_entry(number, *checked) for number, checked in enumerate(record.checked, 1)]
         link = f"[Tables, figures and every check](../{record.folder.as_posix()}/README.md)"
         kind = "A reduced run" if record.reductions() else "The whole study"
         run = f"**{kind}:** {_extent(record)} {link}."
@@ -72,13 +72,13 @@ def _extent(record: Record) -> str:
     return "; ".join(f"{count} seeds on {', '.join(on.index)}" for count, on in groups) + "."
 
 
-def _entry(number: int, claim: Claim, found: Sequence[Finding]) -> str:
+def _entry(number: int, claim: Claim, found: Sequence[CheckResult]) -> str:
     outcome = verdict(found)
-    noisy = ", within noise" * (bool(found) and not any(finding.clear for finding in found))
+    noisy = ", within noise" * (bool(found) and not any(result.clear for result in found))
     lines = [f"{number}. {claim.says}", f"**{outcome.capitalize()}{noisy}.**"]
     if found:
-        met = [finding.clear for finding in found if finding.met]
-        missed = [finding.clear for finding in found if not finding.met]
+        met = [result.clear for result in found if result.met]
+        missed = [result.clear for result in found if not result.met]
         counts = [
             f"{len(clear)} {word} ({sum(clear)} clearly)"
             for word, clear in {"met": met, "missed": missed}.items()
@@ -89,22 +89,22 @@ def _entry(number: int, claim: Claim, found: Sequence[Finding]) -> str:
     return f"\\\n{' ' * len(f'{number}. ')}".join(lines)
 
 
-def _measured(found: Sequence[Finding]) -> str:
+def _measured(found: Sequence[CheckResult]) -> str:
     what: str = found[0].check.measure if found[0].rivals else "score"
     what = "spread, less the rival's," if what == "spread" else what
-    datasets = dict.fromkeys(finding.dataset for finding in found)
+    datasets = dict.fromkeys(result.dataset for result in found)
     if len(found) > FEW or len({(f.dataset, f.check.method) for f in found}) > len(datasets):
         ranges = []
         for dataset in datasets:
             own = sorted((f for f in found if f.dataset == dataset), key=lambda f: f.mean)
-            ends = dict.fromkeys(finding.figure(finding.mean) for finding in (own[0], own[-1]))
+            ends = dict.fromkeys(result.figure(result.mean) for result in (own[0], own[-1]))
             ranges.append(f"{' to '.join(ends)} on {dataset}")
         return f"Our {what} is {', '.join(ranges)}"
     places = pd.DataFrame([(f.experiment, f.metric) for f in found])
     places = places.loc[:, places.groupby([f.dataset for f in found]).nunique().max() > 1]
     figures = [
-        f"{finding.figure(finding.mean)} on {finding.dataset}"
+        f"{result.figure(result.mean)} on {result.dataset}"
         + f" (`{'`, `'.join(place)}`)" * bool(len(place))
-        for finding, place in zip(found, places.to_numpy(), strict=True)
+        for result, place in zip(found, places.to_numpy(), strict=True)
     ]
     return f"Our {what} is {', '.join(figures)}"

@@ -1,6 +1,6 @@
 """A kept run's figures, drawn from its CSV files alone."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from math import ceil
 
 import pandas as pd
@@ -12,7 +12,7 @@ from graphchorus.papers.records import Record
 from graphchorus.report.figures import style
 from graphchorus.report.figures.lines import lines_figure
 from graphchorus.report.figures.rankings import Scores, ranking_figure
-from graphchorus.report.figures.style import Look
+from graphchorus.report.figures.style import Styles
 from graphchorus.report.figures.sweeps import Sweep, sweep_figure
 from graphchorus.tasks.base.task import AnyTask
 from graphchorus.workflow.descriptions import describe_sweeps
@@ -35,15 +35,15 @@ def draw_figures(record: Record) -> None:
 def figures(record: Record) -> Figures:
     experiments = {each.name: each for each in Plan(record.run["study"]).experiments}
     groups = record.metrics.groupby("experiment", sort=False)["method"].unique()
-    looks, wanted = style.looks([list(group) for group in groups]), record.paper.figures
+    styles, wanted = style.styles([list(group) for group in groups]), record.paper.figures
     for name in matching([*experiments], wanted.rankings):
-        yield name, _ranking(record.metrics, experiments[name], looks)
+        yield name, _ranking(record.metrics, experiments[name], styles)
     for name in matching([*experiments], wanted.sweeps):
         yield from _sweeps(record.metrics, experiments[name])
     if shares := [experiments[name] for name in matching([*experiments], wanted.shares)]:
-        yield from _by_share(record.metrics, shares, looks)
+        yield from _by_share(record.metrics, shares, styles)
     if wanted.curves:
-        yield from _convergence(record.curves, looks)
+        yield from _convergence(record.curves, styles)
 
 
 def _values(
@@ -56,7 +56,7 @@ def _values(
     return table.reindex(columns=rows["method"].unique())
 
 
-def _ranking(metrics: pd.DataFrame, experiment: AnyTask, looks: Mapping[str, Look]) -> Figure:
+def _ranking(metrics: pd.DataFrame, experiment: AnyTask, styles: Styles) -> Figure:
     metric = experiment.metrics[0]
     panels = [
         Scores(dataset.name, _values(metrics, experiment.name, dataset.name, metric))
@@ -65,7 +65,7 @@ def _ranking(metrics: pd.DataFrame, experiment: AnyTask, looks: Mapping[str, Loo
     across = ceil(len(panels) / ceil(len(panels) / MOST_ACROSS))
     rows = [panels[k : k + across] for k in range(0, len(panels), across)]
     heading = f"{experiment.name}: test {metric} (%), {len(experiment.seeds)} seeds"
-    return ranking_figure(rows, looks, heading)
+    return ranking_figure(rows, styles, heading)
 
 
 def _sweeps(metrics: pd.DataFrame, experiment: AnyTask) -> Figures:
@@ -83,9 +83,7 @@ def _sweeps(metrics: pd.DataFrame, experiment: AnyTask) -> Figures:
         yield f"{experiment.name}-{variant}", sweep_figure(sweeps, grid, metric)
 
 
-def _by_share(
-    metrics: pd.DataFrame, experiments: Sequence[AnyTask], looks: Mapping[str, Look]
-) -> Figures:
+def _by_share(metrics: pd.DataFrame, experiments: Sequence[AnyTask], styles: Styles) -> Figures:
     """Experiments that differ only in the share of labels that trains."""
     first = experiments[0]
     shares = [f"{(each.config.split or {})['train']:.0%}" for each in experiments]
@@ -97,10 +95,10 @@ def _by_share(
             means = [_values(metrics, e.name, dataset.name, metric).mean() for e in experiments]
             lines = pd.DataFrame(means, index)
             name = f"{first.config.task}-{dataset.name}-{metric}"
-            yield name, lines_figure(lines, [*lines.columns], looks, metric)
+            yield name, lines_figure(lines, [*lines.columns], styles, metric)
 
 
-def _convergence(curves: pd.DataFrame, looks: Mapping[str, Look]) -> Figures:
+def _convergence(curves: pd.DataFrame, styles: Styles) -> Figures:
     """The first seed's, since seeds stop at different epochs and their mean would jump there."""
     seed, methods = curves["seed"].min(), [*curves["method"].unique()]
     for dataset, rows in curves[curves["seed"] == seed].groupby("dataset"):
@@ -108,7 +106,7 @@ def _convergence(curves: pd.DataFrame, looks: Mapping[str, Look]) -> Figures:
         values = values.rename_axis(f"epoch ({dataset}, seed {seed}, the pairs that stop training)")
         losses, errors = (values.xs(name, axis=1) for name in ("valid_loss", "valid_error"))
         for y, lines in {"loss": losses, "accuracy": 1 - errors}.items():
-            figure = lines_figure(pd.DataFrame(lines), methods, looks, y)
+            figure = lines_figure(pd.DataFrame(lines), methods, styles, y)
             figure.axes[0].locator_params("x", integer=True)
             if y == "loss":
                 figure.axes[0].set_ylabel("cross-entropy × 100")

@@ -12,7 +12,7 @@ import yaml
 from graphchorus.common.errors import InputError
 from graphchorus.common.files import save_text
 from graphchorus.common.settings import Settings
-from graphchorus.papers.claims import Claim, Finding, study
+from graphchorus.papers.claims import CheckResult, Claim, study
 from graphchorus.papers.reductions import reductions
 from graphchorus.report.comparison import read_metrics
 from graphchorus.workflow.config import StudyConfig
@@ -88,7 +88,7 @@ class Record:
         return pd.concat([self.metrics, rows.assign(part="test")])
 
     @cached_property
-    def judged(self) -> list[tuple[Claim, list[Finding]]]:
+    def checked(self) -> list[tuple[Claim, list[CheckResult]]]:
         """Each claim, with the checks of it that the kept run can answer."""
         return [(c, study(c, self.scores) if self.exists else []) for c in self.paper.claims]
 

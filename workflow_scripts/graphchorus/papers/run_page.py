@@ -57,7 +57,7 @@ def _checks(record: Record) -> str:
             f"{'above' if f.check.below is None else 'below'} {f.bar:g}",
             "clearly " * f.clear + ("met" if f.met else "missed"),
         ]
-        for number, (_, found) in enumerate(record.judged, 1)
+        for number, (_, found) in enumerate(record.checked, 1)
         for f in found
     ]
     heads = ["claim", "where", "method", "measure", "mean ± 95% margin", "bar", "outcome"]

@@ -144,7 +144,7 @@ class Results:
         others = self._against_winner(self.metric, "tie", "untested")
         return [m for m in others if {m, self.winner} & {*self.comparison.seeded}]
 
-    def judged_ensembles(self) -> list[str]:
+    def compared_ensembles(self) -> list[str]:
         """Every chorus or, without one, the best of the ensembles whose members were measured."""
         plan = self.comparison
         able = [

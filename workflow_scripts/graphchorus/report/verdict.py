@@ -8,7 +8,7 @@ from graphchorus.evaluation.lists import Backtest
 from graphchorus.report.results import Lead, Results
 from graphchorus.report.wording import between, count, gap, listing, points
 
-YARDSTICKS = {
+CONTROL_MEANINGS = {
     "random": "chance",
     "majority": "always guessing the commonest class",
     "preferential_attachment": "degree alone",
@@ -67,25 +67,25 @@ def _of_the_comparison(results: Results) -> Verdict:
     winner = results.winner
     if isnan(results.score(winner).mean):
         return Verdict("doubt", f"No verdict: {results.metric} is undefined on this test set.", [])
-    rivals = _by_outcome(results, winner, _contenders(results))
-    reasons = [*_standing(results, rivals), *_controls(results), *_degree(results)]
-    reasons += [_ensemble(results, ensemble) for ensemble in results.judged_ensembles()]
+    outcomes = _by_outcome(results, winner, _contenders(results))
+    reasons = [*_standing(results, outcomes), *_against_controls(results), *_degree(results)]
+    reasons += [_ensemble(results, ensemble) for ensemble in results.compared_ensembles()]
     if unsettled := results.unsettled():
         seeds = "One seed" if len(results.splits) == 1 else "Two seeds"
         headline = f"{seeds} cannot separate {winner} from {_others(unsettled)}."
         return Verdict("doubt", headline, [MORE_SEEDS, *reasons])
     if not any(_beats_the_controls(results, method) for method in _contenders(results)):
         return Verdict("doubt", f"Nothing beats the controls{_though(results)}.", reasons)
-    if better := rivals["worse"]:
+    if better := outcomes["worse"]:
         pick = f"{winner} predicts" if results.predictor else f"Validation picks {winner}"
         headline = f"{pick}, but on test data it loses to {listing(better)}."
         return Verdict("doubt", headline, reasons)
     if not _beats_the_controls(results, winner):
         return Verdict("doubt", f"The pick, {winner}, does not beat the controls.", reasons)
-    if tied := rivals["tie"]:
+    if tied := outcomes["tie"]:
         return Verdict("tie", f"No clear winner: {winner} ties with {_others(tied)}.", reasons)
-    if not rivals["better"]:
-        alone = "beats the controls" if _yardsticks(results) else "is the only method here"
+    if not outcomes["better"]:
+        alone = "beats the controls" if _controls(results) else "is the only method here"
         return Verdict("win", f"{winner} {alone}.", reasons)
     return Verdict("win", f"{winner} wins.", reasons)
 
@@ -104,20 +104,20 @@ def _others(methods: list[str]) -> str:
 
 def _though(results: Results) -> str:
     """A method may have learned much, and still no more than a strong control."""
-    winner, controls = results.winner, _yardsticks(results)
+    winner, controls = results.winner, _controls(results)
     if not (beaten := _by_outcome(results, winner, controls)["better"]):
         return ""
     others = [control for control in controls if control not in beaten]
     return f": {winner} beats {listing(beaten)}, but not {listing(others, 'or')}"
 
 
-def _standing(results: Results, rivals: dict[str, list[str]]) -> Iterator[str]:
+def _standing(results: Results, outcomes: dict[str, list[str]]) -> Iterator[str]:
     winner, (mean, low, high) = results.winner, results.score(results.winner)
     interval = f" (95% interval {between(low, high)})" * (low != high)
     scored = f"{points(mean)} {results.metric} on test data{interval}"
     if predictor := results.predictor:
         yield f"{predictor.name} makes the predictions: {predictor.reason}. It scores {scored}."
-    elif not any(rivals.values()):
+    elif not any(outcomes.values()):
         yield f"{winner} scores {scored}."
     elif results.validated:
         among = "" if _contenders(results)[0] == winner else " among the listed methods"
@@ -128,7 +128,7 @@ def _standing(results: Results, rivals: dict[str, list[str]]) -> Iterator[str]:
             f"controls aside: {scored}."
         )
     for outcome, verb in VERBS.items():
-        if others := rivals[outcome]:
+        if others := outcomes[outcome]:
             leads = [results.lead(winner, other).difference for other in others]
             yield f"It {verb} {listing(others)}{_margins(outcome, leads)}."
 
@@ -144,8 +144,8 @@ def _margins(outcome: str, leads: list[float]) -> str:
     return f", by {least if least == most else f'{least} to {most}'} points"
 
 
-def _controls(results: Results) -> Iterator[str]:
-    winner, controls = results.winner, _yardsticks(results)
+def _against_controls(results: Results) -> Iterator[str]:
+    winner, controls = results.winner, _controls(results)
     if not controls:
         if winner not in results.comparison.controls:
             yield "No control was run, so nothing shows how much of that score is easy to get."
@@ -164,7 +164,7 @@ def _controls(results: Results) -> Iterator[str]:
 
 
 def _control(results: Results, name: str) -> str:
-    meaning = YARDSTICKS.get(results.comparison.measured[name], "a control")
+    meaning = CONTROL_MEANINGS.get(results.comparison.measured[name], "a control")
     return f"{name} ({meaning}: {points(results.score(name).mean)})"
 
 
@@ -215,16 +215,16 @@ def _signed(lead: Lead) -> str:
 
 
 def _beats_the_controls(results: Results, method: str) -> bool:
-    return all(results.lead(method, each).outcome == "better" for each in _yardsticks(results))
+    return all(results.lead(method, each).outcome == "better" for each in _controls(results))
 
 
 def _contenders(results: Results) -> list[str]:
     """The methods that are no controls, best first; or the controls, if only they are listed."""
-    controls = _yardsticks(results)
+    controls = _controls(results)
     return [method for method in results.ranking if method not in controls]
 
 
-def _yardsticks(results: Results) -> list[str]:
+def _controls(results: Results) -> list[str]:
     controls = results.comparison.controls
     return [] if results.winner in controls else [m for m in results.ranking if m in controls]
 

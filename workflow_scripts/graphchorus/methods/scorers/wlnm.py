@@ -96,7 +96,7 @@ class Wlnm(LinkScorer):
 
     def _describe(self, graph: Graph, pairs: Pairs, seed: int) -> Floats:
         """Pairs × inputs of the perceptron."""
-        from graphchorus.kernels.palette import ordered_adjacencies
+        from graphchorus.kernels.palette_wl import ordered_adjacencies
         from graphchorus.kernels.subgraphs import Reach, enclosing_subgraphs
 
         a = graph.adjacency

@@ -12,13 +12,12 @@ from graphchorus.evaluation.details import FALSE_RATES, RANKS, RECALLS
 from graphchorus.report.figures import style
 from graphchorus.report.figures.lines import lines_figure, training_figure
 from graphchorus.report.figures.rankings import Scores, cost_figure, ranking_figure
-from graphchorus.report.figures.style import Look
+from graphchorus.report.figures.style import Styles
 from graphchorus.report.figures.sweeps import Sweep, sweep_figure
 from graphchorus.report.figures.tables import heat_figure, weights_figure
 from graphchorus.report.results import Results
 from graphchorus.report.wording import listing
 
-Looks = Mapping[str, Look]
 Points = Mapping[str, Mapping[str, str]]
 FEATURED, MOST_TRAINED, MOST_CELLS, FEWEST_IN_BAND, MOST_BANDS = 5, 6, 12, 5, 7
 
@@ -29,11 +28,11 @@ class CaptionedFigure(NamedTuple):
     figure: Figure
 
 
-def study_looks(everything: Sequence[Results]) -> dict[str, Look]:
-    """One look for each method throughout, with the clearest for those that rank high."""
+def study_styles(everything: Sequence[Results]) -> Styles:
+    """One style for each method throughout, with the clearest for those that rank high."""
     groups = [[*each.ranking, *chain(*each.comparison.members.values())] for each in everything]
     controls = {control for each in everything for control in each.comparison.controls}
-    return style.looks(groups, controls)
+    return style.styles(groups, controls)
 
 
 def scores(results: Results, metric: str, title: str) -> Scores:
@@ -49,14 +48,14 @@ def scores(results: Results, metric: str, title: str) -> Scores:
     )
 
 
-def experiment_figure(everything: Sequence[Results], looks: Looks) -> Figure:
+def experiment_figure(everything: Sequence[Results], styles: Styles) -> Figure:
     """A row of panels for each dataset, and a column for each metric."""
     rows = [
         [scores(each, m, f"{each.comparison.title}: {m} (%)") for m in each.comparison.metrics]
         for each in everything
     ]
     heading = f"{everything[0].comparison.heading}: test scores with 95% intervals"
-    return ranking_figure(rows, looks, heading)
+    return ranking_figure(rows, styles, heading)
 
 
 def grid_figure(everything: Sequence[Results], points: Points) -> Figure:
@@ -64,7 +63,7 @@ def grid_figure(everything: Sequence[Results], points: Points) -> Figure:
     return sweep_figure(sweeps, points, everything[0].metric)
 
 
-def overview(results: Results, looks: Looks) -> Iterator[CaptionedFigure]:
+def overview(results: Results, styles: Styles) -> Iterator[CaptionedFigure]:
     ranked = scores(results, results.metric, f"test {results.metric} (%)")
     ticks = ", and ticks are seeds" * (len(results.splits) > 1)
     order = "In order of validation score. " * results.validated
@@ -73,7 +72,7 @@ def overview(results: Results, looks: Looks) -> Iterator[CaptionedFigure]:
     yield CaptionedFigure(
         "Ranking",
         f"{order}Bars are 95% intervals{ticks}. {shaded}{hollow}",
-        ranking_figure([[ranked]], looks),
+        ranking_figure([[ranked]], styles),
     )
     costs = ((method, results.cost(method)) for method in results.ranking)
     seconds = {method: max(cost.cpu_seconds, 0.01) for method, cost in costs if cost}
@@ -81,11 +80,11 @@ def overview(results: Results, looks: Looks) -> Iterator[CaptionedFigure]:
         yield CaptionedFigure(
             "Quality against time",
             "The line is the best score to be had for the time. An ensemble pays for its members.",
-            cost_figure(ranked, seconds, featured(results), looks),
+            cost_figure(ranked, seconds, featured(results), styles),
         )
 
 
-def curves(results: Results, looks: Looks, classes: Sequence[str]) -> Iterator[CaptionedFigure]:
+def curves(results: Results, styles: Styles, classes: Sequence[str]) -> Iterator[CaptionedFigure]:
     sought = f"the class {classes[-1]}" if classes else "held-out links among as many non-edges"
     kinds: dict[str, tuple[str, str, pd.Index, str]] = {
         "precision_by_rank": (
@@ -110,13 +109,13 @@ def curves(results: Results, looks: Looks, classes: Sequence[str]) -> Iterator[C
     for name, (title, caption, index, y) in kinds.items():
         if seeds := results.details(name):
             mean = _total(seeds).set_axis(index) / len(seeds)
-            figure = lines_figure(mean, featured(results), looks, y)
+            figure = lines_figure(mean, featured(results), styles, y)
             if name == "roc":
                 figure.axes[0].plot([0, 100], [0, 100], ":", color=style.FAINT, linewidth=0.8)
             yield CaptionedFigure(title, caption, figure)
 
 
-def by_degree(results: Results, looks: Looks) -> Iterator[CaptionedFigure]:
+def by_degree(results: Results, styles: Styles) -> Iterator[CaptionedFigure]:
     if not (seeds := results.details("degree_sizes")):
         return
     sizes = np.sum(seeds, axis=0)
@@ -139,7 +138,7 @@ def by_degree(results: Results, looks: Looks) -> Iterator[CaptionedFigure]:
     yield CaptionedFigure(
         "Quality by degree",
         f"From left to right, the bands hold {counts} test {results.unit}s.",
-        lines_figure(table, featured(results), looks, y),
+        lines_figure(table, featured(results), styles, y),
     )
 
 
@@ -160,7 +159,7 @@ def confusion(results: Results, classes: Sequence[str]) -> Iterator[CaptionedFig
     )
 
 
-def training(results: Results, looks: Looks) -> Iterator[CaptionedFigure]:
+def training(results: Results, styles: Styles) -> Iterator[CaptionedFigure]:
     seed, split = next(iter(results.splits.items()))
     rows = pd.DataFrame(split["curves"], columns=["method", "view", "curve", "epoch", "value"])
     by_method = dict(list(rows[rows["view"] != "valid"].groupby("method")))
@@ -168,17 +167,18 @@ def training(results: Results, looks: Looks) -> Iterator[CaptionedFigure]:
         shown = pd.concat([by_method[method] for method in trained[:MOST_TRAINED]])
         rest = " curves.csv has every method and seed."
         yield CaptionedFigure(
-            "Training", f"The fits of seed {seed}.{rest}", training_figure(shown, looks)
+            "Training", f"The fits of seed {seed}.{rest}", training_figure(shown, styles)
         )
 
 
-def ensembles(results: Results, looks: Looks) -> Iterator[CaptionedFigure]:
+def ensembles(results: Results, styles: Styles) -> Iterator[CaptionedFigure]:
     comparison = results.comparison
-    for ensemble in results.judged_ensembles():
+    for ensemble in results.compared_ensembles():
         if not (weights := results.weights(ensemble)).empty:
             ticks = " Ticks are seeds." * (len(weights) > 1)
             caption = f"Fitted on validation data.{ticks} Members that agree can trade weight."
-            yield CaptionedFigure(f"Weights of {ensemble}", caption, weights_figure(weights, looks))
+            figure = weights_figure(weights, styles)
+            yield CaptionedFigure(f"Weights of {ensemble}", caption, figure)
         members = [m for m in results.ranking if m in comparison.members[ensemble]][:MOST_CELLS]
         if len(members) > 1 and (seeds := results.details("agreement")):
             methods = list(comparison.measured)

@@ -26,8 +26,8 @@ def map_figure(graph: Graph, vectors: Floats, nodes: Ints) -> Figure:
     """The nodes by class if they have any. A node's area grows with its degree."""
     points, degrees = tsne(vectors[nodes]), graph.degrees[nodes]
     groups = _groups(graph, nodes)
-    key = style.Key([label for label, _, _ in groups] if len(groups) > 1 else [])
-    figure = Figure(figsize=(style.WIDTH, 3.6 + key.height))
+    legend = style.Legend([label for label, _, _ in groups] if len(groups) > 1 else [])
+    figure = Figure(figsize=(style.WIDTH, 3.6 + legend.height))
     panel = style.place(figure, 0.1, 0.1, style.WIDTH - 0.2, 3.4)
     panel.set_axis_off()
     edges = graph.edges
@@ -46,23 +46,23 @@ def map_figure(graph: Graph, vectors: Floats, nodes: Ints) -> Figure:
         _name(
             panel, points[hubs], [style.short(names[k], 16) for k in nodes[hubs]], np.ptp(points, 0)
         )
-    key.draw(figure, handles)
+    legend.draw(figure, handles)
     return figure
 
 
-def _groups(graph: Graph, nodes: Ints) -> list[tuple[str, Bools, style.Look]]:
+def _groups(graph: Graph, nodes: Ints) -> list[tuple[str, Bools, style.LineStyle]]:
     """The largest classes, and the rest. A node with several classes joins its largest."""
     rest = np.ones(len(nodes), bool)
     if graph.labels is None:
-        return [("", rest, style.nth_look(0))]
+        return [("", rest, style.nth_style(0))]
     labels = graph.labels[nodes]
-    groups: list[tuple[str, Bools, style.Look]] = []
+    groups: list[tuple[str, Bools, style.LineStyle]] = []
     for c in np.argsort(-labels.sum(axis=0), kind="stable")[:MOST_CLASSES]:
         if (own := rest & labels[:, c]).any():
-            groups.append((style.short(graph.classes[c], 24), own, style.nth_look(len(groups))))
+            groups.append((style.short(graph.classes[c], 24), own, style.nth_style(len(groups))))
             rest = rest & ~own
     others = "other or no class" if labels[rest].any() else "no class"
-    return groups + [(others, rest, style.Look(style.PALE, ".", ""))] * bool(rest.any())
+    return groups + [(others, rest, style.LineStyle(style.PALE, ".", ""))] * bool(rest.any())
 
 
 def _name(panel: Axes, points: Floats, names: Sequence[str], extent: Floats) -> None:

@@ -58,8 +58,8 @@ def _draw_link(
     panel.add_collection(LineCollection(segments, colors=style.PALE, linewidths=0.9))
 
 
-def _write(panel: Axes, x: float, y: float, text: str, **look: object) -> None:
-    panel.text(x, y, text, {"ha": "center", "va": "center", "fontsize": 8.5, **look})
+def _write(panel: Axes, x: float, y: float, text: str, **properties: object) -> None:
+    panel.text(x, y, text, {"ha": "center", "va": "center", "fontsize": 8.5, **properties})
 
 
 def _box(face: str, edge: str) -> dict[str, object]:

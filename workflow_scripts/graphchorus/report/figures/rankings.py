@@ -12,7 +12,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from graphchorus.common.arrays import Floats
 from graphchorus.report.figures import style
-from graphchorus.report.figures.style import Key, Look
+from graphchorus.report.figures.style import Legend, Styles
 
 ROW = 0.27
 
@@ -39,9 +39,7 @@ class Scores(NamedTuple):
         return self.title + ", ○ untested" * bool(self.untested)
 
 
-def ranking_figure(
-    rows: Sequence[Sequence[Scores]], looks: Mapping[str, Look], heading: str = ""
-) -> Figure:
+def ranking_figure(rows: Sequence[Sequence[Scores]], styles: Styles, heading: str = "") -> Figure:
     """A grid of panels. Those in a row have the same methods."""
     # A figure with a heading stands alone, and need not fit a column of the page.
     short = partial(style.short, most=64) if heading else style.short
@@ -58,16 +56,17 @@ def ranking_figure(
     for row, names, height in zip(rows, labels, heights, strict=True):
         for column, scores in enumerate(row):
             panel = style.place(figure, left + column * (width + 0.25), top + 0.3, width, height)
-            _draw_scores(panel, scores, looks)
+            _draw_scores(panel, scores, styles)
             if column == 0:
                 style.name_rows(panel, names)
         top += height + 0.6
     return figure
 
 
-def _draw_scores(panel: Axes, scores: Scores, looks: Mapping[str, Look]) -> None:
+def _draw_scores(panel: Axes, scores: Scores, styles: Styles) -> None:
     values = 100 * scores.values
-    places, colours = np.arange(values.shape[1]), [looks[method].color for method in values.columns]
+    places = np.arange(values.shape[1])
+    colours = [styles[method].color for method in values.columns]
     low, high = values.min().to_numpy(), values.max().to_numpy()
     if scores.intervals:
         low, high = 100 * np.array(scores.intervals).T
@@ -100,24 +99,21 @@ def _zoom(panel: Axes, means: "pd.Series[float]", lows: Floats, least: float, hi
 
 
 def cost_figure(
-    scores: Scores,
-    seconds: Mapping[str, float],
-    featured: Collection[str],
-    looks: Mapping[str, Look],
+    scores: Scores, seconds: Mapping[str, float], featured: Collection[str], styles: Styles
 ) -> Figure:
     """The `featured` are named, and those on the line: the ones that no cheaper one outscores."""
     means, by_cost = 100 * scores.values.mean(), sorted(seconds, key=seconds.__getitem__)
     best_yet = means[by_cost].cummax()
     named = [each for each in seconds if each in featured or means[each] == best_yet[each]]
     others = [each for each in seconds if each not in named]
-    key = Key([*map(style.short, named), *["the others"] * bool(others)])
-    height = float(np.clip(ROW * len(seconds) - key.height, 2.2, 4.5))
-    figure, panel = style.chart(key, "CPU seconds a seed", scores.title, height)
+    legend = Legend([*map(style.short, named), *["the others"] * bool(others)])
+    height = float(np.clip(ROW * len(seconds) - legend.height, 2.2, 4.5))
+    figure, panel = style.chart(legend, "CPU seconds a seed", scores.title, height)
     panel.step([seconds[m] for m in by_cost], best_yet, where="post", color=style.PALE, linewidth=1)
     behind = panel.plot([seconds[m] for m in others], means[others], "o", color=style.PALE)
     handles = [
         panel.plot(
-            seconds[each], means[each], **looks[each]._replace(linestyle="")._asdict(), ms=6.5
+            seconds[each], means[each], **styles[each]._replace(linestyle="")._asdict(), ms=6.5
         )[0]
         for each in named
     ]
@@ -126,5 +122,5 @@ def cost_figure(
     panel.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if most < 300 * least else (1,)))
     panel.xaxis.set_minor_locator(NullLocator())
     panel.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
-    key.draw(figure, handles + behind * bool(others))
+    legend.draw(figure, handles + behind * bool(others))
     return figure

@@ -1,4 +1,4 @@
-"""What all figures share: a look for each method, a frame of known size, and saving.
+"""What all figures share: a line style for each method, a frame of known size, and saving.
 
 Frames are laid out from the measured widths of their labels, which takes half the time of
 matplotlib's layout engines.
@@ -6,7 +6,7 @@ matplotlib's layout engines.
 
 import re
 import warnings
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from io import BytesIO
 from itertools import zip_longest
 from typing import Any, NamedTuple
@@ -28,7 +28,7 @@ COLOURS = (
 )
 GREYS = ("#444444", "#999999", "#6e6e6e")
 MARKERS = "os^DvP<X>h"
-MOST_LOOKS = 180
+MOST_STYLES = 180
 DASHES = ("-", "--", "-.", ":")
 
 STYLE = {
@@ -60,34 +60,38 @@ matplotlib.style.use(["default", STYLE])
 SLANTED: dict[str, Any] = {"rotation": 45, "ha": "right", "rotation_mode": "anchor"}
 
 
-class Look(NamedTuple):
+class LineStyle(NamedTuple):
     color: str
     marker: str
     linestyle: str
 
 
-def looks(groups: Sequence[Sequence[str]], controls: Collection[str] = ()) -> dict[str, Look]:
-    """One look for each method, unlike those of the methods that it shares a group with.
+Styles = Mapping[str, LineStyle]
+"""By method."""
+
+
+def styles(groups: Sequence[Sequence[str]], controls: Collection[str] = ()) -> dict[str, LineStyle]:
+    """One style for each method, unlike those of the methods that it shares a group with.
 
     A colour recurs in a group only once all are taken, and then with another marker and dash.
     The first in each group choose first. Controls are grey.
     """
     methods = dict.fromkeys(each for rank in zip_longest(*groups) for each in rank if each)
-    found: dict[str, Look] = {}
+    found: dict[str, LineStyle] = {}
     for method in methods:
         taken = {found.get(other) for group in groups if method in group for other in group}
-        offered = map(_nth_grey if method in controls else nth_look, range(MOST_LOOKS))
-        found[method] = next((look for look in offered if look not in taken), nth_look(0))
+        offered = map(_nth_grey if method in controls else nth_style, range(MOST_STYLES))
+        found[method] = next((each for each in offered if each not in taken), nth_style(0))
     return found
 
 
-def _nth_grey(k: int) -> Look:
-    return Look(GREYS[k % len(GREYS)], "x+*1"[k % 4], DASHES[1 + k % 3])
+def _nth_grey(k: int) -> LineStyle:
+    return LineStyle(GREYS[k % len(GREYS)], "x+*1"[k % 4], DASHES[1 + k % 3])
 
 
-def nth_look(k: int) -> Look:
+def nth_style(k: int) -> LineStyle:
     turn, colour = divmod(k, len(COLOURS))
-    return Look(COLOURS[colour], MARKERS[k % len(MARKERS)], DASHES[turn % len(DASHES)])
+    return LineStyle(COLOURS[colour], MARKERS[k % len(MARKERS)], DASHES[turn % len(DASHES)])
 
 
 def short(text: str, most: int = 44) -> str:
@@ -104,7 +108,7 @@ def inches(labels: Iterable[str], size: float = 9) -> float:
     return max((width for width, _, _ in sizes), default=0) / 72
 
 
-class Key(NamedTuple):
+class Legend(NamedTuple):
     """A legend's labels, set in as many columns as fit."""
 
     labels: Sequence[str] = ()
@@ -134,9 +138,9 @@ def place(figure: Figure, left: float, top: float, width: float, height: float) 
     return panel
 
 
-def chart(key: Key, x: str, y: str, height: float = 2.5) -> tuple[Figure, Axes]:
-    """One panel with titled axes, and room for the `key` below."""
-    figure = Figure(figsize=(WIDTH, height + 0.62 + key.height))
+def chart(legend: Legend, x: str, y: str, height: float = 2.5) -> tuple[Figure, Axes]:
+    """One panel with titled axes, and room for the `legend` below."""
+    figure = Figure(figsize=(WIDTH, height + 0.62 + legend.height))
     panel = place(figure, 0.62, 0.1, WIDTH - 0.82, height)
     title_axes(panel, x, y)
     return figure, panel

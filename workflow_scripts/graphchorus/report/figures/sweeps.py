@@ -37,13 +37,13 @@ def sweep_figure(
     across = min(len(sweeps), MOST_ACROSS)
     validated = any(sweep.valid.notna().any(axis=None) for sweep in sweeps)
     labels = [style.short(label) or "test" for label in lines] + ["validation"] * validated
-    key, step = style.Key(labels, across * style.WIDTH), 3.1 + below
-    figure = Figure(figsize=(key.width, -(-len(sweeps) // across) * step + key.height))
+    legend, step = style.Legend(labels, across * style.WIDTH), 3.1 + below
+    figure = Figure(figsize=(legend.width, -(-len(sweeps) // across) * step + legend.height))
     for k, sweep in enumerate(sweeps):
         left, top = 0.62 + k % across * style.WIDTH, 0.3 + k // across * step
         panel = style.place(figure, left, top, style.WIDTH - 0.82, 2.3)
         for n, line in enumerate(lines.values()):
-            colour, marker, _ = style.nth_look(n)
+            colour, marker, _ = style.nth_style(n)
             x = [steps.index(value) for value in line[axis]]
             test, valid = (100 * part.reindex(columns=line.index) for part in sweep[1:])
             mean, spread = test.mean(), np.nan_to_num(test.std())
@@ -54,7 +54,7 @@ def sweep_figure(
         panel.set_title(sweep.title)
         style.title_axes(panel, axis, f"{metric} (%)")
         panel.xaxis.set_label_coords(0.5, -(0.26 + below) / 2.3)
-    solid = [style.nth_look(n)._replace(linestyle="-")._asdict() for n in range(len(lines))]
+    solid = [style.nth_style(n)._replace(linestyle="-")._asdict() for n in range(len(lines))]
     dotted = [{"color": style.FAINT, "linestyle": ":"}] * validated
-    key.draw(figure, [Line2D([], [], **look) for look in solid + dotted])
+    legend.draw(figure, [Line2D([], [], **line) for line in solid + dotted])
     return figure

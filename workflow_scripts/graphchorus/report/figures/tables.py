@@ -1,13 +1,11 @@
 """Tables as pictures: confusion, agreement and an ensemble's weights."""
 
-from collections.abc import Mapping
-
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
 from graphchorus.report.figures import style
-from graphchorus.report.figures.style import Look
+from graphchorus.report.figures.style import Styles
 
 
 def heat_figure(shares: pd.DataFrame, lowest: float = 0) -> Figure:
@@ -44,7 +42,7 @@ def heat_figure(shares: pd.DataFrame, lowest: float = 0) -> Figure:
     return figure
 
 
-def weights_figure(weights: pd.DataFrame, looks: Mapping[str, Look]) -> Figure:
+def weights_figure(weights: pd.DataFrame, styles: Styles) -> Figure:
     """Bars of each member's mean weight, from seeds × members, with a tick for each seed."""
     weights = 100 * weights
     means = weights.mean().sort_values(ascending=False, kind="stable")
@@ -52,7 +50,7 @@ def weights_figure(weights: pd.DataFrame, looks: Mapping[str, Look]) -> Figure:
     left, height = style.inches(labels) + 0.2, max(0.26 * len(means), min(0.42 * len(means), 2.2))
     figure = Figure(figsize=(style.WIDTH, height + 0.6))
     panel = style.place(figure, left, 0.08, style.WIDTH - left - 0.2, height)
-    panel.barh(rows, means, 0.62, color=[looks[member].color for member in means.index])
+    panel.barh(rows, means, 0.62, color=[styles[member].color for member in means.index])
     if (seeds := len(weights)) > 1:
         each = weights[means.index].to_numpy()
         panel.scatter(each, np.tile(rows, seeds), 30, style.INK, marker="|", lw=0.8, clip_on=False)

@@ -10,11 +10,11 @@ import pandas as pd
 from graphchorus.common.arrays import Floats, Ints
 from graphchorus.graph.graph import Graph
 from graphchorus.report.figures import captioned
-from graphchorus.report.figures.captioned import CaptionedFigure, Looks, Points
+from graphchorus.report.figures.captioned import CaptionedFigure, Points
 from graphchorus.report.figures.lines import lines_figure
 from graphchorus.report.figures.maps import map_figure, mapped_nodes
 from graphchorus.report.figures.neighbourhoods import neighbourhoods_figure
-from graphchorus.report.figures.style import INK, Look, render
+from graphchorus.report.figures.style import INK, LineStyle, Styles, render
 from graphchorus.report.page import tables
 from graphchorus.report.page.tables import Table
 from graphchorus.report.results import Results
@@ -46,22 +46,22 @@ def experiment_section(
     results: Results,
     classes: Sequence[str],
     grids: Mapping[str, Points],
-    looks: Looks,
+    styles: Styles,
     more: Iterable[CaptionedFigure],
 ) -> Section:
     behind = _pictures(
         captioned.sweeps(results, grids),
-        captioned.curves(results, looks, classes),
-        captioned.by_degree(results, looks),
+        captioned.curves(results, styles, classes),
+        captioned.by_degree(results, styles),
         captioned.confusion(results, classes),
-        captioned.ensembles(results, looks),
-        captioned.training(results, looks),
+        captioned.ensembles(results, styles),
+        captioned.training(results, styles),
         more,
     )
     rows: list[Table | list[Picture]] = [
-        _pictures(captioned.overview(results, looks)),
-        tables.ranking_table(results, looks),
-        tables.tests_table(results, looks),
+        _pictures(captioned.overview(results, styles)),
+        tables.ranking_table(results, styles),
+        tables.tests_table(results, styles),
         behind,
     ]
     if classes:
@@ -121,7 +121,9 @@ def _top_links(graph: Graph, links: pd.DataFrame) -> Iterator[CaptionedFigure]:
         yield CaptionedFigure(
             "Precision by rank, in the backtest",
             "How much of the list, down to each rank, was right when known links were hidden.",
-            lines_figure(backtest, ["backtest"], {"backtest": Look(INK, "", "-")}, "precision"),
+            lines_figure(
+                backtest, ["backtest"], {"backtest": LineStyle(INK, "", "-")}, "precision"
+            ),
         )
 
 

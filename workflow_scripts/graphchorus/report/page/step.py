@@ -11,7 +11,8 @@ from graphchorus.report.steps import Report
 from graphchorus.steps.step import Artifact, Inputs, Outputs
 
 if TYPE_CHECKING:
-    from graphchorus.report.figures.captioned import Looks, Points
+    from graphchorus.report.figures.captioned import Points
+    from graphchorus.report.figures.style import Styles
     from graphchorus.report.page.sections import Section
     from graphchorus.report.study_results import DatasetResults
 
@@ -37,25 +38,29 @@ class DrawReport(Report):
         return [f"{title}.{kind}" for title in (*self.sweeps, *grids) for kind in KINDS]
 
     def run(self, inputs: Inputs) -> Outputs:
-        from graphchorus.report.figures.captioned import experiment_figure, grid_figure, study_looks
+        from graphchorus.report.figures import captioned
         from graphchorus.report.figures.style import render
         from graphchorus.report.page.writing import figure_archive, html_page
 
         study = self.gather(inputs)
-        looks = study_looks(study.results)
+        styles = captioned.study_styles(study.results)
         files: dict[str, bytes | str] = {}
         for experiment in self.sweeps:
             own = study.of_experiment(experiment)
-            figures = {experiment: experiment_figure(own, looks)}
+            figures = {experiment: captioned.experiment_figure(own, styles)}
             for variant, points in self._grids(experiment).items():
-                figures[f"{experiment}({variant})"] = grid_figure(own, points)
+                figures[f"{experiment}({variant})"] = captioned.grid_figure(own, points)
             files |= {f"{t}.{kind}": render(f, kind) for t, f in figures.items() for kind in KINDS}
-        sections = {each.name: list(self._sections(each, looks, inputs)) for each in study.datasets}
+        sections = {
+            each.name: list(self._sections(each, styles, inputs)) for each in study.datasets
+        }
         files["figures.zip"] = figure_archive(sections)
-        files["index.html"] = html_page(study, sections, looks, self.provenance)
+        files["index.html"] = html_page(study, sections, styles, self.provenance)
         return {Artifact(self, file): content for file, content in files.items()}
 
-    def _sections(self, dataset: DatasetResults, looks: Looks, inputs: Inputs) -> Iterator[Section]:
+    def _sections(
+        self, dataset: DatasetResults, styles: Styles, inputs: Inputs
+    ) -> Iterator[Section]:
         from graphchorus.report.page import sections
 
         graph = inputs.load(self.graphs[dataset.name])
@@ -71,7 +76,7 @@ class DrawReport(Report):
                 )
             ]
             grids = self._grids(plan.experiment)
-            yield sections.experiment_section(results, classes, grids, looks, maps)
+            yield sections.experiment_section(results, classes, grids, styles, maps)
         if dataset.predictions:
             own = self.tables[dataset.name].items()
             tables = {name: (title, inputs.load(file)) for name, (title, file) in own}

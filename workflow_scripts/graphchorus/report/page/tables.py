@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from graphchorus.report.figures.captioned import Looks, featured
+from graphchorus.report.figures.captioned import featured
+from graphchorus.report.figures.style import Styles
 from graphchorus.report.results import Results
 from graphchorus.report.verdict import standing
 from graphchorus.report.wording import between, gap, megabytes, points, seconds, spread
@@ -31,7 +32,7 @@ class Table(NamedTuple):
     rows: Sequence[Sequence[Cell]]
 
 
-def ranking_table(results: Results, looks: Looks) -> Table:
+def ranking_table(results: Results, styles: Styles) -> Table:
     first, *others = results.comparison.metrics
 
     def score(part: str, metric: str) -> list[Cell]:
@@ -41,7 +42,7 @@ def ranking_table(results: Results, looks: Looks) -> Table:
     places = [standing(results, method) for method in results.ranking]
     intervals = [results.score(method) for method in results.ranking]
     columns = {
-        "method": [_method(results, method, looks) for method in results.ranking],
+        "method": [_method(results, method, styles) for method in results.ranking],
         first: score("test", first),
         "95% interval": [Cell(between(low, high), low) for _, low, high in intervals],
         "verdict": [Cell(place, tag=place) for place in places],
@@ -57,7 +58,7 @@ def ranking_table(results: Results, looks: Looks) -> Table:
     return _table("Scores", f"In percent{spreads}.", columns)
 
 
-def tests_table(results: Results, looks: Looks) -> Table:
+def tests_table(results: Results, styles: Styles) -> Table:
     others = [method for method in results.ranking if method != results.winner]
     leads = [results.lead(results.winner, method) for method in others]
     places = [standing(results, method) for method in others]
@@ -66,7 +67,7 @@ def tests_table(results: Results, looks: Looks) -> Table:
         f"Its lead in points of {results.metric} on the same test {results.unit}s. The verdict "
         "goes by the corrected p. comparisons.csv has every pair and metric.",
         {
-            "method": [_method(results, method, looks) for method in others],
+            "method": [_method(results, method, styles) for method in others],
             "lead": [Cell(gap(lead.difference), lead.difference) for lead in leads],
             "95% interval": [Cell(f"{gap(x.low)} to {gap(x.high)}", x.low) for x in leads],
             "p": [_chance(lead.p) for lead in leads],
@@ -100,8 +101,8 @@ def classes_table(results: Results, classes: Sequence[str]) -> Table:
     return _table(f"{winner} by class", "In percent, over all seeds.", columns)
 
 
-def overview_table(title: str, scores: pd.DataFrame, looks: Looks) -> Table:
-    names = [Cell(method, colour=looks[method].color) for method in scores.index]
+def overview_table(title: str, scores: pd.DataFrame, styles: Styles) -> Table:
+    names = [Cell(method, colour=styles[method].color) for method in scores.index]
     cells = {str(name): [Cell(points(x, ""), x) for x in own] for name, own in scores.items()}
     caption = "In percent. This table is no test: each verdict is of one dataset."
     return _table(title, caption, {"method": names} | cells)
@@ -128,8 +129,8 @@ def _chance(p: float) -> Cell:
     return Cell("< 0.001" if p < 0.001 else "" if np.isnan(p) else f"{p:.3f}", p)
 
 
-def _method(results: Results, method: str, looks: Looks) -> Cell:
-    return Cell(results.comparison.label(method), colour=looks[method].color)
+def _method(results: Results, method: str, styles: Styles) -> Cell:
+    return Cell(results.comparison.label(method), colour=styles[method].color)
 
 
 def _table(title: str, caption: str, columns: dict[str, list[Cell]]) -> Table:

@@ -9,7 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from graphchorus.report.figures.captioned import Looks
+from graphchorus.report.figures.style import Styles
 from graphchorus.report.page.sections import Section, anchor
 from graphchorus.report.page.tables import overview_table
 from graphchorus.report.study_results import PARTIAL, StudyResults
@@ -19,7 +19,7 @@ from graphchorus.report.verdict import verdict
 def html_page(
     study: StudyResults,
     sections: Mapping[str, Sequence[Section]],
-    looks: Looks,
+    styles: Styles,
     provenance: Mapping[str, Any],
 ) -> str:
     """`sections` are by dataset: one for each of its results, and then any others."""
@@ -33,7 +33,7 @@ def html_page(
     environment.filters["base64"] = lambda data: b64encode(data).decode()
     environment.globals |= {"anchor": anchor, "verdict": verdict, "PARTIAL": PARTIAL}
     template = environment.get_template("page.html")
-    across = [overview_table(*each, looks) for each in study.overviews()]
+    across = [overview_table(*each, styles) for each in study.overviews()]
     return template.render(study=study, across=across, sections=sections, provenance=provenance)
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 
 from graphchorus.graph.graph import Graph
-from graphchorus.kernels.palette import LOG_UNIT, log_primes, ordered_adjacencies
+from graphchorus.kernels.palette_wl import LOG_UNIT, log_primes, ordered_adjacencies
 from tests.graphs import random_graph
 from tests.subgraphs import edges_of, extract, labels_of
 
