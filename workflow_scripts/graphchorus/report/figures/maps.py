@@ -6,12 +6,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
+from threadpoolctl import threadpool_limits
 
 from graphchorus.common.arrays import Bools, Floats, Ints
 from graphchorus.common.seeding import generator
 from graphchorus.graph.graph import Graph
 from graphchorus.report.figures import style
-from graphchorus.report.tsne import tsne
 
 MOST_NODES, MOST_EDGES, MOST_CLASSES, MOST_NAMED = 400, 1000, 8, 6
 
@@ -20,6 +20,28 @@ def mapped_nodes(vectors: Floats) -> Ints:
     """A sample of the nodes that have a vector."""
     known = np.flatnonzero(vectors.any(axis=1))
     return np.sort(generator(0, "map").permutation(known)[:MOST_NODES])
+
+
+def tsne(vectors: Floats) -> Floats:
+    """Points in the plane, whose near neighbours are those of the vectors by centred cosine."""
+    from sklearn.manifold import TSNE
+    from sklearn.preprocessing import normalize
+
+    unit = normalize(vectors)
+    mapping = TSNE(
+        perplexity=min(25, len(vectors) / 4),
+        metric="cosine",
+        # The default start, by PCA, divides by zero if all vectors are equal.
+        init="random",
+        random_state=0,
+        # These map a few hundred points as well as the defaults do, in a quarter of the time.
+        early_exaggeration=2,
+        max_iter=300,
+        angle=0.8,
+    )
+    # Its sums would round differently with each number of threads.
+    with threadpool_limits(1):
+        return np.asarray(mapping.fit_transform(unit - unit.mean(axis=0)))
 
 
 def map_figure(graph: Graph, vectors: Floats, nodes: Ints) -> Figure:
