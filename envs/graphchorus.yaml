@@ -5,6 +5,7 @@ dependencies:
   - python=3.13
   - gensim=4.4.0
   - jinja2=3.1
+  - lightgbm=4.7.0=cpu_*
   - matplotlib-base=3.11.2
   - networkx=3.6.1
   - numba=0.68.0

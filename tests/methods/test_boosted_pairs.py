@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
-from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.metrics import roc_auc_score
 
 from graphchorus.graph.graph import Graph
@@ -16,7 +15,6 @@ from graphchorus.methods.scorers import boosted_pairs
 from graphchorus.methods.scorers._near_misses import draw_near_misses, log_oversampling
 from graphchorus.methods.scorers._pair_features import PairFeatures
 from graphchorus.methods.scorers._pair_structure import TWO_STEP_PATHS, Limits
-from graphchorus.methods.scorers._trees import log_odds, tree_arrays
 from graphchorus.methods.scorers.boosted_pairs import BoostedPairs
 from tests.graphs import bipartite_graph, community_graph, random_graph
 
@@ -42,15 +40,7 @@ def held_out(graph):
     return graph.without(links), links, sample_non_edges(graph, 1000, rng)
 
 
-def test_the_saved_trees_score_as_scikit_learn_does():
-    rng = np.random.default_rng(0)
-    x = np.column_stack([rng.normal(size=(900, 3)), rng.integers(4, size=900)]).astype(np.float32)
-    y = x[:, 0] * x[:, 1] + x[:, 3] + rng.normal(size=900) > 2
-    model = HistGradientBoostingClassifier(max_iter=20, max_bins=15).fit(x[:600], y[:600])
-    assert_allclose(log_odds(tree_arrays(model), x), model.decision_function(x), atol=1e-12)
-
-
-def test_scoring_does_not_load_scikit_learn(tmp_path):
+def test_scoring_does_not_load_lightgbm(tmp_path):
     graph = random_graph()
     model = BoostedPairs(max_links=50, trees=2).fit(graph, Context(np.random.default_rng(0)))
     np.savez(tmp_path / "saved.npz", **model, **graph.to_arrays())

@@ -16,7 +16,7 @@ from graphchorus.tasks.base.task import AnyTask
 from graphchorus.workflow.config import StudyConfig
 
 LIBRARIES = (
-    *("graphchorus", "snakemake", "numpy", "scipy", "numba", "scikit-learn"),
+    *("graphchorus", "snakemake", "numpy", "scipy", "numba", "scikit-learn", "lightgbm"),
     *("torch", "torch-geometric", "gensim", "pandas", "matplotlib"),
 )
 STATISTICS = (

@@ -20,6 +20,7 @@ MOST_ROWS = 200_000
 """The most (node, class) rows that are fitted, validated on or held at once."""
 COMMONEST = 8
 """Every row also shows the neighbours' shares of this many classes, since unlike may attract."""
+BOOSTING = {"objective": "binary", "lambda_l2": 5, "feature_fraction_bynode": 0.3, "max_bin": 63}
 
 
 class BoostedNodes(Classifier):
@@ -49,8 +50,9 @@ class BoostedNodes(Classifier):
         return Cost.for_size(stats).plus(mem_mb, 1.5 + describing + boosting)
 
     def classify(self, graph: Graph, labels: KnownLabels, context: Context) -> Floats:
-        from sklearn.ensemble import HistGradientBoostingClassifier
+        from scipy.special import expit
 
+        from graphchorus.methods.boosting import fit_trees, raw_scores
         from graphchorus.methods.classifiers import _descriptions as describe
 
         rng, shares = context.rng, labels.train.membership.mean(axis=0)
@@ -72,22 +74,17 @@ class BoostedNodes(Classifier):
             drawn = rng.permutation(len(part))[:at_once]
             return rows(part.nodes[drawn]), part.membership[drawn].ravel()
 
-        validates = bool(len(labels.valid))
-        model = HistGradientBoostingClassifier(
-            learning_rate=self.learning_rate,
-            max_iter=self.trees if validates else -(-self.trees // 3),
-            max_leaf_nodes=self.leaves,
-            min_samples_leaf=min(20, 1 + len(labels.train) // 10),
-            l2_regularization=5,
-            max_features=0.3,
-            max_bins=63,
-            early_stopping=validates,
-            random_state=int(rng.integers(2**32)),
-        )
-        x_valid, y_valid = examples(labels.valid) if validates else (None, None)
-        model.fit(*examples(labels.train), X_val=x_valid, y_val=y_valid)
-        context.notes["trees"] = int(model.n_iter_)
+        parameters = {
+            **BOOSTING,
+            "learning_rate": self.learning_rate,
+            "num_leaves": self.leaves,
+            "min_data_in_leaf": min(20, 1 + len(labels.train) // 10),
+        }
+        valid = examples(labels.valid) if len(labels.valid) else None
+        rounds = self.trees if valid else -(-self.trees // 3)
+        trees = fit_trees(parameters, rounds, rng, examples(labels.train), valid)
+        context.notes["trees"] = len(trees["roots"])
         batches = np.split(np.arange(graph.n_nodes), range(at_once, graph.n_nodes, at_once))
-        scores = np.concatenate([model.predict_proba(rows(nodes))[:, 1] for nodes in batches])
+        scores = expit(np.concatenate([raw_scores(trees, rows(nodes)) for nodes in batches]))
         scores = scores.reshape(graph.n_nodes, -1)
         return scores if labels.multi_label else scores / scores.sum(axis=1, keepdims=True)

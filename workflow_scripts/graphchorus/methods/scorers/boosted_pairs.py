@@ -24,15 +24,16 @@ MOST_FOLDINGS = 3
 """How often a small graph is cut into folds anew, each time showing its links in another light."""
 NON_EDGES_PER_LINK = 2
 PAIRS_AT_ONCE = 200_000
-STARTING = 0.7
+_STARTING = 0.7
 """Seconds to load the kernels."""
 BOOSTING = {
-    "max_leaf_nodes": 12,
+    "objective": "binary",
+    "num_leaves": 12,
     "max_depth": 6,
-    "max_bins": 63,
-    "max_features": 0.25,
-    "l2_regularization": 50,
-    "min_samples_leaf": 80,
+    "max_bin": 63,
+    "feature_fraction_bynode": 0.25,
+    "lambda_l2": 50,
+    "min_data_in_leaf": 80,
 }
 
 
@@ -61,7 +62,7 @@ class BoostedPairs(LinkScorer):
         once = self.scoring_cost(stats, 0)
         return Cost(
             once.mem_mb + 60 + links / 120,
-            1.5 + folds * (once.seconds - STARTING) + links * (self.trees + 50) / 1e6,
+            1.5 + folds * (once.seconds - _STARTING) + links * (self.trees + 50) / 1e6,
         )
 
     def scoring_cost(self, stats: GraphStats, pairs: int) -> Cost:
@@ -72,33 +73,26 @@ class BoostedPairs(LinkScorer):
             + attributed / 40_000
             + min(pairs, PAIRS_AT_ONCE) / 1000
             + pairs / 15_000,
-            STARTING + size / 250_000 + attributed / 1e7 + pairs / 100_000,
+            _STARTING + size / 250_000 + attributed / 1e7 + pairs / 100_000,
         )
 
     def fit(self, graph: Graph, context: Context) -> Arrays:
-        from sklearn.ensemble import HistGradientBoostingClassifier
-
-        from graphchorus.methods.scorers._trees import tree_arrays
+        from graphchorus.methods.boosting import fit_trees
 
         if not len(graph.edges) or not count_non_edges(graph):
             return {}
         seed = int(context.rng.integers(2**32))
         folds = zip(*self._examples(graph, seed, context.rng), strict=True)
         x, linked = map(np.concatenate, folds)
-        boosting = HistGradientBoostingClassifier(
-            max_iter=self.trees,
-            learning_rate=self.learning_rate,
-            early_stopping=False,
-            random_state=seed,
-            **BOOSTING,
-        )
-        return {**tree_arrays(boosting.fit(x, linked)), "seed": np.array(seed)}
+        parameters = {**BOOSTING, "learning_rate": self.learning_rate}
+        trees = fit_trees(parameters, self.trees, context.rng, (x, linked))
+        return {**trees, "seed": np.array(seed)}
 
     def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
+        from graphchorus.methods.boosting import raw_scores
         from graphchorus.methods.scorers._near_misses import log_oversampling
         from graphchorus.methods.scorers._pair_features import Attributes, PairFeatures, as_matrix
         from graphchorus.methods.scorers._pair_structure import Limits
-        from graphchorus.methods.scorers._trees import log_odds
 
         scores = np.zeros(len(pairs))
         if not model:
@@ -111,7 +105,7 @@ class BoostedPairs(LinkScorer):
         for start in progress(range(0, len(pairs), PAIRS_AT_ONCE), "batches of pairs"):
             rows = order[start : start + PAIRS_AT_ONCE]
             columns = features.describe(pairs[rows])
-            odds = log_odds(model, as_matrix(columns))
+            odds = raw_scores(model, as_matrix(columns))
             if self.negatives == "hard":
                 # Where links outnumber non-edges, those few are often missing links themselves,
                 # so the trees' differences are partly noise and count half.
