@@ -8,8 +8,10 @@ CASES = {
     path.parent.name: json.loads(path.read_bytes())
     for path in sorted(INPUTS.glob("*/expected.json"))
 }
-LOADABLE = [name for name, case in CASES.items() if "expect" in case]
-REFUSED = [name for name, case in CASES.items() if "refuse" in case]
+READ_OF_EITHER = ("edge_index_rows", "triples_wide")
+"""A case with two answers may be read or refused. These are read, and the others refused."""
+REFUSED = [name for name, case in CASES.items() if "refuse" in case and name not in READ_OF_EITHER]
+LOADABLE = [name for name in CASES if name not in REFUSED]
 
 
 def entry_of(name):

@@ -38,9 +38,17 @@ __all__ = [
 
 
 def read_graph(**dataset_entry: Any) -> Graph:
-    """Read a dataset entry of a config, such as `builtin="cora"` or `edges="links.csv"`."""
-    source = parse_source(dataset_entry)
-    return read_builtin(source.builtin) if isinstance(source, BuiltinSource) else read_files(source)
+    """Read a dataset entry of a config, such as `builtin="cora"` or `edges="links.csv"`.
+
+    `edges` and `nodes` may also be pandas frames.
+    """
+    frames = {key: each for key, each in dataset_entry.items() if isinstance(each, pd.DataFrame)}
+    source = parse_source(
+        dataset_entry | {k: f"the frame of {k}" for k in frames if k in ("edges", "nodes")}
+    )
+    if isinstance(source, BuiltinSource):
+        return read_builtin(source.builtin)
+    return read_files(source, frames)
 
 
 def fit(

@@ -132,7 +132,7 @@ def _add_dataset_options(parser: argparse.ArgumentParser) -> None:
             group.add_argument(option, action=argparse.BooleanOptionalAction, help=text)
         elif key != "edges":
             several = "tuple" in str(field.annotation)
-            group.add_argument(option, nargs="+" if several else None, type=_value, help=text)
+            group.add_argument(option, nargs="*" if several else None, type=_value, help=text)
 
 
 def _value(text: str) -> str | int:

@@ -170,6 +170,7 @@ class Graph:
             feature_entries=0 if self.features is None else int(self.features.nnz),
             classes=len(self.classes),
             labelled_nodes=0 if self.labels is None else int(self.labels.any(axis=1).sum()),
+            valued_nodes=0 if self.values is None else int(np.isfinite(self.values).sum()),
             public_splits=0 if splits is None else len(splits),
             public_training=0 if splits is None else int((splits[0] == TRAIN).sum()),
             multi_label=self.multi_label,
@@ -182,13 +183,27 @@ class Graph:
             second_side=0 if self.sides is None else int(self.sides.sum()),
         )
 
+    def triple_weights(self) -> Floats:
+        """One for each distinct (source, relation, target); without relations, for each edge."""
+        if self.rows is None or self.rows.relations is None:
+            return self.weights
+        edges = np.searchsorted(self._edge_codes, self.encode(self.rows.pairs))
+        codes = self.rows.relations * len(self.edges) + edges
+        triples, triple_of_row = np.unique(codes, return_inverse=True)
+        return self.rows.merged_weights(triple_of_row, len(triples))
+
     def summary(self) -> dict[str, Any]:
-        """The graph's sizes and kind. `features` counts a node table's columns, as typed."""
+        """The graph's sizes and kind. `features` counts a node table's columns, as typed.
+
+        On a typed graph, `edges` counts triples.
+        """
         stats = asdict(self.stats())
         del stats["training_share"]
+        weights = self.triple_weights()
         return stats | {
+            "edges": len(weights),
             "features": len(self.feature_columns) or stats["features"],
-            "total_weight": float(self.weights.sum()),
+            "total_weight": float(weights.sum()),
         }
 
     def __repr__(self) -> str:

@@ -28,6 +28,8 @@ class GraphStats:
     """The values that the feature table stores: those that are not zero."""
     public_training: int = 0
     """The training nodes of the first public split."""
+    valued_nodes: int = 0
+    """The nodes that have a numeric label."""
     training_share: float = 0.6
     """The share of the labels that trains. A split sets it for the jobs that stand on it."""
 

@@ -1,57 +1,118 @@
-"""From a column of labels to classes."""
+"""From a column of labels to classes, or to a number for each node."""
+
+import re
 
 import numpy as np
+import pandas as pd
 
-from graphchorus.common.arrays import Bools, Ints
+from graphchorus.common.arrays import Bools, Floats, Ints
 from graphchorus.common.errors import InputError
-from graphchorus.io.reading.numbering import doubt_lookalikes, number
-from graphchorus.io.reading.source import FileSource
-from graphchorus.io.reading.table import Cells, is_among, quote, to_cells
+from graphchorus.io.reading.numbering import number
+from graphchorus.io.reading.roles import Roles
+from graphchorus.io.reading.table import Cells, Table, is_among, quote, to_bools, to_cells
+from graphchorus.io.reading.values import are_numbers, read_numbers
 from graphchorus.io.reading.vocabulary import MISSING_MARKS
 
 MAX_LABEL_CELLS = 10**9
 
 
+def known_labels(roles: Roles, key: str) -> Cells:
+    """The column of labels, blank where it has a mark of a missing value."""
+    table, missing = roles.table, roles.source.missing
+    cells = table[roles.columns[key]]
+    found, listed = set(cells.unique().tolist()), {*map(_meaning, missing or ())}
+    marks = {text for text in found if text.lower() in MISSING_MARKS and missing != ()}
+    others = found - marks - {""}
+    # People also write these, as in None, Mild, Severe or in +, −.
+    marks -= {"none", "-", "–"} if "+" in others else {"none"}
+    marks -= {text for text in ("None", "NONE") if any(_cased_alike(text, o) for o in others)}
+    if "NA" in marks and missing is None and others and all(map(_is_code, others)):
+        problem = "could be a class or a gap. Set `missing: []` for a class, or `missing: [NA]`."
+        table.refuse(roles.columns[key], is_among(cells, ["NA"]), problem)
+    return cells.mask(is_among(cells, marks | {t for t in found if _meaning(t) in listed}), "")
+
+
+def read_values(roles: Roles, labels: Cells) -> Floats | None:
+    """The labels as numbers, if they are too many and too varied to be the numbers of classes."""
+    table, column, kind = roles.table, roles.columns["label"], roles.source.label_kind
+    given = to_bools(labels != "")
+    if kind == "classes" or (kind is None and roles.source.label_separator):
+        return None
+    if kind is None and (labels.nunique() <= 10 or not are_numbers(labels[given]).all()):
+        return None
+    own = Table(table.path, labels.to_frame(column), table.layout, table.headings, unit=table.unit)
+    values = read_numbers(own, column, roles.source.decimal)
+    own.refuse(column, given & ~np.isfinite(values), "is no number. Set `label_kind: classes`.")
+    distinct = np.unique(values[given])
+    numbered = distinct[:1] in (0, 1) and distinct[-1] < 1.1 * len(distinct)
+    varied = 2 * len(distinct) > given.sum() or (len(distinct) > 20 and not numbered)
+    return values if kind or varied or (distinct % 1).any() else None
+
+
 def read_classes(
-    key: str, cells: Cells, owners: Ints, n_owners: int, source: FileSource
+    roles: Roles, key: str, labels: Cells, owners: Ints, n_owners: int
 ) -> tuple[list[str], Bools]:
     """The sorted classes, and owners × classes. A cell's owner is its node or its edge."""
-    labels = cells.set_axis(owners)
-    if source.label_separator is not None:
-        labels = labels[~is_among(labels, source.missing)]
-        labels = to_cells(labels.str.split(source.label_separator, regex=False).explode())
-    labels = labels[~are_unlabelled(labels, source)]
-    if labels.empty:
-        raise InputError(f"{key}: the column {getattr(source, key)!r} holds no label.")
-    classes, (places,) = number([labels])
+    title, source = roles.table.title(roles.columns[key]), roles.source
+    labels = labels.set_axis(owners)
+    separator = source.label_separator
+    if separator is None:
+        separator = "|" if labels.str.contains("|", regex=False).any() else find_separator(labels)
+        joined = labels[labels.str.contains(";")]
+        if len(joined) and separator != ";":
+            raise InputError(
+                f"{key}: {quote([joined.iloc[0]])} in {title!r} could be one label or several. Set "
+                f"`label_separator: '{separator or ';'}'`, or `label_separator: false` for one."
+            )
+    if separator:
+        labels = split_cells(labels, separator)
+        labels = labels[~is_among(labels, source.missing or ())]
+    if (labels := labels[labels != ""]).empty:
+        raise InputError(f"{key}: the column {title!r} holds no label.")
+    texts, (places,) = number([labels])
+    shortest = {_meaning(text): text for text in sorted(texts.tolist(), key=len)[::-1]}
+    classes, (merged,) = number([to_cells([shortest[_meaning(text)] for text in texts])])
     if n_owners * len(classes) > MAX_LABEL_CELLS:
         raise InputError(
-            f"{key}: the column {getattr(source, key)!r} has {len(classes):,} different values, "
+            f"{key}: the column {title!r} has {len(classes):,} different values, "
             "too many to be classes. Name a column of categories."
         )
     membership = np.zeros((n_owners, len(classes)), bool)
-    membership[labels.index, places] = True
+    membership[labels.index, merged[places]] = True
     return classes.tolist(), membership
 
 
-def are_unlabelled(labels: Cells, source: FileSource) -> Bools:
-    """Blank, or listed in `missing`, where -1 and -1.0 are the same mark."""
-    if not source.missing:
-        return is_among(labels, [""])
-    cells, marks = (
-        texts.str.replace(r"^(-?\d+)[.,]0+$", r"\1", regex=True)
-        for texts in (labels, to_cells(["", *source.missing]))
+def find_separator(cells: Cells) -> str | None:
+    """A bar or a semicolon, if most of the parts that it joins also occur in other cells."""
+    texts = to_cells(cells.unique().tolist())
+    for mark in "|;":
+        if (joined := to_bools(texts.str.contains(mark, regex=False))).any():
+            parts = split_cells(texts, mark)
+            if parts.duplicated(keep=False)[joined[parts.index - texts.index[0]]].mean() > 0.5:
+                return mark
+    return None
+
+
+def split_cells(cells: Cells, separator: str) -> Cells:
+    """The parts that are not blank, each under the index of its cell."""
+    parts = to_cells(pd.Series(cells.str.split(separator, regex=False).explode()))
+    return parts[parts != ""]
+
+
+def _meaning(text: str) -> str:
+    """The same for 1, 01 and 1.0, and for TRUE and true."""
+    if number := re.fullmatch(r"\+?(-?)0*(\d+)(?:\.(\d*?)0*|,0)?", text):
+        return f"{number[1]}{number[2]}.{number[3] or ''}"
+    return text.lower() if text.lower() in ("true", "false") else text
+
+
+def _is_code(text: str) -> bool:
+    return len(text) == 2 and text.isalpha() and text.isupper()
+
+
+def _cased_alike(a: str, b: str) -> bool:
+    return (
+        b.lower() not in ("true", "false")
+        and b[1:] > ""
+        and (a[:2].istitle(), a.isupper()) == (b[:2].istitle(), b.isupper())
     )
-    return is_among(cells, marks)
-
-
-def doubt_classes(classes: list[str]) -> list[str]:
-    """Notes on classes that may not be what the user meant."""
-    notes = doubt_lookalikes("Classes", to_cells(classes))
-    if marks := [name for name in classes if name.lower() in MISSING_MARKS]:
-        notes.append(
-            f"{quote(marks)} counts as a class. If it means unknown, list it in `missing`."
-        )
-    if joined := [name for name in classes if ";" in name or "|" in name]:
-        notes.append(f"{quote(joined, 1)} is one class. For several, set `label_separator`.")
-    return notes

@@ -5,8 +5,10 @@ import io
 import re
 import warnings
 from collections import Counter
-from collections.abc import Set
+from collections.abc import Callable, Set
 from contextlib import suppress
+from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -16,22 +18,36 @@ import pyarrow.compute as pc
 from pyarrow import csv as csv_by_arrow
 
 from graphchorus.common.errors import InputError
-from graphchorus.io.reading.opening import MAX_COLUMNS, check_columns, check_padding
+from graphchorus.io.reading.opening import check_columns, check_padding
 from graphchorus.io.reading.source import FileSource
-from graphchorus.io.reading.table import TEXT, Table, simplify, to_bools
-from graphchorus.io.reading.vocabulary import COMMENT_MARKS, describes_an_edge
+from graphchorus.io.reading.table import TEXT, Table, to_bools, to_cells
+from graphchorus.io.reading.vocabulary import COMMENT_MARKS, Heading, name_both_ends
 
 QUOTING = "A cell that holds the separator or a quote must be quoted, with its own quotes doubled."
 
-_SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
+_SEPARATORS = {
+    "\t": "tabs",
+    ";": "semicolons",
+    ",": "commas",
+    "|": "bars",
+    "::": "'::'",
+    " ": "spaces",
+}
+_UNIT = "\x1f"
+"""Stands in for `::`, since the parsers take a separator of one character."""
 _SAMPLE_LINES = 200
 _NETWORKX_ROW = r"(?m)\n*(\S+ \S+ |([^\t\n]+\t){2}|([^,\n]+,){2}|([^;\n]+;){2})\{('.*)?\}$"
 
 
 def split_text(
-    path: Path, text: str, source: FileSource, expected: Set[str], one_column: bool = False
+    path: Path,
+    text: str,
+    source: FileSource,
+    is_heading: Callable[[str], bool],
+    ids: Set[str],
+    of: str,
 ) -> Table:
-    """Every row of the text, titles and headings included. `expected` holds likely headings."""
+    """Every row of the text, titles and headings included. The rest is as for `read_rows`."""
     separator = source.separator
     if declared := re.match(r'"?sep=(.)"?\n', text):  # Excel's way of naming the separator
         separator, text = separator or declared[1], text[declared.end() - 1 :]
@@ -43,26 +59,82 @@ def split_text(
         text = _keep_only_weights(path, text, source)
     lines = _first_lines(text)
     sample = [line for line in lines if line.strip()]
-    separator = separator or _choose_separator(path, sample, expected, one_column)
-    widths = Counter(map(len, _split(sample, separator))) or Counter([1])
+    separator = separator or _choose_separator(path, sample, is_heading, ids, of == "list")
+    layout = f"text separated by {_SEPARATORS.get(separator, repr(separator))}"
+    skipped = {"comment": n_comments, "title": source.skip_rows or 0}
+    comments, rows = "\n".join(above.values()), _split(sample, separator)
+    widths = Counter(map(len, rows)) or Counter([1])
     widest = max(range(len(lines)), key=lambda k: lines[k].count(separator))
     check_columns(f"{path}, line {widest + 1}", max(widths))
-    cells = _parse(path, text, separator, max(widths))
+    if of == "edges" and source.format in (None, "adjacency_list") and not source.header:
+        if source.format or _list_neighbours(rows, is_heading):
+            return replace(_neighbours(path, text, separator), comments=comments)
+        if _stand_above_each_other(rows):
+            cells = pd.DataFrame({k: to_cells(row) for k, row in enumerate(rows, 1)})
+            cells.index += 1
+            return Table(path, cells, f"{layout}, in rows", comments=comments, unit="column")
+    if len(rows) == 1 and len(rows[0]) > 1000:
+        raise InputError(f"{path} is one line of {len(rows[0]):,} cells. Give each row a line.")
+    if separator == "::":
+        text = text.replace("::", _UNIT)
+    cells = _parse(path, text, separator.replace("::", _UNIT), max(widths))
 
     if above and source.header is not False:
         line, comment = max(above.items())
         (row,) = _split([comment.lstrip("#% ")], separator) or [[]]
         as_wide = len(row) == widths.most_common(1)[0][0]
-        headed = any(simplify(c) in expected for top in _split(sample[:1], separator) for c in top)
+        headed = any(map(is_heading, rows[0] if rows else ()))
         # Skipping `# of calls,a,b` would make nodes of the counts.
         leads = separator != " " and not source.comments
-        leads &= any(describes_an_edge(simplify(cell)) for cell in row[:2])
-        if as_wide and not headed and (leads or any(simplify(cell) in expected for cell in row)):
+        leads &= any(Heading.of(cell).is_attribute for cell in row[:2])
+        if as_wide and not headed and (leads or any(map(is_heading, row)) or name_both_ends(row)):
             cells.loc[line, list(range(1, len(row) + 1))] = row
-            n_comments -= 1
-    layout = f"text separated by {_SEPARATORS.get(separator, repr(separator))}"
-    skipped = {"comment": n_comments, "title": source.skip_rows or 0}
-    return Table(path, cells, layout, skipped=skipped, comments="\n".join(above.values()))
+            skipped["comment"] -= 1
+    return Table(path, cells, layout, skipped=skipped, comments=comments)
+
+
+def _list_neighbours(rows: list[list[str]], is_heading: Callable[[str], bool]) -> bool:
+    """Whether rows of many lengths each hold a node of their own, and then only ids."""
+    rows = [row[: max((k + 1 for k, cell in enumerate(row) if cell), default=1)] for row in rows]
+    widths, cells = Counter(map(len, rows)), [cell for row in rows for cell in row[1:]]
+    if (
+        len(widths) < 3
+        or max(widths.values()) > 0.85 * len(rows)
+        or any(map(is_heading, rows[0][:9]))
+    ):
+        return False
+    nodes = {row[0].rstrip(":") for row in rows}
+    digits = {cell.isdecimal() for cell in cells}
+    alike = digits == {True} or (digits == {False} and len({*cells} - nodes) < 0.8 * len(cells))
+    return (
+        alike
+        and len(nodes) == len(rows)
+        and not any(re.fullmatch(r"[-\d]*\.\d+|", c) for c in cells)
+    )
+
+
+def _neighbours(path: Path, text: str, separator: str) -> Table:
+    """An adjacency list as a row for each edge."""
+    lines = to_cells(text.split("\n")).str.replace(
+        r"^([^:\s]+):(\s|$)", rf"\1{separator}", regex=True
+    )
+    lists = pc.split_pattern_regex(
+        pa.array(lines), r"\s+" if separator == " " else re.escape(separator)
+    )
+    cells = to_cells(pd.Series(pc.list_flatten(lists), dtype=TEXT)).str.strip('"')
+    cells = cells.set_axis(np.asarray(pc.list_parent_indices(lists)) + 1)[to_bools(cells != "")]
+    nodes, targets = cells[~cells.index.duplicated()], cells[cells.index.duplicated()]
+    edges = pd.DataFrame({1: nodes[targets.index].array, 2: targets.array}, targets.index)
+    lone = nodes.drop(targets.index.unique()).tolist()
+    return Table(path, edges, "adjacency list", {1: "source", 2: "target"}, lone=lone)
+
+
+def _stand_above_each_other(rows: list[list[str]]) -> bool:
+    """Whether it is an edge index: a long row of sources above one of targets, and no headings."""
+    if len(rows) not in (2, 3) or {*map(len, rows)} != {len(rows[0])} or len(rows[0]) < 8:
+        return False
+    ids = [cell for row in rows[:2] for cell in row[1:]]
+    return len({cell.isdecimal() for cell in ids}) == 1 and 2 < len({*ids}) < 0.8 * len(ids)
 
 
 def _keep_only_weights(path: Path, text: str, source: FileSource) -> str:
@@ -111,6 +183,8 @@ def _first_lines(text: str) -> list[str]:
 def _split(lines: list[str], separator: str) -> list[list[str]]:
     if separator == " ":
         lines = [line.replace("\t", " ").strip() for line in lines]
+    if separator == "::":
+        lines, separator = [line.replace("::", _UNIT) for line in lines], _UNIT
     rows = []
     try:
         for row in csv.reader(lines, delimiter=separator, skipinitialspace=True):
@@ -120,27 +194,45 @@ def _split(lines: list[str], separator: str) -> list[list[str]]:
     return rows
 
 
-def _choose_separator(path: Path, sample: list[str], expected: Set[str], one_column: bool) -> str:
-    """The separator that reveals expected headings, or else cuts most lines into equal parts."""
+def _choose_separator(
+    path: Path,
+    sample: list[str],
+    is_heading: Callable[[str], bool],
+    ids: Set[str],
+    one_column: bool,
+) -> str:
+    """The separator that reveals headings, cuts most lines alike, and leaves ids that recur."""
 
-    def merit(separator: str) -> tuple[bool, int]:
+    def merit(separator: str) -> tuple[bool, int, int]:
         every = _split(sample, separator)
         rows = [row for row in every if len(row) > 1]
-        if 2 * len(rows) < len(every) or not rows:
-            return False, 0
-        headed = any(simplify(cell) in expected for row in rows[:5] for cell in row[:MAX_COLUMNS])
-        return headed, max(Counter(map(len, rows)).values())
+        tabbed = sum("\t" in "".join(row[:2]) for row in rows)
+        if 2 * len(rows) < len(every) or 2 * tabbed >= len(rows):
+            return False, 0, 0
+        headed = any(is_heading(cell) for row in rows[:5] for cell in row[:200])
+        columns = [{row[k] for row in rows if row[k:]} - {""} for k in range(4)]
+        pairs = [(ids, column) for column in columns] if ids else combinations(columns, 2)
+        shared = max(len(a & b) for a, b in pairs)
+        return headed, max(Counter(map(len, rows)).values()), shared
 
+    if one_column and sample and sample[-1].strip() in ids:
+        return "\t"
     merits = {separator: merit(separator) for separator in _SEPARATORS}
     by_spaces = merits.pop(" ")
     best = max(merits.values())
-    if best == (False, 0):
-        return "\t" if one_column or (sample and simplify(sample[0]) in expected) else " "
+    if not best[1]:
+        return "\t" if one_column or (sample and is_heading(sample[0])) else " "
+    if merits["\t"][:2] == best[:2]:
+        best = merits["\t"]
+    elif by_spaces[0] >= best[0] and by_spaces[2] > 2 * best[2] + 1 and by_spaces[1] >= best[1]:
+        return " "
     tied = [separator for separator, found in merits.items() if found == best]
+    if tied[-1] == "::" and (len(tied) > 1 or by_spaces >= best) and not ids:
+        tied = tied[:-1] or [" "]  # It is then a part of ids, as in Gene::7157.
     text = "\n".join(sample)
     if tied[0] == "\t":
         # KONECT's files mix tabs and spaces between their numbers.
-        return " " if by_spaces == best and re.fullmatch(r"(\d+ \d+\t.*\n?)+", text) else "\t"
+        return " " if re.fullmatch(r"(\d+ \d+\t.*\n?)+", text) else "\t"
     if "," in tied and not re.search(r"(?<!\d),|,(?!\d)", text):  # These may be decimal commas.
         if len(tied) > 1:
             tied.remove(",")

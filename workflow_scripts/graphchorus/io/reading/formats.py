@@ -1,16 +1,21 @@
 """Which format a file of edges is in."""
 
 import re
+from collections.abc import Callable, Set
 from pathlib import Path
 
 from graphchorus.common.errors import InputError
 from graphchorus.io.reading.edge_lists import list_table
 from graphchorus.io.reading.graph_files import list_gexf, list_gml, list_graphml
+from graphchorus.io.reading.header_detection import read_rows
+from graphchorus.io.reading.headings import named_headings
 from graphchorus.io.reading.line_formats import list_pajek, list_sif
 from graphchorus.io.reading.listing import Listing
 from graphchorus.io.reading.matrices import list_matrix_market
 from graphchorus.io.reading.opening import decode, read_bytes
+from graphchorus.io.reading.roles import EDGE_KEYS
 from graphchorus.io.reading.source import FileSource
+from graphchorus.io.reading.vocabulary import name_both_ends
 
 _XML_READERS = {"graphml": list_graphml, "gexf": list_gexf}
 _TEXT_READERS = {
@@ -24,32 +29,33 @@ _OPENINGS = {
     "pajek": rb"(^|\r|\xbf)\*vertices\s+\d",
     "graphml": rb"<graphml[\s>]",
     "gexf": rb"<gexf[\s>]",
-    "gml": rb"^\s*graph\s*\[",
+    "gml": rb"(^|\r|\xbf)\s*graph\s*\[",
 }
-_SUFFIXES = {".sif": "sif", ".gml": "gml", ".graphml": "graphml", ".gexf": "gexf"}
 
 
-def list_edges(source: FileSource) -> Listing:
+def list_edges(source: FileSource, known: Callable[[], Set[str]]) -> Listing:
     path = source.edges
-    data = read_bytes(path)
+    data, suffix = read_bytes(path)
     if not data or data.isspace():
         raise InputError(f"{path} is empty. It should list an edge on each line.")
-    name = source.format or _recognise(path, data[:4096])
+    name = source.format or _recognise(path, suffix, data[:4096].replace(b"\0", b""))
     if name in _XML_READERS:
         return _XML_READERS[name](data, source)
     if name in _TEXT_READERS:
         return _TEXT_READERS[name](decode(path, data, source.encoding), source)
-    return list_table(data, source)
+    table = read_rows(path, data, source, named_headings(source, EDGE_KEYS))
+    return list_table(table, source, known)
 
 
-def _recognise(path: Path, start: bytes) -> str:
+def _recognise(path: Path, suffix: str, start: bytes) -> str:
     for name, opening in _OPENINGS.items():
-        if re.search(opening, start.replace(b"\0", b""), re.IGNORECASE | re.MULTILINE):
+        if re.search(opening, start, re.IGNORECASE | re.MULTILINE):
             return name
-    suffix = Path(re.sub(r"\.(gz|bz2|xz)$", "", path.name.lower())).suffix
     if suffix == ".mtx":  # Read as a list, its size line would pass for an edge.
         raise InputError(
             f"{path} lacks the first line of a Matrix Market file, such as '%%MatrixMarket matrix "
             "coordinate pattern symmetric'. If it only lists edges, set `format: edge_list`."
         )
-    return _SUFFIXES.get(suffix, "edge_list")
+    headed = name_both_ends(start.decode(errors="ignore").split()[:3])
+    by_suffix = suffix in (".gml", ".graphml", ".gexf") or (suffix == ".sif" and not headed)
+    return suffix[1:] if by_suffix else "edge_list"

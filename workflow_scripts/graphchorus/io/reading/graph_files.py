@@ -8,6 +8,7 @@ the file declares is applied afterwards.
 import io
 import re
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,7 @@ import networkx as nx
 import numpy as np
 
 from graphchorus.common.errors import InputError
-from graphchorus.io.reading.listing import Listing
+from graphchorus.io.reading.listing import Listing, declared_roles
 from graphchorus.io.reading.opening import (
     check_columns,
     check_no_entities,
@@ -26,17 +27,16 @@ from graphchorus.io.reading.opening import (
 )
 from graphchorus.io.reading.source import FileSource
 from graphchorus.io.reading.table import Table, quote
-from graphchorus.io.reading.typed import spread
+from graphchorus.io.reading.typed import as_shown
 
 
 def list_graphml(data: bytes, source: FileSource) -> Listing:
     with parsing(source.edges, "GraphML"):
-        root = _parse_xml(source.edges, data)
-        if not root.tag.startswith("{"):
-            root.set("xmlns", nx.GraphMLReader.NS_GRAPHML)
+        root = _parse_xml(source.edges, data, nx.GraphMLReader.NS_GRAPHML)
         graphs = root.findall("{*}graph")
         if len(graphs) != 1:
             raise InputError(f"{source.edges} holds {len(graphs)} graphs. It should hold one.")
+        _declare_keys(root)
         default = str(graphs[0].get("edgedefault") == "directed").lower()
         graphs[0].set("edgedefault", "directed")
         # Groups nest their members, of which NetworkX would read only those drawn with yEd.
@@ -52,7 +52,7 @@ def list_graphml(data: bytes, source: FileSource) -> Listing:
 
 def list_gexf(data: bytes, source: FileSource) -> Listing:
     with parsing(source.edges, "GEXF"):
-        root = _parse_xml(source.edges, data)
+        root = _parse_xml(source.edges, data, "http://www.gexf.net/1.2draft")
         default = "undirected"
         for element in root.findall("{*}graph")[:1]:
             default = element.get("defaultedgetype", default)
@@ -73,11 +73,14 @@ def list_gml(text: str, source: FileSource) -> Listing:
     def rewrite(match: re.Match[str]) -> str:
         if match["directed"]:
             declared.append(match["directed"] == "1")
+        if match["whole"]:  # NetworkX would read 1e-05 as 1, and a key `e`.
+            return f"{match['whole']}.0"
         return match["kept"] or ("graph [ directed 1 multigraph 1 " if match["opening"] else "")
 
     tokens = (
         r'(?P<kept>"[^"]*"|#.*)|(?P<opening>\bgraph\s*\[)'
         r"|\bdirected\s+(?P<directed>\d)|\bmultigraph\s+\d"
+        r"|(?<![\w.])(?P<whole>\d+)(?=[eE][-+]?\d)"
     )
     with parsing(source.edges, "GML"):
         graph = nx.parse_gml(re.sub(tokens, rewrite, text), label=None)
@@ -106,7 +109,13 @@ def list_networkx(graph: nx.Graph, source: FileSource, layout: str) -> Listing:
         raise InputError(f"{path}: several nodes have the id {quote(twins)}. Rename them.")
     edges = list(graph.edges(data=True))
     second = {node for node, side in graph.nodes("bipartite") if side in (1, "1")}
-    if source.bipartite and not graph.graph.get("directed", graph.is_directed()):
+    declared = bool(graph.graph.get("directed", graph.is_directed()))
+    crossing = (
+        v in second and u not in second if declared else (u in second) != (v in second)
+        for u, v, _ in edges
+    )
+    two_mode = all(crossing) if source.bipartite is None else source.bipartite
+    if two_mode and not declared:
         edges = [(v, u, d) if u in second else (u, v, d) for u, v, d in edges]
 
     ends = {"source": [ids[u] for u, _, _ in edges], "target": [ids[v] for _, v, _ in edges]}
@@ -124,15 +133,10 @@ def list_networkx(graph: nx.Graph, source: FileSource, layout: str) -> Listing:
         layout,
         "node",
     )
-    declared = bool(graph.graph.get("directed", graph.is_directed()))
-    listing = Listing(
-        table,
-        weight=table.headed("weight"),
-        directed=declared if source.directed is None else source.directed,
-        nodes=nodes,
-        notes=graph.graph.get("notes", []),
-    )
-    if not source.bipartite:
+    directed = declared if source.directed is None else source.directed
+    notes = graph.graph.get("notes", [])
+    listing = Listing(declared_roles(table, source), directed, two_mode, nodes, notes=notes)
+    if not two_mode:
         return listing
     if both := sorted(set(ends["source"]) & set(ends["target"])):
         raise InputError(
@@ -144,9 +148,30 @@ def list_networkx(graph: nx.Graph, source: FileSource, layout: str) -> Listing:
     return replace(listing, sides=(nodes[1][~on_second], nodes[1][on_second]))
 
 
-def _parse_xml(path: Path, data: bytes) -> ElementTree.Element:
+def _parse_xml(path: Path, data: bytes, namespace: str) -> ElementTree.Element:
+    """In the namespace that NetworkX knows, whichever version the file names."""
     check_no_entities(path, data)
-    return ElementTree.fromstring(data)
+    root = ElementTree.fromstring(data)
+    own = root.tag.rpartition("}")[0]
+    for element in root.iter():
+        prefix, _, name = element.tag.rpartition("}")
+        element.tag = f"{{{namespace}}}{name}" if prefix == own else element.tag
+    return root
+
+
+def _declare_keys(root: ElementTree.Element) -> None:
+    """Declare each GraphML key that is used, and give each element the defaults of `all`."""
+    keys = {key.get("id"): key for key in root.findall("{*}key")}
+    for name in dict.fromkeys(data.get("key", "") for data in root.iterfind(".//{*}data")):
+        if name not in keys:
+            keys[name] = ElementTree.SubElement(root, root.tag.replace("}graphml", "}key"), id=name)
+    for name, key in keys.items():
+        if "yfiles.type" not in key.attrib:
+            key.attrib = {"attr.name": str(name), "attr.type": "string", "for": "all"} | key.attrib
+        if key.get("for") == "all":
+            key.set("for", "edge")
+            root.append(twin := deepcopy(key))
+            twin.attrib |= {"id": f"{name} of nodes", "for": "node"}
 
 
 def _apply_direction(
@@ -174,8 +199,11 @@ def _tabulate(
     check_padding(source.edges, len(attributes), len(names), sum(1 + len(r) for r in attributes))
     for name in names:
         values = [row.get(name, defaults.get(name)) for row in attributes]
+        # A number that is NaN is no gap, which would let a column of such weights pass as empty.
+        values = [
+            "nan" if unit == "edge" and v is not None and str(v) == "nan" else v for v in values
+        ]
         if not any(isinstance(value, dict) for value in values):  # Those say how to draw it.
-            plain = [v.tolist() if isinstance(v, np.ndarray) else v for v in values]
-            heading = f"{name} attribute" if name in ids else str(name)
-            columns |= spread(heading, plain, len(columns) + 1, source)
+            texts = [as_shown(v) if isinstance(v, list | np.ndarray) else v for v in values]
+            columns[f"{name} attribute" if name in ids else str(name)] = texts
     return Table.from_columns(source.edges, columns, layout, unit)

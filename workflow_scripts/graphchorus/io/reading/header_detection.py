@@ -9,12 +9,14 @@ from pathlib import Path
 import numpy as np
 
 from graphchorus.common.errors import InputError
+from graphchorus.io.reading.columns import MOST_COLUMNS, Profile
 from graphchorus.io.reading.delimited import QUOTING, split_text
+from graphchorus.io.reading.headings import is_heading
 from graphchorus.io.reading.opening import decode
 from graphchorus.io.reading.source import FileSource
-from graphchorus.io.reading.table import Table, is_among, simplify, to_bools
+from graphchorus.io.reading.table import Table, is_among, to_bools
 from graphchorus.io.reading.typed import read_parquet, read_sheet
-from graphchorus.io.reading.vocabulary import COMMENT_MARKS, name_both_ends
+from graphchorus.io.reading.vocabulary import COMMENT_MARKS, Heading, name_both_ends
 
 _TOP_ROWS = 30
 
@@ -23,38 +25,40 @@ def read_rows(
     path: Path,
     data: bytes,
     source: FileSource,
-    expected: Set[str],
-    *,
-    sheet_key: str = "sheet",
-    one_column: bool = False,
+    named: Set[str],
+    ids: Set[str] = frozenset(),
+    of: str = "edges",
 ) -> Table:
-    """The rows from the headings down, where `expected` holds likely headings."""
+    """The rows from the headings down, in a file `of` edges, of nodes, or of a list of nodes.
+
+    `named` holds headings that the settings name, and `ids` the nodes that are known so far.
+    """
     if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
-        return read_parquet(path, data, source)
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError(f"{path} is an old or encrypted workbook. Save it as xlsx or CSV.")
+        return read_parquet(path, data)
     if data.startswith(b"PK\x03\x04"):
-        table = read_sheet(path, data, getattr(source, sheet_key), sheet_key)
+        key = "nodes_sheet" if of == "nodes" else "sheet"
+        table = read_sheet(path, data, getattr(source, key), key)
         table = table.without(np.asarray(table.cells.index <= (source.skip_rows or 0)), "title")
     else:
         text = decode(path, data, source.encoding)
         if re.match(r'\s*(\[\s*[\[{]|\{\s*"|<[?!]|<html)', text):
             raise InputError(f"{path} holds JSON or markup, not a table. Save it as CSV.")
-        table = split_text(path, text, source, expected, one_column)
+        table = split_text(path, text, source, lambda cell: is_heading(cell, named), ids, of)
 
-    filled = to_bools(table.cells != "")
+    filled = table.filled()
     empty = np.asarray(~filled.any(axis=1))
     emptied = sum(table.skipped.values()) if table.unit == "line" else 0
     skipped = table.skipped | {"empty": int(empty.sum()) - emptied}
     cells = table.cells.iloc[:, np.flatnonzero(filled.any(axis=0))]
     table = replace(table, cells=cells[~empty] if empty.any() else cells, skipped=skipped)
-    if source.skip_rows is None and len(table.positions) > 1:
-        table = table.without(np.arange(len(table)) < _count_titles(table, expected), "title")
+    if source.skip_rows is None and len(table.positions) > 1 and not table.headings:
+        table = table.without(np.arange(len(table)) < _count_titles(table, named), "title")
     return table
 
 
 def take_headings(
     table: Table,
+    header: bool | None,
     has_headings: Callable[[Table], bool],
     comments: bool | None,
     ids: Set[str] = frozenset(),
@@ -62,7 +66,7 @@ def take_headings(
     """Set the headings apart, and leave only rows of data. `ids` are known not to be comments."""
     if table.headings or not len(table):
         return table
-    if has_headings(table):
+    if has_headings(table) if header is None else header:
         headings = dict(zip(table.positions, table.row(0), strict=True))
         table = replace(table, cells=table.cells.iloc[1:], headings=headings)
         if len(headings) > 1:
@@ -71,22 +75,45 @@ def take_headings(
     table = _skip_marked(table, comments, ids)
     kept = [k for k in table.positions if table.headings.get(k) or (table[k] != "").any()]
     if len(kept) < len(table.positions):
-        table = replace(table, cells=table.cells[kept])
-    _refuse_overlong_rows(table)
+        table = table.only(kept)
+    if table.unit != "line" or not len(table) or table.headings.get(kept[-1]):
+        return table
+    return _head_the_last_columns(table)
+
+
+def _head_the_last_columns(table: Table) -> Table:
+    """Columns past the last heading are meant only if every row has them."""
+    positions, words = table.positions, list(table.headings.values())
+    filled = to_bools(table[positions[-1]] != "")
+    n_headed = max((k + 1 for k, word in enumerate(words) if word), default=0)
+    if n_headed and filled.all():
+        first, second, last = (Profile(table, positions[k]) for k in (0, 1, n_headed - 1))
+        names_rows = first.kind == "integers" or not first.shared(second)
+        if n_headed == len(words) - 1 and table[positions[0]].is_unique and names_rows:
+            return replace(table, headings=dict(zip(positions, ["", *words[:-1]], strict=True)))
+        if n_headed > 1 and last.kind != "text" and not Heading.of(words[n_headed - 1]).is_usual:
+            more = {
+                k: f"{words[n_headed - 1]}[{j}]" for j, k in enumerate(positions[n_headed - 1 :])
+            }
+            if not last.heading.is_attribute or len(more) > 2:  # 1,5 may be one number.
+                return replace(table, headings=table.headings | more)
+    # Without headings, a last column may have gaps; but spaces cannot mark an empty cell.
+    usual = filled.all() if "spaces" in table.layout else filled.mean() > 0.5
+    if len(positions) > 2 and (table.headings or not usual):
+        table.refuse(positions[-1], filled, f"makes its row longer than others. {QUOTING}")
     return table
 
 
-def _count_titles(table: Table, expected: Set[str]) -> int:
+def _count_titles(table: Table, named: Set[str]) -> int:
     """How many rows stand above the headings or, in a table without any, above the data."""
-    top = [list(filter(None, row)) for row in table.cells.iloc[:_TOP_ROWS].to_numpy()]
-    lines = table.cells.index[:_TOP_ROWS]
+    corner = table.cells.iloc[:_TOP_ROWS, :MOST_COLUMNS]
+    top, lines = [list(filter(None, row)) or [""] for row in corner.to_numpy()], corner.index
 
     def recurs(cells: list[str], below: int) -> bool:
         return any(is_among(table[k].iloc[below:], cells).any() for k in table.positions[:3])
 
     for k, row in enumerate(top):
-        words = set(map(simplify, set(row)))
-        headed = len(words & expected) > 1 or name_both_ends(words)
+        headed = sum(is_heading(cell, named) for cell in set(row)) > 1 or name_both_ends(row)
         # In a graph of words, "from" and "to" are nodes; but then so are the cells above them.
         if headed and not (k and recurs([cell for above in top[:k] for cell in above[:1]], k)):
             return k
@@ -98,7 +125,9 @@ def _count_titles(table: Table, expected: Set[str]) -> int:
         set_apart = len(row) == 2 < width and lines[k + 1] > lines[k] + 1
         if not (len(row) == 1 or set_apart or (marked and len(row) != width)):
             break
-        if len(row) == 1 and (simplify(row[0]) in expected or recurs(row, k + 1)):
+        # OpenKE's files start with the number of their rows.
+        counts = row[0] == str(len(table) - k - 1) and width > 2
+        if len(row) == 1 and not counts and (is_heading(row[0], named) or recurs(row, k + 1)):
             break
         count = k + 1
     return count if any(len(row) > 1 for row in top[count:]) else 0
@@ -124,15 +153,3 @@ def _skip_marked(table: Table, comments: bool | None, ids: Set[str]) -> Table:
         "or `comments: false` to read them.",
     )
     return table.without(alone, "comment")
-
-
-def _refuse_overlong_rows(table: Table) -> None:
-    """An unquoted separator pushes a row's cells to the right, past the last column."""
-    if len(table.positions) < 3 or not len(table) or table.unit != "line":
-        return
-    last = table.positions[-1]
-    filled = to_bools(table[last] != "")
-    # Without headings, a last column may have gaps; but spaces cannot mark an empty cell.
-    usual = filled.all() if "spaces" in table.layout else filled.mean() > 0.5
-    if not table.headings.get(last) and (table.headings or not usual):
-        table.refuse(last, filled, f"makes its row longer than others. {QUOTING}")

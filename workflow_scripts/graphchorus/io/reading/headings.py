@@ -1,102 +1,147 @@
 """Whether a table's first row holds headings or data."""
 
 import re
-from collections.abc import Set
+from collections.abc import Iterable, Set
+from dataclasses import replace
+from math import prod
 
 from graphchorus.common.errors import InputError
-from graphchorus.io.reading.table import Table, is_among, quote, simplify, to_bools, to_cells
+from graphchorus.io.reading.columns import Profile, profile
+from graphchorus.io.reading.roles import best_match
+from graphchorus.io.reading.source import FileSource
+from graphchorus.io.reading.table import Cells, Table, is_among, quote, simplify, to_cells
 from graphchorus.io.reading.values import are_numbers
 from graphchorus.io.reading.vocabulary import (
     COMMENT_MARKS,
+    KINDS,
     MISSING_MARKS,
-    USUAL_HEADINGS,
+    Heading,
+    headed_pairs,
     name_both_ends,
 )
 
-_SAMPLE_ROWS = 1000
+
+def named_headings(source: FileSource, keys: Iterable[str]) -> set[str]:
+    """The headings that these settings name."""
+    values = [getattr(source, key) for key in keys]
+    names = [name for value in values for name in (value if type(value) is tuple else [value])]
+    return {simplify(name) for name in names if isinstance(name, str) and not name.isdecimal()}
 
 
-def expect(*columns: object) -> set[str]:
-    """The usual headings, and those that these settings name."""
-    named = [column for column in columns if isinstance(column, str) and not column.isdecimal()]
-    return {*USUAL_HEADINGS, *map(simplify, named)}
+def is_heading(cell: str, named: Set[str]) -> bool:
+    return simplify(cell) in named or Heading.of(cell).is_usual
 
 
-def edges_have_headings(table: Table, expected: Set[str], ends: list[int]) -> bool:
-    """Raises an `InputError` if nothing tells. `ends` are the columns that would hold ids."""
-    words = {simplify(cell) for cell in table.row(0)}
-    if words & (expected - USUAL_HEADINGS) or name_both_ends(words):
+def edges_have_headings(table: Table, named: Set[str]) -> bool:
+    """Headings are unlike the cells below them, and never recur. If nothing tells, it refuses."""
+    top, below = _split(table)
+    first = top[:2]
+    if _are_named(table, named) or name_both_ends(top):
         return True
-    first = [table[k].iloc[0] for k in ends]
-    if first[0] == "" and len(table.positions) > 2 and (table[ends[0]].iloc[1:] != "").all():
+    if top[0] == "" and len(top) > 2 and (below[0].cells != "").all():
         return True  # pandas and R leave a blank above their row numbers.
     if all(re.fullmatch(r"[-+\d.]*", cell) for cell in first):
-        if _could_state_sizes(table, ends):
+        if _could_state_sizes(table):
             raise InputError(
                 f"{table.path}: its first row ({quote(first)}) could be an edge, or the numbers of "
                 f"nodes and edges. Set `skip_rows: {table.cells.index[0]}` to skip it, or "
                 "`header: false` to read it."
             )
         # pandas heads unnamed columns 0 and 1, which can only be told from an edge above names.
-        ids = table.cells[ends].iloc[1:_SAMPLE_ROWS].stack()
-        return first == ["0", "1"] and len(ids) > 0 and not ids.str.match(r"[-+\d.]").any()
-    same = is_among(table[ends[0]], first[:1]) & is_among(table[ends[-1]], first[-1:])
-    if any((is_among(table[k], first) & ~same).any() for k in ends):
+        names = [not re.match(r"[-+\d.]", v) for column in below[:2] for v in column.values]
+        return first == ["0", "1"] and bool(names) and all(names)
+    ends = [table[k] for k in table.positions[:3]]
+    again = is_among(ends[0], top[:1]) & is_among(ends[1], top[1:2])
+    if any(
+        (is_among(cells, first if k < 2 else top[2:3]) & ~again).any()
+        for k, cells in enumerate(ends)
+    ):
         return False
-    if words & expected or first[0].startswith(COMMENT_MARKS) or unlike_the_rest(table, ends):
+    if top[0].startswith(COMMENT_MARKS) or _look_like_headings(top, below):
         return True
-    sample = table.cells.iloc[:_SAMPLE_ROWS]
-    digits = to_bools(sample.apply(lambda cells: cells.str.contains(r"\d")))
-    top, below = digits[0], digits[1:]
-    if len(below) and (stem := re.fullmatch(r"(\D+)1 \1[2]", " ".join(first))):
-        if not below[:, top].any():
-            return True
-        # n1,n2 is an edge above n3,n4, but may be headings above TP53,MDM2.
-        if not any(sample[k].iloc[1:].str.match(rf"{re.escape(stem[1])}\d").any() for k in ends):
-            top &= ~sample.columns.isin(ends)
-    # Digits are a sign of data only in a column where a fair share of cells have them.
-    if (top & (below.sum(axis=0) >= len(below) / 5)).any():
+    digits = [c.cells.str.contains(r"\d").mean() for c in below]
+    if any(
+        re.search(r"\d", cell) and share >= 0.2 for cell, share in zip(top, digits, strict=True)
+    ):
         return False
+    if any(cell in column.values for cell in top for column in below):
+        return False
+    if prod(map(_chance_of, top, below)) < 0.01:
+        return True
     raise InputError(
         f"{table.path}: its first row ({quote(first)}) could be headings or an edge. "
         "Set `header: true` or `header: false`."
     )
 
 
-def _could_state_sizes(table: Table, ends: list[int]) -> bool:
+def nodes_have_headings(table: Table, named: Set[str], ids: Set[str], all_known: bool) -> bool:
+    """Whether the first row of a table or list of nodes is no node's.
+
+    Where `all_known`, an unknown id is no sign of headings: it may be a slip, to be reported.
+    """
+    top, below = _split(table)
+    cell = top[below.index(best_match(below, ids))]
+    if _are_named(table, named) and not (all_known and cell in ids):
+        return True
+    if cell in ids:
+        return is_heading(cell, named) and any(map(_is_unlike, top, below))
+    return _look_like_headings(top, below) or not (all_known or re.search(r"\d", cell))
+
+
+def _split(table: Table) -> tuple[list[str], list[Profile]]:
+    below = profile(replace(table, cells=table.cells.iloc[1:]))
+    return [table[column.position].iloc[0] for column in below], below
+
+
+def _are_named(table: Table, named: Set[str]) -> bool:
+    return bool(named) and not named.isdisjoint(map(simplify, table.row(0)))
+
+
+def _look_like_headings(top: list[str], below: list[Profile]) -> bool:
+    headings = [*map(Heading.of, top)]
+    words = [h for h in headings if not any(map(str.isdecimal, h.words))]
+    if any(h.is_usual for h in words) or sum(h.noun in KINDS or h.is_attribute for h in words) > 1:
+        return True
+    for a, b in headed_pairs(headings):  # n1, n2 is an edge above n3, n4, but not above TP53, MDM2.
+        shapes = {*_shapes(below[a].cells), *_shapes(below[b].cells)}
+        stem = top[a][:3] if len(top[a]) > 3 else None
+        alike = {*_shapes(to_cells([top[a]]))} & shapes or len(top[a]) == 1
+        if shapes and not alike or (stem and not any(v.startswith(stem) for v in below[a].values)):
+            return True
+    return any(map(_is_unlike, top, below))
+
+
+def _is_unlike(cell: str, column: Profile) -> bool:
+    """Whether it is a word above numbers, dates or codes."""
+    if (
+        not column.values
+        or cell.lower() in ("", *MISSING_MARKS)
+        or are_numbers(to_cells([cell]))[0]
+    ):
+        return False
+    given = column.cells[column.cells != ""].iloc[:1000]
+    coded = not re.search(r"\d", cell) and given.str.contains(r"\d").all()
+    return bool(coded or are_numbers(given).all())
+
+
+def _chance_of(cell: str, column: Profile) -> float:
+    """How often a row of data has a value that no other has, or even such a spelling."""
+    shapes = _shapes(column.cells)
+    cells = column.cells if is_among(shapes, _shapes(to_cells([cell]))).any() else shapes
+    return float((cells.value_counts() == 1).sum() + 1) / (len(cells) + 2)
+
+
+def _shapes(cells: Cells) -> Cells:
+    for pattern, mark in ((r"\d+", "9"), ("[A-Z]+", "A"), ("[a-z]+", "a")):
+        cells = cells.str.replace(pattern, mark, regex=True)
+    return cells
+
+
+def _could_state_sizes(table: Table) -> bool:
     """Whether the first row is `n m` or `n n m`, above m edges among at most n nodes."""
     stated = re.fullmatch(r"(\d{1,12})(?: \1)? (\d{1,12})", " ".join(filter(None, table.row(0))))
     # Some files list each edge from both ends.
     if not stated or len(table) - 1 not in (int(stated[2]), 2 * int(stated[2])):
         return False
-    ids = set(table.cells[ends].iloc[1:].to_numpy().ravel())
+    ids = set(table.cells.iloc[1:, :2].to_numpy().ravel())
     return 0 < max([len(ids), *map(float, filter(str.isdecimal, ids))]) <= int(stated[1])
-
-
-def nodes_have_headings(table: Table, expected: Set[str], column: int, ids: Set[str]) -> bool:
-    """A node table has headings unless its first row reads as a node. `column` would hold ids."""
-    first = table[column].iloc[0]
-    if {simplify(cell) for cell in table.row(0)} & (expected - USUAL_HEADINGS):
-        return True
-    if first in ids:
-        return simplify(first) in expected and unlike_the_rest(table, [column])
-    return unlike_the_rest(table, [column]) or not re.search(r"\d", first)
-
-
-def unlike_the_rest(table: Table, ends: list[int]) -> bool:
-    """Whether the first row has words above numbers or codes, or a pair such as gene1, gene2."""
-    below = table.cells.iloc[1:_SAMPLE_ROWS]
-    tops = table.row(0)
-    for k, top, is_number in zip(table.positions, tops, are_numbers(to_cells(tops)), strict=True):
-        if top and not is_number and top.lower() not in MISSING_MARKS:
-            if (rest := below[k][below[k] != ""]).empty:
-                continue
-            if are_numbers(rest).all():
-                return True
-            if k in ends and rest.str.contains(r"\d").all() and not re.search(r"\d", top):
-                return True
-    pair = " ".join(simplify(table[k].iloc[0]) for k in ends)
-    numbered = re.fullmatch(r"(\D{3,})(?:1 \1[2]|a \1b)", pair)
-    return numbered is not None and not any(
-        simplify(cell).startswith(numbered[1]) for k in ends for cell in below[k]
-    )

@@ -12,7 +12,8 @@ from graphchorus.io.reading.table import Cells, to_bools
 class LabelColumn:
     """Prepared once, since thousands of columns may be set against it."""
 
-    def __init__(self, labels: Cells) -> None:
+    def __init__(self, labels: Cells, values: Floats | None) -> None:
+        self.values = values
         self.texts = pa.array(labels.str.lower())
         self.labelled = to_bools(labels != "")
         self.classes = pd.factorize(labels)[0]
@@ -22,6 +23,8 @@ class LabelColumn:
         both = self.labelled & given
         if not both.any():
             return False
+        if self.values is not None:
+            return numbers is not None and _in_one_order(self.values[both], numbers[both])
         classes = self.classes[both]
         same = pc.equal(self.texts, pc.utf8_lower(pa.array(cells))).to_numpy(zero_copy_only=False)
         if same.any():
@@ -34,6 +37,12 @@ class LabelColumn:
         return _follows_from(classes, values[both]) or (
             not given.all() and _follows_from(self.classes[self.labelled], given[self.labelled])
         )
+
+
+def _in_one_order(a: Floats, b: Floats) -> bool:
+    """Such as a price and its logarithm."""
+    steps = np.sign(np.diff(b[np.argsort(a)])) * np.sign(np.diff(np.sort(a)))
+    return bool(abs(steps.sum()) >= 0.99 * (len(np.unique(a)) - 1) > 5)
 
 
 def _follows_from(classes: Ints, values: Ints | Floats | Bools) -> bool:

@@ -12,7 +12,7 @@ import pandas as pd
 
 from graphchorus.common.errors import InputError
 from graphchorus.io.reading.graph_files import list_networkx, name_by_label
-from graphchorus.io.reading.listing import Listing, declare
+from graphchorus.io.reading.listing import Listing, declare, declared_roles
 from graphchorus.io.reading.opening import check_declared_nodes
 from graphchorus.io.reading.source import FileSource
 from graphchorus.io.reading.table import Table
@@ -31,7 +31,9 @@ def list_sif(text: str, source: FileSource) -> Listing:
     frame = pd.DataFrame(rows, columns=["line", "source", "target", "relation"])
     table = Table.from_columns(path, {k: frame[k] for k in frame.columns[1:]}, "SIF", "line")
     table = replace(table, cells=table.cells.set_axis(frame["line"]))
-    return Listing(table, directed=bool(source.directed), nodes=declare(path, alone))
+    roles = declared_roles(table, source)
+    directed = bool(source.relation) if source.directed is None else source.directed
+    return Listing(roles, directed, bool(source.bipartite), declare(path, alone))
 
 
 def list_pajek(text: str, source: FileSource) -> Listing:
@@ -52,7 +54,9 @@ def list_pajek(text: str, source: FileSource) -> Listing:
             elif section == "*vertices":
                 graph.nodes[_vertex(graph, words[0])]["label"] = "".join(words[1:2])
             elif section in ("*arcs", "*edges"):
-                weight = {"weight": words[2]} if words[2:] and not words[2].isalpha() else {}
+                words = words[words[0].endswith(":") :]  # `2:` is the number of a relation.
+                drawn = not words[2:] or re.fullmatch("(?i)(?!nan|inf)[a-z]+", words[2])
+                weight = {} if drawn else {"weight": words[2]}
                 links.append((_vertex(graph, words[0]), _vertex(graph, words[1]), weight))
             elif section in ("*arcslist", "*edgeslist"):
                 links += [(_vertex(graph, words[0]), _vertex(graph, v), {}) for v in words[1:]]

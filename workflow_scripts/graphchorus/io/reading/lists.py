@@ -4,68 +4,74 @@ from pathlib import Path
 
 import numpy as np
 
-from graphchorus.common.arrays import Ints, Pairs
+from graphchorus.common.arrays import Bools, Ints, Pairs
 from graphchorus.common.errors import InputError
 from graphchorus.graph.graph import Graph
-from graphchorus.io.reading.edge_lists import choose_ends
+from graphchorus.io.reading.columns import profile
 from graphchorus.io.reading.header_detection import read_rows, take_headings
-from graphchorus.io.reading.headings import expect, unlike_the_rest
+from graphchorus.io.reading.headings import nodes_have_headings
+from graphchorus.io.reading.merging import read_flags
 from graphchorus.io.reading.numbering import locate
 from graphchorus.io.reading.opening import read_bytes
+from graphchorus.io.reading.roles import EDGE_KEYS, Roles, best_match, find_ends, find_link_flags
 from graphchorus.io.reading.source import FileSource
 from graphchorus.io.reading.table import Table, simplify, to_cells
 
 
 def read_pairs(path: Path, graph: Graph) -> Pairs:
     """The file's pairs as node numbers, in its order; if bipartite, the first side comes first."""
-    table = _read_list(path, graph, width=2)
+    return read_labelled_pairs(path, graph)[0]
+
+
+def read_labelled_pairs(path: Path, graph: Graph) -> tuple[Pairs, Bools | None]:
+    """Also which of them are links, if a column of 0 and 1 says so."""
+    table = _read_list(path, graph, "edges")
     if not len(table):
-        return np.empty((0, 2), np.int64)
+        return np.empty((0, 2), np.int64), None
     if len(table.positions) < 2:
         raise InputError(f"{path} has only one column, but a pair needs two ids on each line.")
-    # A list headed like the graph's own edges has its ends under the same headings.
-    own = [graph.receipt.get("edges", {}).get("columns", {}).get(k) for k in ("source", "target")]
-    start, end = own if set(own) <= set(table.headings.values()) else (None, None)
-    ends = choose_ends(table, FileSource(edges=path, source=start, target=end))
-    if graph.sides is None:
-        return np.column_stack([_find_nodes(table, k, graph) for k in ends])
-
-    if len(set(graph.ids)) < len(graph.ids) or graph.directed:
-        return np.column_stack([_find_nodes(table, k, graph, side) for side, k in enumerate(ends)])
-    pairs = np.column_stack([_find_nodes(table, k, graph) for k in ends])
-    sides = graph.sides[pairs]
-    table.refuse(
-        ends[1], sides[:, 0] == sides[:, 1], "is on the same side as the pair's other node."
+    # In a list laid out like the graph's own edges, the columns mean what they mean there.
+    own, titles = graph.receipt.get("edges", {}), {table.title(k): k for k in table.positions}
+    used, ignored = own.get("columns", {}), own.get("ignored", {})
+    alike = {used.get("source"), used.get("target")} <= {*titles}
+    alike &= bool(table.headings) or {*titles} == {*used.values(), *ignored}
+    columns = {role: titles[title] for role, title in used.items() if alike and title in titles}
+    roles = Roles(table, FileSource(edges=path), EDGE_KEYS, columns)
+    roles.profiles = [c for c in roles.profiles if not alike or c.title not in ignored]
+    find_ends(roles, graph.sides is not None, lambda: set(graph.ids))
+    find_link_flags(roles)
+    ends = roles.columns["source"], roles.columns["target"]
+    by_side = graph.sides is not None and (len(set(graph.ids)) < len(graph.ids) or graph.directed)
+    pairs = np.column_stack(
+        [_find_nodes(table, k, graph, side if by_side else None) for side, k in enumerate(ends)]
     )
-    return np.where(sides[:, :1], pairs[:, ::-1], pairs)
+    if graph.sides is not None:
+        sides = graph.sides[pairs]
+        problem = "is on the same side as the pair's other node."
+        table.refuse(ends[1], sides[:, 0] == sides[:, 1], problem)
+        pairs = np.where(sides[:, :1], pairs[:, ::-1], pairs)
+    return pairs, read_flags(roles) if "is_link" in roles.columns else None
 
 
 def read_nodes(path: Path, graph: Graph) -> Ints:
     """The file's nodes as node numbers, in its order; then their namesakes on the other side."""
-    table = _read_list(path, graph, width=1)
+    table = _read_list(path, graph, "list")
     if not len(table):
         return np.empty(0, np.int64)
-    nodes = _find_nodes(table, table.headed("id") or table.positions[0], graph)
+    nodes = _find_nodes(table, best_match(profile(table), set(graph.ids)).position, graph)
     ids = to_cells(graph.ids)
     namesakes = np.setdiff1d(np.flatnonzero(ids.isin(ids.iloc[nodes])), nodes)
     return np.concatenate([nodes, namesakes])
 
 
-def _read_list(path: Path, graph: Graph, width: int) -> Table:
+def _read_list(path: Path, graph: Graph, of: str) -> Table:
     files = [graph.receipt.get(key, {}) for key in ("edges", "nodes")]
-    expected = expect(*(title for file in files for title in file.get("columns", {}).values()))
-    ids = set(graph.ids)
-
-    def has_headings(table: Table) -> bool:
-        # Unknown ids are not enough: a mistyped first row must be reported, not skipped.
-        ends, row = table.positions[:width], table.row(0)
-        if any(cell in ids for cell in row[:width]):
-            return False
-        return any(simplify(cell) in expected for cell in row) or unlike_the_rest(table, ends)
-
+    named = {simplify(title) for file in files for title in file.get("columns", {}).values()}
     source = FileSource(edges=path, encoding=graph.receipt.get("encoding", "utf-8"))
-    table = read_rows(path, read_bytes(path), source, expected, one_column=width == 1)
-    return take_headings(table, has_headings, None, ids)
+    table = read_rows(path, read_bytes(path)[0], source, named, ids := set(graph.ids), of)
+    return take_headings(
+        table, None, lambda top: nodes_have_headings(top, named, ids, all_known=True), None, ids
+    )
 
 
 def _find_nodes(table: Table, column: int, graph: Graph, side: int | None = None) -> Ints:

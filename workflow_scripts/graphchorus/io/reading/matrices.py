@@ -11,7 +11,7 @@ from scipy.io import mminfo, mmread
 
 from graphchorus.common.arrays import Bools
 from graphchorus.common.errors import InputError
-from graphchorus.io.reading.listing import Listing, declare
+from graphchorus.io.reading.listing import Listing, declare, declared_roles
 from graphchorus.io.reading.opening import check_declared_nodes, parsing
 from graphchorus.io.reading.source import FileSource
 from graphchorus.io.reading.table import (
@@ -24,19 +24,14 @@ from graphchorus.io.reading.table import (
     to_cells,
 )
 from graphchorus.io.reading.values import are_numbers, read_numbers
-from graphchorus.io.reading.vocabulary import (
-    MISSING_MARKS,
-    USUAL_HEADINGS,
-    describes_an_edge,
-    name_both_ends,
-)
+from graphchorus.io.reading.vocabulary import MISSING_MARKS, Heading, name_both_ends
 
 
 def is_matrix(table: Table, source: FileSource) -> bool:
     """Whether the first row and the first column hold the same ids. A near miss is refused."""
     height, width = len(table) + bool(table.headings), len(table.positions)
     corner, *across = top = _top_row(table)
-    if min(height, width) < 3 or name_both_ends(set(map(simplify, top))):
+    if min(height, width) < 3 or name_both_ends(top):
         return False
     inside = to_cells(table.cells.iloc[1:30, 1:30].to_numpy().ravel())
     if not (are_numbers(inside) | _is_empty(inside)).all():
@@ -66,14 +61,14 @@ def is_matrix(table: Table, source: FileSource) -> bool:
 def _could_be_rectangular(table: Table, source: FileSource) -> bool:
     """Whether a table of numbers may have a row for each node and a column for each partner."""
     corner, *across = map(simplify, _top_row(table))
-    if source.weight or source.time or source.edge_label:
+    if source.weight or source.time or source.relation or source.is_link or source.edge_label:
         return False
-    if any(word in USUAL_HEADINGS or describes_an_edge(word) for word in across):
+    if any(h.is_usual or h.is_attribute for h in map(Heading.of, across[:200])):
         return False
     if corner and (are_numbers(to_cells(across)).any() or not all(across)):
         return False
     numbered_alike = len({re.sub(r"\d+", "", word) for word in across}) == 1
-    signs = source.bipartite + numbered_alike + (len(across) > 2)
+    signs = bool(source.bipartite) + numbered_alike + (len(across) > 2)
     return signs > 1 and table.cells.iloc[:1000, 0].is_unique
 
 
@@ -106,8 +101,10 @@ def list_matrix(table: Table, source: FileSource) -> Listing:
     empty = _is_empty(stacked[1])
     stacked.refuse(1, ~np.isfinite(values) & ~empty, "is not a number.")
     matrix = sparse.coo_array(np.where(empty, 0, values).reshape(len(table), len(columns)))
-    listing = _list_entries(matrix, down, across, source, f"adjacency matrix, {table.layout}")
-    return replace(listing, edges=replace(listing.edges, skipped=table.skipped))
+    layout = f"adjacency matrix, {table.layout}"
+    listing = _list_entries(matrix, down, across, source, layout)
+    listing.edges.table.skipped.update(table.skipped)
+    return listing
 
 
 def list_matrix_market(text: str, source: FileSource) -> Listing:
@@ -121,8 +118,10 @@ def list_matrix_market(text: str, source: FileSource) -> Listing:
         if field == "complex":
             raise InputError(f"{path} holds complex numbers, which cannot be weights.")
         matrix = sparse.coo_array(mmread(io.BytesIO(data + b"\n")))
-    listing = _list_entries(matrix, _from_one(height), _from_one(width), source, "Matrix Market")
-    return replace(listing, weight=None) if field == "pattern" else listing
+    implied = {"weight": False} if field == "pattern" else {}
+    implied |= {"bipartite": True} if height != width and source.bipartite is None else {}
+    source = source.model_copy(update=implied)
+    return _list_entries(matrix, _from_one(height), _from_one(width), source, "Matrix Market")
 
 
 def _list_entries(
@@ -147,20 +146,18 @@ def _list_entries(
     entries = {
         "row": down.iloc[matrix.row].reset_index(drop=True),
         "column": across.iloc[matrix.col].reset_index(drop=True),
-        "value": matrix.data.astype(np.float64),
+        "weight": matrix.data.astype(np.float64).astype(str),
     }
-    return Listing(
-        Table.from_columns(path, entries, layout, "entry"),
-        weight=3,
-        directed=bool(source.directed),
-        nodes=declare(path, down),
-        sides=(down, across),
-    )
+    roles = declared_roles(Table.from_columns(path, entries, layout, "entry"), source)
+    kinds = bool(source.directed), bool(source.bipartite)
+    return Listing(roles, *kinds, nodes=declare(path, down), sides=(down, across))
 
 
 def _one_triangle(path: Path, matrix: sparse.coo_array, insist: bool) -> sparse.coo_array:
     """Half of a symmetric matrix, whose halves may differ by rounding."""
     square = matrix.tocsr().astype(np.float64)
+    if not np.isfinite(square.data).all():
+        return matrix  # Its weights are refused with the others.
     if not (abs(square - square.T) - 1e-9 * abs(square) > 0).nnz:
         return sparse.triu(matrix, format="coo")
     if not insist and (matrix.row < matrix.col).any() and (matrix.row > matrix.col).any():

@@ -1,14 +1,17 @@
 """Which listed rows become edges, with a count of those that do not."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from graphchorus.common.arrays import Bools, Floats, Pairs
 from graphchorus.graph.rows import Rows
-from graphchorus.io.reading.listing import Listing
-from graphchorus.io.reading.source import FileSource
+from graphchorus.io.reading.numbering import number
+from graphchorus.io.reading.roles import Roles
+from graphchorus.io.reading.table import is_among, to_bools
 from graphchorus.io.reading.values import read_numbers, read_times
+from graphchorus.io.reading.vocabulary import FALSE, TRUE
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,20 +21,31 @@ class MergedEdges:
     """Which listed rows describe an edge, mirror rows included."""
     dropped: dict[str, int]
     """How many listed rows are not among `rows`, by reason."""
+    relation_names: list[str]
 
 
-def sift_rows(
-    listing: Listing, pairs: Pairs, columns: dict[str, int], source: FileSource
-) -> MergedEdges:
-    """`pairs` holds every listed row's node numbers, and `columns` the columns by role."""
-    table = listing.edges
+def read_flags(roles: Roles) -> Bools:
+    """Which rows are links, by the column `is_link`."""
+    cells = roles.table[column := roles.columns["is_link"]].str.lower()
+    problem = "is neither 0 nor 1, nor true or false. Correct it, or set `is_link: false`."
+    roles.table.refuse(column, ~is_among(cells, TRUE | FALSE), problem)
+    return is_among(cells, TRUE)
+
+
+def sift_rows(roles: Roles, pairs: Pairs, directed: bool) -> MergedEdges:
+    """`pairs` holds every listed row's node numbers."""
+    table, columns, source = roles.table, roles.columns, roles.source
     # Numbers that a graph file holds were written by a program, with a decimal point.
     decimal = source.decimal if table.unit in ("line", "row") else "."
-    weights: Floats | None = None
-    times: Floats = np.empty(0)
-    if "time" in columns:
-        times = read_times(table, columns["time"], source.time_format, decimal)
+    weights, times, relations, names = None, None, None, []
     reasons = {"self-loop": pairs[:, 0] == pairs[:, 1]}
+    if "is_link" in columns:
+        reasons["not a link"] = ~read_flags(roles)
+    if column := columns.get("time"):
+        times = read_times(table, column, source.time_format, decimal)
+    if column := columns.get("relation"):
+        problem = "is no relation. Fill it in, or set `relation: false`."
+        table.refuse(column, to_bools(table[column] == ""), problem)
     if column := columns.get("weight"):
         weights = read_numbers(table, column, decimal)
         table.refuse(
@@ -55,22 +69,21 @@ def sift_rows(
     for reason, applies in reasons.items():
         dropped[reason] = int((kept & applies).sum())
         kept &= ~applies
+    if column := columns.get("relation"):
+        texts, (places,) = number([table[column][kept]])
+        relations, names = np.zeros(len(pairs), np.int64), texts.tolist()
+        relations[kept] = places
     counted = kept
-    if weights is not None and not listing.directed:
+    if weights is not None and not directed:
         forward = kept & (pairs[:, 0] < pairs[:, 1])
-        values = [weights, times] if len(times) else [weights]
+        values = [each for each in (weights, times, relations) if each is not None]
         if _mirror_each_other(pairs, values, forward, kept & ~forward):
             counted, dropped["mirror of another row"] = forward, int(forward.sum())
-    rows = Rows(
-        pairs[counted],
-        None if weights is None else weights[counted],
-        times[counted] if len(times) else None,
-        merge=source.merge,
-    )
-    return MergedEdges(rows, kept, {reason: count for reason, count in dropped.items() if count})
+    rows = Rows(pairs, weights, times, relations, source.merge)[counted]
+    return MergedEdges(rows, kept, {why: count for why, count in dropped.items() if count}, names)
 
 
-def _mirror_each_other(pairs: Pairs, values: list[Floats], forward: Bools, backward: Bools) -> bool:
+def _mirror_each_other(pairs: Pairs, values: list[Any], forward: Bools, backward: Bools) -> bool:
     """Whether the backward rows are the forward ones turned round, with equal values."""
     if forward.sum() != backward.sum():
         return False

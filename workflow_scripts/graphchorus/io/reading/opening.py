@@ -4,10 +4,14 @@ import bz2
 import gzip
 import io
 import lzma
+import re
+import tarfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile, ZipFile
 
 from graphchorus.common.errors import InputError
 
@@ -24,23 +28,68 @@ _UNPACKERS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {
     **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
     b"\xfd7zXZ": lzma.open,
 }
+_PACKING_ERRORS = (zlib.error, lzma.LZMAError, BadZipFile, tarfile.TarError)
+_ENTRY = rb"\A(\xef\xbb\xbf)?(\s|(//|#)[^\n]*\n|/\*.*?\*/)*+"
+_UNREAD = {
+    "a Git LFS pointer, which stands for a file that `git lfs pull` fetches": rb"version \S+git-lfs",
+    "a GDF file": _ENTRY + rb"(?i:nodedef>)",
+    "in Graphviz's DOT language": _ENTRY + rb'(?i:(strict\s+)?(di)?graph)\s*("[^"]*"|\w*)\s*\{',
+    "in UCINET's DL language": _ENTRY + rb"(?i:dl[\s,]+(n[rcm]?\s*[=,\s]\s*\d|format\s*=))",
+    "a MATLAB file": rb"MATLAB \d\.\d MAT-file",
+    "a NumPy file": rb"\x93NUMPY|PK\x03\x04.{26}[\w ./-]+?\.npy",
+    "a pickle of Python or PyTorch": rb"\x80[\x02-\x05]|PK\x03\x04.{26}[\w ./-]+?/data\.pkl",
+    "an HDF5 file": rb"\x89HDF",
+    "a file of R": rb"RD[AX]\d\n|X\n\0\0",
+    "an SQLite database": rb"SQLite format 3",
+    "an old or encrypted workbook": rb"\xd0\xcf\x11\xe0",
+}
 
 
-def read_bytes(path: Path) -> bytes:
-    """The file's content, unpacked if it is compressed."""
+def read_bytes(path: Path) -> tuple[bytes, str]:
+    """The file's content and its suffix, once it is unpacked."""
     if path.is_dir():
         raise InputError(f"{path} is a folder. Name a file inside it.")
     if not path.exists():
         raise InputError(f"{path}: no such file. Relative paths start at {Path.cwd()}.")
     try:
-        data = packed = path.read_bytes()
-        for signature, unpack in _UNPACKERS.items():
-            if packed.startswith(signature):
-                data = unpack(io.BytesIO(packed)).read(_unpacked_limit(len(packed)) + 1)
-                check_unpacked_size(path, len(packed), len(data))
-    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        data, name = _unpack(path, path.read_bytes())
+    except (OSError, EOFError, RuntimeError, *_PACKING_ERRORS) as error:
         raise InputError(f"{path} cannot be read: {error}.") from None
-    return data
+    _refuse_other_formats(path, data)
+    return data, Path(re.sub(r"\.(gz|bz2|xz)$", "", name.lower())).suffix
+
+
+def _unpack(path: Path, packed: bytes) -> tuple[bytes, str]:
+    data, most = packed, _unpacked_limit(len(packed)) + 1
+    for signature, unpack in _UNPACKERS.items():
+        if packed.startswith(signature):
+            data = unpack(io.BytesIO(packed)).read(most)
+    check_unpacked_size(path, len(packed), len(data) * (data is not packed))
+    _refuse_other_formats(path, data)
+    opener: Callable[[str], Any]
+    if data.startswith(b"PK\x03\x04"):
+        opener, names = (archive := ZipFile(io.BytesIO(data))).open, archive.namelist()
+    elif data[257:262] == b"ustar" and b"\0" in data[:257]:
+        tar = tarfile.TarFile(fileobj=io.BytesIO(data))
+        opener, names = tar.extractfile, [member.name for member in tar if member.isfile()]
+    else:
+        return data, path.name
+    if "[Content_Types].xml" in names:
+        return data, path.name
+    names = [
+        name for name in names if not re.search(r"/$|(^|/)(\.[^/]|__MACOSX|(?i:readme))", name)
+    ]
+    if len(names) != 1:
+        raise InputError(f"{path} holds the files {names[:8]}. Unpack it, and name one table.")
+    data = opener(names[0]).read(most)
+    check_unpacked_size(path, len(packed), len(data))
+    return data, names[0]
+
+
+def _refuse_other_formats(path: Path, data: bytes) -> None:
+    for what, opening in _UNREAD.items():
+        if re.match(opening, data[:4096], re.DOTALL):
+            raise InputError(f"{path} is {what}. Bring its table as CSV, xlsx or Parquet.")
 
 
 def decode(path: Path, data: bytes, encoding: str) -> str:

@@ -1,38 +1,58 @@
 """From a dataset entry to a graph, with a receipt that accounts for every row and column."""
 
+from collections.abc import Mapping, Set
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
+from scipy.sparse.csgraph import connected_components
 
 from graphchorus.common.arrays import Ints
 from graphchorus.common.errors import InputError
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.heavy_weights import compressed
-from graphchorus.io.reading.classes import doubt_classes, read_classes
-from graphchorus.io.reading.features import mostly_distinct, read_features
+from graphchorus.io.reading.classes import known_labels, read_classes, read_values
+from graphchorus.io.reading.columns import profile
+from graphchorus.io.reading.edge_lists import list_table
+from graphchorus.io.reading.features import read_features
 from graphchorus.io.reading.formats import list_edges
+from graphchorus.io.reading.leaks import LabelColumn
 from graphchorus.io.reading.listing import Listing
 from graphchorus.io.reading.merging import sift_rows
 from graphchorus.io.reading.node_index import NodeIndex, index_nodes
-from graphchorus.io.reading.node_tables import NodeTable
-from graphchorus.io.reading.receipt_data import account, sample, survey
+from graphchorus.io.reading.node_tables import read_node_table
+from graphchorus.io.reading.numbering import doubt_lookalikes, number
+from graphchorus.io.reading.roles import NODE_KEYS, Roles, find_node_roles
 from graphchorus.io.reading.source import FileSource
-from graphchorus.io.reading.table import Table, to_bools
-from graphchorus.io.reading.vocabulary import NAME_HEADINGS
+from graphchorus.io.reading.table import Table, to_cells
+from graphchorus.io.reading.typed import read_frame
 
 
-def read_files(source: FileSource) -> Graph:
-    """Read the user's files, or raise an `InputError` that says what to change."""
-    return assemble(list_edges(source), source)
+def read_files(source: FileSource, frames: Mapping[str, pd.DataFrame] | None = None) -> Graph:
+    """Read the user's files, or raise an `InputError` that says what to change.
+
+    `frames` stand in for the files of their keys, `edges` and `nodes`.
+    """
+    tables = {key: read_frame(getattr(source, key), each) for key, each in (frames or {}).items()}
+
+    def described() -> Set[str]:
+        nodes = tables.get("nodes") or (source.nodes and read_node_table(source, set()))
+        return {value for column in profile(nodes) for value in column.values} if nodes else set()
+
+    edges = tables.get("edges")
+    listing = (
+        list_edges(source, described) if edges is None else list_table(edges, source, described)
+    )
+    return assemble(listing, source, tables.get("nodes"))
 
 
-def assemble(listing: Listing, source: FileSource) -> Graph:
-    node_index = index_nodes(listing, source)
+def assemble(listing: Listing, source: FileSource, nodes: Table | None = None) -> Graph:
+    node_index = index_nodes(listing, source, nodes)
     graph = _connect(listing, node_index, source)
     if node_index.described is not None:
-        return _describe_nodes(graph, node_index.described, node_index.node_of_row, source)
-    for key in ("label", "name", "features", "id"):
+        return _describe_nodes(graph, node_index.described, node_index.node_of_row)
+    for key in (*NODE_KEYS, "features"):
         if value := getattr(source, key):
             raise InputError(
                 f"{key}: got {value!r}, but there is no node table to find it in. Set `nodes`"
@@ -43,36 +63,32 @@ def assemble(listing: Listing, source: FileSource) -> Graph:
 
 def _connect(listing: Listing, node_index: NodeIndex, source: FileSource) -> Graph:
     """The graph with its edges, and nothing yet about its nodes."""
-    table = listing.edges
-    roles = dict(zip(("source", "target"), listing.ends, strict=True))
-    roles |= _find_roles(table, source, "weight", "time", "edge_label")
-    if source.weight is None and listing.weight is not None:
-        roles["weight"] = listing.weight
-    if source.min_weight is not None and "weight" not in roles:
+    roles, table, columns = listing.edges, listing.edges.table, listing.edges.columns
+    if source.min_weight is not None and "weight" not in columns:
         raise InputError(f"min_weight: {table.path} has no column of weights. Set `weight`.")
-    _refuse_shared_columns(table, roles)
+    _refuse_shared_columns(table, columns)
 
-    merged_edges = sift_rows(listing, node_index.pairs, roles, source)
+    merged = sift_rows(roles, node_index.pairs, listing.directed)
     bare = Graph.from_pairs(len(node_index.ids), np.empty(0, int), directed=listing.directed)
     bare = replace(bare, sides=node_index.sides, compress_weights=source.compress_weights)
-    graph = bare.of_rows(merged_edges.rows)
+    graph = replace(bare.of_rows(merged.rows), relation_names=merged.relation_names)
     if not len(graph.edges):
-        reasons = "".join(
-            f"; {count:,} dropped as {why}" for why, count in merged_edges.dropped.items()
-        )
+        reasons = "".join(f"; {count:,} dropped as {why}" for why, count in merged.dropped.items())
         raise InputError(f"{table.path} gives no edge: it lists {len(table):,}{reasons}.")
     if not np.isfinite(graph.weights).all():
         raise InputError(f"{table.path}: repeated weights add up to infinity. Rescale them.")
 
+    n_edges = len(graph.triple_weights())
+    sizes = np.bincount(connected_components(graph.one_way(), directed=False)[1])
     receipt: dict[str, Any] = {
-        "edges": account(table, roles, {}, {})
-        | {
-            "dropped": merged_edges.dropped,
-            "merged": len(merged_edges.rows.pairs) - len(graph.edges),
-        }
-        | {"merge": source.merge if "weight" in roles else None},
+        "edges": _account(roles, {}, {})
+        | {"dropped": merged.dropped, "merged": len(merged.rows.pairs) - n_edges}
+        | {"merge": source.merge if "weight" in columns else None},
         "encoding": source.encoding,
-        "graph": survey(graph),
+        "graph": {"nodes": graph.n_nodes, "edges": n_edges, "directed": graph.directed}
+        | {"sides": None if graph.sides is None else np.bincount(graph.sides).tolist()}
+        | {"relations": len(merged.relation_names), "components": len(sizes)}
+        | {"largest_component": int(sizes.max()), "isolated": int((sizes == 1).sum())},
         "notes": [*listing.notes, *node_index.notes],
     }
     if compressed(graph) is not graph:
@@ -81,54 +97,76 @@ def _connect(listing: Listing, node_index: NodeIndex, source: FileSource) -> Gra
             "`compress_weights: false` hands them over as read."
         )
     graph = replace(graph, ids=node_index.ids.tolist(), receipt=receipt)
-    if "edge_label" not in roles:
+    if "edge_label" not in columns:
         return graph
-    owners = np.searchsorted(
-        graph.encode(graph.edges), graph.encode(node_index.pairs[merged_edges.kept])
-    )
-    cells = table[roles["edge_label"]][merged_edges.kept]
-    classes, labels = read_classes("edge_label", cells, owners, len(graph.edges), source)
+    owners = np.searchsorted(graph.encode(graph.edges), graph.encode(node_index.pairs[merged.kept]))
+    cells = known_labels(roles, "edge_label")[merged.kept]
+    classes, labels = read_classes(roles, "edge_label", cells, owners, len(graph.edges))
     receipt["edge_classes"] = dict(zip(classes, labels.sum(axis=0).tolist(), strict=True))
-    receipt["notes"] += doubt_classes(classes)
+    receipt["notes"] += doubt_lookalikes("Classes", to_cells(classes))
     return replace(graph, edge_classes=classes, edge_labels=labels)
 
 
-def _describe_nodes(graph: Graph, nodes: NodeTable, node_of_row: Ints, source: FileSource) -> Graph:
-    """The graph with the labels, names and features of its node table."""
-    table, n_nodes, receipt = nodes.table, len(graph.ids), dict(graph.receipt)
-    roles = {"id": nodes.id} | _find_roles(table, source, "label", "name")
-    if "name" not in roles and (column := _choose_names(table, set(roles.values()))):
-        roles["name"] = column
-    features = read_features(table, roles, node_of_row, n_nodes, source)
-    receipt["notes"] = receipt["notes"] + features.notes
+def _describe_nodes(graph: Graph, roles: Roles, node_of_row: Ints) -> Graph:
+    """The graph with the labels, names, types and features of its node table."""
+    find_node_roles(roles, typed=bool(graph.relation_names))
+    table, n_nodes, receipt, label = roles.table, len(graph.ids), graph.receipt, None
 
-    if "name" in roles:
-        names = np.array(graph.ids, object)
-        named = to_bools(table[roles["name"]] != "")
-        names[node_of_row[named]] = table[roles["name"]][named].tolist()
-        graph = replace(graph, names=names.tolist())
-    if "label" in roles:
-        classes, labels = read_classes("label", table[roles["label"]], node_of_row, n_nodes, source)
-        graph = replace(graph, classes=classes, labels=labels)
-        receipt["classes"] = dict(zip(classes, labels.sum(axis=0).tolist(), strict=True))
-        receipt["unlabelled"] = int((~labels.any(axis=1)).sum())
-        receipt["notes"] += doubt_classes(classes)
-    if source.nodes is not None or len(table.positions) > 1:
-        receipt["nodes"] = account(table, roles, features.used, features.left_out) | {
-            "without_row": sample(graph, np.setdiff1d(np.arange(n_nodes), node_of_row)),
-            "without_edge": sample(graph, np.setdiff1d(node_of_row, graph.edges)),
+    def by_node(role: str, otherwise: list[str]) -> list[str]:
+        texts, cells = np.array(otherwise, object), table[roles.columns[role]].to_numpy(object)
+        texts[node_of_row[cells != ""]] = cells[cells != ""]
+        return list(texts)
+
+    if "name" in roles.columns:
+        graph = replace(graph, names=by_node("name", graph.ids))
+    if "node_type" in roles.columns:
+        names, (types,) = number([to_cells(by_node("node_type", [""] * n_nodes))])
+        graph = replace(graph, node_types=types, node_type_names=names.tolist())
+    if "label" in roles.columns:
+        cells = known_labels(roles, "label")
+        label = LabelColumn(cells, numbers := read_values(roles, cells))
+        if numbers is None:
+            classes, labels = read_classes(roles, "label", cells, node_of_row, n_nodes)
+            graph = replace(graph, classes=classes, labels=labels)
+            receipt["classes"] = dict(zip(classes, labels.sum(axis=0).tolist(), strict=True))
+            receipt["notes"] += doubt_lookalikes("Classes", to_cells(classes))
+        else:
+            values = pd.Series(numbers, node_of_row).reindex(range(n_nodes))
+            graph = replace(graph, values=values.to_numpy(copy=True))
+            receipt["values"] = [values.nunique(), float(values.min()), float(values.max())]
+        receipt["unlabelled"] = n_nodes - int((cells != "").sum())
+    features = read_features(roles, label, node_of_row, n_nodes)
+    receipt["notes"] += features.notes
+    if roles.source.nodes is not None or len(table.positions) > 1:
+        receipt["nodes"] = _account(roles, features.used, features.left_out) | {
+            key: {"count": len(nodes), "examples": [graph.ids[node] for node in nodes[:5]]}
+            for key, nodes in (
+                ("without_row", np.setdiff1d(np.arange(n_nodes), node_of_row)),
+                ("without_edge", np.setdiff1d(node_of_row, graph.edges)),
+            )
         }
     return replace(
         graph,
         features=features.to_matrix(),
         feature_names=features.names,
-        feature_columns=[table.title(k) for k in features.used],
-        receipt=receipt,
+        feature_columns=features.columns,
     )
 
 
-def _find_roles(table: Table, source: FileSource, *keys: str) -> dict[str, int]:
-    return {key: table.find(key, column) for key in keys if (column := getattr(source, key))}
+def _account(roles: Roles, features: dict[int, str], left_out: dict[int, str]) -> dict[str, Any]:
+    table, columns = roles.table, roles.columns
+    unused = [k for k in table.positions if k not in columns.values() and k not in features]
+    return {
+        "file": table.path.name,
+        "layout": table.layout,
+        "headings": bool(table.headings),
+        "rows": len(table),
+        "skipped": {kind: count for kind, count in table.skipped.items() if count > 0},
+        "columns": {role: table.title(columns[role]) for role in roles.keys if role in columns},
+        "evidence": roles.evidence,
+        "features": {table.title(k): reading for k, reading in features.items()},
+        "ignored": {table.title(k): left_out.get(k, "") for k in unused},
+    }
 
 
 def _refuse_shared_columns(table: Table, roles: dict[str, int]) -> None:
@@ -143,13 +181,3 @@ def _refuse_shared_columns(table: Table, roles: dict[str, int]) -> None:
             f"edge_label: {table.title(roles['weight'])!r} is also the weight, which would give "
             "the labels away. Set `weight: false`."
         )
-
-
-def _choose_names(table: Table, taken: set[int]) -> int | None:
-    """A column headed `name`, or Gephi's `Label` where that holds no classes."""
-    for word in (*NAME_HEADINGS, "label"):
-        for k, heading in table.headings.items():
-            fits = heading.lower().replace(" ", "_") == word and k not in taken
-            if fits and (word != "label" or mostly_distinct(table[k])):
-                return k
-    return None

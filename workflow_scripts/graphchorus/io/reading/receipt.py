@@ -28,9 +28,13 @@ def describe(receipt: Mapping[str, Any]) -> list[str]:
                 examples = _join(map(repr, nodes[key]["examples"]))
                 lines.append(f"{title}: {count:,}, such as {examples}.")
 
-    kind = "directed" if graph["directed"] else "undirected"
+    why = {
+        key: f" ({said}; `{key}: false` ignores that)" for key, said in edges["evidence"].items()
+    }
+    kind = "directed" + why.get("directed", "") if graph["directed"] else "undirected"
     if graph["sides"]:
-        kind += ", bipartite ({:,} and {:,} nodes)".format(*graph["sides"])
+        kind += ", bipartite with {:,} and {:,} nodes".format(*graph["sides"])
+        kind += why.get("bipartite", "")
     elif not graph["directed"]:
         kind += " (any direction is dropped; `directed: true` keeps it)"
     lines += [
@@ -38,6 +42,14 @@ def describe(receipt: Mapping[str, Any]) -> list[str]:
         f"Components: {graph['components']:,}, the largest of {graph['largest_component']:,} "
         f"nodes. Isolated nodes: {graph['isolated']:,}.",
     ]
+    if count := graph["relations"]:
+        lines.append(f"Relations: {count:,}. The methods ignore them, and see each pair once.")
+    if "values" in receipt:
+        lines.append(
+            "Label: {:,} different numbers from {:g} to {:g}, so values and not classes "
+            "(`label_kind: classes` makes classes).".format(*receipt["values"])
+            + f" Unlabelled nodes: {receipt['unlabelled']:,}."
+        )
     if "classes" in receipt:
         sizes = _class_sizes(receipt["classes"])
         lines.append(f"Classes: {sizes}. Unlabelled nodes: {receipt['unlabelled']:,}.")
@@ -59,7 +71,10 @@ def renamed(receipt: Mapping[str, Any], files: Mapping[str, str]) -> dict[str, A
 def _describe_file(title: str, file: Mapping[str, Any]) -> list[str]:
     headings = "" if file["headings"] else ", without headings"
     lists = {
-        "Columns used": [f"{name!r} as {role}" for role, name in file["columns"].items()],
+        "Columns used": [
+            f"{name!r} as {role}{_why(role, file['evidence'].get(role))}"
+            for role, name in file["columns"].items()
+        ],
         "Features": [f"{name!r} ({reading})" for name, reading in file["features"].items()],
         "Columns ignored": [
             f"{name!r} ({reason})" if reason else repr(name)
@@ -69,6 +84,12 @@ def _describe_file(title: str, file: Mapping[str, Any]) -> list[str]:
     }
     opening = f"{title}: {file['file']}, {file['layout']}{headings}, {file['rows']:,} rows."
     return [opening, *(f"{name}: {_join(items)}." for name, items in lists.items() if items)]
+
+
+def _why(role: str, evidence: str | None) -> str:
+    """The evidence for a role that was found, and the key that overrides it."""
+    keys = {"target": "`source` and `target` choose others", "id": "`id` chooses another"}
+    return f" (by {evidence}; {keys.get(role, f'`{role}: false` ignores it')})" if evidence else ""
 
 
 def _class_sizes(sizes: Mapping[str, int]) -> str:

@@ -2,7 +2,7 @@
 
 import codecs
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 from pydantic import ConfigDict, Field, field_validator
 
@@ -11,9 +11,18 @@ from graphchorus.common.settings import Settings
 Column: TypeAlias = int | str
 """A column's heading, or its position counted from 1."""
 Format: TypeAlias = Literal[
-    "edge_list", "matrix", "sif", "matrix_market", "pajek", "gml", "graphml", "gexf"
+    "edge_list",
+    "adjacency_list",
+    "matrix",
+    "sif",
+    "matrix_market",
+    "pajek",
+    "gml",
+    "graphml",
+    "gexf",
 ]
 Merge: TypeAlias = Literal["sum", "max", "mean"]
+_OPTIONAL = ("weight", "time", "relation", "is_link", "edge_label", "label", "name", "node_type")
 
 
 class FileSource(Settings):
@@ -27,19 +36,23 @@ class FileSource(Settings):
     """A table with a row for each node: its id, label and features."""
 
     source: Column | None = None
-    """The column where edges start; by default `source` or `from`, or else the first."""
+    """The column where edges start; by default told by headings and values."""
     target: Column | None = None
-    """The column where edges end; by default `target` or `to`, or else the second."""
+    """The column where edges end, likewise."""
     weight: Literal[False] | Column | None = None
     """The column of weights; by default the one headed `weight`. `false` ignores weights."""
-    time: Column | None = None
-    """The column of each row's date or numeric time, for a split by time."""
-    edge_label: Column | None = None
+    time: Literal[False] | Column | None = None
+    """The column of dates or numeric times; by default one headed so. `false` ignores times."""
+    relation: Literal[False] | Column | None = None
+    """The column of relations; by default one headed so. `false` ignores relations."""
+    is_link: Literal[False] | Column | None = None
+    """The column whose 1 or true marks a link, and 0 or false none. `false` takes every row."""
+    edge_label: Literal[False] | Column | None = None
     """The column of each edge's class."""
     directed: bool | None = None
-    """Whether a → b differs from b → a; by default only if the file's format declares it."""
-    bipartite: bool = False
-    """Whether sources and targets are separate sets of nodes, even where they share ids."""
+    """Whether a → b differs from b → a; by default if the file says so, or has relations."""
+    bipartite: bool | None = None
+    """Whether sources and targets are separate sets of nodes; by default if the file says so."""
     merge: Merge = "sum"
     """How the weights of a repeated pair combine."""
     min_weight: float | None = Field(None, gt=0)
@@ -50,17 +63,21 @@ class FileSource(Settings):
     """Whether methods get heavy-tailed weights compressed; `false` hands them over as read."""
 
     id: Column | None = None
-    """The node table's column of ids; by default the first."""
-    label: Column | None = None
-    """The node table's column, or the graph file's node attribute, that holds the classes."""
-    label_separator: str | None = Field(None, min_length=1)
-    """What stands between several labels in one cell, such as `;`."""
-    name: Column | None = None
+    """The node table's column of ids; by default the one that matches the edges best."""
+    label: Literal[False] | Column | None = None
+    """The node table's column, or the graph file's node attribute, that holds the labels."""
+    label_kind: Literal["classes", "values"] | None = None
+    """Whether labels name classes or are numbers; by default many different numbers are values."""
+    label_separator: Literal[False] | Annotated[str, Field(min_length=1)] | None = None
+    """What stands between several labels in a cell; by default `|` or `;`. `false` for nothing."""
+    name: Literal[False] | Column | None = None
     """The column of display names; by default an unused one headed `name`."""
+    node_type: Literal[False] | Column | None = None
+    """The column of node types; by default, where edges have relations, one headed `type`."""
     features: tuple[Column, ...] | None = None
     """The feature columns; by default all but ids, names, labels and copies of the label."""
-    missing: tuple[str, ...] = ()
-    """What marks a missing label or feature, beside a blank, such as `unknown` or `-999`."""
+    missing: tuple[str, ...] | None = None
+    """More marks of a missing label or feature, such as `-999`. With `[]`, `NA` is a class."""
     nodes_side: Literal["source", "target"] | None = None
     """Which side of a bipartite graph the node table describes, where the sides share ids."""
 
@@ -78,8 +95,8 @@ class FileSource(Settings):
     """The workbook's sheet of edges, by name or from 1; needed if several sheets hold data."""
     nodes_sheet: int | str | None = None
     """The sheet of `nodes`, likewise."""
-    separator: str | None = Field(None, pattern=r"^[\t !#-~]$")
-    """What separates the columns of `edges`; by default a tab, `;`, `,`, `|` or spaces."""
+    separator: str | None = Field(None, pattern=r"^([\t !#-~]|::)$")
+    """What separates the columns of `edges`; by default a tab, `;`, `,`, `|`, `::` or spaces."""
     decimal: Literal[".", ","] | None = None
     """The decimal mark; needed only where numbers such as 1,234 could be read either way."""
     time_format: str | None = None
@@ -98,19 +115,17 @@ class FileSource(Settings):
                 f"unknown encoding {encoding!r}. Usual ones are utf-8, cp1252 and utf-16."
             ) from None
 
-    @field_validator(
-        "source", "target", "weight", "time", "edge_label", "id", "label", "name", mode="before"
-    )
+    @field_validator("source", "target", "id", *_OPTIONAL, mode="before")
     @classmethod
     def _count_from_one(cls, column: object) -> object:
         if column is True or (type(column) is int and column < 1):
             raise ValueError(f"got {column}, but it should be a heading, or a position from 1.")
         return column
 
-    @field_validator("weight", mode="before")
+    @field_validator(*_OPTIONAL, "label_separator", mode="before")
     @classmethod
-    def _read_false_from_a_command_line(cls, weight: object) -> object:
-        return False if weight == "false" else weight
+    def _read_false_from_a_command_line(cls, value: object) -> object:
+        return False if value == "false" else value
 
     @field_validator("separator", mode="before")
     @classmethod

@@ -8,10 +8,13 @@ from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from graphchorus.common.arrays import Bools
 from graphchorus.common.errors import InputError
 from graphchorus.io.reading.source import Column
+from graphchorus.io.reading.vocabulary import Heading
 
 TEXT = pd.StringDtype("pyarrow")
 Cells: TypeAlias = "pd.Series[str]"
@@ -34,6 +37,8 @@ class Table:
     """The comment lines above the table."""
     unit: str = "line"
     """What the index counts."""
+    lone: Sequence[str] = ()
+    """In an adjacency list, the nodes that have no neighbour on their line."""
 
     @classmethod
     def from_columns(cls, path: Path, columns: Mapping[str, Any], layout: str, unit: str) -> Self:
@@ -59,16 +64,6 @@ class Table:
     def title(self, position: int) -> str:
         return self.headings.get(position) or f"column {position}"
 
-    def headed(self, *words: str) -> int | None:
-        """The column with one of these headings, in any case."""
-        found = [k for k, heading in self.headings.items() if simplify(heading) in words]
-        if len(found) > 1:
-            raise InputError(
-                f"{self.path}: columns {found[0]} and {found[1]} are both headed "
-                f"{self.title(found[0])!r}. Rename one, or name the right one by its position."
-            )
-        return found[0] if found else None
-
     def find(self, key: str, column: Column) -> int:
         """The position of the column that the setting `key` names."""
         exact = [k for k, heading in self.headings.items() if heading == str(column)]
@@ -77,10 +72,33 @@ class Table:
             return exact[0]
         if is_position:
             return int(column)
-        if (found := self.headed(simplify(str(column)))) is not None:
-            return found
+        for spell in (simplify, lambda heading: Heading.of(heading).text):
+            found = [k for k, text in self.headings.items() if spell(text) == spell(str(column))]
+            if len(found) > 1 and spell is simplify:
+                raise InputError(
+                    f"{self.path}: columns {found[0]} and {found[1]} are both headed {column!r}. "
+                    f"Set `{key}: {found[0]}` or `{key}: {found[1]}`."
+                )
+            if len(found) == 1:
+                return found[0]
         titles = quote([self.title(position) for position in self.positions], most=40)
         raise InputError(f"{key}: {self.path} has no column {column!r}. Its columns are {titles}.")
+
+    def option(self, key: str, position: int) -> str:
+        """The setting that names this column, as a config would hold it."""
+        heading = self.headings.get(position, "")
+        if not heading or [*self.headings.values()].count(heading) > 1 or heading.isdecimal():
+            return f"`{key}: {position}`"
+        return f"`{key}: {heading if heading.isidentifier() else repr(heading)}`"
+
+    def filled(self) -> Bools:
+        """Rows × columns. Arrow does this several times as fast as pandas on a wide table."""
+        lengths = (pc.binary_length(pa.array(cells)) for _, cells in self.cells.items())
+        return np.array([np.asarray(each) > 0 for each in lengths]).T.reshape(self.cells.shape)
+
+    def only(self, positions: list[int]) -> Self:
+        headings = {k: self.headings[k] for k in positions if self.headings}
+        return replace(self, cells=self.cells[positions], headings=headings)
 
     def without(self, rows: Bools, kind: str) -> Self:
         """The other rows, with these counted as skipped lines of this kind."""

@@ -1,13 +1,18 @@
-"""Workbooks and Parquet files, whose typed cells are turned into the text that people see."""
+"""Workbooks, Parquet files and frames, whose typed cells are turned into the text that people see."""
 
 import io
 import warnings
+from decimal import Decimal
+from math import isfinite
 from pathlib import Path
+from typing import Any, cast
+from uuid import UUID
 from zipfile import ZipFile
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyarrow import parquet
 
 from graphchorus.common.errors import InputError
@@ -18,9 +23,7 @@ from graphchorus.io.reading.opening import (
     check_unpacked_size,
     parsing,
 )
-from graphchorus.io.reading.source import FileSource
-from graphchorus.io.reading.table import TEXT, Table, quote, simplify, to_cells
-from graphchorus.io.reading.vocabulary import LABEL_HEADINGS
+from graphchorus.io.reading.table import TEXT, Cells, Table, quote, to_cells
 
 MAX_PARQUET_CELLS = 10**9
 
@@ -32,8 +35,6 @@ def read_sheet(path: Path, data: bytes, sheet: int | str | None, key: str) -> Ta
     # openpyxl warns of styles and extensions that it drops, none of which holds data.
     with parsing(path, "xlsx"), warnings.catch_warnings(action="ignore"):
         archive = ZipFile(io.BytesIO(data))
-        if "[Content_Types].xml" not in archive.namelist():
-            raise InputError(f"{path} is not an xlsx workbook. Unpack it, or save it as CSV.")
         check_unpacked_size(path, len(data), sum(part.file_size for part in archive.infolist()))
         for part in archive.infolist():
             check_no_entities(path, archive.read(part))
@@ -53,7 +54,7 @@ def read_sheet(path: Path, data: bytes, sheet: int | str | None, key: str) -> Ta
             problem = "several sheets with data" if sheet is None else f"no sheet {sheet!r}"
             raise InputError(f"{path} has {problem}. Set `{key}` to one of {quote(titles, 20)}.")
         rows = {
-            line: {k: _as_shown(value) for k, value in enumerate(row, start=1) if value is not None}
+            line: {k: as_shown(value) for k, value in enumerate(row, start=1) if value is not None}
             for line, row in enumerate(page.values, start=1)
             if row
         }
@@ -63,7 +64,7 @@ def read_sheet(path: Path, data: bytes, sheet: int | str | None, key: str) -> Ta
     return Table(path, cells.apply(to_cells), f"sheet {page.title!r}", unit="row")
 
 
-def read_parquet(path: Path, data: bytes, source: FileSource) -> Table:
+def read_parquet(path: Path, data: bytes) -> Table:
     with parsing(path, "Parquet"):
         file = parquet.ParquetFile(pa.BufferReader(data))
         about = file.metadata
@@ -76,46 +77,56 @@ def read_parquet(path: Path, data: bytes, source: FileSource) -> Table:
         # pandas stores a frame's index last: a named one holds ids, an unnamed one row numbers.
         index = (table.schema.pandas_metadata or {}).get("index_columns", [])
         stored = dict.fromkeys([*(n for n in index if isinstance(n, str)), *table.column_names])
-        columns: dict[str, object] = {}
+        columns = {}
         for name in stored:
             if not name.startswith("__index_level_"):
-                columns |= _as_text(name, table[name], len(columns) + 1, source)
+                columns[name] = _as_text(table[name])
             elif not pa.types.is_integer(table[name].type):
-                columns |= _as_text("id", table[name], len(columns) + 1, source)
+                columns["id"] = _as_text(table[name])
     return Table.from_columns(path, columns, "Parquet", "row")
 
 
-def _as_shown(value: object) -> str:
+def read_frame(path: Path, frame: pd.DataFrame) -> Table:
+    """A named index comes first. So does one of texts, or the margin of a matrix."""
+    check_columns(path, frame.shape[1])
+    index, headed = frame.index, [*frame.columns] != [*range(frame.shape[1])]
+    columns = [(str(name), values) for name, values in frame.items()]
+    levels = [(str(name or ""), index.get_level_values(k)) for k, name in enumerate(index.names)]
+    square = len(index) > 3 and index.equals(frame.columns)
+    if any(index.names) or index.dtype.kind not in "iu" or square:
+        columns, headed = [*levels, *columns], True
+    elif "nodes" in path.name and headed:
+        columns += levels
+    cells = pd.DataFrame({k: _as_text(values) for k, (_, values) in enumerate(columns, 1)})
+    headings = {k: name for k, (name, _) in enumerate(columns, 1) if headed}
+    return Table(path, cells.set_axis(cells.index + 1), "a DataFrame", headings, unit="row")
+
+
+def as_shown(value: object) -> str:
+    """A whole number in full, and a list with `;` between its items."""
+    if isinstance(value, list | tuple | np.ndarray):
+        check_columns("A vector", len(value))
+        items = (int(item) if isinstance(item, bool | np.bool_) else item for item in value)
+        return ";".join(map(as_shown, items))
     if isinstance(value, bool):
         return str(value).upper()
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+    whole = isinstance(value, float | np.floating | Decimal) and isfinite(value) and not value % 1
+    return "" if value is None else str(int(cast(float, value)) if whole else value)
 
 
-def _as_text(
-    name: str, column: pa.ChunkedArray, position: int, source: FileSource
-) -> dict[str, object]:
-    if pa.types.is_nested(column.type):
-        return spread(name, column.to_pylist(), position, source)
-    return {name: pd.Series(column.cast(pa.string()), dtype=TEXT)}
-
-
-def spread(name: str, values: list[object], position: int, source: FileSource) -> dict[str, object]:
-    """A column for each entry of equally long numeric vectors. Labels and other lists get `;`."""
-    named = [simplify(str(column)) for column in (source.label, source.edge_label) if column]
-    are_labels = simplify(name) in (*LABEL_HEADINGS, *named) or str(position) in named
-    lists = [value for value in values if isinstance(value, list)]
-    if (
-        not are_labels
-        and len({len(items) for items in lists}) == 1
-        and all(
-            isinstance(item, float | int | np.number | np.bool_)
-            for items in lists
-            for item in items
+def _as_text(values: Any) -> Cells:
+    try:
+        column = (
+            values if isinstance(values, pa.ChunkedArray) else pa.array(values, from_pandas=True)
         )
-    ):
-        check_columns(f"The vector {name!r}", len(lists[0]))
-        frame = pd.DataFrame(
-            [value if isinstance(value, list) else [] for value in values], dtype=float
-        )
-        return {f"{name}[{k}]": frame[k] for k in frame}
-    return {name: [";".join(map(str, v)) if isinstance(v, list) else v for v in values]}
+    except (pa.ArrowException, OverflowError):  # Its cells are of several types.
+        return to_cells([as_shown(value) for value in values.where(values.notna(), None)])
+    if getattr(column.type, "storage_type", column.type) == pa.binary(16):
+        return to_cells([v and str(UUID(bytes=getattr(v, "bytes", v))) for v in column.to_pylist()])
+    if pa.types.is_nested(column.type) or pa.types.is_decimal(column.type):
+        return to_cells([as_shown(value) for value in column.to_pylist()])
+    texts = column.cast(pa.string())
+    if pa.types.is_floating(column.type):
+        whole = pc.and_(pc.equal(pc.floor(column), column), pc.less(pc.abs(column), 2.0**63))
+        texts = pc.if_else(whole, column.cast(pa.int64(), safe=False).cast(pa.string()), texts)
+    return to_cells(pd.Series(texts, dtype=TEXT))

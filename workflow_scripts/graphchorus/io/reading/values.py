@@ -1,5 +1,6 @@
 """Numbers and dates, however they are spelled. A column that reads two ways is refused."""
 
+import re
 import warnings
 from contextlib import suppress
 
@@ -7,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from pandas.tseries.api import guess_datetime_format
 
 from graphchorus.common.arrays import Bools, Floats
 from graphchorus.io.reading.table import Cells, Table, to_bools
@@ -25,6 +27,17 @@ _DAY_AND_MONTH = r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4})\b"
 
 def are_numbers(cells: Cells) -> Bools:
     return to_bools(_tidy(cells).str.fullmatch(f"(?:{'|'.join(_SPELLED_WITH.values())})"))
+
+
+def are_dates(cells: Cells) -> Bools:
+    """Dates in figures or with the month's name, and times of day."""
+    month = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+    figures = r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d){1,2}|(19|20)\d\d-[01]\d"
+    worded = (
+        rf"(\w+,? )?(\d\d?(st|nd|rd|th)?[- ]{month}|{month} \d\d?(st|nd|rd|th)?),?[- ](\d\d){{1,2}}"
+    )
+    clock = r"\d\d?:\d\d(:\d\d)?"
+    return to_bools(cells.str.lower().str.fullmatch(rf"({figures}|{worded}|{clock})(,?[ t].*)?"))
 
 
 def read_numbers(table: Table, column: int, decimal: str | None) -> Floats:
@@ -79,7 +92,7 @@ def read_plain_numbers(cells: Cells, layout: str, decimal: str | None) -> Floats
 def read_times(table: Table, column: int, time_format: str | None, decimal: str | None) -> Floats:
     """Numbers as they are, and dates as seconds since 1970, in UTC unless they name a zone."""
     cells = table[column]
-    table.refuse(column, to_bools(cells == ""), "is no time. Fill it in, or remove the row.")
+    table.refuse(column, to_bools(cells == ""), "is no time. Fill it in, or set `time: false`.")
     if time_format is not None:
         try:
             times = _seconds(cells, time_format)
@@ -98,7 +111,8 @@ def read_times(table: Table, column: int, time_format: str | None, decimal: str 
     table.refuse(
         column,
         ~np.isfinite(times),
-        "is not a date or a number like the others. Set `time_format`, such as '%d/%m/%y'.",
+        "is not a date or a number like the others. "
+        "Set `time_format`, such as `time_format: '%d/%m/%y'`, or `time: false`.",
     )
     return times
 
@@ -135,11 +149,12 @@ def _put_year_first(table: Table, column: int) -> Cells:
     )
     day_first = bool((first > 12).any())
     if day_first == (second > 12).any():
+        spelled = repr(guess_datetime_format(re.sub(r"^\d+", "13", cells[affected].iloc[0]), True))
         table.refuse(
             column,
             affected & (first != second),
             "could have its day or its month first. "
-            "Set `time_format`, such as '%d/%m/%Y' or '%m/%d/%Y'.",
+            f"Set `time_format: {spelled}`, the same with %d and %m swapped, or `time: false`.",
         )
     return cells.str.replace(_DAY_AND_MONTH, r"\3-\2-\1" if day_first else r"\3-\1-\2", regex=True)
 

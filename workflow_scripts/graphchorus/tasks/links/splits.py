@@ -158,7 +158,7 @@ class ListedLinks(StaticSplit):
 
     kind: Literal["files"] = "files"
     test: Path
-    """The test links."""
+    """The test links. Pairs that a further column labels 0 are negatives."""
     test_negatives: Path | None = None
     """Pairs that are not linked. By default as many as there are test links are drawn."""
     valid: Path | None = None
@@ -167,16 +167,22 @@ class ListedLinks(StaticSplit):
     """As `test_negatives`, for validation."""
 
     def split(self, graph: Graph, rng: np.random.Generator) -> dict[str, HeldOut]:
-        from graphchorus.io.reading.lists import read_pairs
+        from graphchorus.io.reading.lists import read_labelled_pairs
 
-        listed = {
-            key: graph.decode(np.unique(graph.encode(read_pairs(path, graph))))
-            for key, path in self
-            if isinstance(path, Path)
-        }
-        listed = {key: pairs[pairs[:, 0] != pairs[:, 1]] for key, pairs in listed.items()}
+        found: dict[str, list[Pairs]] = {}
+        for key, path in self:
+            if not isinstance(path, Path):
+                continue
+            pairs, linked = read_labelled_pairs(path, graph)
+            if linked is not None and key.endswith("_negatives"):
+                self._refuse_shared(graph, key, pairs, graph.only(pairs[linked]), "is labelled 1")
+            elif linked is not None and not linked.all():
+                found.setdefault(f"{key}_negatives", []).append(pairs[~linked])
+                pairs = pairs[linked]
+            found.setdefault(key, []).append(pairs)
+        listed = {key: graph.only(np.concatenate(parts)).edges for key, parts in found.items()}
         if empty := [key for key, pairs in listed.items() if not len(pairs)]:
-            raise InputError(f"split.{empty[0]}: {getattr(self, empty[0])} lists no pair.")
+            raise InputError(f"split.{empty[0]}: {self._file(empty[0])} lists no pair.")
         test, valid = listed["test"], listed.get("valid", graph.edges[:0])
         whole = graph.including(np.concatenate([test, valid]))
         self._refuse_shared(graph, "valid", valid, graph.only(test), "is also a test link")
@@ -190,12 +196,15 @@ class ListedLinks(StaticSplit):
             whole, valid, negatives["valid_negatives"], test, negatives["test_negatives"]
         )
 
+    def _file(self, key: str) -> object:
+        return getattr(self, key) or getattr(self, key.removesuffix("_negatives"))
+
     def _refuse_shared(
         self, graph: Graph, key: str, pairs: Pairs, links: Graph, fault: str
     ) -> None:
         for u, v in pairs[links.has_edges(pairs)]:
             raise InputError(
-                f"split.{key}: the pair {graph.ids[u]!r}, {graph.ids[v]!r} in {getattr(self, key)} "
+                f"split.{key}: the pair {graph.ids[u]!r}, {graph.ids[v]!r} in {self._file(key)} "
                 f"{fault}. Remove it from one of the files."
             )
 

@@ -21,6 +21,10 @@ class Classification(Task[NodeSplit]):
     )
 
     def obstacle(self, stats: GraphStats) -> str | None:
+        if stats.valued_nodes:
+            return (
+                "has numbers as labels, not classes (`label_kind: classes` makes classes of them)"
+            )
         if not stats.classes:
             return "has no labels (the keys `nodes` and `label` bring them)"
         if stats.classes < 2 or stats.labelled_nodes < stats.classes + 3:

@@ -1,0 +1,211 @@
+"""Which two columns are the ends of the edges, and whether they hold two kinds of node."""
+
+from collections.abc import Callable, Set
+from itertools import combinations
+from typing import TypeAlias
+
+from graphchorus.common.errors import InputError
+from graphchorus.io.reading.columns import ENOUGH_ROWS, Profile
+from graphchorus.io.reading.table import quote
+from graphchorus.io.reading.vocabulary import ID_WORDS, KINDS, ROW_NUMBER_HEADINGS, headed_pairs
+
+Ends: TypeAlias = tuple[Profile, Profile]
+
+
+def choose_ends(
+    columns: list[Profile], given: list[Profile], two_mode: bool, known: Callable[[], Set[str]]
+) -> tuple[Ends, str]:
+    """The ends, of which one may be `given`, and their evidence. `known` gives ids of nodes."""
+    numbered = [c for c in columns[:1] if c.table.headings.get(c.position) == "" and c.is_unique]
+    columns = [c for c in columns if c in given or c not in numbered or len(columns) < 3]
+    headed = {
+        (columns[a], columns[b]): rank
+        for (a, b), rank in headed_pairs([c.heading for c in columns]).items()
+        if {*given} <= {columns[a], columns[b]}
+    }
+
+    def in_order(a: Profile, b: Profile) -> Ends:
+        kinds = [KINDS.get(c.heading.noun) for c in (a, b)]
+        turned = (b, a) in headed or (kinds[1] == "user" and kinds[0] not in (None, "user"))
+        return (b, a) if turned else (a, b)
+
+    if len(columns) == 2:
+        return in_order(*columns), "headings" if headed else "position"
+    if ends := _by_headings({ends: rank for ends, rank in headed.items() if rank < 3}, columns):
+        return ends, "headings"
+    able = [c for c in columns if c in given or _could_be_an_end(c)]
+    twins = [ends for ends in headed if set(ends) <= set(able)]
+    sharing = None if two_mode else _by_shared_values(able, given, twins)
+    # user, friend, game is a graph of users; in user, film, stars the numbers meet by chance.
+    one_kind = sharing and any(c.kind == "text" or c.heading.is_role for c in sharing)
+    one_kind = one_kind and any(c.heading.noun in KINDS or c is able[0] for c in sharing or ())
+    if (ends := _by_kinds(able, given)) and not (one_kind and sharing and _are_alike(*sharing)):
+        return in_order(*ends), "headings"
+    if sharing:
+        return in_order(*sharing), "shared values"
+    ids = known()
+    matched = [c for c in able if 2 * len(c.values & ids) > len(c.values)]
+    if len(matched) == 2 and {*given} <= {*matched}:
+        return in_order(*matched), "the nodes' ids"
+    if twins and all(c.counts_rows or c.is_unique for c in able if c not in twins[0]):
+        return twins[0], "headings"
+    if (ends := _by_elimination(columns, able, two_mode)) and {*given} <= {*ends}:
+        return in_order(*ends), "position and values"
+    pairs = [*twins, *combinations([c for c in able if not c.counts_rows], 2)]
+    likely = max(pairs, key=lambda e: e[0].shared(e[1]), default=columns[:2])
+    raise _undecided("nothing shows which two are the ends of an edge", columns, *likely)
+
+
+def are_two_kinds(a: Profile, b: Profile) -> bool:
+    """Whether the headings name different kinds of thing, such as user and film."""
+    nouns = a.heading.noun, b.heading.noun
+    kinds = {KINDS.get(noun) for noun in nouns}
+    if None not in kinds and len(kinds) == 2:
+        return True
+    of_things = kinds != {None} or all("id" in c.heading.words for c in (a, b))
+    differ = of_things and nouns[0] != nouns[1] and not (a.heading.is_role or b.heading.is_role)
+    if differ and a.kind == b.kind == "integers" and (both := a.values & b.values):
+        raise InputError(
+            f"{a.table.path}: {min(both)!r} is in both {a.title!r} and {b.title!r}, which could "
+            "number different things. Set `bipartite: true` if so, or else `bipartite: false`."
+        )
+    return False
+
+
+def _could_be_an_end(column: Profile) -> bool:
+    if column.heading.is_attribute or (column.cells == "").mean() > 0.5:
+        return False
+    return column.kind in ("text", "mixed", "integers") or (
+        column.kind == "flags" and len(column.cells) < ENOUGH_ROWS
+    )
+
+
+def _by_headings(ranks: dict[Ends, int], columns: list[Profile]) -> Ends | None:
+    """Of several pairs, the clearest; then the one whose nodes the others only describe."""
+
+    def fits(a: Profile, b: Profile) -> bool:
+        if ranks[a, b] == 2:
+            return _could_be_an_end(a) and _could_be_an_end(b)
+        years = a.heading.text == "from" and all(
+            c.numbers.between(1800, 2100).all() for c in (a, b)
+        )
+        return not (a.kind == "dates" or (years and (a.numbers <= b.numbers.max()).all()))
+
+    fitting = [ends for ends in ranks if fits(*ends)] or [e for e in ranks if not ranks[e]]
+    if len(fitting) == 1 and not fits(*fitting[0]) and sum(c.kind == "text" for c in columns) > 1:
+        return None
+    pairs = [ends for ends in fitting if ranks[ends] == min(map(ranks.__getitem__, fitting))]
+    if len(pairs) < 2:
+        return next(iter(pairs), None)
+    pairs.sort(
+        key=lambda e: (-len(e[0].values | e[1].values), ID_WORDS.isdisjoint(e[0].heading[0]))
+    )
+    if ranks[pairs[0]] and len({*sum(pairs, ())}) == 2 * len(pairs):
+        leading = [ends for ends in pairs if set(ends) == set(columns[:2])]
+        finest = all(x.determines(y) for ends in pairs for x, y in zip(pairs[0], ends, strict=True))
+        if finest and (not leading or _size(leading[0]) < _size(pairs[0])):
+            return pairs[0]
+        if leading:
+            return leading[0]
+    raise _undecided(
+        "several pairs are headed as ends", [*dict.fromkeys(sum(pairs, ()))], *pairs[0]
+    )
+
+
+def _by_kinds(able: list[Profile], given: list[Profile]) -> Ends | None:
+    """The only two kinds of thing, or else the two that lead the table."""
+    kinds: dict[str, Profile] = {}
+    for c in sorted(able, key=lambda c: (c not in given, ID_WORDS.isdisjoint(c.heading.words))):
+        if c.heading.noun in KINDS:
+            kinds.setdefault(KINDS[c.heading.noun], c)
+    found = [c for c in able if c in kinds.values()]
+    if len(found) > 2:
+        usual = [kinds[kind] for kind in ("user", "item") if kind in kinds]
+        found = usual if len(usual) == 2 else [c for c in found if c in able[:2]]
+    return (found[0], found[1]) if len(found) == 2 and {*given} <= {*found} else None
+
+
+def _by_shared_values(able: list[Profile], given: list[Profile], twins: list[Ends]) -> Ends | None:
+    """Texts that two columns share are nodes. Numbers also meet by chance, so they need more."""
+    if len(able) > 2 and able[0].counts_rows and able[0] not in given:
+        rest, heading = _by_shared_values(able[1:], given, twins), able[0].heading.text
+        if rest and (
+            rest[0].kind == "text" or rest in twins or (able[0].is_unique and _same(*rest))
+        ):
+            return rest
+        if able[0].table.headings and heading in ROW_NUMBER_HEADINGS:
+            return rest if rest and not able[1].heading.is_role else None
+    pairs = [e for e in combinations(able, 2) if {*given} <= {*e} and not {*e} <= _few(able)]
+    shared = {ends: count for ends in pairs if (count := ends[0].shared(ends[1]))}
+    if not shared:
+        return None
+    close = [ends for ends in shared if shared[ends] >= 0.75 * max(shared.values())]
+    if len(able) > 3 and able[0].is_unique and len(close) >= len(able) - 1:
+        return None  # Each row may list a node and its neighbours.
+    if clear := [ends for ends in close if ends in twins or ends[::-1] in twins]:
+        return clear[0]
+    if (able[0], able[1]) in close:
+        return able[0], able[1]
+    a, b = best = max(close, key=shared.__getitem__)
+    between = able[able.index(a) + 1 : able.index(b)]
+    if a.kind == "text":
+        enough = 10 * shared[best] >= min(len(a.values), len(b.values))
+    else:
+        triple = between and all(c.kind == "text" for c in between)
+        enough = {*between} <= _few(able) and bool(triple or _same(a, b))
+    return best if enough and [*shared.values()].count(shared[best]) == 1 else None
+
+
+def _by_elimination(columns: list[Profile], able: list[Profile], two_mode: bool) -> Ends | None:
+    """Ends that share no value: the two that remain, where such ends usually stand."""
+    first = columns[0], columns[1]
+    plain = [c for c in able if not (c.is_unique or c.is_time or c in _few(able))]
+    if len(plain) == 2 and plain[0].kind == plain[1].kind and not _are_one(*plain):
+        triple = not able[0].table.headings and len(able) == 3 and able[1].kind == "text"
+        if triple or (plain == able[:2] == [*first]) or (two_mode and plain[0].kind == "text"):
+            return plain[0], plain[1]
+    if first[0].kind == first[1].kind == "decimals" and first[0].shared(first[1]):
+        return first
+    if two_mode and len(able) > 1:
+        first = able[0], able[1]
+    rest = [c for c in able if c not in first]
+    numbers = all(c.kind != "text" and not any(_same(c, end) for end in first) for c in rest)
+    own_id = first[0].is_unique and rest and first[0].table.headings
+    fits = {*first} <= {*able} and (two_mode or numbers) and not (own_id or _are_one(*first))
+    return first if fits else None
+
+
+def _few(able: list[Profile]) -> set[Profile]:
+    """The columns of a few kinds, beside the two with the most values."""
+    second = sorted([0, 0, *(len(c.values) for c in able)])[-2]
+    return {c for c in able if 1.5 * len(c.values) <= min(second, len(c.cells))}
+
+
+def _size(ends: Ends) -> int:
+    return len(ends[0].values | ends[1].values)
+
+
+def _same(a: Profile, b: Profile) -> bool:
+    return 2 * a.shared(b) >= _size((a, b)) and len(a.cells) >= ENOUGH_ROWS
+
+
+def _are_alike(a: Profile, b: Profile) -> bool:
+    kinds = {KINDS.get(c.heading.noun) for c in (a, b)} - {None}
+    return len(kinds) < 2 and (a.kind == "text" or _same(a, b) or b.position == a.position + 1 == 2)
+
+
+def _are_one(a: Profile, b: Profile) -> bool:
+    """Whether they are the id and the name of one thing."""
+    return (
+        len(a.cells) >= max(ENOUGH_ROWS, 2 * len(a.values)) and a.determines(b) and b.determines(a)
+    )
+
+
+def _undecided(why: str, columns: list[Profile], a: Profile, b: Profile) -> InputError:
+    table = a.table
+    return InputError(
+        f"{table.path} has the columns {quote([c.title for c in columns], 12)}, and {why}. Set "
+        f"`source` and `target`, such as {table.option('source', a.position)} and "
+        f"{table.option('target', b.position)}"
+        + ("." if table.headings else ", or `format: adjacency_list` for rows of neighbours.")
+    )
