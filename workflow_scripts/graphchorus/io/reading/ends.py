@@ -31,9 +31,14 @@ def choose_ends(
 
     if len(columns) == 2:
         return in_order(*columns), "headings" if headed else "position"
-    if ends := _by_headings({ends: rank for ends, rank in headed.items() if rank < 3}, columns):
-        return ends, "headings"
     able = [c for c in columns if c in given or _could_be_an_end(c)]
+    if ends := _by_headings({ends: rank for ends, rank in headed.items() if rank < 3}, columns):
+        a, b = ends
+        # In drug, target, source, the last says where the row is from.
+        cited = a.heading.text == "source" and [b] == able[1:2] and a in _few(able)
+        if cited and able[0].heading.noun in KINDS and not (given or a.shared(b)):
+            raise _undecided(f"{a.title!r} has few values for an end", columns, able[0], b)
+        return ends, "headings"
     twins = [ends for ends in headed if set(ends) <= set(able)]
     sharing = None if two_mode else _by_shared_values(able, given, twins)
     # user, friend, game is a graph of users; in user, film, stars the numbers meet by chance.
@@ -151,7 +156,7 @@ def _by_shared_values(able: list[Profile], given: list[Profile], twins: list[End
     if a.kind == "text":
         enough = 10 * shared[best] >= min(len(a.values), len(b.values))
     else:
-        triple = between and all(c.kind == "text" for c in between)
+        triple = not a.table.headings and between and all(c.kind == "text" for c in between)
         enough = {*between} <= _few(able) and bool(triple or _same(a, b))
     return best if enough and [*shared.values()].count(shared[best]) == 1 else None
 
@@ -170,8 +175,12 @@ def _by_elimination(columns: list[Profile], able: list[Profile], two_mode: bool)
         first = able[0], able[1]
     rest = [c for c in able if c not in first]
     numbers = all(c.kind != "text" and not any(_same(c, end) for end in first) for c in rest)
-    own_id = first[0].is_unique and rest and first[0].table.headings
-    fits = {*first} <= {*able} and (two_mode or numbers) and not (own_id or _are_one(*first))
+    a, b = first
+    own_id = a.is_unique and a.table.headings and (rest or 2 * len(b.values) > len(b.cells))
+    with_ids = [c for c in able if "id" in c.heading.words] == [a, b]
+    fits = (
+        {a, b} <= {*able} and (two_mode or numbers or with_ids) and not (own_id or _are_one(a, b))
+    )
     return first if fits else None
 
 

@@ -9,7 +9,7 @@ from graphchorus.common.errors import InputError
 from graphchorus.io.reading.columns import Profile, profile
 from graphchorus.io.reading.roles import best_match
 from graphchorus.io.reading.source import FileSource
-from graphchorus.io.reading.table import Cells, Table, is_among, quote, simplify, to_cells
+from graphchorus.io.reading.table import Cells, Table, is_among, quote, simplify, to_bools, to_cells
 from graphchorus.io.reading.values import are_numbers
 from graphchorus.io.reading.vocabulary import (
     COMMENT_MARKS,
@@ -59,7 +59,7 @@ def edges_have_headings(table: Table, named: Set[str]) -> bool:
         return False
     if top[0].startswith(COMMENT_MARKS) or _look_like_headings(top, below):
         return True
-    digits = [c.cells.str.contains(r"\d").mean() for c in below]
+    digits = [to_bools(c.cells.str.contains(r"\d")).sum() / len(table) for c in below]
     if any(
         re.search(r"\d", cell) and share >= 0.2 for cell, share in zip(top, digits, strict=True)
     ):

@@ -96,8 +96,14 @@ def find_attributes(roles: Roles, *, declared: bool = False) -> None:
 
     def is_relation(c: Profile) -> bool:
         recurring = triples and 1 < len(c.values) <= len(c.cells) / 2
-        return c.kind == "text" and (recurring or ends == [c.position - 1, c.position + 1])
+        nodes = Profile(table, ends[0]).values | Profile(table, ends[1]).values
+        apart = 2 * len(c.values & nodes) < len(c.values)
+        return (
+            c.kind == "text" and apart and (recurring or ends == [c.position - 1, c.position + 1])
+        )
 
+    if sorted(c.heading.text for c in roles.profiles) in (["h", "r", "t"], ["o", "p", "s"]):
+        roles.assign_headed("relation", ["r|p"])
     if not table.headings:
         roles.assign("time", "its values", lambda c: c.is_time and not _is_clock(c))
         roles.assign("relation", "its values", is_relation)

@@ -30,8 +30,8 @@ _ROLES = (
     *(("head", "tail"), ("subject subj", "object obj"), ("caller", "callee"), ("payer", "payee")),
     *(("lender", "borrower"), ("citing", "cited"), ("follower", "followee followed")),
 )
-_MARKERS = tuple(zip("1axuuih", "2byvijt", strict=True))
-_MARKERS += (("start", "end"), ("left", "right"), ("first", "second"), ("home", "away"))
+_MARKERS = tuple(zip("1axuuihss", "2byvijtto", strict=True))
+_MARKERS += (("start", "end"), ("left", "right"), ("first", "second"), ("home", "away"), ("out", "in"))
 _SIDES = [[_set(side) for side in pair] for pair in (_GENERAL, *_ROLES, *_MARKERS)]
 _SIDE_WORDS = frozenset().union(*(side for pair in _SIDES for side in pair))
 
@@ -52,7 +52,7 @@ _MEASURES = _set(
     """weight score count amount rating value price cost total sum quantity qty balance distance
     length duration depth rank age size bytes port lat latitude lon lng longitude confidence freq
     frequency strength date datetime time timestamp ts year month day week hour step at of type
-    kind category status label relation predicate sign comment memo note notes description"""
+    kind status label relation predicate sign comment memo note notes description"""
 )
 _OWN_ID = r"(edge|link|row|interaction|transaction|txn|order) id|unnamed 0"
 
