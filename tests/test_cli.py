@@ -60,3 +60,11 @@ def test_the_slurm_profile_is_found_by_name_and_is_not_held_to_this_machines_cor
     main(["run", "--profile", "slurm"])
     assert Path(launched[1][-1], "config.yaml").is_file()
     assert ["--cores=all" in command for command in launched] == [True, False]
+
+
+def test_a_refusal_prints_the_option_as_it_is_typed(capsys):
+    Path("pairs.csv").write_text("from,to,label\na,b,1\nb,c,0\n")
+    with pytest.raises(SystemExit, match="`--is-link label`"):
+        main(["inspect", "pairs.csv"])
+    main(["inspect", "pairs.csv", "--is-link", "label"])
+    assert "`--directed` keeps it" in capsys.readouterr().out

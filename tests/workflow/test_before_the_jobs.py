@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from graphchorus.workflow.plan import Plan
+
 EXPERIMENT = {"task": "links", "methods": ["spectral"], "metrics": ["auc"], "seeds": 1}
 ROWS = [f"n{k},n{(k + gap) % 20},web\n" for k in range(20) for gap in (1, 2)]
 
@@ -26,7 +28,7 @@ def test_the_console_says_what_was_assumed(folder, options):
     (folder.path / "people.csv").write_text(f"id,team\n{teams}")
     output = folder.run(study({"nodes": "people.csv", "label": "team"}), *options).output
     understood = output.partition("How d was read:")[2].partition("The plan of")[0]
-    for words in ("direction is dropped", "ignored: 'channel'", "'NA' counts as a class"):
+    for words in ("direction is dropped", "ignored: 'channel'", "Unlabelled nodes: 10"):
         assert words in understood
 
 
@@ -65,3 +67,15 @@ def test_a_folder_that_takes_no_files_is_named(folder, arguments, fault, words):
     assert "Traceback" not in run.output
     # There is nothing to clean, and locks take no room.
     assert words in run.output or (arguments, run.status) == ("clean", 0)
+
+
+def test_a_numeric_label_is_classified_only_where_a_study_names_the_task(folder, monkeypatch):
+    monkeypatch.chdir(folder.path)
+    prices = "".join(f"n{k},{k % 12 + 0.5}\n" for k in range(20))
+    (folder.path / "people.csv").write_text(f"id,price\n{prices}")
+    datasets = study({"nodes": "people.csv", "label": "price"})["datasets"]
+    plan = Plan({"effort": "quick", "datasets": datasets})
+    assert [experiment.name for experiment in plan.experiments] == ["links"]
+    assert "has numbers as labels" in " ".join(plan.skipped)
+    named = Plan({"datasets": datasets, "experiments": {"e": {"task": "nodes"}}})
+    assert named.datasets["d"].stats.classes == 12

@@ -3,6 +3,7 @@
 import argparse
 import io
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import metadata
@@ -97,7 +98,23 @@ def inspect(entry: dict[str, Any]) -> None:
     from graphchorus.io.reading.reader import read_files
     from graphchorus.io.reading.receipt import describe
 
-    print("\n".join(describe(read_files(OwnSource.parse(entry)).receipt)))
+    try:
+        lines = describe(read_files(OwnSource.parse(entry)).receipt)
+    except InputError as error:
+        raise InputError(_as_options(str(error))) from None
+    print(_as_options("\n".join(lines)))
+
+
+def _as_options(text: str) -> str:
+    """Spell each `key: value` of a dataset as it is typed on the command line."""
+
+    def spell(setting: re.Match[str]) -> str:
+        key, value = setting[1], setting[2].strip("[]")
+        if key in SWITCHES:
+            key, value = f"no_{key}" if value == "false" else key, ""
+        return f"`--{key.replace('_', '-')} {value}".strip() + "`"
+
+    return re.sub(rf"`({'|'.join(OwnSource.model_fields)}): ([^`]+)`", spell, text)
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -86,9 +86,9 @@ def test_every_spelling_of_a_list_gives_the_same_graph(read, content):
         ("from~to\na~b\n", "separator", {"separator": "~"}, {("a", "b"): 1}),
         ("a,1;b,1\n", "separator", {"separator": ";"}, {("a,1", "b,1"): 1}),
         (
-            "id,x,y\n1,a,b\n2,a,b\n",
-            "counts the rows",
-            {"source": 2, "target": "y"},
+            "id,foo,bar\n1,a,b\n2,a,b\n",
+            "`source: foo` and `target: bar`",
+            {"source": 2, "target": "bar"},
             {("a", "b"): 1},
         ),
         ("0,1,0\n1,0,1\n0,1,0\n", "format", {"format": "matrix"}, {("1", "2"): 1, ("2", "3"): 1}),
@@ -119,7 +119,7 @@ def test_an_unclear_file_names_the_key_that_settles_it(read, content, message, r
         ('from,to\na,"b\nc,d"\n', "line 2.*several lines"),
         ('from\tto\tnote\na\tb\t"x\nb\tc\ty"\n', "line 2.*later rows"),
         ("from;to;weight\na;b;1.5\nb;c;2,5\n", "line 3.*decimal"),
-        ("source,target,Source\na,b,c\n", "both headed"),
+        ("source,target,Source\na,b,c\n", "`source: source`"),
         ('{"links": [[1, 2]]}', "JSON"),
         (GZIPPED[:-9], "cannot be read"),
     ],
@@ -172,7 +172,8 @@ def test_the_receipt_accounts_for_every_line(read):
     rows = "a,b,2,x\na,b,3,x\na,a,5,x\nb,c,0,x\n\nc,d,1,x\nd,e,2,x\n"
     assert describe(read(f"# ours\nTitle\nfrom,to,weight,memo\n{rows}", min_weight=2).receipt) == [
         "Edges: edges.csv, text separated by commas, 6 rows.",
-        "Columns used: 'from' as source, 'to' as target, 'weight' as weight.",
+        "Columns used: 'from' as source, 'to' as target (by headings; `source` and `target` choose "
+        "others), 'weight' as weight (by its heading; `weight: false` ignores it).",
         "Columns ignored: 'memo'.",
         "Lines skipped: 1 comment, 1 title, 1 empty.",
         "Rows: of 6, 2 became edges, 1 merged with another row (sum of weights), "
@@ -243,7 +244,7 @@ def test_a_time_format_settles_the_order(read):
 
 def test_early_rows_alone_weigh_an_early_network(read):
     graph = read("from,to,weight,t\na,b,1,1\nb,a,2,2\nb,c,4,3\na,b,8,4\n", time="t")
-    early = graph.rows.to_graph(graph, graph.rows.times < 3)
+    early = graph.before(3)
     assert graph.stats().timed
     assert (early.n_nodes, early.edges.tolist(), early.weights.tolist()) == (3, [[0, 1]], [3])
 
@@ -270,29 +271,20 @@ def test_clear_headings_give_the_ends(read, content):
 
 
 @pytest.mark.parametrize(
-    ("top", "cause"),
+    "top",
     [
-        ("weight,node1,node2", "'weight' is headed like a weight"),
-        ("date,x,y", "'date' is headed like"),
-        ("txn_id,payer,payee", "'txn_id' is headed like"),
-        ("# of calls,x,y", "of calls' is headed like"),
-        ("id,user1,user2", "'id' could be the rows' own ids"),
-        ("kind,node1,node2", "'node2' is headed like an end"),
-        ("kind,source,dest", "'source' is headed like an end"),
-        ("kind,tf,target", "'target' is headed like an end"),
+        *("weight,node1,node2", "date,x,y", "txn_id,payer,payee", "# of calls,x,y"),
+        *("id,user1,user2", "kind,node1,node2", "kind,source,dest", "kind,tf,target"),
     ],
 )
-def test_the_first_two_columns_are_no_ends_against_their_headings(read, top, cause):
-    content = f"{top}\n1,10,11\n2,11,12\n4,10,12\n"
-    with pytest.raises(InputError, match=f"{cause}.*`source` and `target`"):
-        read(content)
-    assert read(content, source=2, target=3).ids == ["10", "11", "12"]
+def test_the_first_two_columns_are_no_ends_against_their_headings(read, top):
+    assert read(f"{top}\n1,10,11\n2,11,12\n4,10,12\n").ids == ["10", "11", "12"]
 
 
-@pytest.mark.parametrize("content", ["user_1,friend\nann,bob\nbob,cy\n", "n1,n2\nTP53,MDM2\n"])
-def test_digits_unlike_those_below_do_not_make_an_edge(read, content):
+def test_digits_unlike_those_below_do_not_make_an_edge(read):
+    assert read("n1,n2\nTP53,MDM2\n").ids == ["MDM2", "TP53"]
     with pytest.raises(InputError, match="header: true"):
-        read(content)
+        read("user_1,friend\nann,bob\nbob,cy\n")
 
 
 @pytest.mark.parametrize("separator", [" ", ",", "\t"])

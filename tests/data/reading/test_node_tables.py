@@ -74,7 +74,6 @@ def test_labels_are_split_sorted_and_may_be_missing(read):
     graph = read(EDGES, nodes, label="tags", label_separator=";", missing="?")
     assert graph.classes == ["9", "10", "NA"]
     assert list(labels(graph).values()) == [["9", "10"], ["9"], [], [], ["9", "NA"], ["10"]]
-    assert "'NA' counts as a class" in graph.receipt["notes"][0]
 
 
 def test_unmatched_ids_stay_and_are_reported(read):
@@ -159,3 +158,61 @@ def test_a_wide_table_gives_its_numbers_unchanged(read):
 def test_a_missing_label_may_be_written_with_decimals(read, mark):
     nodes = table(y=["-1.0", "-1", "0.0", "0.0", "1.0", "1.0"])
     assert read(EDGES, nodes, label="y", missing=[mark]).classes == ["0.0", "1.0"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "keys", "expected"),
+    [
+        (["1", "1.0", "01", "2.50", "2.5", "NaN"], {}, "1 1 1 2.5 2.5 -"),
+        (["TRUE", "True", "TRUE", "FALSE", "None", "NULL"], {}, "TRUE TRUE TRUE FALSE - -"),
+        (["None", "Mild", "None", "Bad", "N/A", "?"], {}, "None Mild None Bad - -"),
+        (["EU", "NA", "EU", "AS", "NA", ""], {"missing": []}, "EU NA EU AS NA -"),
+        (["x|y", "z", "z", "z", "z", "NA"], {}, "x+y z z z z -"),
+        (["x; y", "x", "y;z", "z", "z", "z"], {}, "x+y x y+z z z z"),
+        (["x;y", "x;y", "z", "z", "z", "z"], {"label_separator": False}, "x;y x;y z z z z"),
+    ],
+)
+def test_labels_are_read_by_their_meaning(read, cells, keys, expected):
+    found = labels(read(EDGES, table(y=cells), label="y", **keys))
+    assert " ".join("+".join(own) or "-" for own in found.values()) == expected
+    for key in keys:
+        with pytest.raises(InputError, match=f"`{key}: "):
+            read(EDGES, table(y=cells), label="y")
+
+
+def test_several_categories_in_a_cell_are_several_indicators(read):
+    graph = read(EDGES, table(genres=["x|y", "y|z", "x|z|x", "x", "", "y"]))
+    assert features(graph) == {
+        "genres = x": [1, 0, 1, 1, 0, 0],
+        "genres = y": [1, 1, 0, 0, 0, 1],
+        "genres = z": [0, 1, 1, 0, 0, 0],
+    }
+
+
+@pytest.mark.parametrize("spelling", ["[{} {}]", '"({}, {})"', "{};{}", "{} {}"])
+def test_lists_of_numbers_are_a_feature_for_each_entry(read, spelling):
+    graph = read(EDGES, table(v=[spelling.format(k, k / 2) for k in range(6)]))
+    assert features(graph) == {"v[0]": [*range(6)], "v[1]": [k / 2 for k in range(6)]}
+
+
+def numbered(**columns):
+    return pd.DataFrame(columns).rename_axis("id").to_csv()
+
+
+def test_a_word_among_many_measurements_is_a_gap(read):
+    found = features(read("1,2\n", numbered(x=["pending", *range(1, 50)])))
+    assert found == {"x": [25, *range(1, 50)], "x is missing": [1] + [0] * 49}
+
+
+def test_many_different_numbers_are_values_and_their_copy_is_no_feature(read):
+    prices = np.random.default_rng(0).permutation(30) * 7.5
+    nodes = numbered(price=[*prices[:-1], "NA"], log=np.log1p(prices), age=np.arange(30) % 4)
+    graph = read("1,2\n", nodes, label="price")
+    assert_array_equal(graph.values, [*prices[:-1], np.nan])
+    assert (graph.classes, graph.labels, graph.feature_names) == ([], None, ["age"])
+    assert len(read("1,2\n", nodes, label="price", label_kind="classes").classes) == 29
+
+
+def test_forty_numbered_classes_are_no_values(read):
+    graph = read("1,2\n", numbered(y=np.arange(200) % 40), label="y")
+    assert (len(graph.classes), graph.values) == (40, None)

@@ -49,8 +49,8 @@ class Plan:
         for variant in variants.settings:
             registry.check(variant, f"methods.{variant}")
         self.datasets = {
-            name: plan_dataset(name, entry, self.runner, config.candidates)
-            for name, entry in config.datasets.items()
+            name: plan_dataset(name, config.entry_of(name), self.runner, config.candidates)
+            for name in config.datasets
         }
         self.experiments, self.skipped = self._experiments(variants, failed or {})
 

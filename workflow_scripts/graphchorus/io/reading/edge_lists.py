@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from graphchorus.common.errors import InputError
-from graphchorus.io.reading.columns import MOST_COLUMNS, Profile
+from graphchorus.io.reading.columns import ENOUGH_ROWS, MOST_COLUMNS, Profile
 from graphchorus.io.reading.ends import are_two_kinds
 from graphchorus.io.reading.header_detection import take_headings
 from graphchorus.io.reading.headings import edges_have_headings, named_headings
@@ -44,20 +44,29 @@ def list_table(table: Table, source: FileSource, known: Callable[[], Set[str]]) 
     roles = Roles(table, source, EDGE_KEYS)
     find_ends(roles, bool(source.bipartite or "bipartite" in declared), known)
     find_attributes(roles)
-    ends = (Profile(table, roles.columns[key]) for key in ("source", "target"))
+    ends = [Profile(table, roles.columns[key]) for key in ("source", "target")]
+    if table.headings and len(table) > ENOUGH_ROWS and all(map(_starts_with_a_word, ends)):
+        raise InputError(
+            f"{table.path}: {quote(table.row(0))} looks like a second row of headings. "
+            f"Remove one, or set `skip_rows: {table.cells.index[0] - 1}` to use the second."
+        )
     if source.bipartite is None and "bipartite" not in declared and are_two_kinds(*ends):
         declared["bipartite"] = "the headings name two kinds"
+    if source.directed is None and "relation" in roles.columns:
+        declared.setdefault("directed", "it has relations")
     roles.evidence |= declared
-    directed = source.directed is None and bool(
-        {"directed", "relation"} & {*declared, *roles.columns}
-    )
     return Listing(
         roles,
-        directed=bool(source.directed or directed),
+        directed=bool(source.directed or "directed" in declared),
         bipartite=bool(source.bipartite or "bipartite" in declared),
         nodes=declare(table.path, table.lone) if table.lone else None,
         described=nodes,
     )
+
+
+def _starts_with_a_word(end: Profile) -> bool:
+    digits = to_bools(end.cells.str.isdecimal())
+    return bool(digits[1:].all() and re.match(r"\D", end.cells.iloc[0]))
 
 
 def _declarations(table: Table, source: FileSource) -> dict[str, str]:

@@ -56,7 +56,7 @@ def choose_ends(
         return twins[0], "headings"
     if (ends := _by_elimination(columns, able, two_mode)) and {*given} <= {*ends}:
         return in_order(*ends), "position and values"
-    pairs = [*twins, *combinations([c for c in able if not c.counts_rows], 2)]
+    pairs = [*twins, *combinations([c for c in able if not (c.counts_rows or c.is_unique)], 2)]
     likely = max(pairs, key=lambda e: e[0].shared(e[1]), default=columns[:2])
     raise _undecided("nothing shows which two are the ends of an edge", columns, *likely)
 
@@ -132,6 +132,12 @@ def _by_kinds(able: list[Profile], given: list[Profile]) -> Ends | None:
 
 def _by_shared_values(able: list[Profile], given: list[Profile], twins: list[Ends]) -> Ends | None:
     """Texts that two columns share are nodes. Numbers also meet by chance, so they need more."""
+    if len(able) > 2 and able[0].is_unique and not able[0].table.headings:
+        among = [
+            c for c in able[1:] if 3 * len(c.values) > len(c.cells) and c.values <= able[0].values
+        ]
+        if len(among) > 2 or all(_same(able[0], c) for c in able[1:]):
+            return None  # Each row may list a node and its neighbours.
     if len(able) > 2 and able[0].counts_rows and able[0] not in given:
         rest, heading = _by_shared_values(able[1:], given, twins), able[0].heading.text
         if rest and (
@@ -145,8 +151,6 @@ def _by_shared_values(able: list[Profile], given: list[Profile], twins: list[End
     if not shared:
         return None
     close = [ends for ends in shared if shared[ends] >= 0.75 * max(shared.values())]
-    if len(able) > 3 and able[0].is_unique and len(close) >= len(able) - 1:
-        return None  # Each row may list a node and its neighbours.
     if clear := [ends for ends in close if ends in twins or ends[::-1] in twins]:
         return clear[0]
     if (able[0], able[1]) in close:

@@ -114,6 +114,8 @@ def _count_titles(table: Table, named: Set[str]) -> int:
 
     for k, row in enumerate(top):
         headed = sum(is_heading(cell, named) for cell in set(row)) > 1 or name_both_ends(row)
+        if all(len(above) < len(row) for above in top[:k]):
+            headed |= sum(Heading.of(cell).is_familiar for cell in set(row)) > 1
         # In a graph of words, "from" and "to" are nodes; but then so are the cells above them.
         if headed and not (k and recurs([cell for above in top[:k] for cell in above[:1]], k)):
             return k

@@ -13,7 +13,6 @@ from graphchorus.io.reading.table import Cells, Table, is_among, quote, simplify
 from graphchorus.io.reading.values import are_numbers
 from graphchorus.io.reading.vocabulary import (
     COMMENT_MARKS,
-    KINDS,
     MISSING_MARKS,
     Heading,
     headed_pairs,
@@ -59,10 +58,9 @@ def edges_have_headings(table: Table, named: Set[str]) -> bool:
         return False
     if top[0].startswith(COMMENT_MARKS) or _look_like_headings(top, below):
         return True
-    digits = [to_bools(c.cells.str.contains(r"\d")).sum() / len(table) for c in below]
-    if any(
-        re.search(r"\d", cell) and share >= 0.2 for cell, share in zip(top, digits, strict=True)
-    ):
+    # Digits are a sign of data only in a column where a fair share of cells have them.
+    coded = [5 * to_bools(c.cells.str.contains(r"\d")).sum() >= len(c.cells) for c in below]
+    if any(fits and re.search(r"\d", cell) for cell, fits in zip(top, coded, strict=True)):
         return False
     if any(cell in column.values for cell in top for column in below):
         return False
@@ -99,14 +97,15 @@ def _are_named(table: Table, named: Set[str]) -> bool:
 
 def _look_like_headings(top: list[str], below: list[Profile]) -> bool:
     headings = [*map(Heading.of, top)]
-    words = [h for h in headings if not any(map(str.isdecimal, h.words))]
-    if any(h.is_usual for h in words) or sum(h.noun in KINDS or h.is_attribute for h in words) > 1:
+    if any(h.is_usual for h in headings) or sum(h.is_familiar for h in headings) > 1:
         return True
     for a, b in headed_pairs(headings):  # n1, n2 is an edge above n3, n4, but not above TP53, MDM2.
         shapes = {*_shapes(below[a].cells), *_shapes(below[b].cells)}
         stem = top[a][:3] if len(top[a]) > 3 else None
         alike = {*_shapes(to_cells([top[a]]))} & shapes or len(top[a]) == 1
-        if shapes and not alike or (stem and not any(v.startswith(stem) for v in below[a].values)):
+        if (shapes and not alike) or (
+            stem and not any(v.startswith(stem) for v in below[a].values)
+        ):
             return True
     return any(map(_is_unlike, top, below))
 

@@ -20,11 +20,19 @@ from graphchorus.io.reading.table import Table, simplify, to_cells
 
 def read_pairs(path: Path, graph: Graph) -> Pairs:
     """The file's pairs as node numbers, in its order; if bipartite, the first side comes first."""
-    return read_labelled_pairs(path, graph)[0]
+    return _find_pairs(path, graph)[0]
 
 
 def read_labelled_pairs(path: Path, graph: Graph) -> tuple[Pairs, Bools | None]:
     """Also which of them are links, if a column of 0 and 1 says so."""
+    pairs, roles = _find_pairs(path, graph)
+    if roles is None:
+        return pairs, None
+    find_link_flags(roles, graph.receipt.get("edges", {}).get("ignored", ()))
+    return pairs, read_flags(roles) if "is_link" in roles.columns else None
+
+
+def _find_pairs(path: Path, graph: Graph) -> tuple[Pairs, Roles | None]:
     table = _read_list(path, graph, "edges")
     if not len(table):
         return np.empty((0, 2), np.int64), None
@@ -36,10 +44,9 @@ def read_labelled_pairs(path: Path, graph: Graph) -> tuple[Pairs, Bools | None]:
     alike = {used.get("source"), used.get("target")} <= {*titles}
     alike &= bool(table.headings) or {*titles} == {*used.values(), *ignored}
     columns = {role: titles[title] for role, title in used.items() if alike and title in titles}
+    columns.pop("weight", None)  # A weight of 0 is no link either.
     roles = Roles(table, FileSource(edges=path), EDGE_KEYS, columns)
-    roles.profiles = [c for c in roles.profiles if not alike or c.title not in ignored]
     find_ends(roles, graph.sides is not None, lambda: set(graph.ids))
-    find_link_flags(roles)
     ends = roles.columns["source"], roles.columns["target"]
     by_side = graph.sides is not None and (len(set(graph.ids)) < len(graph.ids) or graph.directed)
     pairs = np.column_stack(
@@ -50,7 +57,7 @@ def read_labelled_pairs(path: Path, graph: Graph) -> tuple[Pairs, Bools | None]:
         problem = "is on the same side as the pair's other node."
         table.refuse(ends[1], sides[:, 0] == sides[:, 1], problem)
         pairs = np.where(sides[:, :1], pairs[:, ::-1], pairs)
-    return pairs, read_flags(roles) if "is_link" in roles.columns else None
+    return pairs, roles
 
 
 def read_nodes(path: Path, graph: Graph) -> Ints:

@@ -28,7 +28,7 @@ def read_flags(roles: Roles) -> Bools:
     """Which rows are links, by the column `is_link`."""
     cells = roles.table[column := roles.columns["is_link"]].str.lower()
     problem = "is neither 0 nor 1, nor true or false. Correct it, or set `is_link: false`."
-    roles.table.refuse(column, ~is_among(cells, TRUE | FALSE), problem)
+    roles.table.refuse(column, ~is_among(cells, [*TRUE, *FALSE, "-1"]), problem)
     return is_among(cells, TRUE)
 
 

@@ -91,6 +91,7 @@ def _connect(listing: Listing, node_index: NodeIndex, source: FileSource) -> Gra
         | {"largest_component": int(sizes.max()), "isolated": int((sizes == 1).sum())},
         "notes": [*listing.notes, *node_index.notes],
     }
+    receipt["notes"] += doubt_lookalikes("Relations", to_cells(merged.relation_names))
     if compressed(graph) is not graph:
         receipt["notes"].append(
             "The weights are heavy-tailed, so methods get them compressed. "

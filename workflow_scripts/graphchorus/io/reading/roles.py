@@ -4,7 +4,7 @@ The settings come first, then what the format declares, then headings, then valu
 """
 
 import re
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Callable, Container, Iterable, Set
 from dataclasses import dataclass, field
 
 from graphchorus.common.errors import InputError
@@ -49,7 +49,7 @@ class Roles:
 
     def assign(self, role: str, evidence: str, fits: Callable[[Profile], object]) -> None:
         """Give the role to the column that fits. Two that do are a conflict."""
-        found = [c.position for c in self.free(role) if fits(c) and c.kind != "empty"]
+        found = [c.position for c in self.free(role) if fits(c) and c.values]
         if len(found) > 1:
             raise InputError(
                 f"{self.table.path}: {quote([*map(self.table.title, found)])} could each be the "
@@ -88,7 +88,9 @@ def find_attributes(roles: Roles, *, declared: bool = False) -> None:
     table, columns = roles.table, roles.columns
     roles.assign_headed("weight", HEADINGS["weight"])
     roles.assign_headed("relation", HEADINGS["relation"] * (table.layout != "SIF"))
-    roles.assign_headed("time", HEADINGS["time"], lambda c: c.kind != "text" and not _is_clock(c))
+    roles.assign_headed(
+        "time", HEADINGS["time"], lambda c: c.kind not in ("text", "empty") and not _is_clock(c)
+    )
     roles.assign_headed("time", LIKE_A_TIME, lambda c: c.is_time and not _is_clock(c))
     if declared:
         return
@@ -119,10 +121,19 @@ def find_attributes(roles: Roles, *, declared: bool = False) -> None:
         roles.assign("weight", "its place", lambda c: c.position == third and _is_numeric(c))
 
 
-def find_link_flags(roles: Roles) -> None:
-    """In a list of pairs to test, a label of 0 and 1 has no other meaning."""
+def find_link_flags(roles: Roles, explained: Container[str]) -> None:
+    """In a list of pairs to test, a label of 0 and 1 has no other meaning.
+
+    `explained` are the headings that the graph's own edges have too.
+    """
     roles.assign_headed("is_link", HEADINGS["is_link"], lambda c: c.kind == "flags")
-    roles.assign("is_link", "its values", _could_mark_links)
+    roles.assign("is_link", "its values", lambda c: _could_mark_links(c, signs=True))
+    for c in roles.free("is_link"):
+        if c.kind == "flags" and len(c.values) > 1 and c.title not in explained:
+            raise InputError(
+                f"{c.table.path}: {c.title!r} could say which pairs are links. "
+                "Head it `label` if so, or else remove it."
+            )
 
 
 def find_node_roles(roles: Roles, typed: bool) -> None:
@@ -146,9 +157,10 @@ def best_match(columns: list[Profile], ids: Set[str]) -> Profile:
     return max(columns, key=merit)
 
 
-def _could_mark_links(c: Profile) -> bool:
-    third = not c.table.headings and c.table.positions[2:] == [c.position]
-    return bool(third or re.fullmatch(LIKE_A_LINK, c.heading.text)) and c.kind == "flags"
+def _could_mark_links(c: Profile, signs: bool = False) -> bool:
+    last = not c.table.headings and c.position == c.table.positions[:4][-1]
+    placed = last or re.fullmatch(LIKE_A_LINK, c.heading.text)
+    return bool(placed) and (c.kind == "flags" or (signs and c.values == {"1", "-1"}))
 
 
 def _is_clock(c: Profile) -> bool:

@@ -31,7 +31,13 @@ _ROLES = (
     *(("lender", "borrower"), ("citing", "cited"), ("follower", "followee followed")),
 )
 _MARKERS = tuple(zip("1axuuihss", "2byvijtto", strict=True))
-_MARKERS += (("start", "end"), ("left", "right"), ("first", "second"), ("home", "away"), ("out", "in"))
+_MARKERS += (
+    ("start", "end"),
+    ("left", "right"),
+    ("first", "second"),
+    ("home", "away"),
+    ("out", "in"),
+)
 _SIDES = [[_set(side) for side in pair] for pair in (_GENERAL, *_ROLES, *_MARKERS)]
 _SIDE_WORDS = frozenset().union(*(side for pair in _SIDES for side in pair))
 
@@ -121,6 +127,12 @@ class Heading(NamedTuple):
         """Whether it describes an edge or one of its ends, and so heads no end."""
         last = self.noun if self.words[:1] != ("of",) else "of"
         return last in _MEASURES or bool(re.fullmatch(_OWN_ID, self.text))
+
+    @property
+    def is_familiar(self) -> bool:
+        """Whether it is a word that often heads a column. Unlike user1, no id is spelled so."""
+        known = self.is_usual or self.is_attribute or self.noun in KINDS
+        return known and not any(map(str.isdecimal, self.words))
 
     @property
     def is_usual(self) -> bool:

@@ -1,0 +1,226 @@
+"""Which column gets which role, and which option a refusal offers."""
+
+import io
+import re
+import tarfile
+
+import pandas as pd
+import pytest
+import yaml
+
+from graphchorus import read_graph
+from graphchorus.common.errors import InputError
+from graphchorus.io.reading.receipt import describe
+from tests.data.reading.named import features, labels, weights
+from tests.data.reading.tables import NAMES, columns_of, table_of, text_of
+
+
+def roles(graph):
+    used = graph.receipt["edges"]["columns"]
+    found = [
+        title if key in ("source", "target") else f"{key}={title}" for key, title in used.items()
+    ]
+    kinds = ["directed"] * graph.directed + ["bipartite"] * (graph.sides is not None)
+    return re.sub(r"column (?=\d)", "", " ".join(found + kinds))
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("top", "kinds", "expected"),
+    [
+        ("", "number number stars", "1 2 weight=3"),
+        ("", "name good stars", "1 2 weight=3"),
+        ("", "number number unix", "1 2 time=3"),
+        ("", "number number decimal unix", "1 2 time=4"),
+        ("", "unix number number", "2 3 time=1"),
+        ("", "date name name decimal", "2 3 time=1"),
+        ("", "row number number", "2 3"),
+        ("", "ticket name name", "2 3"),
+        ("", "name kind name", "1 3 relation=2 directed"),
+        ("", "name kind good", "1 3 relation=2 directed"),
+        ("", "number kind number", "1 3 relation=2 directed"),
+        ("", "name name kind", "1 2 relation=3 directed"),
+        ("", "name name name", "1 2"),
+        ("", "name kind name date", "1 3 time=4 relation=2 directed"),
+        ("foo,bar,baz", "kind name name", "bar baz"),
+        ("Datum,Von,Nach,Betrag", "date name name decimal", "Von Nach time=Datum"),
+        ("id,to,from", "row number number", "from to"),
+        ("person,company,from,to", "name good year later", "person company bipartite"),
+        ("caller,callee,from,to", "number number date date", "caller callee"),
+        ("src_ip,src_port,dst_ip,dst_port", "name few name number", "src_ip dst_ip"),
+        ("alpha,beta,f1,f2", "name good stars stars", "alpha beta"),
+        (
+            "source,target,updated_at,created_at",
+            "name name date date",
+            "source target time=created_at",
+        ),
+        ("source,target,travel_time,year", "name name decimal year", "source target"),
+        ("source,type,target,flagged", "name kind name flag", "source target"),
+        ("h,r,t", "name kind name", "h t relation=r directed"),
+        ("tail_id,rel,head_id", "number code number", "head_id tail_id relation=rel directed"),
+        ("item,user,rating", "number few stars", "user item bipartite"),
+        ("order_id,customer_id,product_id", "row few number", "customer_id product_id bipartite"),
+        ("user_id,friend_id,game_id", "number number few", "user_id friend_id"),
+        ("employee,manager,project", "name name good", "employee manager"),
+        ("a,b,is_link", "name name flag", "a b is_link=is_link"),
+    ],
+)
+def test_the_evidence_gives_each_column_its_role(read, top, kinds, expected, seed):
+    assert roles(read(table_of(top, kinds, seed))) == expected
+
+
+@pytest.mark.parametrize(
+    ("top", "kinds", "expected"),
+    [
+        ("", "number number code", "1 2 relation=3 directed"),
+        ("", "number code number", "1 3 relation=2 directed"),
+        ("", "number number flag", "1 2 is_link=3"),
+        ("id,to,from,label", "row name name flag", "from to is_link=label"),
+        ("user_id,widget_id", "few number", "user_id widget_id bipartite"),
+        ("drug,target,source", "good name kind", "drug target"),
+        ("from,to,paid on,due on", "name name date date", "from to time=paid on"),
+        ("from,to,Weight,~weight", "name name stars stars", "from to weight=Weight"),
+        ("ticket,foo,bar", "ticket name good", "foo bar"),
+    ],
+)
+def test_the_first_option_that_a_refusal_prints_settles_it(read, top, kinds, expected):
+    with pytest.raises(InputError) as refusal:
+        read(table_of(top, kinds))
+    offer = re.search(r"`(\w+: [^`]+)`(?: and `(\w+: [^`]+)`)?", str(refusal.value))
+    keys = yaml.safe_load("\n".join(filter(None, offer.groups())))
+    assert roles(read(table_of(top, kinds), **keys)) == expected
+
+
+def test_false_ignores_what_was_found(read):
+    content = table_of("user,film,relation,date,weight", "few number kind date stars")
+    keys = dict.fromkeys(["relation", "time", "weight", "bipartite"], False)
+    assert (
+        roles(read(content))
+        == "user film weight=weight time=date relation=relation directed bipartite"
+    )
+    assert roles(read(content, **keys)) == "user film"
+
+
+def test_the_node_table_shows_which_columns_are_ends(read):
+    first, second = NAMES[:8] * 2, NAMES[8:] * 2
+    edges = text_of(["site", "foo", "bar"], [[f"s{k % 7}" for k in range(16)], first, second])
+    with pytest.raises(InputError, match="`source` and `target`"):
+        read(edges)
+    assert roles(read(edges, text_of(["id"], [NAMES]))) == "foo bar"
+
+
+def test_triples_keep_their_relations_and_the_receipt_says_that_methods_do_not(read):
+    nodes = "id,type\na,drug\nb,gene\n"
+    graph = read("tail,relation,head\nb,y,a\nb,x,a\nb,x,a\na,z,a\nc,x,b\n", nodes)
+    assert graph.relation_names == ["x", "y"]
+    assert graph.rows.pairs.tolist() == [[0, 1], [0, 1], [0, 1], [1, 2]]
+    assert graph.rows.relations.tolist() == [1, 0, 0, 0]
+    assert [graph.node_type_names[k] for k in graph.node_types] == ["drug", "gene", ""]
+    assert (len(graph.edges), graph.summary()["edges"]) == (2, 3)
+    assert "Relations: 2. The methods ignore them, and see each pair once." in describe(
+        graph.receipt
+    )
+
+
+def test_a_pair_labelled_0_is_no_edge_but_its_nodes_stay(read):
+    graph = read("from,to,label\na,b,TRUE\nb,c,FALSE\n", is_link="label")
+    assert (graph.ids, weights(graph)) == (["a", "b", "c"], {("a", "b"): 1})
+
+
+@pytest.mark.parametrize(
+    ("content", "kinds"),
+    [
+        ("# Directed graph: votes.txt\n1 2\n2 3\n", "directed"),
+        ("% asym unweighted\n1 2\n2 3\n", "directed"),
+        ("Source,Target,Type\na,b,Directed\n", "directed"),
+        ("% bip unweighted\n1 2\n2 3\n", "bipartite"),
+        ("*vertices 3 1\n*edges\n3 1\n", "bipartite"),
+        ("%%MatrixMarket matrix coordinate pattern general\n2 3 1\n1 3\n", "bipartite"),
+        ("# Undirected graph, not bipartite\n1 2\n2 3\n", ""),
+        ("# Directed graph (each unordered pair of nodes is saved once)\n1 2\n2 3\n", ""),
+    ],
+)
+def test_a_file_that_names_its_kind_is_obeyed(read, content, kinds):
+    assert " ".join(roles(read(content)).split()[2:]) == kinds
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "a b c d\nb c\nc d\nd\n",
+        "a: b c d\nb: c\nc: d\nd:\n",
+        "a,b,c,d\nb,c,,\nc,d,,\nd,,,\n",
+        "a a a b c a a b\nb c d c d b c c\n",
+        "a::b\na::c\na::d\nb::c\nc::d\n",
+        '"from" "to"\n"1" a b\n"2" a c\n"3" a d\n"4" b c\n"5" c d\n',
+    ],
+)
+def test_every_shape_gives_the_same_graph(read, content):
+    assert ["".join(pair) for pair in weights(read(content))] == ["ab", "ac", "ad", "bc", "cd"]
+
+
+def test_rows_of_equally_many_neighbours_are_not_cut_to_their_first(read):
+    content = "".join(
+        " ".join(str((k + step) % 9) for step in (0, 1, 3, 4)) + "\n" for k in range(9)
+    )
+    with pytest.raises(InputError, match="format: adjacency_list"):
+        read(content)
+    assert len(read(content, format="adjacency_list").edges) == 27
+
+
+def test_a_second_row_of_headings_is_no_edge(read):
+    body = table_of("", "few number stars")
+    assert roles(read(f"Who,,What\nuser,film,stars\n{body}")) == "user film bipartite"
+    with pytest.raises(InputError, match="skip_rows: 1"):
+        read(f"from,to,n\nlong,long,int\n{body}")
+
+
+def test_an_archive_of_one_file_is_that_file(read):
+    with tarfile.open(fileobj=(packed := io.BytesIO()), mode="w:gz") as archive:
+        (member := tarfile.TarInfo("data/net.sif")).size = 9
+        archive.addfile(member, io.BytesIO(b"a pp b c\n"))
+    assert weights(read(packed.getvalue())) == {("a", "b"): 1, ("a", "c"): 1}
+
+
+@pytest.mark.parametrize(
+    ("top", "kinds"),
+    [
+        ("date,lender,borrower,weight", "date name name decimal"),
+        ("userId,movieId,timestamp", "few number unix"),
+        ("", "name kind name"),
+    ],
+)
+def test_a_frame_is_read_like_its_file(read, top, kinds):
+    content = table_of(top, kinds)
+    dates = ["date"] * ("date" in top)
+    frame = pd.read_csv(io.StringIO(content), header=0 if top else None, parse_dates=dates)
+    first, second = read(content), read_graph(edges=frame.set_axis(frame.index * 7))
+    assert (roles(first), first.ids, weights(first)) == (roles(second), second.ids, weights(second))
+    assert str(first.rows.times) == str(second.rows.times)
+
+
+@pytest.mark.parametrize("place", ["column", "named index", "index"])
+def test_a_frame_of_nodes_may_hold_its_ids_anywhere(place):
+    edges = pd.DataFrame({"from": [10**12, 7], "to": pd.Series([7.0, "x"], dtype=object)})
+    nodes = pd.DataFrame(
+        {"team": pd.Categorical(["a", None]), "v": [[1, 2], [3, 4.5]]}, [7, 10**12]
+    )
+    nodes = nodes if place == "index" else nodes.rename_axis("who")
+    graph = read_graph(
+        edges=edges, nodes=nodes.reset_index() if place == "column" else nodes, label="team"
+    )
+    assert labels(graph) == {"7": ["a"], str(10**12): [], "x": []}
+    assert features(graph)["v[1]"][:2] == [2, 4.5]
+
+
+def test_a_table_of_films_describes_the_side_of_films(read):
+    graph = read("userId,movieId\n1,1\n2,1\n2,2\n", "movieId,genre\n1,a\n2,b\n", label="genre")
+    assert graph.labels.any(axis=1).tolist() == graph.sides.tolist() == [False, False, True, True]
+
+
+def test_the_receipt_gives_each_role_its_evidence_and_its_key(read):
+    graph = read(text_of(["day", "foo", "bar"], columns_of("date name name")))
+    assert describe(graph.receipt)[1] == (
+        "Columns used: 'foo' as source, 'bar' as target (by shared values; `source` and `target` "
+        "choose others), 'day' as time (by its heading; `time: false` ignores it)."
+    )
