@@ -39,6 +39,10 @@ def full_graph(directed=False):
         edge_labels=np.eye(len(graph.edges), 2, dtype=bool),
         feature_names=["age", "team=a", "team=b"],
         feature_columns=["age", "team"],
+        feature_encoding=[
+            {"kind": "number", "column": "age", "fill": [0.5], "gap_indicator": [False]},
+            {"kind": "categories", "column": "team", "categories": ["a", "b"], "separator": None},
+        ],
         relation_names=["buys", "views"],
         node_type_names=["user", "book", "film"],
         receipt={"rows": 4},

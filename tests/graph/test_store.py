@@ -11,7 +11,7 @@ from graphchorus.graph.graph import Graph
 from graphchorus.graph.rows import Rows
 from tests.graph.example import full_graph
 
-FIELDS = [each.name for each in fields(Graph) if each.name != "receipt"]
+FIELDS = [each.name for each in fields(Graph) if each.name not in ("receipt", "node_table")]
 SEEN_BY_METHODS = {
     *("n_nodes", "edges", "weights", "directed", "features", "sides", "node_types", "rows"),
     "compress_weights",

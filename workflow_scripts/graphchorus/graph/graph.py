@@ -62,10 +62,14 @@ class Graph:
     """One for each column of `features`."""
     feature_columns: list[str] = field(default_factory=list)
     """The node table's columns that they were made from."""
+    feature_encoding: list[dict[str, Any]] = field(default_factory=list)
+    """How each of those was encoded, in order: its fill for gaps, or its categories."""
     relation_names: list[str] = field(default_factory=list)
     node_type_names: list[str] = field(default_factory=list)
     receipt: dict[str, Any] = field(default_factory=dict)
     """How the files were read, as plain data."""
+    node_table: object = None
+    """The cells that `encoded_like` encodes anew. They are never saved."""
 
     @classmethod
     def from_pairs(
@@ -256,7 +260,8 @@ class Graph:
 
 
 _FIELDS = [each.name for each in fields(Graph)]
-STRUCTURE, ANNOTATIONS = _FIELDS[: _FIELDS.index("ids")], _FIELDS[_FIELDS.index("ids") : -1]
+STRUCTURE = _FIELDS[: _FIELDS.index("ids")]
+ANNOTATIONS = _FIELDS[_FIELDS.index("ids") : _FIELDS.index("receipt")]
 _CSR = ("data", "indices", "indptr", "shape")
 # Imported by name: cache keys hash a module's static imports, and must not depend on torch.
 _INTERCHANGE = "graphchorus.io.interchange"

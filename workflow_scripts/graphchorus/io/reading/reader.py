@@ -15,6 +15,7 @@ from graphchorus.graph.heavy_weights import compressed
 from graphchorus.io.reading.classes import known_labels, read_classes, read_values
 from graphchorus.io.reading.columns import profile
 from graphchorus.io.reading.edge_lists import list_table
+from graphchorus.io.reading.feature_encoding import NodeTable
 from graphchorus.io.reading.features import read_features
 from graphchorus.io.reading.formats import list_edges
 from graphchorus.io.reading.leaks import LabelColumn
@@ -136,7 +137,9 @@ def _describe_nodes(graph: Graph, roles: Roles, node_of_row: Ints) -> Graph:
             graph = replace(graph, values=values.to_numpy(copy=True))
             receipt["values"] = [values.nunique(), float(values.min()), float(values.max())]
         receipt["unlabelled"] = n_nodes - int((cells != "").sum())
-    features = read_features(roles, label, node_of_row, n_nodes)
+    decimal = roles.source.decimal if table.unit != "node" else "."
+    rows = NodeTable(table, node_of_row, n_nodes, decimal, roles.source.missing or ())
+    features = read_features(roles, label, rows)
     receipt["notes"] += features.notes
     if roles.source.nodes is not None or len(table.positions) > 1:
         receipt["nodes"] = _account(roles, features.used, features.left_out) | {
@@ -151,6 +154,8 @@ def _describe_nodes(graph: Graph, roles: Roles, node_of_row: Ints) -> Graph:
         features=features.to_matrix(),
         feature_names=features.names,
         feature_columns=features.columns,
+        feature_encoding=features.encoding,
+        node_table=rows if len(table.positions) > 1 else None,
     )
 
 

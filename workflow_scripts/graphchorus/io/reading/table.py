@@ -1,8 +1,10 @@
 """A table of text cells that knows where in its file each one came from."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self, TypeAlias
 
@@ -64,6 +66,15 @@ class Table:
     def title(self, position: int) -> str:
         return self.headings.get(position) or f"column {position}"
 
+    def name(self, position: int) -> Column:
+        """Its heading, or its position where that is missing or repeated."""
+        heading = self.headings.get(position, "")
+        return heading if heading and self._times_used[heading] == 1 else position
+
+    @cached_property
+    def _times_used(self) -> Counter[str]:
+        return Counter(self.headings.values())
+
     def find(self, key: str, column: Column) -> int:
         """The position of the column that the setting `key` names."""
         exact = [k for k, heading in self.headings.items() if heading == str(column)]
@@ -86,10 +97,10 @@ class Table:
 
     def option(self, key: str, position: int) -> str:
         """The setting that names this column, as a config would hold it."""
-        heading = self.headings.get(position, "")
-        if not heading or [*self.headings.values()].count(heading) > 1 or heading.isdecimal():
+        name = self.name(position)
+        if isinstance(name, int) or name.isdecimal():
             return f"`{key}: {position}`"
-        return f"`{key}: {heading if heading.isidentifier() else repr(heading)}`"
+        return f"`{key}: {name if name.isidentifier() else repr(name)}`"
 
     def filled(self) -> Bools:
         """Rows × columns. Arrow does this several times as fast as pandas on a wide table."""
