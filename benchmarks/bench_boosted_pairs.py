@@ -15,9 +15,9 @@ from graphchorus.evaluation.lists import precision_at
 from graphchorus.methods.base import LinkScorer
 from graphchorus.methods.preparations.candidates import Candidates
 from graphchorus.methods.registry import MethodSpec, Registry
+from graphchorus.steps.fits import Fits
 from graphchorus.tasks.links.splits import RandomLinks
 from tests.graphs import random_graph
-from tests.running import Fits
 
 GRAPHS = ["usair", "ns", "pb", "yeast", "celegans", "power", "router", "ecoli"]
 METHODS = ["resource_allocation", "boosted_pairs", "boosted_hard_pairs"]

@@ -25,10 +25,10 @@ from graphchorus.common.seeding import generator
 from graphchorus.methods.base import Classifier, LinkScorer
 from graphchorus.methods.embedders.node2vec import Node2vec
 from graphchorus.methods.registry import MethodSpec, Registry
+from graphchorus.steps.fits import Fits
 from graphchorus.tasks.links.splits import RandomLinks
 from graphchorus.tasks.nodes.splits import FractionNodes
 from tests.graphs import random_graph
-from tests.running import Fits
 
 SEEDS = range(3)
 WALKS = {"cora": 10, "pubmed": 1}

@@ -20,8 +20,8 @@ from torch_geometric.transforms import NormalizeFeatures
 import graphchorus
 from graphchorus.methods.base import Classifier
 from graphchorus.methods.registry import Registry
+from graphchorus.steps.fits import Fits
 from graphchorus.tasks.nodes.splits import PublicNodes
-from tests.running import Fits
 
 SEEDS = range(3)
 EPOCHS = 120

@@ -24,9 +24,9 @@ from graphchorus.methods.costs import Cost
 from graphchorus.methods.discovery import method_class, method_modules
 from graphchorus.methods.preparations.candidates import Candidates
 from graphchorus.methods.registry import MethodSpec, Registry
+from graphchorus.steps.fits import Fits
 from graphchorus.steps.stores import FolderStore
 from tests.graphs import as_graph, hub_graph, with_topics
-from tests.running import Fits
 
 MOST_GROWTH = 13
 FLOOR = Usage(seconds=0.02, mb=10)

@@ -58,6 +58,12 @@ use rule step as score_listed_pairs with:
         stage="score_listed_pairs",
 
 
+# Gather the winner's final fits into one file that can be asked again.
+use rule step as save_model with:
+    wildcard_constraints:
+        stage="save_model",
+
+
 # Give every node a label and a calibrated confidence.
 use rule step as predict_labels with:
     benchmark:

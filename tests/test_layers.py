@@ -11,7 +11,7 @@ from graphchorus.tasks.base.discovery import task_modules
 
 ORDER = [
     *("common", "graph", "io", "kernels", "nn", "evaluation", "methods"),
-    *("steps", "tasks", "report", "workflow", "papers", "api", "cli"),
+    *("steps", "tasks", "report", "workflow", "papers", "contract", "api", "testing", "cli"),
 ]
 MAY_IMPORT = {layer: set(ORDER[:place]) for place, layer in enumerate(ORDER)}
 MAY_IMPORT |= {"kernels": {"common"}, "methods": MAY_IMPORT["methods"] - {"io"}}

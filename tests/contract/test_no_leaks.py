@@ -7,15 +7,16 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from graphchorus.contract.trials import with_words
 from graphchorus.graph.negatives import sample_non_edges
 from graphchorus.methods.base import Classifier, LinkScorer
-from tests.contract import trials
+from tests.contract.methods import methods_playing, shortened
 from tests.graphs import community_graph
 from tests.workflow.harness import Folder
 
 # An evaluation takes the expectation of `random`, and no scores from it.
-SCORERS = [method for method in trials.methods_playing(LinkScorer) if method != "random"]
-CLASSIFIERS = trials.methods_playing(Classifier)
+SCORERS = [method for method in methods_playing(LinkScorer) if method != "random"]
+CLASSIFIERS = methods_playing(Classifier)
 WORLDS = ("a", "b")
 ENSEMBLES = {
     "chorus": {"members": ["spectral", "deepwalk"]},
@@ -62,7 +63,7 @@ def write_worlds(path):
     """Two sets of files that differ only in the held-out links, or only in the test labels."""
     rng = np.random.default_rng(0)
     graph, classes = community_graph(80, 4, inside=0.3, across=0.02)
-    words = trials.with_words(graph, classes).features.toarray().astype(int)
+    words = with_words(graph, classes).features.toarray().astype(int)
     *held_out, probes, others = np.split(sample_non_edges(graph, 130, rng), [20, 40, 100])
     _, valid, test = np.split(rng.permutation(80), [30, 50])
 
@@ -90,7 +91,7 @@ def probe_scores(folder, scorers, classifiers, **validation):
     """Each method's scores of the fixed pairs, or of all nodes, by task, world and method."""
     probes = write_worlds(folder.path)
     study = {"datasets": {}, "experiments": {}, "embeddings": False, "predict": False}
-    study["methods"] = trials.shortened(epochs=3, walks=2, trees=3, max_links=400)
+    study["methods"] = shortened(epochs=3, walks=2, trees=3, max_links=400)
     study["methods"] |= ENSEMBLES
     for world in WORLDS:
         links = {"kind": "files", "test": f"links_{world}.csv", "test_negatives": "probes.csv"}

@@ -8,9 +8,9 @@ from graphchorus.graph.labels import KnownLabels
 from graphchorus.methods.base import Classifier
 from graphchorus.methods.discovery import method_class, method_modules
 from graphchorus.methods.registry import Registry
-from tests.contract.trials import shortened
+from graphchorus.steps.fits import Fits
+from tests.contract.methods import shortened
 from tests.graphs import community_graph
-from tests.running import Fits
 
 GRAPH, CIRCLE = community_graph(900, 30, inside=0.3, across=0.001)
 MEMBERSHIP = np.hstack([np.eye(30, dtype=bool)[CIRCLE], np.eye(15, dtype=bool)[CIRCLE // 2]])

@@ -3,7 +3,11 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.special import expit, softmax
 
-from graphchorus.evaluation.calibration import cross_fitted_probabilities, fit_calibration
+from graphchorus.evaluation.calibration import (
+    cross_fitted_probabilities,
+    fit_calibration,
+    out_of_fold,
+)
 
 
 @pytest.mark.parametrize("distortion", [0.2, 4])
@@ -32,4 +36,5 @@ def test_a_known_nodes_probabilities_come_from_the_fold_that_did_not_see_it():
     memorised = [np.where(labels, 0.99, 0.01) for _ in folds]
     for scores, fold in zip(memorised, folds, strict=True):
         scores[fold] = 0.5
-    assert_allclose(cross_fitted_probabilities(memorised, folds, labels), 0.5)
+    calibrate = fit_calibration(out_of_fold(memorised, folds), labels[np.concatenate(folds)], False)
+    assert_allclose(cross_fitted_probabilities(memorised, folds, calibrate), 0.5)

@@ -6,7 +6,7 @@ from scipy.stats import mannwhitneyu
 from graphchorus.methods.base import Embedder
 from graphchorus.methods.registry import Registry
 from graphchorus.methods.vectors import unit_rows
-from tests.running import Fits
+from graphchorus.steps.fits import Fits
 
 
 def embed(graph, method, seed=0, **settings):

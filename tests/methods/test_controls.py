@@ -4,8 +4,8 @@ from numpy.testing import assert_allclose
 from graphchorus.graph.labels import KnownLabels, Labelled
 from graphchorus.methods.base import Classifier, LinkScorer
 from graphchorus.methods.registry import Registry
+from graphchorus.steps.fits import Fits
 from tests.graphs import random_graph
-from tests.running import Fits
 
 GRAPH = random_graph(weighted=True)
 PAIRS = np.column_stack(np.triu_indices(GRAPH.n_nodes, 1))

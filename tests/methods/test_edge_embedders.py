@@ -16,9 +16,9 @@ from graphchorus.methods.embedders.deepwalk import DeepWalk
 from graphchorus.methods.embedders.dpbcne import DPBCNE, Turn
 from graphchorus.methods.registry import Registry
 from graphchorus.methods.vectors import unit_rows
+from graphchorus.steps.fits import Fits
 from tests.graphs import community_graph, random_graph
 from tests.methods.embedding import cosines, separation
-from tests.running import Fits
 
 both_methods = pytest.mark.parametrize("method", ["dpbcne", "line_graph_deepwalk"])
 

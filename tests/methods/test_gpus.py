@@ -5,16 +5,17 @@ from copy import copy
 import pytest
 import torch
 
+from graphchorus.contract import trials
 from graphchorus.methods.discovery import method_class, method_modules
 from graphchorus.methods.registry import Registry
+from graphchorus.steps.fits import Fits
 from graphchorus.steps.keys import imported_by
-from tests.contract import trials
+from tests.contract.methods import METHODS_IN_ROLES, shortened
 from tests.marks import needs_gpu
-from tests.running import Fits
 
-REGISTRY = Registry(trials.shortened(epochs=60, walks=5))
+REGISTRY = Registry(shortened(epochs=60, walks=5))
 ASKING = {name for name in method_modules() if getattr(method_class(name), "gpu", False)}
-NEURAL = [(name, role) for name, role in trials.METHODS_IN_ROLES if name in ASKING]
+NEURAL = [(name, role) for name, role in METHODS_IN_ROLES if name in ASKING]
 
 
 def test_a_method_asks_for_a_gpu_just_if_it_imports_torch():

@@ -8,8 +8,8 @@ from graphchorus.graph.graph import Graph
 from graphchorus.graph.negatives import sample_non_edges
 from graphchorus.methods.base import Context, LinkScorer
 from graphchorus.methods.registry import Registry
+from graphchorus.steps.fits import Fits
 from tests.graphs import community_graph, random_graph
-from tests.running import Fits
 
 GRAPH = random_graph(weighted=True)
 

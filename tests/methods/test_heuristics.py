@@ -10,8 +10,8 @@ from graphchorus.graph.graph import Graph
 from graphchorus.methods.base import LinkScorer
 from graphchorus.methods.registry import Registry
 from graphchorus.methods.scorers._columns import entries, first_end_is_commoner
+from graphchorus.steps.fits import Fits
 from tests.graphs import random_graph
-from tests.running import Fits
 
 N = 50
 # So few edges leave isolated nodes, several components and dead ends.

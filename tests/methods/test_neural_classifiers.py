@@ -181,7 +181,7 @@ import numpy as np
 from graphchorus.graph.labels import KnownLabels, Labelled
 from graphchorus.graph.graph import Graph
 from graphchorus.methods.registry import Registry
-from tests.running import Fits
+from graphchorus.steps.fits import Fits
 
 members = ["gcn", "gat", "appnp", "sgc", "sage", "sage_degree", "graph_mlp"]
 registry = Registry({name: {"epochs": 20} for name in members})

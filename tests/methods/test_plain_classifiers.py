@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
+from graphchorus.contract.trials import with_words
 from graphchorus.graph.features import own_features
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.labels import KnownLabels, Labelled
@@ -20,7 +21,6 @@ from graphchorus.methods.classifiers.boosted_nodes import BoostedNodes
 from graphchorus.methods.classifiers.features_only import FeaturesOnly, regress
 from graphchorus.methods.classifiers.label_propagation import LabelPropagation
 from graphchorus.methods.propagation import normalised_adjacency
-from tests.contract.trials import with_words
 from tests.graphs import community_graph, random_graph
 
 PLAIN, COMMUNITY = community_graph()

@@ -12,8 +12,8 @@ from graphchorus.graph.negatives import sample_non_edges
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import LinkScorer
 from graphchorus.methods.registry import Registry
+from graphchorus.steps.fits import Fits
 from tests.graphs import community_graph, random_graph
-from tests.running import Fits
 
 SHORT_WALKS = {"walks": 2, "length": 10, "dimensions": 8}
 REGISTRY = Registry({"node2vec": SHORT_WALKS, "struc2vec": SHORT_WALKS})

@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
-from scipy.spatial.distance import cdist
-
 from graphchorus.report.tsne import neighbour_chances, tsne
+from scipy.spatial.distance import cdist
 
 
 def test_each_points_neighbours_have_the_perplexity_asked_for():

@@ -1,122 +1,193 @@
 """The product from Python. It runs in this process the very steps that the workflow would."""
 
-from collections.abc import Iterable
-from typing import Any, cast
+from __future__ import annotations
 
-import pandas as pd
+import subprocess
+import sys
+from collections.abc import Iterable, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, cast, overload
+
 from pydantic import Field
 
 from graphchorus.common.errors import InputError
 from graphchorus.common.settings import Settings
 from graphchorus.graph.graph import Graph
-from graphchorus.io.builtin.loading import read_builtin
-from graphchorus.io.reading.reader import read_files
-from graphchorus.io.sources import BuiltinSource, parse_source
-from graphchorus.methods.base import Embedder
+from graphchorus.methods.base import Embedder, as_entry
 from graphchorus.methods.registry import Registry
-from graphchorus.methods.variants import Variants
+from graphchorus.methods.variants import Variants, with_names
 from graphchorus.steps.datasets import given_dataset
 from graphchorus.steps.running import Runner
 from graphchorus.tasks.base.config import Effort, ExperimentConfig
+from graphchorus.tasks.base.loading import load_model
 from graphchorus.tasks.base.model import Model
 from graphchorus.tasks.base.task import task_class
 from graphchorus.tasks.links.model import LinkModel
 from graphchorus.tasks.nodes.model import NodeModel
 from graphchorus.workflow.devices import Device, device_for, require_device
 
-__all__ = [
-    "Graph",
-    "InputError",
-    "Model",
-    "classify",
-    "embed",
-    "embed_edges",
-    "fit",
-    "read_graph",
-    "score_pairs",
-]
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from graphchorus.workflow.results import Results
 
 
-def read_graph(**dataset_entry: Any) -> Graph:
+def read_graph(edges: Any = None, **dataset_entry: Any) -> Graph:
     """Read a dataset entry of a config, such as `builtin="cora"` or `edges="links.csv"`.
 
-    `edges` and `nodes` may also be pandas frames.
+    `edges` may also be a DataFrame, a NetworkX graph, a SciPy sparse matrix or PyG data, and
+    `nodes` a DataFrame.
     """
-    frames = {key: each for key, each in dataset_entry.items() if isinstance(each, pd.DataFrame)}
-    source = parse_source(
-        dataset_entry | {k: f"the frame of {k}" for k in frames if k in ("edges", "nodes")}
-    )
-    if isinstance(source, BuiltinSource):
-        return read_builtin(source.builtin)
-    return read_files(source, frames)
+    from graphchorus.io.builtin.loading import read_builtin
+    from graphchorus.io.objects import read_any
+    from graphchorus.io.sources import BuiltinSource, parse_source
+
+    if edges is not None:
+        return read_any({"edges": edges, **dataset_entry})
+    return read_builtin(cast(BuiltinSource, parse_source(dataset_entry)).builtin)
 
 
+@overload
+def fit(graph: Graph, task: Literal["links"] = "links", *given: Any, **named: Any) -> LinkModel: ...
+@overload
+def fit(graph: Graph, task: Literal["nodes"], *given: Any, **named: Any) -> NodeModel: ...
+@overload
+def fit(graph: Graph, task: str, *given: Any, **named: Any) -> Model: ...
 def fit(
     graph: Graph,
     task: str = "links",
-    method: str = "chorus",
+    method: object = "chorus",
     effort: str = "standard",
     seed: int = 0,
     device: str = "cpu",
     **parameters: Any,
 ) -> Model:
     """The final fit of a study that lists this method alone, with this seed."""
-    given = {"method": method, "effort": effort, "seed": seed, "device": device}
-    options = _Options.parse(given)
-    config = ExperimentConfig.parse({"task": task, "methods": [method], "seeds": [seed]})
-    require_device(options.device)
-    dataset = given_dataset(graph, Runner(device_for=lambda step: device_for(step, device)))
-    variants = Variants.expand({method: parameters} if parameters else {})
-    experiment = task_class(task).for_fitting(config, options.effort, variants, dataset)
-    model = experiment.model(experiment, dataset)
-    model.fit()
-    return model
+    options = _Options.parse({"effort": effort, "seed": seed, "device": device})
+    named: dict[str, dict[str, Any]] = {}
+    (name,) = cast(list[Any], with_names([method], named, "method"))
+    config = ExperimentConfig.parse({"task": task, "methods": [name], "seeds": [seed]})
+    if parameters:
+        named[name] = named.get(name, {}) | parameters
+    runner = _runner(options.device)
+    dataset, variants = given_dataset(graph, runner), Variants.expand(named)
+    saving = task_class(task).for_fitting(config, options.effort, variants, dataset).saving(dataset)
+    fits = saving.alternatives
+    assert fits is not None
+    runner.run(*(a.step for a in fits.options[runner.value(fits.choice)["winner"]]))
+    return saving.model(runner.value, "cuda" if device == "cuda" else "cpu")
+
+
+def load(path: str | PathLike[str], methods: Iterable[object] = (), device: str = "cpu") -> Model:
+    """A saved model. `methods` are the classes of your own that it holds, if any."""
+    require_device(_Options.parse({"device": device}).device)
+    several = methods if isinstance(methods, list | tuple | set) else [methods]
+    return load_model(path, several, "cuda" if device == "cuda" else "cpu")
+
+
+def evaluate(
+    graph: Graph,
+    task: str = "links",
+    methods: Sequence[object] | None = None,
+    effort: str = "standard",
+    device: str = "cpu",
+    **experiment: Any,
+) -> Results:
+    """Compare methods on held-out data. Any key of an experiment can be given, such as `seeds`."""
+    from graphchorus.workflow.plan import Plan
+    from graphchorus.workflow.results import Results
+
+    options = _Options.parse({"effort": effort, "device": device})
+    listed = {"task": task, "datasets": ["graph"], **experiment}
+    study: dict[str, Any] = {
+        "name": "evaluation",
+        "effort": options.effort,
+        "datasets": {"graph": {}},
+        "experiments": {task: listed if methods is None else listed | {"methods": methods}},
+        "embeddings": False,
+        "predict": False,
+    }
+    return Results.of_plan(Plan(study, _runner(options.device), given={"graph": graph}))
+
+
+def run(study: str | PathLike[str] | None = None, cores: int | str = "all") -> Results:
+    """Run a config, or the default study, through the cached workflow in the working folder."""
+    from graphchorus.workflow.loading import config_for_files, read_config, study_values
+    from graphchorus.workflow.results import Results
+
+    files = [] if study is None else [Path(study)]
+    if files and files[0].suffix.lower() not in (".yaml", ".yml"):
+        files = [config_for_files({"edges": str(study)})]
+    name = study_values(read_config(files[0]) if files else {}, files)["name"]
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        "graphchorus",
+        "run",
+        *map(str, files),
+        f"--cores={cores}",
+    ]
+    # A notebook shows only what passes through Python's own streams.
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+        lines = []
+        for line in process.stdout or ():
+            lines.append(line.decode(errors="replace"))
+            print(lines[-1], end="", flush=True)
+    if process.returncode:
+        first = next((k for k, line in enumerate(lines) if line.startswith("Error")), -10)
+        raise InputError("".join(lines[first:][:20]).removeprefix("Error: ").strip())
+    return Results.of_folder(Path("reports", str(name)))
 
 
 def embed(
-    graph: Graph, method: str = "node2vec", seed: int = 0, device: str = "cpu", **parameters: Any
+    graph: Graph, method: object = "node2vec", seed: int = 0, device: str = "cpu", **parameters: Any
 ) -> pd.DataFrame:
     """Every node's vector, indexed by id."""
     return _embedder(graph, method, seed, device, parameters).vectors()
 
 
 def embed_edges(
-    graph: Graph, method: str = "dpbcne", seed: int = 0, device: str = "cpu", **parameters: Any
+    graph: Graph, method: object = "dpbcne", seed: int = 0, device: str = "cpu", **parameters: Any
 ) -> pd.DataFrame:
     """Every edge's vector, indexed by its ends' ids: its own, or else the mean of its ends'."""
     return _embedder(graph, method, seed, device, parameters).edge_vectors()
 
 
 def classify(
-    graph: Graph, method: str = "gcn", seed: int = 0, device: str = "cpu", **parameters: Any
+    graph: Graph, method: object = "gcn", seed: int = 0, device: str = "cpu", **parameters: Any
 ) -> pd.DataFrame:
     """Every node's `label`, then its calibrated probability of each class, indexed by id."""
-    model = fit(graph, "nodes", method, seed=seed, device=device, **parameters)
-    return cast(NodeModel, model).class_scores()
+    return fit(graph, "nodes", method, seed=seed, device=device, **parameters).class_scores()
 
 
 def score_pairs(
     graph: Graph,
-    pairs: Iterable[tuple[str, str]] | pd.DataFrame,
-    method: str = "resource_allocation",
+    pairs: Iterable[tuple[Any, Any]] | pd.DataFrame,
+    method: object = "resource_allocation",
     seed: int = 0,
     device: str = "cpu",
     **parameters: Any,
 ) -> pd.DataFrame:
     """`source, target, score` for each pair of ids, in the order given; higher is likelier."""
-    model = fit(graph, "links", method, seed=seed, device=device, **parameters)
-    return cast(LinkModel, model).score_pairs(pairs)
+    return fit(graph, "links", method, seed=seed, device=device, **parameters).score_pairs(pairs)
 
 
 class _Options(Settings):
-    method: str
-    effort: Effort
-    seed: int = Field(ge=0)
+    effort: Effort = "standard"
+    seed: int = Field(0, ge=0)
     device: Device
 
 
+def _runner(device: str) -> Runner:
+    require_device(device)
+    return Runner(device_for=lambda step: device_for(step, device))
+
+
 def _embedder(
-    graph: Graph, method: str, seed: int, device: str, parameters: dict[str, Any]
+    graph: Graph, method: object, seed: int, device: str, parameters: dict[str, Any]
 ) -> Model:
-    Registry().spec({"method": method, **parameters}, Embedder, str(method))
+    entry: Any = as_entry({"method": method, **parameters})
+    Registry().spec(entry, Embedder, str(entry["method"]))
     return fit(graph, "links", method, seed=seed, device=device, **parameters)

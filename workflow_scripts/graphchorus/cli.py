@@ -9,13 +9,16 @@ from collections.abc import Sequence
 from importlib import metadata
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from graphchorus.common import locks
 from graphchorus.common.caches import redirect_caches
 from graphchorus.common.errors import InputError, explain
 from graphchorus.common.files import save_text
+from graphchorus.io.reading.source import FileSource
 from graphchorus.io.sources import OwnSource
+from graphchorus.tasks.base.config import Effort
+from graphchorus.tasks.base.discovery import task_modules
 from graphchorus.workflow.devices import count_gpus
 from graphchorus.workflow.loading import check_config_options, config_for_files, read_config
 from graphchorus.workflow.packaged import default_options, with_packaged_profile, workflow_folder
@@ -38,7 +41,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         match options.command:
             case "run":
-                run(options.study, _dataset_entry(options), others)
+                run(options.study, _dataset_entry(options), _study_keys(options), others)
+            case "predict":
+                from graphchorus.tasks.base.model import Questions
+                from graphchorus.workflow.predicting import predict
+
+                asked = Questions(options.asked, options.pairs_file, options.top, options.direction)
+                predict(options.model, _dataset_entry(options), asked, options.method, options.out)
             case "inspect":
                 inspect({"edges": options.edges} | _dataset_entry(options))
             case "methods":
@@ -49,21 +58,31 @@ def main(arguments: Sequence[str] | None = None) -> None:
                 from graphchorus.workflow.cleaning import clean
 
                 print(clean())
+    except BrokenPipeError:
+        # The reader, such as `head`, has all that it wants.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (InputError, OSError) as error:
         sys.exit(f"Error: {explain(error)}")
 
 
-def run(study: str, entry: dict[str, Any], snakemake_options: Sequence[str]) -> None:
+def run(
+    study: str, entry: dict[str, Any], keys: dict[str, Any], snakemake_options: Sequence[str]
+) -> None:
     """Become Snakemake, running the default study, a config, or a config made for one graph."""
     if not any(option.startswith(("-d", "--directory")) for option in snakemake_options):
         # Snakemake would meet a full or read-only folder first, and answer with a traceback.
         save_text(locks.FOLDER / "writable", "yes")
     command = [sys.executable, "-P", "-m", "snakemake", "-s", str(workflow_folder() / "Snakefile")]
     if study and not study.lower().endswith((".yaml", ".yml")):
-        study = str(config_for_files({"edges": study} | entry))
+        study = str(config_for_files({"edges": study} | entry, keys))
         print(f"The settings are in {study}: edit it, then `graphchorus run {study}`.", flush=True)
     elif entry:
         raise InputError(f"--{next(iter(entry))} goes after an edge file: graphchorus run a.csv")
+    elif keys:
+        raise InputError(
+            "--effort, --top, --per-node, --task and --study-name go after an edge file. A config "
+            f"has keys for them, such as `{next(iter(keys))}`."
+        )
     if study:
         read_config(Path(study))
         command += ["--configfile", study]
@@ -126,24 +145,46 @@ def _parser() -> argparse.ArgumentParser:
     run = commands.add_parser(
         "run",
         help="run a study",
-        usage="graphchorus run [study.yaml | edges.csv [dataset options]] [Snakemake options]",
+        usage="graphchorus run [study.yaml | edges.csv [options]] [Snakemake options]",
         allow_abbrev=False,
     )
     run.add_argument("study", help="a config or a graph's file; by default, the default study")
+    group = run.add_argument_group("options of a study of one file")
+    group.add_argument("--effort", choices=get_args(Effort), help="by default quick")
+    group.add_argument("--top", type=_count, help="links in predicted_links.csv")
+    group.add_argument("--per-node", type=_count, help="links for each node in links_by_node.csv")
+    group.add_argument("--task", nargs="+", choices=task_modules(), help="by default all that suit")
+    group.add_argument("--study-name", help="of the config and of the report's folder")
+    _add_predict(
+        commands.add_parser("predict", help="answer from a saved model", allow_abbrev=False)
+    )
     inspect = commands.add_parser("inspect", help="show how a graph's files are read")
     inspect.add_argument("edges", help="the edge list or graph file")
     for command in (run, inspect):
-        _add_dataset_options(command)
+        _add_dataset_options(command, OwnSource)
     methods = commands.add_parser("methods", help="list the methods and their parameters")
     methods.add_argument("names", nargs="*", help="only these")
     commands.add_parser("clean", help="delete the cached results that no report here stands on")
     return parser
 
 
-def _add_dataset_options(parser: argparse.ArgumentParser) -> None:
+def _add_predict(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("model", type=Path, help="a file such as reports/<name>/<dataset>/models/links.model")
+    add("edges", nargs="?", help="a newer graph, with all its edges; nothing is trained again")
+    add("--for", dest="asked", nargs="+", default=(), metavar="ID", help="only these nodes")
+    add("--direction", choices=("out", "in"), default="out", help="of the links --for a node")
+    add("--pairs", dest="pairs_file", type=Path, metavar="FILE", help="score these pairs")
+    add("--top", type=_count, metavar="N", help="rows: by default 100 links, or 20 --for a node")
+    add("--out", type=Path, metavar="FOLDER", help="write CSV files there; by default, print")
+    add("--method", nargs="+", action="extend", default=[], help="your own, as my_file.py:MyMethod")
+    _add_dataset_options(parser, FileSource)
+
+
+def _add_dataset_options(parser: argparse.ArgumentParser, source: type[FileSource]) -> None:
     """One option for each key of a dataset entry."""
     group = parser.add_argument_group("dataset options")
-    for key, field in OwnSource.model_fields.items():
+    for key, field in source.model_fields.items():
         option, text = f"--{key.replace('_', '-')}", (field.description or "").replace("%", "%%")
         if key in SWITCHES:
             group.add_argument(option, action=argparse.BooleanOptionalAction, help=text)
@@ -155,6 +196,20 @@ def _add_dataset_options(parser: argparse.ArgumentParser) -> None:
 def _value(text: str) -> str | int:
     """An option's value as a config would hold it: `2` is a position, and not a heading."""
     return int(text) if text.isdecimal() and str(int(text)) == text else text
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"got {text!r}, but it should be a whole number from 1")
+    return int(text)
+
+
+def _study_keys(options: argparse.Namespace) -> dict[str, Any]:
+    listed = {key: count for key in ("top", "per_node") if (count := getattr(options, key))}
+    experiments = {task: {"task": task} for task in options.task or ()}
+    keys = {"name": options.study_name, "effort": options.effort}
+    keys |= {"experiments": experiments, "predict": listed}
+    return {key: value for key, value in keys.items() if value}
 
 
 def _dataset_entry(options: argparse.Namespace) -> dict[str, Any]:

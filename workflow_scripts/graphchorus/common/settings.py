@@ -17,13 +17,17 @@ class Settings(BaseModel):
     )
 
     @classmethod
-    def parse(cls, values: object, where: str = "") -> Self:
+    def parse(cls, values: object, where: str = "", context: object = None) -> Self:
         """Validate a user's `values`, found at the setting `where`, or raise an `InputError`."""
         try:
-            return cls.model_validate(values)
+            return cls.model_validate(values, context=context)
         except ValidationError as error:
             problems = dict.fromkeys(_explain(problem, where) for problem in error.errors())
             raise InputError("\n".join(problems)) from None
+
+    def modules(self) -> tuple[str, ...]:
+        """Those whose code it stands for."""
+        return (type(self).__module__,)
 
     @model_validator(mode="before")
     @classmethod

@@ -1,4 +1,7 @@
-"""From a graph's raw features, or the lack of them, to what a model is fed."""
+"""From a graph's raw features, or the lack of them, to what a model is fed.
+
+On a graph that a model is carried to, every column and every scale is that of its origin.
+"""
 
 from dataclasses import replace
 from typing import Literal, NamedTuple, TypeAlias
@@ -40,7 +43,7 @@ def model_input(graph: Graph, norm: RowNorm = "l1") -> Features:
     if graph.features is None or x.shape[1] >= NARROW:
         return Features(x, description)
     neighbours = raw_features(replace(graph, features=None))
-    neighbours = sparse.diags_array(1 / np.sqrt(neighbours.sum(axis=1))) @ neighbours
+    neighbours = sparse.diags_array(1 / np.sqrt(neighbours.sum(axis=1).clip(min=1))) @ neighbours
     joined = sparse.hstack([sparse.csr_array(x), neighbours], "csr", np.float32)
     return Features(joined, f"{description}; beside it, each node and its neighbours")
 
@@ -52,7 +55,7 @@ def batched_input(graph: Graph, norm: RowNorm, rng: np.random.Generator) -> Feat
     """
     x, description = model_input(graph, norm)
     first_node = 0 if graph.features is None else graph.features.shape[1]
-    if first_node >= NARROW or graph.n_nodes <= MANY_COLUMNS:
+    if first_node >= NARROW or graph.n_nodes <= MANY_COLUMNS or graph.origin:
         return Features(x, description)
     entries = sparse.coo_array(x)
     rows, nodes = entries.row, entries.col - first_node
@@ -68,31 +71,38 @@ def prepare_features(graph: Graph, norm: RowNorm = "l1") -> Features:
 
     With `l2` the rows of either have a mean squared length of 1, whatever their width and density.
     """
-    x = raw_features(graph)
+    x, first = raw_features(graph), graph.origin.n_nodes if graph.origin else 0
+    if graph.origin:
+        x = sparse.vstack([raw_features(graph.origin), x], "csr")
+
+    def fitted(rows: sparse.csr_array) -> sparse.csr_array:
+        return rows[:first] if first else rows
+
     normalise = rows_of_length_one if norm == "l2" else normalise_rows
     if graph.features is None:
         x, description = normalise(x), "none given: each node and its neighbours stand in"
-    elif is_bag_of_words(x):
+    elif is_bag_of_words(fitted(x)):
         x, description = normalise(x), "a bag of words, row-normalised"
-        if norm == "l2" and not _is_sparse(x):
+        if norm == "l2" and not _is_sparse(fitted(x)):
             # Most of a dense row's length is what all rows share, which tells no class apart.
-            x, description = sparse.csr_array(x - x.mean(axis=0)), f"{description} and centred"
+            x = sparse.csr_array(x - fitted(x).mean(axis=0))
+            description += " and centred"
     else:
-        x, description = standardise_columns(x), "a numeric table, standardised"
-    if norm == "l2" and (squares := np.square(x.data).sum()):
-        x = x * np.sqrt(graph.n_nodes / squares)
-    x = x.astype(np.float32)
-    return Features(x if _is_sparse(x) else x.toarray(), description)
+        x, description = standardise_columns(x, fitted(x)), "a numeric table, standardised"
+    if norm == "l2" and (squares := np.square(fitted(x).data).sum()):
+        x = x * np.sqrt((first or graph.n_nodes) / squares)
+    own = (x[first:] if first else x).astype(np.float32)
+    return Features(own if _is_sparse(fitted(x)) else own.toarray(), description)
 
 
 def own_features(graph: Graph) -> sparse.csr_array:
     """Rows of about length 1, without a stand-in: words rescaled, or a table standardised."""
     if graph.features is None:
         return sparse.csr_array((graph.n_nodes, 0))
-    x = raw_features(graph)
-    if is_bag_of_words(x):
+    x, fitted = raw_and_fitted_features(graph)
+    if is_bag_of_words(fitted):
         return rows_of_length_one(x)
-    return standardise_columns(x) / np.sqrt(x.shape[1])
+    return standardise_columns(x, fitted) / np.sqrt(x.shape[1])
 
 
 def raw_features(graph: Graph) -> sparse.csr_array:
@@ -100,9 +110,20 @@ def raw_features(graph: Graph) -> sparse.csr_array:
     x = graph.features
     if x is None:
         x = (graph.adjacency > 0) + sparse.eye_array(graph.n_nodes, format="csr")
+        if graph.origin and graph.origin_nodes is not None:
+            old = np.flatnonzero(graph.origin_nodes >= 0)
+            entries = np.ones(len(old)), np.array([old, graph.origin_nodes[old]], np.int32)
+            x = x @ sparse.csr_array(entries, (graph.n_nodes, graph.origin.n_nodes))
+            x.sort_indices()
     x = x.astype(np.float64)
     x.eliminate_zeros()
     return x
+
+
+def raw_and_fitted_features(graph: Graph) -> tuple[sparse.csr_array, sparse.csr_array]:
+    """The second are those from which to take scales."""
+    x = raw_features(graph)
+    return x, raw_features(graph.origin) if graph.origin else x
 
 
 def is_bag_of_words(x: sparse.csr_array) -> bool:
@@ -130,14 +151,20 @@ def rows_of_length_one(x: sparse.csr_array) -> sparse.csr_array:
     return _divide_rows(x, np.sqrt(x.power(2).sum(axis=1)))
 
 
-def standardise_columns(x: sparse.csr_array) -> sparse.csr_array:
-    """Give the non-binary columns variance 1, and mean 0 unless that would fill a sparse one."""
-    n_nodes, filled, numeric = x.shape[0], _filled(x), ~_binary_columns(x)
-    mean = x.sum(axis=0) / n_nodes
-    stored_squares = np.bincount(x.indices, (x.data - mean[x.indices]) ** 2, x.shape[1])
+def standardise_columns(
+    x: sparse.csr_array, like: sparse.csr_array | None = None
+) -> sparse.csr_array:
+    """Give the non-binary columns variance 1, and mean 0 unless that would fill a sparse one.
+
+    The means and variances are those of `like`, if it is given.
+    """
+    like = x if like is None else like
+    n_nodes, filled, numeric = like.shape[0], _filled(like), ~_binary_columns(like)
+    mean = like.sum(axis=0) / n_nodes
+    stored_squares = np.bincount(like.indices, (like.data - mean[like.indices]) ** 2, x.shape[1])
     deviation = np.sqrt((stored_squares + (n_nodes - filled) * mean**2) / n_nodes)
     shift = np.where(numeric & (filled > SPARSE_SHARE * n_nodes), mean, 0)
-    centred = x - sparse.csr_array(np.ones((n_nodes, 1))) @ sparse.csr_array(shift[None])
+    centred = x - sparse.csr_array(np.ones((x.shape[0], 1))) @ sparse.csr_array(shift[None])
     return centred @ sparse.diags_array(1 / np.where(numeric & (deviation > 0), deviation, 1))
 
 

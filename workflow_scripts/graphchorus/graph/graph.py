@@ -1,14 +1,17 @@
 """A graph: immutable arrays for its structure and, where it was read from a source, its names."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
 from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Self, cast
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from graphchorus.common.arrays import Arrays, Bools, Floats, Ints, Pairs
+from graphchorus.common.notebooks import first_few, html_table
 from graphchorus.graph.rows import Rows
 from graphchorus.graph.stats import GraphStats
 
@@ -43,9 +46,15 @@ class Graph:
     """Where there are times or relations, the rows that merged into the edges."""
     compress_weights: bool = True
     """Whether methods get heavy-tailed weights compressed."""
+    origin: "Graph | None" = None
+    """Where a model is carried to this graph, the structure that it was fitted on."""
+    origin_nodes: Ints | None = None
+    """Each node's number in `origin`, or −1 if it is new."""
 
     ids: list[str] = field(default_factory=list)
-    """Node k's id, as typed."""
+    """Node k's id as text, as typed."""
+    given_ids: list[Any] | None = None
+    """The ids as a Python program gave them, where those were not all text."""
     names: list[str] | None = None
     """Node k's display name, or its id where it has none."""
     classes: list[str] = field(default_factory=list)
@@ -89,6 +98,11 @@ class Graph:
         """The graph without its names and labels."""
         return type(self)(**{name: getattr(self, name) for name in STRUCTURE} | changes)
 
+    def annotated(self, stored: Mapping[str, Any]) -> Self:
+        """With its names and labels as they come from JSON, which has lists for tuples."""
+        given = stored.get("given_ids")
+        return replace(self, **{**stored, "given_ids": given and list(map(_hashable, given))})
+
     def of_rows(self, rows: Rows) -> Self:
         """The same nodes, with the edges that these rows merge into."""
         codes, edge_of_row = np.unique(self.encode(rows.pairs), return_inverse=True)
@@ -116,6 +130,30 @@ class Graph:
         order = np.argsort(self.encode(edges))
         weights = np.concatenate([self.weights, added.weights])
         return self.structure(edges=edges[order], weights=weights[order])
+
+    def subgraph(self, nodes: Ints) -> Self:
+        """These nodes, numbered in this order, and the edges among them."""
+        numbers = np.full(self.n_nodes, -1)
+        numbers[nodes] = np.arange(len(nodes))
+        kept = (numbers[self.edges] >= 0).all(axis=1)
+        pairs, weights = numbers[self.edges[kept]], self.weights[kept]
+        bare = self.from_pairs(len(nodes), pairs, weights, directed=self.directed)
+        rows = self.rows and replace(self.rows, pairs=numbers[self.rows.pairs])
+        own = {name: getattr(self, name) for name in _OF_NODES}
+        return self.structure(
+            n_nodes=len(nodes),
+            edges=bare.edges,
+            weights=bare.weights,
+            rows=rows and rows[np.flatnonzero((rows.pairs >= 0).all(axis=1))],
+            **{name: values[nodes] for name, values in own.items() if values is not None},
+        )
+
+    def from_origin(self, values: NDArray[Any], fill: Any = 0) -> NDArray[Any]:
+        """Each node's row among `values`, which are those of the origin's; `fill` if it is new."""
+        assert self.origin_nodes is not None
+        rows = values[self.origin_nodes]
+        rows[self.origin_nodes < 0] = fill
+        return rows
 
     def only(self, pairs: Ints) -> Self:
         """The same nodes, with `pairs` as their edges, at weight 1."""
@@ -159,6 +197,13 @@ class Graph:
     def _edge_codes(self) -> Ints:
         # The last entry exceeds every code, so that a search always lands inside the array.
         return np.append(self.encode(self.edges), self.n_nodes**2)
+
+    @cached_property
+    def id_values(self) -> NDArray[Any]:
+        """The ids as tables show them: integers stay integers."""
+        ids = np.fromiter(self.given_ids or self.ids, object, len(self.ids))
+        small = self.given_ids and all(type(each) is int and abs(each) < 2**63 for each in ids)
+        return ids.astype(np.int64) if small else ids
 
     @property
     def multi_label(self) -> bool:
@@ -211,7 +256,28 @@ class Graph:
         }
 
     def __repr__(self) -> str:
-        return f"Graph({self.n_nodes:,} nodes, {len(self.edges):,} edges)"
+        return f"Graph({', '.join(self._traits())})"
+
+    def _repr_html_(self) -> str:
+        sizes = {"Nodes": f"{self.n_nodes:,}", "Edges": f"{len(self.edges):,}"}
+        named = {
+            "Ids": self.ids,
+            "Classes": self.classes,
+            "Features": self.feature_columns,
+            "Relations": self.relation_names,
+        }
+        shown = {title: first_few(names) for title, names in named.items() if names}
+        notes = {"Has": ", ".join(self._traits()[2:]), "Notes": self.receipt.get("notes")}
+        return html_table("Graph", sizes | shown | notes)
+
+    def _traits(self) -> list[str]:
+        summary = self.summary()
+        counts = ("nodes", "edges", "features", "classes", "relations")
+        kinds = ("directed", "weighted", "bipartite", "timed")
+        return [
+            *(f"{summary[name]:,} {name}" for name in counts if summary[name] or name == "edges"),
+            *(kind for kind in kinds if summary[kind]),
+        ]
 
     def to_arrays(self) -> Arrays:
         """Its structure. A matrix and the rows take several arrays, named `field.part`."""
@@ -222,6 +288,8 @@ class Graph:
                 arrays |= {f"{name}.{part}": getattr(value, part) for part in _CSR}
             elif isinstance(value, Rows):
                 arrays |= {f"{name}.{part}": array for part, array in vars(value).items()}
+            elif isinstance(value, Graph):
+                arrays |= {f"{name}.{part}": array for part, array in value.to_arrays().items()}
             else:
                 arrays[name] = value
         return {name: np.asarray(value) for name, value in arrays.items() if value is not None}
@@ -232,6 +300,8 @@ class Graph:
         if "features.data" in values:
             *contents, shape = (values.pop(f"features.{part}") for part in _CSR)
             values["features"] = sparse.csr_array(tuple(contents), shape=tuple(shape))
+        if origin := {k[7:]: values.pop(k) for k in list(values) if k.startswith("origin.")}:
+            values["origin"] = cls.from_arrays({k: np.asarray(v) for k, v in origin.items()})
         if rows := {k[5:]: values.pop(k) for k in list(values) if k.startswith("rows.")}:
             values["rows"] = Rows(**rows)
         return cls(**values)
@@ -259,9 +329,14 @@ class Graph:
         return cast(Graph, import_module(_INTERCHANGE).from_pyg(data, directed))
 
 
+def _hashable(value: object) -> object:
+    return tuple(map(_hashable, value)) if isinstance(value, list) else value
+
+
 _FIELDS = [each.name for each in fields(Graph)]
 STRUCTURE = _FIELDS[: _FIELDS.index("ids")]
 ANNOTATIONS = _FIELDS[_FIELDS.index("ids") : _FIELDS.index("receipt")]
+_OF_NODES = ("features", "sides", "node_types", "origin_nodes")
 _CSR = ("data", "indices", "indptr", "shape")
 # Imported by name: cache keys hash a module's static imports, and must not depend on torch.
 _INTERCHANGE = "graphchorus.io.interchange"

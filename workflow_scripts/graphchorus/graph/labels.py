@@ -1,6 +1,6 @@
 """The labels that a classifier is shown, and those that it is judged on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -30,6 +30,9 @@ class Labelled:
     def base_rates(self) -> Floats:
         """Each class's share of the nodes, kept off 0 and 1 by half a node."""
         return np.asarray((self.membership.sum(axis=0) + 0.5) / (len(self) + 1))
+
+    def renumbered(self, numbers: Ints) -> Self:
+        return replace(self, nodes=numbers[self.nodes])
 
     def to_arrays(self, part: str) -> Arrays:
         return {f"{part}_{name}": np.asarray(value) for name, value in vars(self).items()}

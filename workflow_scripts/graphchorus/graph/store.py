@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -36,7 +35,7 @@ def save_annotations(graph: Graph, folder: Path) -> None:
 
 def load_annotated(structure: Path, annotations: Path) -> Graph:
     bare = load_structure(structure)
-    graph = replace(bare, **_load(annotations))
+    graph = bare.annotated(_load(annotations))
     vars(graph)["adjacency"] = bare.adjacency
     return graph
 
@@ -48,7 +47,7 @@ def digests(graph: Graph) -> tuple[str, str]:
         for name, value in part.items():
             is_array = isinstance(value, np.ndarray)
             about = [name, value.dtype.str, value.shape] if is_array else [name, value]
-            content.update(json.dumps(about).encode())
+            content.update(json.dumps(about, default=repr).encode())
             content.update(np.ascontiguousarray(value).data if is_array and value.size else b"")
         found.append(content.hexdigest()[:16])
     return found[0], found[1]

@@ -9,9 +9,7 @@ from scipy import sparse
 
 from graphchorus.common.errors import InputError
 from graphchorus.graph.graph import TEST, TRAIN, UNUSED, VALID, Graph
-from graphchorus.io.reading.graph_files import list_networkx
-from graphchorus.io.reading.reader import assemble
-from graphchorus.io.reading.source import FileSource
+from graphchorus.io.objects import read_any, with_given_ids
 
 if TYPE_CHECKING:
     from torch_geometric.data import Data
@@ -20,14 +18,11 @@ _MASKS = {"train_mask": TRAIN, "val_mask": VALID, "test_mask": TEST}
 
 
 def from_networkx(graph: nx.Graph, **keys: Any) -> Graph:
-    source = FileSource.parse({"edges": "the NetworkX graph", **keys})
-    if source.directed and not graph.is_directed():
-        graph = graph.to_directed()
-    return assemble(list_networkx(graph, source, "NetworkX"), source)
+    return read_any({"edges": graph, **keys})
 
 
 def to_networkx(graph: Graph) -> nx.Graph:
-    nodes: list[Any] = graph.ids
+    nodes: list[Any] = graph.given_ids or graph.ids
     attributes: dict[str, Any] = {"name": graph.names}
     if graph.sides is not None:
         attributes["bipartite"] = graph.sides.astype(int).tolist()
@@ -73,7 +68,11 @@ def to_pyg(graph: Graph) -> "Data":
     if graph.public_splits is not None:
         arrays |= {name: np.squeeze(part == graph.public_splits.T) for name, part in _MASKS.items()}
     tensors = {name: torch.from_numpy(array.copy()) for name, array in arrays.items()}
-    about = {"ids": graph.ids, "classes": graph.classes, "directed": graph.directed}
+    about = {
+        "ids": graph.given_ids or graph.ids,
+        "classes": graph.classes,
+        "directed": graph.directed,
+    }
     return Data(num_nodes=graph.n_nodes, **tensors, **about)
 
 
@@ -130,8 +129,13 @@ def from_pyg(data: "Data", directed: bool | None = None) -> Graph:
     if TRAIN in given and TEST in given:
         masks = np.broadcast_arrays(*(mask.reshape(n, -1).T > 0 for mask in given.values()))
         splits = np.select(masks, list(given), UNUSED)
-    ids = [str(node) for node in getattr(data, "ids", range(n))]
-    return replace(graph, ids=ids, classes=classes, labels=labels, public_splits=splits)
+    given_ids = (
+        np.asarray(ids).tolist()
+        if hasattr(ids := getattr(data, "ids", range(n)), "ndim")
+        else [*ids]
+    )
+    graph = replace(graph, ids=list(map(str, given_ids)), classes=classes, labels=labels)
+    return with_given_ids(replace(graph, public_splits=splits), given_ids)
 
 
 def _join(classes: list[str], row: Any) -> str | None:

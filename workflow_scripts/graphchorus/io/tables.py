@@ -9,7 +9,9 @@ FORMULA = r"(?![+-]\d+(?:\.\d+)?$)\s*[=+@-]"
 def inert(table: pd.DataFrame) -> pd.DataFrame:
     """The table with an apostrophe before each cell that a spreadsheet would run."""
     text = {
-        name: column.astype(object) for name, column in table.items() if column.dtype.kind == "O"
+        name: column.astype(str).astype(object)
+        for name, column in table.items()
+        if column.dtype.kind == "O"
     }
     return table.assign(
         **{

@@ -15,10 +15,10 @@ def side_names(graph: Graph) -> np.ndarray | None:
 
 def node_index(graph: Graph) -> pd.Index:
     """By `id`, and also by `side` where the sides of a bipartite graph share ids."""
-    index = pd.Index(graph.ids, name="id")
+    index = pd.Index(graph.id_values, name="id", tupleize_cols=False)
     if index.is_unique or (sides := side_names(graph)) is None:
         return index
-    return pd.MultiIndex.from_arrays([graph.ids, sides], names=["id", "side"])
+    return pd.MultiIndex.from_arrays([graph.id_values, sides], names=["id", "side"])
 
 
 def node_table(graph: Graph, vectors: Floats) -> pd.DataFrame:
@@ -26,6 +26,6 @@ def node_table(graph: Graph, vectors: Floats) -> pd.DataFrame:
 
 
 def edge_table(graph: Graph, vectors: Floats) -> pd.DataFrame:
-    ends = np.array(graph.ids, object)[graph.edges.T]
+    ends = graph.id_values[graph.edges.T]
     index = pd.MultiIndex.from_arrays(list(ends), names=["source", "target"])
     return pd.DataFrame(vectors, index).add_prefix("z")

@@ -9,30 +9,45 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Literal, TypeAlias
+from typing import Annotated, Any, ClassVar, Literal, TypeAlias
 
 import numpy as np
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from graphchorus.common.arrays import Arrays, Floats, Pairs
 from graphchorus.common.settings import Settings
+from graphchorus.common.user_code import reference_to
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.labels import KnownLabels
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.costs import Cost
+from graphchorus.methods.heads.settings import Head
+from graphchorus.methods.placing import place_edges, place_nodes, spread_scores
 
-Entry: TypeAlias = str | dict[str, Any]
+
+def as_entry(value: object) -> object:
+    """A method's class or instance as a config would name it. Anything else stays."""
+    if isinstance(value, Component):
+        own = {key: getattr(value, key) for key in type(value).model_fields}
+        given = {key: each for key, each in own.items() if key in value.model_fields_set}
+        return {"method": as_entry(type(value)), **given}
+    if isinstance(value, type) and issubclass(value, Component):
+        return value.name() if value.is_built_in() else reference_to(value)
+    if isinstance(value, dict) and isinstance(value.get("method"), Component | type):
+        method = as_entry(value["method"])
+        return value | {"method": method} if isinstance(method, str) else _merged(method, value)
+    return value
+
+
+def _merged(method: object, settings: dict[str, Any]) -> object:
+    if not isinstance(method, dict):
+        return settings
+    return method | settings | {"method": method["method"]}
+
+
+Entry: TypeAlias = Annotated[str | dict[str, Any], BeforeValidator(as_entry)]
 """A method as a config names it: `node2vec`, a variant's name, or `{method: node2vec, q: 4}`."""
 
-Head: TypeAlias = Literal[
-    "inner_product",
-    "cosine",
-    "centred_cosine",
-    "logistic_hadamard",
-    "logistic_average",
-    "logistic_l1",
-    "logistic_l2",
-]
 Objective: TypeAlias = Literal["auto", "auc", "top"]
 
 
@@ -64,6 +79,10 @@ class Context:
     device: str = "cpu"
     notes: dict[str, Any] = field(default_factory=dict)
     """For the method to fill with what it chose and its training `curves`; saved as JSON."""
+    learned: dict[str, Any] = field(default_factory=dict)
+    """For a classifier to fill with the arrays that its `reclassify` needs."""
+    memory: dict[str, Any] = field(default_factory=dict)
+    """For a scorer's preparations, which a model keeps from one question to the next."""
 
     def members(self, array: str, group: str = "member") -> list[Floats]:
         """One array from each of the inputs `member_0`, `member_1` and so on."""
@@ -79,7 +98,12 @@ class Component(Settings):
 
     @classmethod
     def name(cls) -> str:
-        return cls.__module__.rpartition(".")[2]
+        """A built-in goes by its file, and the user's own by its class."""
+        return cls.__module__.rpartition(".")[2] if cls.is_built_in() else cls.__name__
+
+    @classmethod
+    def is_built_in(cls) -> bool:
+        return cls.__module__.startswith("graphchorus.methods.")
 
     @classmethod
     def plays(cls, role: type[Method]) -> bool:
@@ -103,6 +127,10 @@ class Method(Component):
     seeded: ClassVar[bool] = True
     """Whether it draws random numbers. If not, all seeds share its result."""
     gpu: ClassVar[bool] = False
+    is_head: ClassVar[bool] = False
+    """Whether it only lets its input `embedding` play another role."""
+    for_training: ClassVar[bool] = False
+    """Whether others read its result only while they are fitted."""
 
     def needs(self) -> dict[str, Need]:
         return {}
@@ -122,6 +150,10 @@ class Method(Component):
     def fit(self, graph: Graph, context: Context) -> Arrays:
         """The arrays that it learns, which must depend on nothing but its arguments."""
 
+    def carry(self, graph: Graph, fitted: Arrays, context: Context) -> Arrays:
+        """Its result on a newer graph, without training. `graph.origin` is the fitted one."""
+        return fitted
+
 
 class Embedder(Method):
     """Gives every node a vector. Through a head, it also classifies nodes and scores pairs."""
@@ -136,7 +168,10 @@ class Embedder(Method):
         """Nodes × dimensions. A node about which nothing is known gets zeros."""
 
     def fit(self, graph: Graph, context: Context) -> Arrays:
-        return {"vectors": self.embed(graph, context).astype(np.float32, copy=False)}
+        return {"vectors": np.asarray(self.embed(graph, context), np.float32)}
+
+    def carry(self, graph: Graph, fitted: Arrays, context: Context) -> Arrays:
+        return {"vectors": place_nodes(graph, fitted["vectors"])}
 
 
 class EdgeEmbedder(Embedder):
@@ -156,6 +191,10 @@ class EdgeEmbedder(Embedder):
         nodes, edges = (z.astype(np.float32) for z in self.embed_both(graph, context))
         return {"vectors": nodes, "edge_vectors": edges}
 
+    def carry(self, graph: Graph, fitted: Arrays, context: Context) -> Arrays:
+        nodes = place_nodes(graph, fitted["vectors"])
+        return {"vectors": nodes, "edge_vectors": place_edges(graph, fitted["edge_vectors"], nodes)}
+
 
 class Classifier(Method):
     """Scores every node's classes from some known labels."""
@@ -169,7 +208,22 @@ class Classifier(Method):
 
     def fit(self, graph: Graph, context: Context) -> Arrays:
         assert context.labels is not None
-        return {"scores": self.classify(graph, context.labels, context).astype(np.float32)}
+        scores = np.asarray(self.classify(graph, context.labels, context), np.float32)
+        return {**context.learned, "scores": scores}
+
+    def reclassify(
+        self, graph: Graph, labels: KnownLabels, learned: Arrays, context: Context
+    ) -> Floats:
+        """On a newer graph. By default old nodes keep their scores, and pass them to new ones."""
+        return spread_scores(graph, learned["scores"])
+
+    def carry(self, graph: Graph, fitted: Arrays, context: Context) -> Arrays:
+        assert context.labels is not None
+        scores = np.array(self.reclassify(graph, context.labels, fitted, context), np.float32)
+        # Validation nodes keep the scores that they got out of fold.
+        valid = context.labels.valid.nodes
+        scores[valid] = graph.from_origin(fitted["scores"])[valid]
+        return {"scores": scores}
 
 
 class EdgeClassifier(Classifier):
@@ -203,7 +257,7 @@ class LinkScorer(Method):
 class LinkCombiner(LinkScorer):
     """Weighs its members by their saved scores of the validation links.
 
-    `fit` gets the inputs that `methods/views.py` lists, and saves its `weights`. `score` gets the
+    `fit` gets the inputs that `steps/views.py` lists, and saves its `weights`. `score` gets the
     members' scores of the same pairs.
     """
 
@@ -212,13 +266,13 @@ class LinkCombiner(LinkScorer):
     objective: Objective = "auto"
 
 
-class Ensemble(Component):
-    """Several methods made into one, by a different method in each role."""
+class ByRole(Component):
+    """One name for a different method in each role."""
 
-    @abstractmethod
     def parts(self, defaults: Sequence[Entry]) -> dict[str, Entry]:
-        """Its members by name, given those that the study would pick."""
+        """An ensemble's members by name, given those that the study would pick."""
+        return {}
 
     @abstractmethod
     def method_for(self, role: type[Method]) -> Method | None:
-        """What combines the members in this role, if they can be combined."""
+        """What plays this role, if anything can."""

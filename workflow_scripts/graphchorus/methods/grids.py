@@ -8,6 +8,8 @@ from random import Random
 from typing import Any
 
 from graphchorus.common.errors import InputError
+from graphchorus.common.settings import Settings
+from graphchorus.common.user_code import class_name, is_reference
 
 MOST_POINTS = 1000
 MOST_COMBINATIONS = 10**15
@@ -51,9 +53,16 @@ def point_name(method: str, point: Mapping[str, Any]) -> str:
 def entry_name(entry: str | Mapping[str, Any]) -> str:
     """A name for a member, also if it is given with settings."""
     settings = {"method": entry} if isinstance(entry, str) else dict(entry)
-    return point_name(str(settings.pop("method", "")), settings)
+    method = str(settings.pop("method", ""))
+    if settings.pop("grid", None):
+        settings["grid"] = "tuned" if settings.pop("tune", False) else "swept"
+    return point_name(class_name(method) if is_reference(method) else method, settings)
 
 
 def value_label(value: object) -> str:
     """A grid's value as it can stand in a name: `gcn+gat` for a list."""
+    if isinstance(value, type):
+        return value.__name__
+    if isinstance(value, Settings):
+        value = [*filter(None, value.model_dump().values())]
     return "+".join(re.findall(r"[\w.+-]+", str(value)))

@@ -7,26 +7,29 @@ from typing import Any
 
 from graphchorus.common.errors import InputError, Limit, suggest
 from graphchorus.methods.base import (
+    ByRole,
     Classifier,
     Component,
     EdgeClassifier,
     EdgeEmbedder,
     Embedder,
-    Ensemble,
     Entry,
-    Head,
     LinkCombiner,
     LinkScorer,
     Method,
     Need,
     as_members,
 )
-from graphchorus.methods.discovery import method_class, method_modules
+from graphchorus.methods.discovery import is_method, method_class, method_modules, offered_methods
 from graphchorus.methods.ensembles.tuned import Tuned, TunedMember
 from graphchorus.methods.grids import entry_name
+from graphchorus.methods.heads.estimator_edges import EstimatorEdges
+from graphchorus.methods.heads.estimator_labels import EstimatorLabels
+from graphchorus.methods.heads.estimator_links import EstimatorLinks
 from graphchorus.methods.heads.logistic_edges import LogisticEdges
 from graphchorus.methods.heads.logistic_labels import LogisticLabels
 from graphchorus.methods.heads.logistic_links import LogisticLinks
+from graphchorus.methods.heads.settings import Estimator, Head
 from graphchorus.methods.heads.similarity import Similarity
 
 CORE_MEMBERS: dict[type[Method], tuple[str, ...]] = {
@@ -65,10 +68,13 @@ class MethodSpec:
     @property
     def learner(self) -> "MethodSpec":
         """The spec of the method that the user named: under a head, the embedder's."""
-        is_head = isinstance(
-            self.method, LogisticEdges | LogisticLabels | LogisticLinks | Similarity
-        )
-        return self.inputs["embedding"] if is_head else self
+        return self.inputs["embedding"] if self.method.is_head else self
+
+    @property
+    def answering_inputs(self) -> dict[str, "MethodSpec"]:
+        """Those that it still reads once it is fitted."""
+        inputs = {} if isinstance(self.method, Embedder) else self.inputs
+        return {name: part for name, part in inputs.items() if not part.method.for_training}
 
     @property
     def name(self) -> str:
@@ -80,11 +86,11 @@ class MethodSpec:
 
     @property
     def is_chorus(self) -> bool:
-        return self.method.name().endswith("_chorus")
+        return self.method.name() in ("link_chorus", "label_chorus")
 
     @property
     def is_tuned(self) -> bool:
-        return self.method.name().startswith("tuned_")
+        return self.method.name() in ("tuned_links", "tuned_labels")
 
     @property
     def uses(self) -> frozenset[str]:
@@ -134,7 +140,7 @@ class Registry:
         """Refuse a method's wrong settings, whichever role it may be given."""
         if isinstance(method := self.method(entry, where), Method):
             self._resolve(Need(entry), where, ())
-        elif isinstance(method, Ensemble):
+        elif isinstance(method, ByRole):
             for member in method.parts(()).values():
                 self.method(member, where)
 
@@ -155,7 +161,7 @@ class Registry:
             names,
         )
         if isinstance(player, Embedder) and need.role and not isinstance(player, need.role):
-            return MethodSpec(self._head(player, need.role), {"embedding": spec})
+            return MethodSpec(self._head(player, need.role, inner), {"embedding": spec})
         return spec
 
     def _wire(
@@ -165,7 +171,7 @@ class Registry:
         if isinstance(method, Method) and (role is None or method.plays(role)):
             return method, method.needs(), tuple(map(entry_name, getattr(method, "members", ())))
         role = role or Embedder
-        if isinstance(method, Ensemble) and (player := method.method_for(role)):
+        if isinstance(method, ByRole) and (player := method.method_for(role)):
             members = method.parts(self.members or CORE_MEMBERS.get(role, ()))
             return player, player.needs() | as_members(members.values(), role), tuple(members)
         if isinstance(method, Tuned):
@@ -187,23 +193,30 @@ class Registry:
         while name in unused:
             values = {**unused.pop(name), **values}
             name = str(values.pop("method", name))
-        if name not in method_modules():
-            choices = {*method_modules(), *unused}
+        if not is_method(name):
+            choices = {*method_modules(), *offered_methods(), *unused}
             raise InputError(f"{where}: unknown method {name!r}. {suggest(name, choices)}")
         if values.get("tune", False) is not False:
             return Tuned.of(name, values, where)
         if values.pop("tune", None) is False:
             values.pop("grid", None)
-        return method_class(name).parse(values, where)
+        try:
+            kind = method_class(name)
+        except InputError as error:
+            raise InputError(f"{where}: {error}") from error.__cause__
+        return kind.parse(values, where)
 
-    def _head(self, embedder: Embedder, role: type[Method]) -> Method:
-        if role is Classifier:
-            return LogisticLabels()
-        if role is EdgeClassifier:
-            has_own = isinstance(embedder, EdgeEmbedder) and embedder.edges_from == "own"
-            return LogisticEdges(own_vectors=has_own)
+    def _head(self, embedder: Embedder, role: type[Method], where: str) -> Method:
         own = "head" in embedder.model_fields_set
         head = embedder.head if own or self.head is None else self.head
+        has_own = isinstance(embedder, EdgeEmbedder) and embedder.edges_from == "own"
+        if isinstance(head, Estimator):
+            head.check(where)
+            if role is EdgeClassifier:
+                return EstimatorEdges(estimator=head, own_vectors=has_own)
+            return (EstimatorLabels if role is Classifier else EstimatorLinks)(estimator=head)
+        if issubclass(role, Classifier):
+            return LogisticLabels() if role is Classifier else LogisticEdges(own_vectors=has_own)
         if head.startswith("logistic_"):
             return LogisticLinks.parse({"operator": head.removeprefix("logistic_")})
         return Similarity.parse({"measure": head})

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from graphchorus.common.errors import Limit
-from graphchorus.methods.grids import grid_points, point_name
+from graphchorus.common.errors import InputError, Limit
+from graphchorus.common.user_code import is_reference
+from graphchorus.methods.base import as_entry
+from graphchorus.methods.grids import entry_name, grid_points, point_name
 
 MOST_VARIANTS = 5000
 
@@ -35,3 +37,25 @@ class Variants:
     def spelt_out(self, names: Iterable[str]) -> list[str]:
         """The names, each with a grid replaced by its points."""
         return [point for name in names for point in self.points.get(name, [name])]
+
+
+def with_names(methods: object, named: dict[str, dict[str, Any]], where: str) -> object:
+    """An experiment's methods, where each that is given in place joins `named` and goes by name."""
+
+    def name_of(given: object) -> object:
+        entry = as_entry(given)
+        if isinstance(entry, str) and is_reference(entry):
+            entry = {"method": entry}
+        if not isinstance(entry, dict):
+            return entry
+        if not isinstance(entry.get("method"), str):
+            raise InputError(f"{where}: name the method, as in {{method: node2vec, q: 4}}.")
+        if (name := entry_name(entry)) != entry["method"] and named.setdefault(
+            name, entry
+        ) != entry:
+            raise InputError(f"{where}: two different methods would both be called {name}.")
+        return name
+
+    if methods is None:
+        return None
+    return list(map(name_of, methods if isinstance(methods, list | tuple) else [methods]))

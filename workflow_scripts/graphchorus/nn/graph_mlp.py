@@ -6,9 +6,12 @@ from scipy import sparse
 from torch import Tensor, nn
 from torch.nn.functional import gelu, normalize
 
-from graphchorus.common.arrays import Ints
+from graphchorus.common.arrays import Floats, Ints
+from graphchorus.nn.batches import chunks
 from graphchorus.nn.layers import Dropout, glorot
-from graphchorus.nn.sparse import Matrix
+from graphchorus.nn.neighbourhoods import Table
+from graphchorus.nn.sparse import Matrix, batch_to_torch
+from graphchorus.nn.targets import probabilities
 
 
 class GraphMLPModel(nn.Module):
@@ -30,6 +33,14 @@ class GraphMLPModel(nn.Module):
     def forward(self, x: Matrix) -> Tensor:
         logits: Tensor = self.dense(self.embed(x))
         return logits
+
+    def logits(self, features: Table, nodes: Ints) -> Tensor:
+        device = str(self.first.device)
+        return torch.cat([self(batch_to_torch(features[part], device)) for part in chunks(nodes)])
+
+    def probabilities(self, features: Table, multi_label: bool) -> Floats:
+        with torch.no_grad():
+            return probabilities(self.logits(features, np.arange(features.shape[0])), multi_label)
 
 
 def fill_batch(nodes: Ints, size: int, n_nodes: int, rng: np.random.Generator) -> Ints:

@@ -12,9 +12,6 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 from graphchorus.common.arrays import Arrays, Floats, Ints
 from graphchorus.nn.training import Curves, train
 
-STATE = "state."
-"""Starts the name of each array that belongs to the torch module."""
-
 
 def train_on_pairs(
     model: nn.Module,
@@ -67,17 +64,6 @@ def train_on_pairs(
         patience=patience,
         learning_rate=learning_rate,
     )
-
-
-def state_arrays(model: nn.Module) -> Arrays:
-    return {STATE + name: value.cpu().numpy() for name, value in model.state_dict().items()}
-
-
-def restored(model: nn.Module, arrays: Arrays, device: str) -> nn.Module:
-    """`model` with the saved state, in float64, ready for `logits`."""
-    state = {name: torch.tensor(arrays[STATE + name]) for name in model.state_dict()}
-    model.load_state_dict(state)
-    return model.to(device, torch.float64).eval()
 
 
 def logits(model: nn.Module, inputs: object) -> Floats:

@@ -1,5 +1,6 @@
 """Passing a graph through a model: all at once, or in parts of bounded size."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeAlias
@@ -9,20 +10,35 @@ import torch
 from scipy import sparse
 from torch import Tensor, nn
 
-from graphchorus.common.arrays import Ints
+from graphchorus.common.arrays import Floats, Ints
 from graphchorus.graph.labels import Labelled
 from graphchorus.nn.neighbourhoods import Table
 from graphchorus.nn.partition import Part, restricted
 from graphchorus.nn.sparse import Matrix, to_torch
-from graphchorus.nn.targets import Targets
+from graphchorus.nn.targets import Targets, probabilities
 
 Loss: TypeAlias = Callable[[tuple[Matrix, Matrix], Targets], Tensor]
 """A mean over some labelled nodes, from the inputs (X, Â)."""
 
 
-class Whole:
+class Passes(ABC):
+    a_hat: sparse.csr_array
+
+    @abstractmethod
+    def loss(self, loss: Loss, labelled: Labelled) -> Tensor: ...
+
+    @abstractmethod
+    def logits(self, model: nn.Module, nodes: Ints) -> Tensor: ...
+
+    def probabilities(self, model: nn.Module, multi_label: bool) -> Floats:
+        with torch.no_grad():
+            return probabilities(self.logits(model, np.arange(self.a_hat.shape[0])), multi_label)
+
+
+class Whole(Passes):
     def __init__(self, features: Table, a_hat: sparse.csr_array, device: str) -> None:
         self.inputs, self.device = (to_torch(features, device), to_torch(a_hat, device)), device
+        self.a_hat = a_hat
 
     def loss(self, loss: Loss, labelled: Labelled) -> Tensor:
         return loss(self.inputs, Targets(labelled, self.device))
@@ -33,7 +49,7 @@ class Whole:
 
 
 @dataclass(frozen=True, eq=False)
-class InParts:
+class InParts(Passes):
     """The graph stays in main memory, and one part at a time reaches the device.
 
     A part has its own rows of X but all the columns, which may stand for nodes outside it.

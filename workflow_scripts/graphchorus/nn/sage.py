@@ -107,6 +107,9 @@ class SageModel(nn.Module):
         logits: Tensor = self.dense(z)
         return logits
 
+    def logits(self, batches: Iterable[Batch]) -> Tensor:
+        return torch.cat([self(batch) for batch in batches])
+
 
 def _unit_length(h: Tensor) -> Tensor:
     # Dropout can empty a row, whose gradient is then 1 / eps: torch's 1e-12 would stall Adam.

@@ -39,7 +39,8 @@ def start_from_base_rates(last: nn.Module, train: Labelled, device: str) -> None
     """
     if train.multi_label:
         log_odds = torch.tensor(train.base_rates).logit().to(device, torch.float32)
-        last.register_forward_hook(lambda module, inputs, logits: logits + log_odds)
+        last.register_buffer("log_odds", log_odds)
+        last.register_forward_hook(lambda own, inputs, logits: logits + own.get_buffer("log_odds"))
 
 
 def probabilities(logits: Tensor, multi_label: bool) -> Floats:

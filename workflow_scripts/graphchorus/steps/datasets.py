@@ -77,8 +77,15 @@ def plan_dataset(name: str, entry: dict[str, Any], runner: Runner, candidates: i
     return replace(dataset, requests=requests, proposer=Candidates(per_node=candidates))
 
 
-def given_dataset(graph: Graph, runner: Runner) -> Dataset:
-    return _imported_now("the graph", GivenGraph(name="files", value=graph), runner)
+def given_dataset(
+    graph: Graph, runner: Runner, name: str = "the graph", candidates: int | None = None
+) -> Dataset:
+    if not isinstance(graph, Graph):
+        raise InputError(f"graph: got a {type(graph).__name__}. Read it with `read_graph` first.")
+    # The graph of a model that was carried to it is a graph like any other for a new fit.
+    fresh = replace(graph, origin=None, origin_nodes=None) if graph.origin else graph
+    dataset = _imported_now(name, GivenGraph(name="files", value=fresh), runner)
+    return replace(dataset, proposer=Candidates(per_node=candidates)) if candidates else dataset
 
 
 def _imported_now(name: str, step: ImportGraph, runner: Runner) -> Dataset:

@@ -3,23 +3,23 @@
 import json
 from collections.abc import Mapping
 from functools import cached_property
-from pkgutil import resolve_name
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 from graphchorus.common.settings import Settings
+from graphchorus.common.user_code import load_class, reference_to
 from graphchorus.steps.step import Artifact, Chosen, Inputs, Step
 from graphchorus.steps.user_files import UserFile
 
 
 def encode(step: Step) -> str:
     values = {"name": step.name, "subject": step.subject, "files": step.files, **step.arguments}
-    return json.dumps([_path_of(step), step.key, values], default=_tagged)
+    return json.dumps([reference_to(type(step)), step.key, values], default=_tagged)
 
 
 def decode(text: str) -> Step:
     kind, key, values = json.loads(text, object_hook=_untagged)
     files = {name: UserFile(*file) for name, file in values.pop("files").items()}
-    step: Step = resolve_name(kind)(files=files, **values)
+    step: Step = load_class(kind)(files=files, **values)
     # Planning made the key, perhaps for other versions of the libraries than are installed here.
     vars(step)["key"] = key
     return step
@@ -42,7 +42,7 @@ def _tagged(value: object) -> Mapping[str, object]:
     if isinstance(value, Artifact):
         return {"$artifact": [value.step.folder, value.file]}
     if isinstance(value, Settings):
-        return {"$settings": [_path_of(value), value.model_dump(mode="json")]}
+        return {"$settings": [reference_to(type(value)), value.model_dump(mode="json")]}
     assert isinstance(value, Chosen), value
     return {"$chosen": [value.choice, value.options]}
 
@@ -52,11 +52,7 @@ def _untagged(value: dict[str, Any]) -> object:
         case {"$artifact": [folder, file]}:
             return Artifact(_Finished(name="", place=folder), file)
         case {"$settings": [kind, values]}:
-            return resolve_name(kind).parse(values)
+            return cast(type[Settings], load_class(kind)).parse(values)
         case {"$chosen": [choice, options]}:
             return Chosen(choice, options)
     return value
-
-
-def _path_of(value: object) -> str:
-    return f"{type(value).__module__}:{type(value).__qualname__}"

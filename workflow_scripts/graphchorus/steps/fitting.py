@@ -1,17 +1,14 @@
-"""The steps that call a method: fit it on a graph, and score pairs with the fit."""
+"""The steps that call a method: fit it, carry the fit to a newer graph, and score pairs."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-import numpy as np
-
 from graphchorus.common.arrays import Arrays
-from graphchorus.common.errors import InputError
-from graphchorus.common.seeding import generator
 from graphchorus.graph.graph import Graph
-from graphchorus.graph.heavy_weights import compressed
 from graphchorus.graph.labels import KnownLabels
-from graphchorus.methods.base import Context, LinkCombiner, LinkScorer, Method
+from graphchorus.methods.base import LinkScorer, Method
+from graphchorus.methods.calling import Call
+from graphchorus.methods.fitted import Fitted
 from graphchorus.steps.step import Artifact, Inputs, Output, Outputs, Step
 
 
@@ -23,28 +20,16 @@ class MethodStep(Step):
     labels: Artifact[Arrays] | None
     needs: Mapping[str, Artifact[Arrays]]
 
-    def load(self, inputs: Inputs) -> tuple[Graph, Context]:
-        """All that the method is given, with a random stream of its own."""
+    def call(self, inputs: Inputs) -> Call:
         graph = inputs.load(self.graph)
-        context = Context(
-            generator(self.seed, self.method.name()),
+        return Call(
+            self.method,
+            self.seed,
+            graph if isinstance(graph, Graph) else Graph.from_arrays(graph),
             {name: inputs.load(need) for name, need in self.needs.items()},
             KnownLabels.from_arrays(inputs.load(self.labels)) if self.labels else None,
             inputs.device,
         )
-        visible = graph if isinstance(graph, Graph) else Graph.from_arrays(graph)
-        # Only the visible weights decide their compression, so held-out ones leave no trace.
-        return compressed(visible) if "weights" in self.method.uses else visible, context
-
-    def finite(self, arrays: Arrays) -> Arrays:
-        """Refuse a diverged result, which would otherwise be cached and ranked like any other."""
-        for name, array in arrays.items():
-            if array.dtype.kind == "f" and not np.isfinite(array).all():
-                raise InputError(
-                    f"{self.method.name()} diverged: its {name} are not all finite numbers. "
-                    "Lower its learning rate, or rescale extreme features."
-                )
-        return arrays
 
 
 class FitMethod(MethodStep):
@@ -60,9 +45,15 @@ class FitMethod(MethodStep):
         return self.method.gpu
 
     def run(self, inputs: Inputs) -> Outputs:
-        graph, context = self.load(inputs)
-        fitted = self.finite(self.method.fit(graph, context))
-        return {self.result: fitted, self.notes: context.notes}
+        result, notes = self.call(inputs).fit()
+        return {self.result: result, self.notes: notes}
+
+
+class CarryMethod(FitMethod):
+    fitted: Artifact[Arrays]
+
+    def run(self, inputs: Inputs) -> Outputs:
+        return {self.result: self.call(inputs).carry(inputs.load(self.fitted)), self.notes: {}}
 
 
 class ScorePairs(MethodStep):
@@ -74,12 +65,22 @@ class ScorePairs(MethodStep):
     pairs: Artifact[Arrays]
 
     def run(self, inputs: Inputs) -> Outputs:
-        graph, context = self.load(inputs)
         model = inputs.load(self.model) if self.model else {}
-        pairs = inputs.load(self.pairs)["pairs"]
-        scores = self.method.score(graph, model, pairs, context) if len(pairs) else np.empty(0)
-        arrays = {"scores": scores}
-        if isinstance(self.method, LinkCombiner):
-            # A list of predictions shows which members agree with it.
-            arrays |= {"members": np.array(context.members("scores")), "weights": model["weights"]}
-        return {self.scores: self.finite(arrays)}
+        return {self.scores: self.call(inputs).score(model, inputs.load(self.pairs)["pairs"])}
+
+
+def gathered(
+    fits: Iterable[Mapping[str, Any]], load: Callable[[Artifact[Arrays]], Arrays]
+) -> list[Fitted]:
+    """From each one's `View.parts_of`. What several stand on is loaded once."""
+    shared: dict[object, Fitted] = {}
+
+    def fitted(parts: Mapping[str, Any]) -> Fitted:
+        method, arrays = parts["method"], parts["arrays"]
+        inputs = {name: fitted(each) for name, each in parts["inputs"].items()}
+        key = type(method), method.model_dump_json(), str(arrays), *inputs.values()
+        if key not in shared:
+            shared[key] = Fitted(method, parts["seed"], load(arrays) if arrays else {}, inputs)
+        return shared[key]
+
+    return list(map(fitted, fits))

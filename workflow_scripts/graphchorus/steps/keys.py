@@ -12,17 +12,20 @@ from typing import Any
 
 import yaml
 
+from graphchorus.methods.base import Component
 from graphchorus.steps.source_code import Scan, scan
 
 PACKAGE = Path(__file__).parents[1]
 DISTRIBUTIONS = {"sklearn": "scikit-learn"}
 """Spares the slow search for a library that is installed under another name."""
 NO_EFFECT = {
-    *("platformdirs", "pooch", "pydantic", "pydantic_core", "threadpoolctl", "yaml"),
+    *("platformdirs", "pooch", "pydantic", "pydantic_core", "threadpoolctl", "tqdm", "yaml"),
     *(
         "graphchorus.common.caches",
         "graphchorus.common.errors",
+        "graphchorus.common.notebooks",
         "graphchorus.common.progress",
+        "graphchorus.common.progress_bar",
         "graphchorus.common.units",
     ),
     *("graphchorus.methods.costs", "graphchorus.steps.keys"),
@@ -33,13 +36,6 @@ _ENVIRONMENT: list[str] = []
 
 def digest(value: object, default: Callable[[Any], object] | None = None) -> str:
     return hashlib.sha256(json.dumps(value, default=default).encode()).hexdigest()[:16]
-
-
-def class_identity(kind: type) -> str:
-    """A class made in a notebook or in a function is known only to this process."""
-    module, name = kind.__module__, kind.__qualname__
-    lasting = "<locals>" not in name and (_source(module) or _is_installed(module))
-    return f"{module}:{name}" if lasting else f"{module}:{name}@{id(kind)}"
 
 
 @cache
@@ -143,7 +139,13 @@ def _root(top: str) -> Path | None:
     if top == PACKAGE.name:
         return PACKAGE
     place = _place(top)
-    return None if place is None or _is_installed(top) else place
+    # A method's package is followed even where it is installed, as its version may lag its code.
+    followed = not _is_installed(top) or top in _packages_of(Component)
+    return place if followed else None
+
+
+def _packages_of(kind: type) -> set[str]:
+    return {kind.__module__.partition(".")[0]}.union(*map(_packages_of, kind.__subclasses__()))
 
 
 def _is_installed(name: str) -> bool:

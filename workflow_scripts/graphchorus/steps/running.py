@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from threadpoolctl import threadpool_limits
-
 from graphchorus.common.errors import InputError
 from graphchorus.common.files import file_digest
+from graphchorus.common.progress_bar import progress_bar
+from graphchorus.common.threads import single_threaded
 from graphchorus.steps.step import Artifact, Loaded, Step
 from graphchorus.steps.stores import MemoryStore, Store
 
@@ -69,10 +69,15 @@ class Runner:
     device_for: Callable[[Step], str] = lambda step: "cpu"
 
     def run(self, *steps: Step) -> None:
-        for step in missing(steps, self.store, set()):
-            # A threaded BLAS would round differently with each number of threads.
-            with threadpool_limits(1):
-                run_step(step, self.store, self.device_for(step))
+        if not (known := list(missing(steps, self.store, set()))):
+            return
+        total, done = sum(step.cost.seconds for step in known), 0.0
+        with progress_bar("graphchorus", total) as advance:
+            for step in missing(steps, self.store, set()):
+                advance(done, step.title)
+                with single_threaded():
+                    run_step(step, self.store, self.device_for(step))
+                done = step.cost.seconds
 
     def value(self, artifact: Artifact[Loaded]) -> Loaded:
         self.run(artifact.step)

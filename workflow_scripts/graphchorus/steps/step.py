@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any, ClassVar, Generic, Protocol, TypeAlias, TypeVar, dataclass_transform
 
 from graphchorus.common.settings import Settings
+from graphchorus.common.user_code import reference_to
 from graphchorus.methods.costs import LIGHT, Cost
-from graphchorus.steps.keys import class_identity, code_digest, digest
+from graphchorus.steps.keys import code_digest, digest
 from graphchorus.steps.user_files import UserFile
 
 RESULTS = "results"
@@ -110,7 +111,7 @@ class Step(_Arguments, ABC):
     def modules(self) -> tuple[str, ...]:
         """Those that, with all that they import, decide its result."""
         settings = (value for value in self.arguments.values() if isinstance(value, Settings))
-        return tuple(type(each).__module__ for each in (self, *settings))
+        return (type(self).__module__, *(name for each in settings for name in each.modules()))
 
     @property
     def arguments(self) -> dict[str, Any]:
@@ -119,7 +120,7 @@ class Step(_Arguments, ABC):
     @cached_property
     def key(self) -> str:
         contents = {name: [f.sha256, Path(f.path).suffixes] for name, f in self.files.items()}
-        code = [class_identity(type(self)), code_digest(*self.modules)] if self.modules else None
+        code = [reference_to(type(self)), code_digest(*self.modules)] if self.modules else None
         return digest([self.stage, self.name, self.arguments, contents, code], _identity)
 
     @cached_property
@@ -185,6 +186,6 @@ def _identity(value: object) -> object:
     if isinstance(value, Settings):
         # A file enters by its content, wherever it lies.
         paths = {name for name, own in value if isinstance(own, Path)}
-        return [class_identity(type(value)), value.model_dump(mode="json", exclude=paths)]
+        return [reference_to(type(value)), value.model_dump(mode="json", exclude=paths)]
     assert isinstance(value, Chosen), value
     return [value.choice, value.options]

@@ -100,7 +100,7 @@ class FolderStore(Store):
         (folder / CHECKSUMS).unlink(missing_ok=True)
         for artifact, value in outputs.items():
             with atomic(path := folder / artifact.file) as partial:
-                _write(partial, value)
+                write_value(partial, value)
                 if partial.is_dir():
                     remove(path)
         # A full disk must not cost the result for this.
@@ -124,7 +124,7 @@ def verified(root: Path, artifact: Artifact[Any]) -> Path:
     return path
 
 
-def _write(path: Path, value: Any) -> None:
+def write_value(path: Path, value: Any) -> None:
     match path.suffix, value:
         case _, bytes():
             path.write_bytes(value)
@@ -138,6 +138,8 @@ def _write(path: Path, value: Any) -> None:
             save_structure(value, path)
         case ".annotations", _:
             save_annotations(value, path)
+        case ".model", _:
+            value.save(path)
         case ".parquet", _:
             value.to_parquet(path, index=False)
         case ".csv", _:

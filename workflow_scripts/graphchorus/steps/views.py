@@ -16,7 +16,7 @@ from graphchorus.methods.preparations.carved_network import CarvedNetwork
 from graphchorus.methods.preparations.carved_questions import CarvedQuestions
 from graphchorus.methods.preparations.reference_pairs import ReferencePairs
 from graphchorus.methods.registry import MethodSpec
-from graphchorus.steps.fitting import FitMethod, ScorePairs
+from graphchorus.steps.fitting import CarryMethod, FitMethod, ScorePairs
 from graphchorus.steps.keys import is_absent
 from graphchorus.steps.step import Artifact
 
@@ -67,7 +67,7 @@ class View:
             if isinstance(method, LinkCombiner):
                 needs = {name: self.scores(member, pairs) for name, member in spec.inputs.items()}
             else:
-                needs = self._needs_to_fit(spec)
+                needs = {name: self.result(part) for name, part in spec.answering_inputs.items()}
             self._scorings[key] = ScorePairs(
                 method=method,
                 needs=needs,
@@ -77,6 +77,27 @@ class View:
                 **self._common(spec),
             )
         return self._scorings[key].scores
+
+    def carried(self, spec: MethodSpec, fitted_in: View) -> Artifact[Arrays]:
+        """Its result here, from its fit in the view that sees this graph's `origin`."""
+        fit = fitted_in.fit(spec)
+        return CarryMethod(
+            method=spec.method,
+            fitted=fit.result,
+            needs={k: self.carried(part, fitted_in) for k, part in spec.answering_inputs.items()},
+            cost=fit.cost._replace(seconds=1 + fit.cost.seconds / 50, threads=1),
+            **self._common(spec),
+        ).result
+
+    def parts_of(self, spec: MethodSpec) -> dict[str, Any]:
+        """The fields of a `Fitted`, with artifacts in place of its arrays."""
+        learns = not isinstance(spec.method, LinkScorer) or spec.method.learns()
+        return {
+            "method": spec.method,
+            "seed": self._common(spec)["seed"],
+            "arrays": self.result(spec) if learns else None,
+            "inputs": {name: self.parts_of(part) for name, part in spec.answering_inputs.items()},
+        }
 
     def on(self, graph: MethodSpec) -> View:
         """The view of the graph that this method makes."""

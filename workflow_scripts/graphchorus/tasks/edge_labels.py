@@ -2,13 +2,14 @@
 
 from typing import ClassVar
 
+from graphchorus.common.errors import InputError
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import EdgeClassifier
 from graphchorus.steps.datasets import Dataset
 from graphchorus.tasks.base.effort import DefaultMethods
 from graphchorus.tasks.nodes.classification import Classification
 from graphchorus.tasks.nodes.holdout import Labelling
-from graphchorus.tasks.nodes.splits import FractionNodes, PerClassNodes
+from graphchorus.tasks.nodes.splits import FractionNodes, NodeSplit, PerClassNodes
 
 
 class EdgeLabels(Classification):
@@ -26,6 +27,11 @@ class EdgeLabels(Classification):
         if stats.edge_classes < 2:
             return "has under 2 classes of edges (the key `edge_label` names their column)"
         return None
+
+    def split(self, dataset: Dataset) -> NodeSplit:
+        if (split := super().split(dataset)).inductive:
+            raise InputError(f"{self.where}.split.inductive: only a split of nodes can hide them.")
+        return split
 
     def protocol(self, dataset: Dataset) -> str:
         origin = "their ends' labels" if self.labelling(dataset.stats) == "ends" else "a column"

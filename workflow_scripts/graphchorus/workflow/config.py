@@ -1,10 +1,13 @@
 """A study's config, as the user writes it."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, Self
 
 from pydantic import ConfigDict, Field, field_validator
 
+from graphchorus.common.errors import InputError
 from graphchorus.common.settings import Settings
+from graphchorus.methods.variants import with_names
 from graphchorus.tasks.base.config import Effort, ExperimentConfig, Name, PredictConfig
 from graphchorus.workflow.devices import Device
 
@@ -41,6 +44,27 @@ class StudyConfig(Settings):
         entry, experiments = self.datasets[dataset], (self.experiments or {}).values()
         named = any(e.task == "nodes" and dataset in (e.datasets or [dataset]) for e in experiments)
         return {"label_kind": "classes"} | entry if named and "label" in entry else entry
+
+    @classmethod
+    def with_methods_named(
+        cls, values: Mapping[str, Any]
+    ) -> tuple[Self, dict[str, dict[str, Any]]]:
+        """The config, and the variants that its experiments give in place of a name."""
+        named: dict[str, dict[str, Any]] = {}
+
+        def by_name(name: str, own: object) -> object:
+            if not isinstance(own, dict) or "methods" not in own:
+                return own
+            return own | {
+                "methods": with_names(own["methods"], named, f"experiments.{name}.methods")
+            }
+
+        if isinstance(experiments := values.get("experiments"), dict):
+            values = {**values, "experiments": {k: by_name(k, e) for k, e in experiments.items()}}
+        config = cls.parse(values)
+        for name in named.keys() & config.methods.keys():
+            raise InputError(f"methods.{name}: an experiment lists another method of that name.")
+        return config, named
 
     @field_validator("datasets", "experiments", mode="before")
     @classmethod

@@ -14,6 +14,7 @@ from graphchorus.common.errors import InputError
 from graphchorus.common.files import save_text
 from graphchorus.io.sources import OwnSource
 from graphchorus.steps.user_files import UserFile, user_files
+from graphchorus.workflow.config import StudyConfig
 from graphchorus.workflow.config_size import check_text, check_values
 from graphchorus.workflow.packaged import workflow_folder
 from graphchorus.workflow.stamps import DEFAULT_STUDY, Owner, owners_of
@@ -76,19 +77,46 @@ def check_config_options(snakemake_options: Sequence[str]) -> None:
             check_text(path.read_bytes(), str(path))
 
 
-def config_for_files(entry: Mapping[str, Any]) -> Path:
-    """Write the config of a study of one graph, without overwriting one that differs."""
-    source = OwnSource.parse(dict(entry))
-    edges = user_files(dict(source), "")["edges"]
-    stem = name_from(source.edges)
+def config_for_files(entry: Mapping[str, Any], keys: Mapping[str, Any] | None = None) -> Path:
+    """Write the config of a study of one graph, with these further keys.
+
+    One that differs is never overwritten, unless it has the `name` asked for and differs only in
+    such keys.
+    """
+    source, keys = OwnSource.parse(dict(entry)), keys or {}
+    edges, stem = user_files(dict(source), "")["edges"], name_from(source.edges)
+    values = {"name": stem, "effort": "quick", "datasets": {stem: dict(entry)}, **keys}
+    StudyConfig.parse(values)
+    if "name" in keys:
+        if (path := Path(f"{keys['name']}.yaml")).exists() and not _is_ours(path, values):
+            raise InputError(
+                f"{path} holds other settings. Run it, or choose another --study-name."
+            )
+        save_text(path, _as_yaml(values))
+        return path
     for name in chain([stem], (f"{stem}-{number}" for number in count(2))):
-        values = {"name": name, "effort": "quick", "datasets": {stem: dict(entry)}}
-        text = yaml.safe_dump(values, sort_keys=False, allow_unicode=True)
+        text = _as_yaml(values | {"name": name})
         if not (path := Path(f"{name}.yaml")).exists() and _is_free(name, edges):
             save_text(path, text)
         if path.is_file() and path.read_bytes() == text.encode():
             break
     return path
+
+
+def _as_yaml(values: Mapping[str, Any]) -> str:
+    return yaml.safe_dump(values, sort_keys=False, allow_unicode=True)
+
+
+def _is_ours(path: Path, values: Mapping[str, Any]) -> bool:
+    """Whether the command could have written it for the same dataset."""
+    old = read_config(path)
+    tasks = old.get("experiments") or {}
+    return (
+        path.read_bytes() == _as_yaml(old).encode()
+        and old.keys() <= {"name", "effort", "datasets", "experiments", "predict"}
+        and old.get("datasets") == values["datasets"]
+        and tasks == {task: {"task": task} for task in tasks}
+    )
 
 
 def _is_free(name: str, edges: UserFile) -> bool:

@@ -54,7 +54,8 @@ class PartialReport:
     def _lost(self, plan: Plan, failures: Failures) -> Iterator[tuple[str, str]]:
         for step in dict.fromkeys([*plan.predictions.parents, *plan.embeddings.parents]):
             absent = f"The files of the step '{step.title}' are missing"
-            refit = _pending(step, self._store) if step.alternatives else ()
+            refits = any(each.alternatives for each in (step, *step.parents))
+            refit = _pending(step, self._store) if refits else ()
             if failure := failures.behind(step):
                 yield step.key, f"{absent}, since {failure}."
             elif not self._local and cpu_seconds(refit) > HEAD_NODE_SECONDS:

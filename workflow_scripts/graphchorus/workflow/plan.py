@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping
 from typing import Any, TypeAlias
 
 from graphchorus.common.errors import InputError
+from graphchorus.graph.graph import Graph
 from graphchorus.methods.base import EdgeEmbedder, Embedder
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.registry import Registry
 from graphchorus.methods.variants import Variants
-from graphchorus.steps.datasets import Dataset, plan_dataset
+from graphchorus.steps.datasets import Dataset, given_dataset, plan_dataset
 from graphchorus.steps.export_embedding import ExportEmbedding
 from graphchorus.steps.running import Runner, missing
 from graphchorus.steps.step import Artifact, Step, with_ancestors
@@ -29,7 +30,8 @@ class Plan:
 
     The `runner` reads the user's files, whose sizes planning needs. `origin` are the files that
     hold the settings, by which a report knows its study. A partial report's plan goes without the
-    `failed` methods, and without the steps whose keys `lost` explains.
+    `failed` methods, and without the steps whose keys `lost` explains. A `given` graph stands in
+    for the dataset of its name.
     """
 
     def __init__(
@@ -39,17 +41,21 @@ class Plan:
         origin: tuple[str, ...] = (),
         failed: LeftOut | None = None,
         lost: Mapping[str, str] | None = None,
+        given: Mapping[str, Graph] | None = None,
     ) -> None:
         self.values, self.runner, self.origin = values, runner or Runner(), origin
         self.partial, self._lost = bool(failed or lost), lost or {}
-        self.config = config = StudyConfig.parse(values)
+        config, in_place = StudyConfig.with_methods_named(values)
+        self.config, given = config, given or {}
         self.report_folder = f"reports/{config.name}"
-        variants = Variants.expand(config.methods)
+        variants = Variants.expand(config.methods | in_place)
         registry = Registry(variants.settings)
         for variant in variants.settings:
             registry.check(variant, f"methods.{variant}")
         self.datasets = {
-            name: plan_dataset(name, config.entry_of(name), self.runner, config.candidates)
+            name: given_dataset(given[name], self.runner, name, config.candidates)
+            if name in given
+            else plan_dataset(name, config.entry_of(name), self.runner, config.candidates)
             for name in config.datasets
         }
         self.experiments, self.skipped = self._experiments(variants, failed or {})
@@ -62,6 +68,11 @@ class Plan:
             for (_, dataset), steps in predictions.items()
             for step in steps
             for file in step.table_files
+        }
+        tables |= {
+            f"{dataset.name}/models/{experiment.name}.model": step.file
+            for experiment, dataset in predictions
+            if (step := experiment.saving(dataset)).key not in self._lost
         }
         self.summary = self._publish("summary", summary)
         self.embeddings = self._publish("embeddings", self._embeddings())

@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Mapping, Sequence
 from itertools import chain, count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from graphchorus.common.files import atomic, file_digest, save_text
@@ -13,6 +14,7 @@ from graphchorus.workflow.stamps import Owner, Stamp, is_in_the_way, refuse_to_o
 
 EARLIER = "earlier"
 """The subfolder that keeps a report whose stamp does not say which study made it."""
+BY_REQUEST = "`write_report` or `graphchorus predict`"
 NO_KEY = "0" * 16
 """A stamp under this key still says whose the files are, but no study counts them as current."""
 
@@ -46,29 +48,51 @@ class Publish(Step):
 
     def run(self, inputs: Inputs) -> Outputs:
         self.check(inputs.root)
-        folder = inputs.root / self.report
         cached = {file: verified(inputs.root, each) for file, each in self.contents.items()}
-        # Old stamps go before any copying, so that none vouches for another run's files.
-        for path, stamp in stamps_in(folder, self.name).items():
-            if stamp:
-                _withdraw(stamp, folder)
-            path.unlink()
-        for file, path in cached.items():
-            if is_in_the_way(folder / file, path):
-                _set_aside(folder / file, folder / file)
-        stamp = Stamp(
-            files=list(cached),
-            artifacts=list(self.artifacts),
-            digests={file: file_digest(path) for file, path in cached.items()},
-            owner=Owner(**self.owner),
-        )
-        # If this run is killed, the next one finds the files by it.
-        save_text(pending := folder / f".{self.name}-{NO_KEY}", stamp.model_dump_json())
-        for file, path in cached.items():
-            with atomic(folder / file) as partial:
-                shutil.copyfile(path, partial)
-        pending.replace(inputs.root / self.stamp)
+        owner = Owner(**self.owner)
+        publish(inputs.root / self.report, self.name, cached, owner, self.key, self.artifacts)
         return {}
+
+
+def write_files(folder: Path, section: str, files: Mapping[str, bytes]) -> None:
+    """For a program or a command that names the folder. Only what they wrote there is replaced."""
+    owner = Owner(origin=(BY_REQUEST,), sources=())
+    with TemporaryDirectory() as scratch:
+        cached = {file: Path(scratch, str(number)) for number, file in enumerate(files)}
+        for file, path in cached.items():
+            path.write_bytes(files[file])
+        refuse_to_overwrite(folder, owner, cached, "or choose another folder.")
+        publish(folder, section, cached, owner)
+
+
+def publish(
+    folder: Path,
+    section: str,
+    cached: Mapping[str, Path],
+    owner: Owner,
+    key: str = NO_KEY,
+    artifacts: Sequence[str] = (),
+) -> None:
+    # Old stamps go before any copying, so that none vouches for another run's files.
+    for path, stamp in stamps_in(folder, section).items():
+        if stamp:
+            _withdraw(stamp, folder)
+        path.unlink()
+    for file, path in cached.items():
+        if is_in_the_way(folder / file, path):
+            _set_aside(folder / file, folder / file)
+    stamp = Stamp(
+        files=list(cached),
+        artifacts=list(artifacts),
+        digests={file: file_digest(path) for file, path in cached.items()},
+        owner=owner,
+    )
+    # If this run is killed, the next one finds the files by it.
+    save_text(pending := folder / f".{section}-{NO_KEY}", stamp.model_dump_json())
+    for file, path in cached.items():
+        with atomic(folder / file) as partial:
+            shutil.copyfile(path, partial)
+    pending.replace(folder / f".{section}-{key}")
 
 
 def _withdraw(stamp: Stamp, folder: Path) -> None:

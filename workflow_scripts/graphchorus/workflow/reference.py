@@ -9,11 +9,12 @@ from pydantic.fields import FieldInfo
 
 from graphchorus.common.errors import InputError, suggest
 from graphchorus.common.settings import Settings
-from graphchorus.methods.base import Classifier, Component, Embedder, Ensemble, LinkScorer
-from graphchorus.methods.discovery import method_class, method_modules
+from graphchorus.methods.base import ByRole, Classifier, Component, Embedder, LinkScorer
+from graphchorus.methods.discovery import is_method, method_class, method_modules, offered_methods
+from graphchorus.methods.heads.settings import OwnHead
 
 ROLES: dict[type[Component], str] = {
-    Ensemble: "Scores links, and classifies nodes.",
+    ByRole: "Scores links, and classifies nodes.",
     Embedder: "Embeds nodes, and so serves every task.",
     Classifier: "Classifies nodes.",
     LinkScorer: "Scores links.",
@@ -22,10 +23,11 @@ ROLES: dict[type[Component], str] = {
 
 def describe_methods(names: Sequence[str] = ()) -> str:
     """Markdown that also reads well in a terminal; all methods if none is named."""
+    known = [*method_modules(), *offered_methods()]
     for name in names:
-        if name not in method_modules():
-            raise InputError(f"Unknown method {name!r}. {suggest(name, method_modules())}")
-    return "\n\n".join(_describe_method(method_class(name)) for name in names or method_modules())
+        if not is_method(name):
+            raise InputError(f"Unknown method {name!r}. {suggest(name, known)}")
+    return "\n\n".join(_describe_method(name, method_class(name)) for name in names or known)
 
 
 def describe_settings(settings: type[Settings]) -> str:
@@ -33,9 +35,9 @@ def describe_settings(settings: type[Settings]) -> str:
     return "\n".join(_describe_field(key, field) for key, field in fields if key != "kind")
 
 
-def _describe_method(method: type[Component]) -> str:
+def _describe_method(name: str, method: type[Component]) -> str:
     role = next(text for role, text in ROLES.items() if issubclass(method, role))
-    parts = [f"## {method.name()}", f"{role} {getdoc(method)}", describe_settings(method)]
+    parts = [f"## {name}", f"{role} {getdoc(method)}", describe_settings(method)]
     return "\n\n".join(filter(None, parts))
 
 
@@ -45,6 +47,8 @@ def _describe_field(key: str, field: FieldInfo) -> str:
         default = " (required)"
     elif field.default is not None and field.default_factory is None:
         default = f": {json.dumps(field.default)}".replace('"', "")
-    choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
+    kind = OwnHead if key == "head" else field.annotation
+    choices = get_args(kind) if get_origin(kind) is Literal else ()
+    choices += ("or a scikit-learn classifier",) * (key == "head")
     among = f" One of {', '.join(map(str, choices))}." if len(choices) > 1 else ""
     return f"- `{key}{default}` {' '.join((field.description or '').split())}{among}"

@@ -67,9 +67,13 @@ def owners_of(folder: Path) -> list[Owner]:
     return [stamp.owner for stamp in stamps_in(folder).values() if stamp and stamp.owner]
 
 
-def refuse_to_overwrite(folder: Path, study: Owner, files: Mapping[str, Path]) -> None:
+def refuse_to_overwrite(
+    folder: Path,
+    study: Owner,
+    files: Mapping[str, Path],
+    remedy: str = "or give this study another `name`.",
+) -> None:
     """Unless each cached file can go to its place without the loss of anyone else's work."""
-    remedy = "or give this study another `name`."
     for owner in owners_of(folder):
         if not owner.became(study):
             other = ", ".join(owner.origin or owner.sources[:1])

@@ -1,8 +1,10 @@
 """Lists of pairs or nodes that refer to a graph already read."""
 
+from collections.abc import Hashable
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from graphchorus.common.arrays import Bools, Ints, Pairs
 from graphchorus.common.errors import InputError
@@ -16,6 +18,7 @@ from graphchorus.io.reading.opening import read_bytes
 from graphchorus.io.reading.roles import EDGE_KEYS, Roles, best_match, find_ends, find_link_flags
 from graphchorus.io.reading.source import FileSource
 from graphchorus.io.reading.table import Table, simplify, to_cells
+from graphchorus.io.reading.typed import read_frame
 
 
 def read_pairs(path: Path, graph: Graph) -> Pairs:
@@ -30,6 +33,14 @@ def read_labelled_pairs(path: Path, graph: Graph) -> tuple[Pairs, Bools | None]:
         return pairs, None
     find_link_flags(roles, graph.receipt.get("edges", {}).get("ignored", ()))
     return pairs, read_flags(roles) if "is_link" in roles.columns else None
+
+
+def ends_of(frame: pd.DataFrame) -> list[Hashable]:
+    """The columns that hold a frame's sources and targets."""
+    path = Path("the frame of pairs")
+    roles = Roles(read_frame(path, frame.reset_index(drop=True)), FileSource(edges=path), EDGE_KEYS)
+    find_ends(roles, False, set)
+    return [frame.columns[roles.columns[end] - 1] for end in ("source", "target")]
 
 
 def _find_pairs(path: Path, graph: Graph) -> tuple[Pairs, Roles | None]:

@@ -119,9 +119,15 @@ def list_matrix_market(text: str, source: FileSource) -> Listing:
             raise InputError(f"{path} holds complex numbers, which cannot be weights.")
         matrix = sparse.coo_array(mmread(io.BytesIO(data + b"\n")))
     implied = {"weight": False} if field == "pattern" else {}
-    implied |= {"bipartite": True} if height != width and source.bipartite is None else {}
-    source = source.model_copy(update=implied)
-    return _list_entries(matrix, _from_one(height), _from_one(width), source, "Matrix Market")
+    return list_sparse(matrix, source.model_copy(update=implied), "Matrix Market", first=1)
+
+
+def list_sparse(matrix: sparse.coo_array, source: FileSource, layout: str, first: int) -> Listing:
+    """Nodes are numbered from `first`. A matrix that is not square has two sides."""
+    down, across = (to_cells(np.arange(count) + first) for count in matrix.shape)
+    if len(down) != len(across) and source.bipartite is None:
+        source = source.model_copy(update={"bipartite": True})
+    return _list_entries(matrix, down, across, source, layout)
 
 
 def _list_entries(

@@ -86,6 +86,7 @@ def _connect(listing: Listing, node_index: NodeIndex, source: FileSource) -> Gra
         | {"dropped": merged.dropped, "merged": len(merged.rows.pairs) - n_edges}
         | {"merge": source.merge if "weight" in columns else None},
         "encoding": source.encoding,
+        "keys": source.model_dump(mode="json", exclude_unset=True, exclude={"edges", "nodes"}),
         "graph": {"nodes": graph.n_nodes, "edges": n_edges, "directed": graph.directed}
         | {"sides": None if graph.sides is None else np.bincount(graph.sides).tolist()}
         | {"relations": len(merged.relation_names), "components": len(sizes)}

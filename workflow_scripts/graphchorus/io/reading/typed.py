@@ -80,9 +80,9 @@ def read_parquet(path: Path, data: bytes) -> Table:
         columns = {}
         for name in stored:
             if not name.startswith("__index_level_"):
-                columns[name] = _as_text(table[name])
+                columns[name] = as_text(table[name])
             elif not pa.types.is_integer(table[name].type):
-                columns["id"] = _as_text(table[name])
+                columns["id"] = as_text(table[name])
     return Table.from_columns(path, columns, "Parquet", "row")
 
 
@@ -97,7 +97,7 @@ def read_frame(path: Path, frame: pd.DataFrame) -> Table:
         columns, headed = [*levels, *columns], True
     elif "nodes" in path.name and headed:
         columns += levels
-    cells = pd.DataFrame({k: _as_text(values) for k, (_, values) in enumerate(columns, 1)})
+    cells = pd.DataFrame({k: as_text(values) for k, (_, values) in enumerate(columns, 1)})
     headings = {k: name for k, (name, _) in enumerate(columns, 1) if headed}
     return Table(path, cells.set_axis(cells.index + 1), "a DataFrame", headings, unit="row")
 
@@ -114,7 +114,7 @@ def as_shown(value: object) -> str:
     return "" if value is None else str(int(cast(float, value)) if whole else value)
 
 
-def _as_text(values: Any) -> Cells:
+def as_text(values: Any) -> Cells:
     try:
         column = (
             values if isinstance(values, pa.ChunkedArray) else pa.array(values, from_pandas=True)

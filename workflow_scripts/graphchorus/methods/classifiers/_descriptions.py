@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from graphchorus.common.arrays import Bools, Floats, Ints
+from graphchorus.common.arrays import Floats, Ints
 from graphchorus.graph.features import normalise_rows, own_features
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.labels import Labelled
@@ -42,53 +42,63 @@ def place_columns(graph: Graph) -> Floats:
     )
 
 
-def feature_columns(graph: Graph, rng: np.random.Generator) -> Floats:
+def feature_basis(graph: Graph, rng: np.random.Generator) -> Floats:
+    """What maps the features to at most `WIDEST` columns."""
+    x = own_features(graph)
+    return truncated_svd(x, WIDEST, rng)[2] if x.shape[1] > WIDEST else np.eye(x.shape[1])
+
+
+def feature_columns(graph: Graph, basis: Floats) -> Floats:
     """A node's own features, and their means one step away and two."""
-    x, mean = own_features(graph), normalise_rows(graph.adjacency)
-    own = x @ truncated_svd(x, WIDEST, rng)[2] if x.shape[1] > WIDEST else x.toarray()
+    own, mean = own_features(graph) @ basis, normalise_rows(graph.adjacency)
     return np.column_stack([own, near := mean @ own, mean @ near])
 
 
-def label_columns(graph: Graph, train: Labelled, rng: np.random.Generator) -> Floats:
-    """Nodes × classes × kinds of evidence from the training labels.
+def label_columns(graph: Graph, train: Labelled, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    """Nodes × classes × kinds of evidence from the training labels, and the ridge's weights.
 
     A training node is described without the labels of its own fold, so its label, which would
     return to it after two steps, never reaches its row.
     """
-    x = own_features(graph)
-    steps = normalise_rows(graph.adjacency)
-    columns = _evidence(steps, x, train.nodes, train.membership, np.arange(graph.n_nodes))
+    x, steps = own_features(graph), normalise_rows(graph.adjacency)
+    weights = _ridge(x, train)
+    columns = evidence(steps, x, train, weights, np.arange(graph.n_nodes))
     folds = rng.permutation(len(train)) % FOLDS
     for fold in np.unique(folds):
-        hidden, shown = train.nodes[folds == fold], folds != fold
-        columns[hidden] = _evidence(steps, x, train.nodes[shown], train.membership[shown], hidden)
-    return columns
+        hidden = train.nodes[folds == fold]
+        shown = Labelled(train.nodes[folds != fold], train.membership[folds != fold])
+        columns[hidden] = evidence(steps, x, shown, _ridge(x, shown), hidden)
+    return columns, weights
 
 
-def _evidence(
-    steps: sparse.csr_array, x: sparse.csr_array, known: Ints, membership: Bools, asked: Ints
+def evidence(
+    steps: sparse.csr_array, x: sparse.csr_array, known: Labelled, weights: Floats, asked: Ints
 ) -> Floats:
     """Each class's share of the labels 1, 2 and 3 steps away, and a ridge regression's scores.
 
     A share is −1 where no label is that far away.
     """
-    spread = np.zeros((steps.shape[0], membership.shape[1] + 1))
-    spread[known] = np.column_stack([membership, np.ones(len(known))])
+    spread = np.zeros((steps.shape[0], known.membership.shape[1] + 1))
+    spread[known.nodes] = np.column_stack([known.membership, np.ones(len(known))])
     kinds = []
     for _ in range(3):
         spread = steps @ spread
         classes, labelled = spread[asked, :-1], spread[asked, -1:]
         kinds.append(np.divide(classes, labelled, np.full_like(classes, -1), where=labelled > 0))
-    if x.shape[1] > WIDEST:
-        own = x @ _ridge(x[known], membership - membership.sum(axis=0) / max(len(known), 1))
+    if weights.size:
+        own = x @ weights
         kinds += [own[asked], steps[asked] @ own]
     return np.stack(kinds, axis=2, dtype=np.float32)
 
 
-def _ridge(x: sparse.csr_array, y: Floats) -> Floats:
-    """(XᵀX + I)⁻¹ Xᵀ Y, roughly, by a few steps of conjugate gradients."""
+def _ridge(features: sparse.csr_array, known: Labelled) -> Floats:
+    """(XᵀX + I)⁻¹ Xᵀ Y, roughly, by a few steps of conjugate gradients. Few features need none."""
     from scipy.sparse.linalg import LinearOperator, cg
 
+    if features.shape[1] <= WIDEST:
+        return np.empty(0)
+    x = features[known.nodes]
+    y = known.membership - known.membership.sum(axis=0) / max(len(known), 1)
     shape, size = (x.shape[1], y.shape[1]), x.shape[1] * y.shape[1]
     gram = LinearOperator((size, size), lambda w: (x.T @ (x @ w.reshape(shape))).ravel() + w)
     return np.asarray(cg(gram, (x.T @ y).ravel(), maxiter=20)[0].reshape(shape))

@@ -6,10 +6,9 @@ from abc import abstractmethod
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
-import numpy as np
 from pydantic import Field
 
-from graphchorus.common.arrays import Floats
+from graphchorus.common.arrays import Arrays, Floats
 from graphchorus.graph.features import model_input
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.labels import KnownLabels
@@ -24,7 +23,7 @@ if TYPE_CHECKING:
     from torch import Tensor, nn
 
     from graphchorus.nn.neighbourhoods import Table
-    from graphchorus.nn.passes import InParts, Whole
+    from graphchorus.nn.passes import Passes
     from graphchorus.nn.sparse import Matrix
     from graphchorus.nn.targets import Targets
 
@@ -81,19 +80,12 @@ class GNN(NeuralClassifier):
         return inputs.cost(stats, first).plus(held_mb, seconds)
 
     def classify(self, graph: Graph, labels: KnownLabels, context: Context) -> Floats:
-        import torch
-
         from graphchorus.nn.batches import batch_targets
-        from graphchorus.nn.targets import probabilities, start_from_base_rates
+        from graphchorus.nn.state import state_arrays
         from graphchorus.nn.training import repeatable, train
 
-        features, context.notes["features"] = model_input(graph, self.row_norm)
         with repeatable(context.rng, context.device):
-            passes = self._passes(graph, features, self._most_at_once(labels.n_classes), context)
-            model = self.model(features.shape[1], labels.n_classes).to(context.device)
-            start_from_base_rates(
-                model.get_submodule(self.last_layer), labels.train, context.device
-            )
+            passes, model = self._set_up(graph, labels, context)
             held_out = batch_targets(labels.valid, context.device)
 
             def validate() -> dict[str, float]:
@@ -109,9 +101,31 @@ class GNN(NeuralClassifier):
                 weight_decay=self.weight_decay_for(graph, labels),
                 decayed=[p for name, p in model.named_parameters() if self.is_decayed(name)],
             )
-            with torch.no_grad():
-                logits = passes.logits(model, np.arange(graph.n_nodes))
-                return probabilities(logits, labels.multi_label)
+            context.learned.update(state_arrays(model))
+            return passes.probabilities(model, labels.multi_label)
+
+    def reclassify(
+        self, graph: Graph, labels: KnownLabels, learned: Arrays, context: Context
+    ) -> Floats:
+        from graphchorus.nn.state import restored
+        from graphchorus.nn.training import repeatable
+
+        with repeatable(context.rng, context.device):
+            passes, model = self._set_up(graph, labels, context)
+            return passes.probabilities(
+                restored(model, learned, context.device), labels.multi_label
+            )
+
+    def _set_up(
+        self, graph: Graph, labels: KnownLabels, context: Context
+    ) -> tuple[Passes, nn.Module]:
+        from graphchorus.nn.targets import start_from_base_rates
+
+        features, context.notes["features"] = model_input(graph, self.row_norm)
+        passes = self._passes(graph, features, self._most_at_once(labels.n_classes), context)
+        model = self.model(features.shape[1], labels.n_classes).to(context.device)
+        start_from_base_rates(model.get_submodule(self.last_layer), labels.train, context.device)
+        return passes, model
 
     def _mb_for_each(self, n_classes: int) -> float:
         """The memory that a unit of size takes in training, as measured."""
@@ -120,9 +134,7 @@ class GNN(NeuralClassifier):
     def _most_at_once(self, n_classes: int) -> int:
         return self.part_size or max(int(PART_MB / self._mb_for_each(n_classes)), LEAST_PART)
 
-    def _passes(
-        self, graph: Graph, features: Table, most: int, context: Context
-    ) -> Whole | InParts:
+    def _passes(self, graph: Graph, features: Table, most: int, context: Context) -> Passes:
         from graphchorus.nn.partition import divide
         from graphchorus.nn.passes import InParts, Whole
 

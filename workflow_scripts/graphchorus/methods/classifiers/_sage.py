@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
 from pydantic import Field, PositiveInt
 
-from graphchorus.common.arrays import Floats
+from graphchorus.common.arrays import Arrays, Floats
 from graphchorus.graph.features import batched_input
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.labels import KnownLabels
@@ -21,7 +21,7 @@ from graphchorus.methods.costs import Cost, usual_epochs
 if TYPE_CHECKING:
     from torch import Tensor
 
-    from graphchorus.nn.sage import Batch
+    from graphchorus.nn.sage import SageModel, Sampler
 
 
 class SampledGNN(NeuralClassifier):
@@ -77,40 +77,67 @@ class SampledGNN(NeuralClassifier):
         return self.cost(stats).too_slow("its time follows labels × nodes, so raise `batch_size`")
 
     def classify(self, graph: Graph, labels: KnownLabels, context: Context) -> Floats:
-        import torch
-
         from graphchorus.nn.batches import batch_targets, shuffled_batches
-        from graphchorus.nn.sage import SageModel, Sampler
-        from graphchorus.nn.targets import probabilities, start_from_base_rates
+        from graphchorus.nn.state import state_arrays
         from graphchorus.nn.training import repeatable, train
 
-        features, context.notes["features"] = batched_input(graph, self.row_norm, context.rng)
-        rng, device = context.rng, context.device
-        dropout = self.dropout_for(graph, labels)
-        pooling = self.importance(graph), self.pools_by_maximum()
-        sampler = Sampler(graph.adjacency, features, self.samples, *pooling, device)
+        rng, device, sampler = context.rng, context.device, self._sampler(graph, context)
 
         def batch_losses() -> Iterator[Tensor]:
             for batch in shuffled_batches(labels.train, self.batch_size, rng):
                 yield batch_targets(batch, device).loss(model(sampler.draw(batch.nodes, rng)))
 
-        def logits(batches: Callable[[], Iterable[Batch]]) -> Tensor:
-            return torch.cat([model(batch) for batch in batches()])
-
         with repeatable(rng, device):
-            model = SageModel(features.shape[1], labels.n_classes, self.width, dropout)
-            start_from_base_rates(model.dense, labels.train, device)
+            model = self._model(graph, sampler, labels)
             held_out = batch_targets(labels.valid, device)
             valid = sampler.replay(labels.valid.nodes, rng)
             context.notes["curves"] = train(
                 model.to(device),
                 batch_losses,
-                (lambda: held_out.errors(logits(valid))) if len(labels.valid) else None,
+                (lambda: held_out.errors(model.logits(valid()))) if len(labels.valid) else None,
                 epochs=self.epochs,
                 patience=self.patience,
                 learning_rate=self.learning_rate,
                 weight_decay=self.weight_decay_for(graph, labels),
             )
-            with torch.no_grad():
-                everyone = sampler.replay(np.arange(graph.n_nodes), rng)
-                return probabilities(logits(everyone), labels.multi_label)
+            context.learned.update(state_arrays(model))
+            return _probabilities(model, sampler, labels, rng)
+
+    def reclassify(
+        self, graph: Graph, labels: KnownLabels, learned: Arrays, context: Context
+    ) -> Floats:
+        from graphchorus.nn.state import restored
+        from graphchorus.nn.training import repeatable
+
+        sampler = self._sampler(graph, context)
+        with repeatable(context.rng, context.device):
+            model = restored(self._model(graph, sampler, labels), learned, context.device)
+            return _probabilities(model, sampler, labels, context.rng)
+
+    def _sampler(self, graph: Graph, context: Context) -> Sampler:
+        from graphchorus.nn.sage import Sampler
+
+        features, context.notes["features"] = batched_input(graph, self.row_norm, context.rng)
+        pooling = self.importance(graph), self.pools_by_maximum()
+        return Sampler(graph.adjacency, features, self.samples, *pooling, context.device)
+
+    def _model(self, graph: Graph, sampler: Sampler, labels: KnownLabels) -> SageModel:
+        from graphchorus.nn.sage import SageModel
+        from graphchorus.nn.targets import start_from_base_rates
+
+        dropout = self.dropout_for(graph, labels)
+        model = SageModel(sampler.features.shape[1], labels.n_classes, self.width, dropout)
+        start_from_base_rates(model.dense, labels.train, sampler.device)
+        return model
+
+
+def _probabilities(
+    model: SageModel, sampler: Sampler, labels: KnownLabels, rng: np.random.Generator
+) -> Floats:
+    import torch
+
+    from graphchorus.nn.targets import probabilities
+
+    everyone = sampler.replay(np.arange(sampler.features.shape[0]), rng)
+    with torch.no_grad():
+        return probabilities(model.logits(everyone()), labels.multi_label)

@@ -1,20 +1,15 @@
 """Classifying nodes by trees on their place in the graph, their features and the labels nearby."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 from pydantic import Field
 
-from graphchorus.common.arrays import Bools, Floats, Ints
+from graphchorus.common.arrays import Arrays, Bools, Floats, Ints
+from graphchorus.graph.features import normalise_rows, own_features
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.labels import KnownLabels, Labelled
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Classifier, Context
 from graphchorus.methods.costs import Cost
-
-if TYPE_CHECKING:
-    from graphchorus.graph.graph import Graph
-    from graphchorus.graph.labels import KnownLabels, Labelled
-    from graphchorus.graph.stats import GraphStats
 
 MOST_ROWS = 200_000
 """The most (node, class) rows that are fitted, validated on or held at once."""
@@ -50,29 +45,19 @@ class BoostedNodes(Classifier):
         return Cost.for_size(stats).plus(mem_mb, 1.5 + describing + boosting)
 
     def classify(self, graph: Graph, labels: KnownLabels, context: Context) -> Floats:
-        from scipy.special import expit
-
-        from graphchorus.methods.boosting import fit_trees, raw_scores
-        from graphchorus.methods.classifiers import _descriptions as describe
+        from graphchorus.methods.boosting import fit_trees
+        from graphchorus.methods.classifiers._descriptions import feature_basis, label_columns
 
         rng, shares = context.rng, labels.train.membership.mean(axis=0)
         if shares.min() == shares.max() == 1:
             return np.ones((graph.n_nodes, labels.n_classes))
-        evidence = describe.label_columns(graph, labels.train, rng)
-        rank = np.argsort(-shares, kind="stable").argsort()
-        parts = describe.place_columns(graph), describe.feature_columns(graph, rng)
-        of_nodes = np.column_stack([*parts, evidence[:, rank < COMMONEST, 0]]).astype(np.float32)
-        of_classes = np.column_stack([rank, rank[:, None] == np.arange(COMMONEST)]).astype("f4")
-
-        def rows(nodes: Ints) -> Floats:
-            node, kind = np.repeat(nodes, len(rank)), np.tile(np.arange(len(rank)), len(nodes))
-            return np.column_stack([evidence[node, kind], of_classes[kind], of_nodes[node]])
-
-        at_once = max(1, MOST_ROWS // labels.n_classes)
+        evidence, ridge = label_columns(graph, labels.train, rng)
+        rank, basis = np.argsort(-shares, kind="stable").argsort(), feature_basis(graph, rng)
+        rows = _Rows(graph, evidence, rank, basis)
 
         def examples(part: Labelled) -> tuple[Floats, Bools]:
-            drawn = rng.permutation(len(part))[:at_once]
-            return rows(part.nodes[drawn]), part.membership[drawn].ravel()
+            drawn = rng.permutation(len(part))[: rows.at_once]
+            return rows.of(part.nodes[drawn]), part.membership[drawn].ravel()
 
         parameters = {
             **BOOSTING,
@@ -84,7 +69,51 @@ class BoostedNodes(Classifier):
         rounds = self.trees if valid else -(-self.trees // 3)
         trees = fit_trees(parameters, rounds, rng, examples(labels.train), valid)
         context.notes["trees"] = len(trees["roots"])
-        batches = np.split(np.arange(graph.n_nodes), range(at_once, graph.n_nodes, at_once))
-        scores = expit(np.concatenate([raw_scores(trees, rows(nodes)) for nodes in batches]))
-        scores = scores.reshape(graph.n_nodes, -1)
-        return scores if labels.multi_label else scores / scores.sum(axis=1, keepdims=True)
+        context.learned.update(trees, ridge=ridge, rank=rank, basis=basis)
+        return rows.scores(trees, labels.multi_label)
+
+    def reclassify(
+        self, graph: Graph, labels: KnownLabels, learned: Arrays, context: Context
+    ) -> Floats:
+        from graphchorus.methods.classifiers._descriptions import evidence
+
+        if "roots" not in learned:
+            return np.ones((graph.n_nodes, labels.n_classes))
+        x, steps = own_features(graph), normalise_rows(graph.adjacency)
+        found = evidence(steps, x, labels.train, learned["ridge"], np.arange(graph.n_nodes))
+        rows = _Rows(graph, found, learned["rank"], learned["basis"])
+        return rows.scores(learned, labels.multi_label)
+
+
+class _Rows:
+    """What the trees see: a row for each node and class. `rank` orders the classes by size."""
+
+    def __init__(self, graph: Graph, evidence: Floats, rank: Ints, basis: Floats) -> None:
+        from graphchorus.methods.classifiers._descriptions import feature_columns, place_columns
+
+        parts = (
+            place_columns(graph),
+            feature_columns(graph, basis),
+            evidence[:, rank < COMMONEST, 0],
+        )
+        self.of_nodes = np.column_stack(parts).astype(np.float32)
+        self.of_classes = np.column_stack([rank, rank[:, None] == np.arange(COMMONEST)]).astype(
+            "f4"
+        )
+        self.evidence, self.at_once = evidence, max(1, MOST_ROWS // len(rank))
+
+    def of(self, nodes: Ints) -> Floats:
+        classes = len(self.of_classes)
+        node, kind = np.repeat(nodes, classes), np.tile(np.arange(classes), len(nodes))
+        return np.hstack([self.evidence[node, kind], self.of_classes[kind], self.of_nodes[node]])
+
+    def scores(self, trees: Arrays, multi_label: bool) -> Floats:
+        from scipy.special import expit
+
+        from graphchorus.methods.boosting import raw_scores
+
+        nodes = np.arange(len(self.of_nodes))
+        batches = np.split(nodes, nodes[self.at_once :: self.at_once])
+        odds = np.concatenate([raw_scores(trees, self.of(batch)) for batch in batches])
+        scores: Floats = expit(odds).reshape(len(nodes), -1)
+        return scores if multi_label else scores / scores.sum(axis=1, keepdims=True)

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from graphchorus.common.arrays import Floats
+from graphchorus.common.arrays import Arrays, Floats
 from graphchorus.graph.features import own_features
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.labels import KnownLabels, Labelled
@@ -36,17 +36,26 @@ class FeaturesOnly(Classifier):
         return Cost.for_size(stats).plus(mem_mb, 200 * stats.classes * per_class / 1e9)
 
     def classify(self, graph: Graph, labels: KnownLabels, context: Context) -> Floats:
-        x = own_features(graph)
+        x = _with_intercept(graph)
         tried = PENALTIES if len(labels.valid) else PENALTIES[:1]
-        candidates = [regress(x, labels.train, penalty) for penalty in tried]
+        weights = [regress(x, labels.train, penalty) for penalty in tried]
+        candidates = [probabilities(x @ each, labels.multi_label) for each in weights]
         winner, scores = choose_on_validation(candidates, labels.valid, context.rng)
-        context.notes["penalty"] = tried[winner]
+        context.notes["penalty"], context.learned["weights"] = tried[winner], weights[winner]
         return scores
+
+    def reclassify(
+        self, graph: Graph, labels: KnownLabels, learned: Arrays, context: Context
+    ) -> Floats:
+        return probabilities(_with_intercept(graph) @ learned["weights"], labels.multi_label)
+
+
+def _with_intercept(graph: Graph) -> sparse.csr_array:
+    return sparse.hstack([own_features(graph), np.ones((graph.n_nodes, 1))], "csr")
 
 
 def regress(x: sparse.csr_array, train: Labelled, penalty: float) -> Floats:
-    """Every row's probabilities, from the weights W that minimise the loss + penalty × ‖W‖² / 2."""
-    x = sparse.hstack([x, np.ones((x.shape[0], 1))], "csr")
+    """The weights W that minimise the loss + penalty × ‖W‖² / 2."""
     known, truth = x[train.nodes], train.membership
     shape = x.shape[1], truth.shape[1]
 
@@ -56,5 +65,4 @@ def regress(x: sparse.csr_array, train: Labelled, penalty: float) -> Floats:
         loss = losses(logits, truth, train.multi_label).sum() + penalty / 2 * flat @ flat
         return loss, (known.T @ errors).ravel() + penalty * flat
 
-    weights = descend(objective, np.zeros(shape).ravel()).reshape(shape)
-    return probabilities(x @ weights, train.multi_label)
+    return descend(objective, np.zeros(shape).ravel()).reshape(shape)

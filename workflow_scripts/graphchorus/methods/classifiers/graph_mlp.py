@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from math import ceil
 from typing import TYPE_CHECKING
 
-import numpy as np
 from pydantic import Field
 
-from graphchorus.common.arrays import Floats, Ints
+from graphchorus.common.arrays import Arrays, Floats
 from graphchorus.graph.features import batched_input
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.labels import KnownLabels
@@ -22,6 +21,8 @@ from graphchorus.methods.propagation import normalised_adjacency
 
 if TYPE_CHECKING:
     from torch import Tensor
+
+    from graphchorus.nn.graph_mlp import GraphMLPModel
 
 
 class GraphMLP(NeuralClassifier):
@@ -69,17 +70,10 @@ class GraphMLP(NeuralClassifier):
         return self.cost(stats).too_slow("its time follows labels × nodes, so raise `batch_size`")
 
     def classify(self, graph: Graph, labels: KnownLabels, context: Context) -> Floats:
-        import torch
-
-        from graphchorus.nn.batches import batch_targets, chunks, shuffled_batches
-        from graphchorus.nn.graph_mlp import (
-            GraphMLPModel,
-            fill_batch,
-            neighbour_contrast,
-            power_among,
-        )
+        from graphchorus.nn.batches import batch_targets, shuffled_batches
+        from graphchorus.nn.graph_mlp import fill_batch, neighbour_contrast, power_among
         from graphchorus.nn.sparse import batch_to_torch
-        from graphchorus.nn.targets import probabilities, start_from_base_rates
+        from graphchorus.nn.state import state_arrays
         from graphchorus.nn.training import repeatable, train
 
         features, context.notes["features"] = batched_input(graph, self.row_norm, context.rng)
@@ -94,19 +88,14 @@ class GraphMLP(NeuralClassifier):
                 fit = batch_targets(labelled, device).loss(model.dense(z))
                 yield fit + self.contrast * contrast
 
-        def logits(nodes: Ints) -> Tensor:
-            return torch.cat(
-                [model(batch_to_torch(features[part], device)) for part in chunks(nodes)]
-            )
-
         def validate() -> dict[str, float]:
-            errors = batch_targets(labels.valid, device).errors(logits(labels.valid.nodes))
+            logits = model.logits(features, labels.valid.nodes)
+            errors = batch_targets(labels.valid, device).errors(logits)
             # The error rate decides, as for the authors: it still falls long after the loss turns.
             return {"valid_error": errors["valid_error"]} | errors
 
         with repeatable(rng, device):
-            model = GraphMLPModel(features.shape[1], labels.n_classes, self.width, self.dropout)
-            start_from_base_rates(model.dense, labels.train, device)
+            model = self._model(features.shape[1], labels, device)
             context.notes["curves"] = train(
                 model.to(device),
                 batch_losses,
@@ -116,5 +105,24 @@ class GraphMLP(NeuralClassifier):
                 learning_rate=self.learning_rate,
                 weight_decay=self.weight_decay_for(graph, labels),
             )
-            with torch.no_grad():
-                return probabilities(logits(np.arange(graph.n_nodes)), labels.multi_label)
+            context.learned.update(state_arrays(model))
+            return model.probabilities(features, labels.multi_label)
+
+    def reclassify(
+        self, graph: Graph, labels: KnownLabels, learned: Arrays, context: Context
+    ) -> Floats:
+        from graphchorus.nn.state import restored
+        from graphchorus.nn.training import repeatable
+
+        features, _ = batched_input(graph, self.row_norm, context.rng)
+        with repeatable(context.rng, device := context.device):
+            model = restored(self._model(features.shape[1], labels, device), learned, device)
+            return model.probabilities(features, labels.multi_label)
+
+    def _model(self, n_features: int, labels: KnownLabels, device: str) -> GraphMLPModel:
+        from graphchorus.nn.graph_mlp import GraphMLPModel
+        from graphchorus.nn.targets import start_from_base_rates
+
+        model = GraphMLPModel(n_features, labels.n_classes, self.width, self.dropout)
+        start_from_base_rates(model.dense, labels.train, device)
+        return model

@@ -1,9 +1,11 @@
 """Classifying nodes by the known labels near them."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from pydantic import Field
 
-from graphchorus.common.arrays import Floats
+from graphchorus.common.arrays import Arrays, Floats
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.labels import KnownLabels
 from graphchorus.graph.stats import GraphStats
@@ -34,19 +36,30 @@ class LabelPropagation(Classifier):
         return Cost.for_size(stats).plus(stats.nodes * stats.classes / 10_000, products / 1e9)
 
     def classify(self, graph: Graph, labels: KnownLabels, context: Context) -> Floats:
+        tried = REACHES if len(labels.valid) else REACHES[:1]
+        shares = labels.train.membership.mean(axis=0)
+        candidates = self._propagated(graph, labels, shares, tried)
+        winner, scores = choose_on_validation(candidates, labels.valid, context.rng)
+        context.notes["reach"] = tried[winner]
+        context.learned.update(reach=np.array(tried[winner]), shares=shares)
+        return scores
+
+    def reclassify(
+        self, graph: Graph, labels: KnownLabels, learned: Arrays, context: Context
+    ) -> Floats:
+        return self._propagated(graph, labels, learned["shares"], [float(learned["reach"])])[0]
+
+    def _propagated(
+        self, graph: Graph, labels: KnownLabels, shares: Floats, reaches: Sequence[float]
+    ) -> list[Floats]:
         adjacency, train = normalised_adjacency(graph), labels.train
         # A last column counts the labelled nodes, which may each have several classes.
         spread = np.zeros((graph.n_nodes, labels.n_classes + 1))
         spread[train.nodes] = np.column_stack([train.membership, np.ones(len(train))])
         # So faint that it counts only where no label arrives.
-        everywhere = 1e-200 * spread.mean(axis=0)
-        tried = REACHES if len(labels.valid) else REACHES[:1]
-        sums = [spread + everywhere for _ in tried]
+        sums = [spread + 1e-200 * np.append(shares, 1) for _ in reaches]
         for step in range(1, self.steps + 1):
             spread = adjacency @ spread
-            for total, reach in zip(sums, tried, strict=True):
+            for total, reach in zip(sums, reaches, strict=True):
                 total += reach**step * spread
-        candidates = [total[:, :-1] / total[:, -1:] for total in sums]
-        winner, scores = choose_on_validation(candidates, labels.valid, context.rng)
-        context.notes["reach"] = tried[winner]
-        return scores
+        return [total[:, :-1] / total[:, -1:] for total in sums]

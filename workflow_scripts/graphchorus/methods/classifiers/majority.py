@@ -1,6 +1,6 @@
 import numpy as np
 
-from graphchorus.common.arrays import Floats
+from graphchorus.common.arrays import Arrays, Floats
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.labels import KnownLabels
 from graphchorus.methods.base import Classifier, Context
@@ -16,3 +16,8 @@ class Majority(Classifier):
         # Among equally common classes, all nodes get the same one, drawn by chance.
         nudge = 1e-6 * context.rng.permutation(len(shares)) / len(shares)
         return np.tile(shares + nudge, (graph.n_nodes, 1))
+
+    def reclassify(
+        self, graph: Graph, labels: KnownLabels, learned: Arrays, context: Context
+    ) -> Floats:
+        return np.tile(learned["scores"][0], (graph.n_nodes, 1))

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
-from graphchorus.methods.base import Classifier, Ensemble, Entry, LinkScorer, Method, Objective
+from graphchorus.methods.base import ByRole, Classifier, Entry, LinkScorer, Method, Objective
 from graphchorus.methods.ensembles.label_chorus import LabelChorus
 from graphchorus.methods.ensembles.link_chorus import LinkChorus
 from graphchorus.methods.grids import entry_name
 
 
-class Chorus(Ensemble):
+class Chorus(ByRole):
     """Weighs its members by their saved scores of the validation links or labels.
 
     Where that evidence is thin, it stays close to the best member. Its own validation scores are

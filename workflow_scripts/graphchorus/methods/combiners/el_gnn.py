@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 from scipy import sparse
 
-from graphchorus.common.arrays import Floats, Pairs
+from graphchorus.common.arrays import Arrays, Floats, Pairs
 from graphchorus.evaluation.decisions import decide
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.labels import KnownLabels
@@ -55,6 +55,23 @@ class ELGNN(Classifier):
         return Cost.for_size(stats).plus(8 * cells / 2**20, cells / 1e8 + stats.nodes / 3e5)
 
     def classify(self, graph: Graph, labels: KnownLabels, context: Context) -> Floats:
+        candidates = self._candidates(graph, labels, context)
+        winner, scores = choose_on_validation(candidates, labels.valid, context.rng)
+        context.learned["winner"] = winner
+        if graphs := context.inputs.get("feature_graph"):
+            context.notes["threshold"] = float(graphs["thresholds"][winner])
+            context.notes["mean_feature_degree"] = float(
+                2 * graphs["sizes"][winner] / graph.n_nodes
+            )
+        return scores
+
+    def reclassify(
+        self, graph: Graph, labels: KnownLabels, learned: Arrays, context: Context
+    ) -> Floats:
+        return self._candidates(graph, labels, context)[int(learned["winner"])]
+
+    def _candidates(self, graph: Graph, labels: KnownLabels, context: Context) -> list[Floats]:
+        """The shares of the vote under each threshold of the feature graph."""
         probabilities = np.array(context.members("scores"), np.float64)
         ballots = [decide(p, labels.multi_label, context.rng) for p in probabilities]
         own: Floats = np.asarray(np.sum(ballots, axis=0), np.float64)
@@ -66,17 +83,13 @@ class ELGNN(Classifier):
         if self.votes != "features":
             tally += neighbours_votes(graph.edges, own)
         if self.votes == "structure":
-            return _shares(tally)
+            return [_shares(tally)]
 
         graphs = context.inputs["feature_graph"]
-        candidates = [
+        return [
             _shares(tally + neighbours_votes(graphs["pairs"][:size], own))
             for size in graphs["sizes"]
         ]
-        winner, scores = choose_on_validation(candidates, labels.valid, context.rng)
-        context.notes["threshold"] = float(graphs["thresholds"][winner])
-        context.notes["mean_feature_degree"] = float(2 * graphs["sizes"][winner] / graph.n_nodes)
-        return scores
 
 
 def neighbours_votes(pairs: Pairs, votes: Floats) -> Floats:

@@ -9,9 +9,9 @@ from pydantic import Field
 from graphchorus.common.arrays import Ints
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.stats import GraphStats
-from graphchorus.methods.base import Head
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.embedders._autoencoder import Objective, RowAutoencoder
+from graphchorus.methods.heads.settings import Head
 
 if TYPE_CHECKING:
     from torch import Tensor

@@ -13,8 +13,9 @@ from graphchorus.common.arrays import Floats
 from graphchorus.graph.features import model_input
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.stats import GraphStats
-from graphchorus.methods.base import Context, Embedder, Head
+from graphchorus.methods.base import Context, Embedder
 from graphchorus.methods.costs import Cost, table_mb
+from graphchorus.methods.heads.settings import Head
 from graphchorus.methods.propagation import normalised_adjacency
 
 if TYPE_CHECKING:

@@ -13,10 +13,11 @@ from graphchorus.common.arrays import Floats, Ints
 from graphchorus.common.progress import progress
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.stats import GraphStats
-from graphchorus.methods.base import Context, Embedder, Entry, Head, Need
+from graphchorus.methods.base import Context, Embedder, Entry, Need
 from graphchorus.methods.costs import Cost, table_mb
 from graphchorus.methods.embedders._costs import USUAL_DIMENSIONS
 from graphchorus.methods.embedders.concat import PAPER_MEMBERS, Concat
+from graphchorus.methods.heads.settings import Head
 from graphchorus.methods.propagation import normalised_adjacency
 from graphchorus.methods.vectors import unit_rows
 

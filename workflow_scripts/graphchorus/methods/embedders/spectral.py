@@ -7,9 +7,10 @@ from scipy import sparse
 from graphchorus.common.arrays import Floats
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.stats import GraphStats
-from graphchorus.methods.base import Context, Embedder, Head
+from graphchorus.methods.base import Context, Embedder
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.embedders._costs import UNCACHED
+from graphchorus.methods.heads.settings import Head
 from graphchorus.methods.low_rank import thin_svd, truncated_svd
 from graphchorus.methods.vectors import unit_rows
 

@@ -7,10 +7,11 @@ from pydantic import Field
 
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.stats import GraphStats
-from graphchorus.methods.base import Context, Head
+from graphchorus.methods.base import Context
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.embedders._corpus import Walker
 from graphchorus.methods.embedders._skipgram import SkipGram
+from graphchorus.methods.heads.settings import Head
 
 
 class Struc2vec(SkipGram):

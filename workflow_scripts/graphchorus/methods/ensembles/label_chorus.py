@@ -1,11 +1,10 @@
 """Weighing node classifiers of any family."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
-from graphchorus.common.arrays import Floats, Ints
+from graphchorus.common.arrays import Arrays, Floats, Ints
 from graphchorus.graph.features import is_bag_of_words, normalise_rows, own_features, raw_features
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.labels import KnownLabels, Labelled
@@ -34,7 +33,7 @@ class Neighbours:
     def __init__(self, graph: Graph, multi_label: bool) -> None:
         self.multi_label = multi_label
         self.mean, self.isolated = normalise_rows(graph.adjacency), graph.degrees == 0
-        wordy = graph.features is not None and is_bag_of_words(raw_features(graph))
+        wordy = graph.features is not None and is_bag_of_words(raw_features(graph.origin or graph))
         self.words = own_features(graph) if wordy else None
 
     def logits(self, predicted: Floats) -> dict[str, Floats]:
@@ -42,7 +41,7 @@ class Neighbours:
         usual = predicted.mean(axis=0)
         usual_logits = bounded_logits(usual, self.multi_label)
         near = np.where(self.isolated[:, None], predicted, self.mean @ predicted)
-        terms = {"graph": bounded_logits(near, self.multi_label) - usual_logits}
+        terms: dict[str, Floats] = {"graph": bounded_logits(near, self.multi_label) - usual_logits}
         if self.words is not None:
             users = self.words.T.sign()
             shares = (users @ predicted + usual) / (users.sum(axis=1)[:, None] + 1)
@@ -50,6 +49,12 @@ class Neighbours:
                 bounded_logits(shares, self.multi_label) - usual_logits
             )
         return terms
+
+    def beside(self, logits: Floats, train: Labelled) -> Floats:
+        """Each node's own logits, and then each kind of its neighbours'."""
+        predicted = probabilities(logits, self.multi_label)
+        predicted[train.nodes] = train.membership
+        return np.array([logits, *self.logits(predicted).values()])
 
 
 class LabelChorus(Classifier):
@@ -73,58 +78,78 @@ class LabelChorus(Classifier):
             return np.asarray(np.mean(members, axis=0))
         neighbours = Neighbours(graph, labels.multi_label)
 
-        def fitted_on(rows: Ints) -> tuple[Floats, dict[str, Any]]:
+        def fitted_on(rows: Ints) -> tuple[Floats, Arrays]:
             rows = rows[: max(FEWEST_NODES, MOST_CELLS // labels.n_classes)]
             held_out = Labelled(valid.nodes[rows], valid.membership[rows], valid.multi_label)
             return combine(members, KnownLabels(labels.train, held_out), neighbours)
 
         order = context.rng.permutation(len(valid))
-        scores, notes = fitted_on(order)
-        context.notes.update(notes)
+        scores, learned = fitted_on(order)
+        context.learned.update(learned)
+        context.notes["weights"] = learned["shares"].tolist()
+        smoothing = learned["smoothing"][1:].tolist()
+        context.notes["smoothing"] = dict(zip(("graph", "features"), smoothing, strict=False))
         for fold in range(FOLDS):
             hidden = np.arange(len(valid)) % FOLDS == fold
             nodes = valid.nodes[order[hidden]]
             scores[nodes] = fitted_on(order[~hidden])[0][nodes]
         return scores
 
+    def reclassify(
+        self, graph: Graph, labels: KnownLabels, learned: Arrays, context: Context
+    ) -> Floats:
+        members, several = context.members("scores"), labels.multi_label
+        if "weights" not in learned:
+            return np.asarray(np.mean(members, axis=0))
+        logits = _pooled(members, learned, several)
+        if len(learned["smoothing"]):
+            stacked = Neighbours(graph, several).beside(logits, labels.train)
+            logits = _smoothed(stacked, learned)
+        return probabilities(logits, several)
+
 
 def combine(
     members: Sequence[Floats], labels: KnownLabels, neighbours: Neighbours
-) -> tuple[Floats, dict[str, Any]]:
-    """Every node's scores, and what was chosen."""
-    logits, weights = _pooled(members, labels)
-    logits, smoothing = _smoothed(logits, labels, neighbours)
-    notes = {"weights": weights.tolist(), "smoothing": smoothing}
-    return probabilities(logits, labels.multi_label), notes
+) -> tuple[Floats, Arrays]:
+    """Every node's scores, and what was learned."""
+    learned = _fit_pool(members, labels)
+    logits = _pooled(members, learned, labels.multi_label)
+    stacked = neighbours.beside(logits, labels.train)
+    learned |= _fit_smoothing(stacked, labels)
+    if len(learned["smoothing"]):
+        logits = _smoothed(stacked, learned)
+    return probabilities(logits, labels.multi_label), learned
 
 
-def _pooled(members: Sequence[Floats], labels: KnownLabels) -> tuple[Floats, Floats]:
-    """The logits, and each member's share in how they vary from node to node."""
+def _fit_pool(members: Sequence[Floats], labels: KnownLabels) -> dict[str, Floats]:
+    """`shares` has each member's share in how the logits vary from node to node."""
     train, valid, several = labels.train, labels.valid, labels.multi_label
     # Logits count from the classes' shares, so that a weight of 0 leaves those.
     usual = bounded_logits(train.base_rates, several)
     stacked = np.array([bounded_logits(each[valid.nodes], several) - usual for each in members])
     pool = Stacker(valid, usual).weigh(stacked)
-    logits = np.tile(usual + pool.bias, (len(members[0]), 1))
-    for k in np.flatnonzero(pool.weights).tolist():
-        logits += pool.weights[k] * (bounded_logits(members[k], several) - usual)
     effect = pool.weights * np.sqrt(stacked.var(axis=1).mean(axis=1) + 1e-12)
-    return logits, effect / effect.sum() if effect.any() else np.full(len(effect), 1 / len(effect))
+    shares = effect / effect.sum() if effect.any() else np.full(len(effect), 1 / len(effect))
+    return {"usual": usual, "bias": pool.bias, "weights": pool.weights, "shares": shares}
 
 
-def _smoothed(
-    logits: Floats, labels: KnownLabels, neighbours: Neighbours
-) -> tuple[Floats, dict[str, float]]:
-    """The logits with the neighbours' added, and the weights of those, if they help."""
-    predicted = probabilities(logits, labels.multi_label)
-    predicted[labels.train.nodes] = labels.train.membership
-    terms, nodes = neighbours.logits(predicted), labels.valid.nodes
-    # The node's own logits come first, with a prior weight of 1, to make room for the others.
-    stacked = np.array([logits, *terms.values()])
-    stacker = Stacker(labels.valid, np.zeros(labels.n_classes))
+def _pooled(members: Sequence[Floats], learned: Arrays, multi_label: bool) -> Floats:
+    usual, weights = learned["usual"], learned["weights"]
+    logits = np.tile(usual + learned["bias"], (len(members[0]), 1))
+    for k in np.flatnonzero(weights).tolist():
+        logits += weights[k] * (bounded_logits(members[k], multi_label) - usual)
+    return logits
+
+
+def _fit_smoothing(stacked: Floats, labels: KnownLabels) -> dict[str, Floats]:
+    """The weights of a node's own logits and of its neighbours', or none if those do not help."""
+    stacker, nodes = Stacker(labels.valid, np.zeros(labels.n_classes)), labels.valid.nodes
+    # The node's own logits have a prior weight of 1, to make room for the others.
     pool = stacker.fit(stacked[:, nodes], np.eye(len(stacked))[0], SMOOTHING_SPREAD)
     alone = stacker.fit(stacked[:1, nodes], np.ones(1), SMOOTHING_SPREAD)
-    if pool.lead_over(alone.losses) <= SMOOTHING_BAR:
-        return logits, {}
-    weights = dict(zip(terms, pool.weights[1:].tolist(), strict=True))
-    return np.tensordot(pool.weights, stacked, 1) + pool.bias, weights
+    helps = pool.lead_over(alone.losses) > SMOOTHING_BAR
+    return {"smoothing": pool.weights if helps else np.empty(0), "smoothing_bias": pool.bias}
+
+
+def _smoothed(stacked: Floats, learned: Arrays) -> Floats:
+    return np.asarray(np.tensordot(learned["smoothing"], stacked, 1) + learned["smoothing_bias"])

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from graphchorus.common.errors import InputError
-from graphchorus.methods.base import Classifier, Ensemble, Entry, LinkScorer, Method
+from graphchorus.methods.base import ByRole, Classifier, Entry, LinkScorer, Method
 from graphchorus.methods.ensembles.tuned_labels import TunedLabels
 from graphchorus.methods.ensembles.tuned_links import TunedLinks
 from graphchorus.methods.grids import grid_points, point_name
@@ -19,7 +19,7 @@ class TunedMember(InputError):
         )
 
 
-class Tuned(Ensemble):
+class Tuned(ByRole):
     """A method at the point of its grid that does best on validation data."""
 
     method: str

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graphchorus.common.arrays import Bools, Floats
+from graphchorus.common.arrays import Arrays, Bools, Floats
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.labels import KnownLabels
 from graphchorus.graph.stats import GraphStats
@@ -10,48 +10,63 @@ from graphchorus.methods.base import Classifier, Context
 from graphchorus.methods.choosing import choose_on_validation
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.heads._sizes import regression
+from graphchorus.methods.linear import probabilities
 from graphchorus.methods.vectors import unit_rows
 
 INVERSE_PENALTIES = (10.0, 1.0, 100.0)
 """The candidates for C. The first stands where there are no validation labels."""
+CERTAIN = 1e30
+"""Minus the logit of a class that no training row has."""
 
 
 class LogisticLabels(Classifier):
-    """Logistic regression on unit vectors."""
+    """Logistic regression on unit vectors: multinomial, or for each class where a row has several.
+
+    The penalty is chosen on the validation labels.
+    """
+
+    is_head = True
 
     def cost(self, stats: GraphStats) -> Cost:
         return regression(stats, stats.nodes, stats.training_labels, stats.classes)
 
+    def vectors(self, graph: Graph, context: Context) -> Floats:
+        return context.inputs["embedding"]["vectors"]
+
     def classify(self, graph: Graph, labels: KnownLabels, context: Context) -> Floats:
-        return classify_vectors(context.inputs["embedding"]["vectors"], labels, context)
+        z = unit_rows(self.vectors(graph, context).astype(np.float64))
+        known, membership = z[labels.train.nodes], labels.train.membership
+
+        def weights_with(c: float) -> Floats:
+            if not labels.multi_label:
+                return _weights(known, membership, c)
+            each = (np.column_stack([~member, member]) for member in membership.T)
+            return np.hstack([np.diff(_weights(known, two, c)) for two in each])
+
+        tried = INVERSE_PENALTIES if len(labels.valid) else INVERSE_PENALTIES[:1]
+        weights = [*map(weights_with, tried)]
+        candidates = [probabilities(z @ w[:-1] + w[-1], labels.multi_label) for w in weights]
+        winner, scores = choose_on_validation(candidates, labels.valid, context.rng)
+        context.notes["C"], context.learned["weights"] = tried[winner], weights[winner]
+        return scores
+
+    def reclassify(
+        self, graph: Graph, labels: KnownLabels, learned: Arrays, context: Context
+    ) -> Floats:
+        z, w = unit_rows(self.vectors(graph, context).astype(np.float64)), learned["weights"]
+        return probabilities(z @ w[:-1] + w[-1], labels.multi_label)
 
 
-def classify_vectors(vectors: Floats, labels: KnownLabels, context: Context) -> Floats:
-    """Multinomial regression, or one for each class where a row can have several.
-
-    The penalty is chosen on the validation labels.
-    """
-    z = unit_rows(vectors.astype(np.float64))
-    known, membership = z[labels.train.nodes], labels.train.membership
-
-    def scores_with(c: float) -> Floats:
-        if not labels.multi_label:
-            return _probabilities(z, known, membership, c)
-        each = (np.column_stack([~member, member]) for member in membership.T)
-        return np.column_stack([_probabilities(z, known, two, c)[:, 1] for two in each])
-
-    tried = INVERSE_PENALTIES if len(labels.valid) else INVERSE_PENALTIES[:1]
-    winner, scores = choose_on_validation([*map(scores_with, tried)], labels.valid, context.rng)
-    context.notes["C"] = tried[winner]
-    return scores
-
-
-def _probabilities(z: Floats, known: Floats, membership: Bools, inverse_penalty: float) -> Floats:
+def _weights(known: Floats, membership: Bools, inverse_penalty: float) -> Floats:
+    """Dimensions × classes, and the intercepts in a last row."""
     from sklearn.linear_model import LogisticRegression
 
-    seen = membership.any(axis=0)
-    scores = np.tile(seen.astype(np.float32), (len(z), 1))
-    if seen.sum() > 1:
+    seen = np.flatnonzero(membership.any(axis=0))
+    weights = np.zeros((known.shape[1] + 1, membership.shape[1]))
+    weights[-1, ~membership.any(axis=0)] = -CERTAIN
+    if len(seen) > 1:
         model = LogisticRegression(C=inverse_penalty, max_iter=1000)
-        scores[:, seen] = model.fit(known, membership.argmax(axis=1)).predict_proba(z)
-    return scores
+        model.fit(known, membership.argmax(axis=1))
+        # Two classes get one column, which is the second's.
+        weights[:, seen[-len(model.coef_) :]] = np.vstack([model.coef_.T, model.intercept_])
+    return weights

@@ -31,6 +31,7 @@ class LogisticLinks(LinkScorer):
     """
 
     uses = frozenset({"direction"})
+    is_head = True
 
     operator: Literal["hadamard", "average", "l1", "l2"] = "hadamard"
 

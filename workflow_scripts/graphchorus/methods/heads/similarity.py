@@ -21,6 +21,7 @@ class Similarity(LinkScorer):
     """
 
     seeded = False
+    is_head = True
 
     measure: Literal["inner_product", "cosine", "centred_cosine"]
 

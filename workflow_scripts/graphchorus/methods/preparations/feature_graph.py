@@ -1,5 +1,6 @@
 """Joining the nodes whose features are alike."""
 
+from collections.abc import Iterator
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -7,7 +8,7 @@ from pydantic import Field
 
 from graphchorus.common.arrays import Arrays
 from graphchorus.common.errors import InputError
-from graphchorus.graph.features import is_bag_of_words, raw_features, standardise_columns
+from graphchorus.graph.features import is_bag_of_words, raw_and_fitted_features, standardise_columns
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Context, Method
@@ -52,16 +53,8 @@ class FeatureGraph(Method):
         return self.cost(stats).too_slow(why)
 
     def fit(self, graph: Graph, context: Context) -> Arrays:
-        x, similarity = raw_features(graph), self.similarity
-        if similarity == "auto":
-            similarity = "shared_words" if is_bag_of_words(x) else "minkowski"
-        context.notes["similarity"] = similarity
-        if similarity == "minkowski":
-            sign, floor, tiles = -1, -np.inf, closeness.minkowski(standardise_columns(x), self.p)
-        else:
-            measure = closeness.jaccard if similarity == "jaccard" else closeness.shared_words
-            sign, floor, tiles = 1, 0.0, measure(x)
-
+        sign, floor, tiles = self._closeness(graph, context)
+        similarity = context.notes["similarity"]
         budgets = MEAN_DEGREES * graph.n_nodes // 2
         if self.threshold is None:
             found = closeness.closest_pairs(tiles, floor, limit=budgets[-1])
@@ -80,3 +73,24 @@ class FeatureGraph(Method):
                 )
         sizes = np.searchsorted(-found.closeness, -floors)
         return {"pairs": found.pairs, "thresholds": sign * floors, "sizes": sizes}
+
+    def carry(self, graph: Graph, fitted: Arrays, context: Context) -> Arrays:
+        sign, _, tiles = self._closeness(graph, context)
+        floors, limit = (
+            sign * fitted["thresholds"],
+            max(MAX_PAIRS, MEAN_DEGREES[-1] * graph.n_nodes),
+        )
+        found = closeness.closest_pairs(tiles, floors.min(), limit)
+        return {**fitted, "pairs": found.pairs, "sizes": np.searchsorted(-found.closeness, -floors)}
+
+    def _closeness(
+        self, graph: Graph, context: Context
+    ) -> tuple[int, float, Iterator[closeness.Tile]]:
+        """The sign that turns a closeness into a threshold, its least value, and all pairs'."""
+        (x, fitted), similarity = raw_and_fitted_features(graph), self.similarity
+        if similarity == "auto":
+            similarity = "shared_words" if is_bag_of_words(fitted) else "minkowski"
+        context.notes["similarity"] = similarity
+        if similarity == "minkowski":
+            return -1, -np.inf, closeness.minkowski(standardise_columns(x, fitted), self.p)
+        return 1, 0.0, (closeness.jaccard if similarity == "jaccard" else closeness.shared_words)(x)

@@ -20,6 +20,7 @@ class TrainingPairs(Method):
     """
 
     rule = "draw_training_pairs"
+    for_training = True
 
     max_links: int = Field(10_000, gt=0)
     """The most edges to draw."""

@@ -27,6 +27,7 @@ class TrainingSubgraphs(Method):
     """
 
     rule = "extract_subgraphs"
+    for_training = True
 
     pairs: TrainingPairs = Field(default_factory=TrainingPairs, exclude=True)
     """The pairs to enclose."""

@@ -10,7 +10,7 @@ from scipy import sparse
 from graphchorus.common.arrays import Floats, Pairs
 from graphchorus.graph.features import (
     is_bag_of_words,
-    raw_features,
+    raw_and_fitted_features,
     rows_of_length_one,
     standardise_columns,
 )
@@ -98,19 +98,31 @@ class Attributes(NamedTuple):
     columns: Floats
 
     @classmethod
-    def of(cls, graph: Graph, rng: np.random.Generator) -> Self | None:
+    def of(cls, graph: Graph, basis: Floats) -> Self | None:
         if graph.features is None:
             return None
-        x = raw_features(graph)
-        if words := is_bag_of_words(x):
-            x = x @ sparse.diags_array(np.log1p(x.shape[0] / (x > 0).sum(axis=0).clip(min=1)))
-        else:
-            x = standardise_columns(x)
+        x, words = _scaled(graph)
         rows = rows_of_length_one(x).astype(np.float32)
-        left, values, _ = truncated_svd(rows if words else x, min(TOPICS, x.shape[1]), rng)
-        topics = left * values
+        topics = ((rows if words else x) @ basis).astype(np.float32)
         columns = x.toarray() if x.shape[1] <= MOST_COLUMNS else topics[:, : MOST_COLUMNS // 2]
         return cls(rows.sorted_indices(), unit_rows(topics), columns.astype(np.float32))
+
+
+def topic_basis(graph: Graph, rng: np.random.Generator) -> Floats:
+    """Features × topics."""
+    if graph.features is None:
+        return np.empty(0)
+    x, words = _scaled(graph)
+    return truncated_svd(rows_of_length_one(x) if words else x, min(TOPICS, x.shape[1]), rng)[2]
+
+
+def _scaled(graph: Graph) -> tuple[sparse.csr_array, bool]:
+    """Words weighted by their rarity, or else a standardised table; and which it is."""
+    x, fitted = raw_and_fitted_features(graph)
+    if not is_bag_of_words(fitted):
+        return standardise_columns(x, fitted), False
+    rarity = np.log1p(fitted.shape[0] / (fitted > 0).sum(axis=0).clip(min=1))
+    return x @ sparse.diags_array(rarity), True
 
 
 class Resemblance:

@@ -105,13 +105,14 @@ class SubgraphModel(LinkScorer):
 
         from graphchorus.kernels.subgraphs import Subgraphs
         from graphchorus.nn.dgcnn import FEWEST_ROWS
-        from graphchorus.nn.pair_training import state_arrays, train_on_pairs
+        from graphchorus.nn.pair_training import train_on_pairs
+        from graphchorus.nn.state import state_arrays
         from graphchorus.nn.training import repeatable
 
         extracted = context.inputs["subgraphs"]
         subgraphs = Subgraphs(*(extracted[name] for name in Subgraphs._fields))
-        sizes = np.diff(subgraphs.starts)
-        k = max(int(np.quantile(sizes, self.pool_quantile)) if len(sizes) else 0, FEWEST_ROWS)
+        nodes = np.diff(subgraphs.starts)
+        k = max(int(np.quantile(nodes, self.pool_quantile)) if len(nodes) else 0, FEWEST_ROWS)
         n_labels = min(int(subgraphs.labels.max(initial=1)) + 1, MAX_LABELS)
         batcher = self._batcher(graph, context, torch.float32)
         with repeatable(context.rng, context.device):
@@ -127,16 +128,18 @@ class SubgraphModel(LinkScorer):
                 learning_rate=self.learning_rate,
             )
         context.notes["k"] = k
-        return {**state_arrays(model), "n_labels": np.array(n_labels), "k": np.array(k)}
+        sizes = {"n_labels": np.array(n_labels), "k": np.array(k), "reach": extracted["reach"]}
+        return {**state_arrays(model), **sizes}
 
     def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
         import torch
 
         from graphchorus.kernels.subgraphs import Reach, enclosing_subgraphs
-        from graphchorus.nn.pair_training import logits, restored
+        from graphchorus.nn.pair_training import logits
+        from graphchorus.nn.state import restored
         from graphchorus.nn.training import repeatable
 
-        a, reach = graph.adjacency, Reach(*context.inputs["subgraphs"]["reach"].tolist())
+        a, reach = graph.adjacency, Reach(*model["reach"].tolist())
         batcher = self._batcher(graph, context, torch.float64)
 
         def score_batch(u: Ints, v: Ints) -> Floats:
@@ -145,7 +148,7 @@ class SubgraphModel(LinkScorer):
 
         with repeatable(context.rng, context.device):
             blank = self._model(batcher, int(model["n_labels"]), int(model["k"]))
-            fitted = restored(blank, model, context.device)
+            fitted = restored(blank, model, context.device).double()
             return in_batches(pairs, score_batch, self.batch_size)
 
     def _subgraphs(self) -> TrainingSubgraphs:

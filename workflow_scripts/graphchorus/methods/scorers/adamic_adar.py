@@ -8,4 +8,4 @@ class AdamicAdar(SharedNeighbours):
     """The index of Adamic and Adar (2003): s(u, v) = Σ 1 / log deg z over shared neighbours z."""
 
     def weights(self, degrees: Ints) -> Floats:
-        return 1 / np.log(degrees.clip(min=2))
+        return np.asarray(1 / np.log(degrees.clip(min=2)))

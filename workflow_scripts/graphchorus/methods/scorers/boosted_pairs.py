@@ -78,15 +78,16 @@ class BoostedPairs(LinkScorer):
 
     def fit(self, graph: Graph, context: Context) -> Arrays:
         from graphchorus.methods.boosting import fit_trees
+        from graphchorus.methods.scorers._pair_features import topic_basis
 
         if not len(graph.edges) or not count_non_edges(graph):
             return {}
-        seed = int(context.rng.integers(2**32))
-        folds = zip(*self._examples(graph, seed, context.rng), strict=True)
+        seed, basis = int(context.rng.integers(2**32)), topic_basis(graph, context.rng)
+        folds = zip(*self._examples(graph, seed, basis, context.rng), strict=True)
         x, linked = map(np.concatenate, folds)
         parameters = {**BOOSTING, "learning_rate": self.learning_rate}
         trees = fit_trees(parameters, self.trees, context.rng, (x, linked))
-        return {**trees, "seed": np.array(seed)}
+        return {**trees, "seed": np.array(seed), "basis": basis}
 
     def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
         from graphchorus.methods.boosting import raw_scores
@@ -97,9 +98,15 @@ class BoostedPairs(LinkScorer):
         scores = np.zeros(len(pairs))
         if not model:
             return scores
-        rng = np.random.default_rng(int(model["seed"]))
-        graph, numbers = _shuffled(graph, rng)
-        features = PairFeatures(graph, Limits.on(graph), Attributes.of(graph, rng), rng)
+        if not context.memory:
+            rng, limits = (
+                np.random.default_rng(int(model["seed"])),
+                Limits.on(graph.origin or graph),
+            )
+            shuffled, numbers = _shuffled(graph, rng)
+            features = PairFeatures(shuffled, limits, Attributes.of(shuffled, model["basis"]), rng)
+            context.memory["prepared"] = shuffled, numbers, features
+        graph, numbers, features = context.memory["prepared"]
         pairs = numbers[pairs].astype(np.int64, copy=False)
         order = np.argsort(features.structure.lesser_first(pairs)[:, 0])
         for start in progress(range(0, len(pairs), PAIRS_AT_ONCE), "batches of pairs"):
@@ -114,16 +121,15 @@ class BoostedPairs(LinkScorer):
         return scores
 
     def _examples(
-        self, graph: Graph, seed: int, rng: np.random.Generator
+        self, graph: Graph, seed: int, basis: Floats, rng: np.random.Generator
     ) -> Iterator[tuple[Floats, Bools]]:
         """For each fold, pairs × features, and which of the pairs are links."""
         from graphchorus.methods.scorers._near_misses import draw_near_misses
         from graphchorus.methods.scorers._pair_features import Attributes, PairFeatures, as_matrix
         from graphchorus.methods.scorers._pair_structure import Limits
 
-        as_when_scoring = np.random.default_rng(seed)
-        graph, _ = _shuffled(graph, as_when_scoring)
-        limits, attributes = Limits.on(graph), Attributes.of(graph, as_when_scoring)
+        graph, _ = _shuffled(graph, np.random.default_rng(seed))
+        limits, attributes = Limits.on(graph), Attributes.of(graph, basis)
         for links in progress(self._folds(graph.edges, rng), "folds"):
             rest = graph.without(links)
             if self.negatives == "hard":
@@ -145,13 +151,4 @@ class BoostedPairs(LinkScorer):
 def _shuffled(graph: Graph, rng: np.random.Generator) -> tuple[Graph, Ints]:
     """The graph renumbered at random, since hubs' rows are cut by number; and the new numbers."""
     old = rng.permutation(graph.n_nodes)
-    new = np.argsort(old)
-    shuffled = Graph.from_pairs(
-        graph.n_nodes,
-        new[graph.edges],
-        graph.weights,
-        directed=graph.directed,
-        features=None if graph.features is None else graph.features[old],
-        sides=None if graph.sides is None else graph.sides[old],
-    )
-    return shuffled, new
+    return graph.subgraph(old), np.argsort(old)

@@ -6,4 +6,4 @@ class ResourceAllocation(SharedNeighbours):
     """Resource allocation (Zhou, Lü and Zhang, 2009): s(u, v) = Σ 1 / deg z over shared z."""
 
     def weights(self, degrees: Ints) -> Floats:
-        return 1 / degrees.clip(min=1)
+        return np.asarray(1 / degrees.clip(min=1))

@@ -61,7 +61,8 @@ class Wlnm(LinkScorer):
     def fit(self, graph: Graph, context: Context) -> Arrays:
         import torch
 
-        from graphchorus.nn.pair_training import state_arrays, train_on_pairs
+        from graphchorus.nn.pair_training import train_on_pairs
+        from graphchorus.nn.state import state_arrays
         from graphchorus.nn.training import repeatable
 
         training, seed = context.inputs["pairs"], int(context.rng.integers(2**62))
@@ -83,7 +84,8 @@ class Wlnm(LinkScorer):
     def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
         import torch
 
-        from graphchorus.nn.pair_training import logits, restored
+        from graphchorus.nn.pair_training import logits
+        from graphchorus.nn.state import restored
         from graphchorus.nn.training import repeatable
 
         def score_batch(u: Ints, v: Ints) -> Floats:
@@ -91,7 +93,7 @@ class Wlnm(LinkScorer):
             return logits(fitted, torch.tensor(x, dtype=torch.float64, device=context.device))
 
         with repeatable(context.rng, context.device):
-            fitted = restored(self._perceptron(), model, context.device)
+            fitted = restored(self._perceptron(), model, context.device).double()
             return in_batches(pairs, score_batch)
 
     def _describe(self, graph: Graph, pairs: Pairs, seed: int) -> Floats:

@@ -1,6 +1,5 @@
 """Choosing the method that will predict, on validation data alone."""
 
-from abc import abstractmethod
 from collections.abc import Mapping
 from typing import Any
 
@@ -17,8 +16,8 @@ class ChooseMethod(Step):
     """For each method in the running, how many members it weighs."""
     criterion: str
 
-    @abstractmethod
-    def merit(self, method: str, inputs: Inputs) -> float: ...
+    def merit(self, method: str, inputs: Inputs) -> float:
+        return 0
 
     def doubt(self, inputs: Inputs) -> str:
         return ""

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, field_v
 
 from graphchorus.common.errors import suggest
 from graphchorus.common.settings import Settings
-from graphchorus.methods.base import Head
+from graphchorus.methods.heads.settings import Head
 from graphchorus.tasks.base.discovery import task_modules
 
 Item = TypeVar("Item")

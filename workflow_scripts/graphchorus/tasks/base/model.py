@@ -2,84 +2,163 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from importlib import metadata
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 
 from graphchorus.common.arrays import Arrays
 from graphchorus.common.errors import InputError
+from graphchorus.common.notebooks import html_table
+from graphchorus.common.user_code import reference_to
 from graphchorus.graph.graph import Graph
+from graphchorus.graph.labels import KnownLabels
 from graphchorus.methods.base import Embedder
-from graphchorus.methods.registry import MethodSpec
-from graphchorus.steps.datasets import Dataset
-from graphchorus.steps.step import Artifact, Loaded, Step
+from graphchorus.methods.fitted import Fitted
+from graphchorus.methods.vectors import edge_vectors
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from graphchorus.tasks.base.task import AnyTask
+    from graphchorus.io.newer_graphs import Changes
+
+
+class Questions(NamedTuple):
+    """What `graphchorus predict` asks."""
+
+    nodes: Sequence[str] = ()
+    pairs: Path | None = None
+    top: int | None = None
+    direction: Literal["out", "in"] = "out"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
-    """Its arrays and JSON are the outputs of a study's final steps, wherever those are stored.
+    """Arrays and JSON, which know nothing of how they were scheduled."""
 
-    An answer is one more step on top of them, so it has the bytes that the workflow would write.
-    """
-
-    task: AnyTask
-    dataset: Dataset
-
-    def fit(self) -> None:
-        self.dataset.runner.run(*self.final_steps())
-
-    def final_steps(self) -> list[Step]:
-        """All the training that its answers need."""
-        return [self._embedding.step]
-
-    @cached_property
-    def graph(self) -> Graph:
-        return self.value(self.dataset.graph)
-
-    @cached_property
-    def method(self) -> str:
-        """The name of the method that answers."""
-        if len(self._contenders) == 1:
-            return next(iter(self._contenders))
-        return str(self.value(self.task.choice(self.dataset).choice)["winner"])
+    task: str
+    method: str
+    """The name of the method that answers."""
+    fitted_graph: Graph
+    fits: Sequence[Fitted]
+    """One, or one for each fold of the labels."""
+    answers: Callable[[], Arrays]
+    """What the task worked out on the fitted graph. Only the first call may take time."""
+    members: Sequence[str] = ()
+    newer: Graph | None = None
+    device: str = "cpu"
 
     @property
-    def spec(self) -> MethodSpec:
-        return self._contenders[self.method]
+    def graph(self) -> Graph:
+        """The one that it answers about."""
+        return self.newer or self.fitted_graph
+
+    def with_graph(self, graph: Graph) -> Self:
+        """The same model on a newer graph, which holds all its edges. Nothing is trained again."""
+        from graphchorus.io.newer_graphs import matched
+
+        if not isinstance(graph, Graph):
+            kind = type(graph).__name__
+            raise InputError(f"with_graph: got a {kind}. Read it with `read_graph` first.")
+        model = replace(self, newer=matched(graph, self.fitted_graph))
+        if model.changes and model.changes.refit_due:
+            warnings.warn(str(model.changes), stacklevel=2)
+        return model
+
+    @cached_property
+    def changes(self) -> Changes | None:
+        """How much of its graph is new since the fit, if it was given a newer one."""
+        from graphchorus.io.newer_graphs import Changes
+
+        return Changes.of(self.newer, self.fitted_graph) if self.newer else None
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """One file, with its graph. `graphchorus.load` reads it."""
+        from graphchorus.io.model_files import write_model
+
+        parts = list(dict.fromkeys(part for fit in self.fits for part in fit.walk()))
+        numbers = {part: number for number, part in enumerate(parts)}
+        content = {
+            "graphchorus": metadata.version("graphchorus"),
+            "task": self.task,
+            "method": self.method,
+            "members": self.members,
+            "parts": [_stored(part, numbers) for part in parts],
+            "fits": [numbers[fit] for fit in self.fits],
+            "answers": dict(self.answers()),
+            "fitted_graph": self.fitted_graph,
+            "newer": self.newer and replace(self.newer, origin=None),
+        }
+        write_model(Path(path), content)
 
     def vectors(self) -> pd.DataFrame:
         """Every node's vector, indexed by id."""
         from graphchorus.io.vector_tables import node_table
 
-        return node_table(self.graph, self.value(self._embedding)["vectors"])
+        return node_table(self.graph, self._embedding["vectors"])
 
     def edge_vectors(self) -> pd.DataFrame:
         """Every edge's vector, indexed by its ends' ids: its own, or else the mean of its ends'."""
         from graphchorus.io.vector_tables import edge_table
 
-        result = self.value(self._embedding)
-        if "edge_vectors" in result:
-            return edge_table(self.graph, result["edge_vectors"])
-        return edge_table(self.graph, result["vectors"][self.graph.edges].mean(axis=1))
+        return edge_table(self.graph, edge_vectors(self.graph, self._embedding))
 
-    def value(self, artifact: Artifact[Loaded]) -> Loaded:
-        return self.dataset.runner.value(artifact)
+    def tables(self, questions: Questions) -> dict[str, pd.DataFrame]:
+        """The answers of the command, by the names of their files."""
+        return {"edge_vectors": self.edge_vectors().reset_index()}
 
     def __repr__(self) -> str:
-        return f"Model({self.task.config.task}, {self.method}, {self.graph})"
+        new = f", {self.changes.new_nodes:,} nodes new" if self.changes else ""
+        return f"Model({self.task}, {self.method}, {self.graph}{new})"
+
+    def _repr_html_(self) -> str:
+        rows = {
+            "Task": self.task,
+            "Method": self.method,
+            "Members": ", ".join(self.members),
+            "Graph": repr(self.graph),
+            "Since the fit": str(self.changes or ""),
+        }
+        return html_table("Model", rows)
+
+    def labels_of(self, fit: int) -> KnownLabels | None:
+        """Those that this fit may see in the newer graph."""
+        return None
 
     @cached_property
-    def _contenders(self) -> Mapping[str, MethodSpec]:
-        return self.task.contenders(self.dataset)
+    def structure(self) -> Graph:
+        """All of its graph that a method is given."""
+        return self.graph.structure()
 
     @cached_property
-    def _embedding(self) -> Artifact[Arrays]:
-        if not isinstance(self.spec.learner.method, Embedder):
+    def current(self) -> Sequence[Fitted]:
+        """The fits, on its own graph."""
+        if not self.newer:
+            return self.fits
+        done: dict[Fitted, Fitted] = {}
+        return [
+            fit.carried(self.structure, self.labels_of(k), self.device, done)
+            for k, fit in enumerate(self.fits)
+        ]
+
+    @property
+    def _embedding(self) -> Arrays:
+        if not isinstance(self.fits[0].learner.method, Embedder):
             raise InputError(f"{self.method} cannot embed nodes. Fit an embedder such as node2vec.")
-        return self.dataset.whole(self.task.seeds[0]).result(self.spec.learner)
+        return self.current[0].learner.arrays
+
+
+def _stored(part: Fitted, numbers: Mapping[Fitted, int]) -> dict[str, Any]:
+    """All its parameters are written, so that a later change of a default does not reach it."""
+    method = part.method
+    return {
+        "method": method.name() if method.is_built_in() else reference_to(type(method)),
+        "parameters": method.model_dump(mode="json"),
+        "seed": part.seed,
+        "arrays": dict(part.arrays),
+        "inputs": {name: numbers[each] for name, each in part.inputs.items()},
+    }

@@ -1,13 +1,16 @@
 """A task: what to hold out, how to measure it, which methods to try and what to deliver."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from typing import Any, ClassVar, Generic, Self, TypeAlias, TypeVar, cast
 
+from graphchorus.common.arrays import Arrays
 from graphchorus.common.errors import InputError, Limit, suggest
 from graphchorus.common.settings import Settings
+from graphchorus.common.user_code import reference_to
 from graphchorus.evaluation.names import family
+from graphchorus.graph.graph import Graph
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Method
 from graphchorus.methods.costs import Cost
@@ -16,7 +19,7 @@ from graphchorus.methods.registry import MethodSpec
 from graphchorus.methods.variants import Variants
 from graphchorus.steps.datasets import Dataset
 from graphchorus.steps.fitting import MethodStep
-from graphchorus.steps.step import Step, with_ancestors
+from graphchorus.steps.step import Artifact, Chosen, Step, with_ancestors
 from graphchorus.tasks.base.choice import ChooseMethod
 from graphchorus.tasks.base.config import Effort, ExperimentConfig, PredictConfig
 from graphchorus.tasks.base.discovery import task_modules
@@ -24,6 +27,7 @@ from graphchorus.tasks.base.effort import LEVELS, DefaultMethods, cost_of_a_fit,
 from graphchorus.tasks.base.evaluation import Evaluation
 from graphchorus.tasks.base.model import Model
 from graphchorus.tasks.base.prediction import Prediction
+from graphchorus.tasks.base.saving import SaveModel
 from graphchorus.tasks.base.selection import Selection, Selector
 
 Split = TypeVar("Split", bound=Settings)
@@ -129,8 +133,37 @@ class Task(ABC, Generic[Split]):
         """The steps that refit the chosen method and write its answers by name."""
         return []
 
+    def saving(self, dataset: Dataset) -> SaveModel:
+        """The step that makes the model. By default that is the chosen method's embedding."""
+        whole = dataset.whole(self.seeds[0])
+        return self.plan_model(dataset, lambda spec: [whole.parts_of(spec.learner)])
+
+    def plan_model(
+        self,
+        dataset: Dataset,
+        fits: Callable[[MethodSpec], list[dict[str, Any]]],
+        answers: Artifact[Arrays] | None = None,
+        whole: Artifact[Graph] | None = None,
+    ) -> SaveModel:
+        specs = self.contenders(dataset)
+        return SaveModel(
+            name=dataset.step.name,
+            subject=f"{self.name} of {dataset.name}",
+            task=self.config.task,
+            model_class=reference_to(self.model),
+            named=dataset.graph,
+            about=dataset.step.about,
+            whole=whole,
+            fits=Chosen(self.choice(dataset).choice, {m: fits(spec) for m, spec in specs.items()}),
+            members={name: spec.names * spec.is_chorus for name, spec in specs.items()},
+            answers=answers,
+            cost=cost_of_tables(dataset),
+        )
+
     def choice(self, dataset: Dataset) -> ChooseMethod:
-        raise self.cannot_choose(dataset, f"a {self.config.task} task makes no choice of method")
+        """A task that measures no merit can have only one method in the running."""
+        members = self.in_the_running(dataset, validated=False)
+        return ChooseMethod(name="only", subject=dataset.name, members=members, criterion="")
 
     def cannot_choose(self, dataset: Dataset, why: str) -> "CannotChoose":
         return CannotChoose(

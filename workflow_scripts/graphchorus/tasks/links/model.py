@@ -2,63 +2,198 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 from functools import cached_property
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from graphchorus.common.arrays import Ints
+from graphchorus.common.arrays import Floats, Ints, Pairs
 from graphchorus.common.errors import InputError
-from graphchorus.methods.base import LinkScorer
-from graphchorus.steps.given import given
-from graphchorus.steps.step import Step
-from graphchorus.steps.views import View
+from graphchorus.common.progress_bar import progress_bar
+from graphchorus.common.seeding import generator
+from graphchorus.graph.negatives import are_non_edges
+from graphchorus.methods.calling import Call
 from graphchorus.tasks.base.config import PredictConfig
-from graphchorus.tasks.base.model import Model
+from graphchorus.tasks.base.model import Model, Questions
+from graphchorus.tasks.links.ranking import Ranking
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from graphchorus.tasks.links.task import Links
+MOST_ADDED = 2000
+"""A node with too few candidates is also paired with this many of the best-connected nodes."""
 
 
 class LinkModel(Model):
-    task: Links
-
-    def final_steps(self) -> list[Step]:
-        learns = cast(LinkScorer, self.spec.method).learns()
-        fitted = [self.spec] if learns else self.spec.inputs.values()
-        return [self._view.fit(spec) for spec in fitted]
+    """Its two fits are the scorer and the proposer of candidates. Its answers are a `Ranking`."""
 
     def top_links(self, top: int = 100) -> pd.DataFrame:
-        """The table of `predicted_links.csv`. The first call runs the backtests."""
-        step, *_ = self.task.predictions(self.dataset, PredictConfig.parse({"top": top}))
-        return cast("pd.DataFrame", self.value(step.table("predicted_links")).copy())
+        """The table of `predicted_links.csv`. After `fit`, the first list runs the backtests."""
+        from graphchorus.tasks.links.tables import top_links
 
-    def score_pairs(self, pairs: Iterable[tuple[str, str]] | pd.DataFrame) -> pd.DataFrame:
-        """`source, target, score` for each pair of ids, in the order given; higher is likelier."""
-        import pandas as pd
+        top = PredictConfig.parse({"top": top}).top
+        return top_links(self.graph, self._ranking, self.members, top)
 
-        rows = pairs.iloc[:, :2].to_numpy() if isinstance(pairs, pd.DataFrame) else list(pairs)
-        if not len(rows) or any(isinstance(row, str) or len(row) != 2 for row in rows):
-            raise InputError("pairs: give at least one pair, and two ids in each.")
-        table = pd.DataFrame(rows, columns=["source", "target"]).astype(str)
-        numbers = np.column_stack([self._numbers(table[end], end == "target") for end in table])
-        if len(loops := table["source"][numbers[:, 0] == numbers[:, 1]]):
+    def links_for(
+        self, nodes: Any, top: int = 20, direction: Literal["out", "in"] = "out"
+    ) -> pd.DataFrame:
+        """Each node's likeliest new links. With `direction="in"` it stands in `target`."""
+        from graphchorus.tasks.links.tables import described_pairs, shown
+
+        top = PredictConfig.parse({"top": top}).top
+        if direction not in ("out", "in"):
+            raise InputError(f"direction: got {direction!r}. Choose from: out, in.")
+        asked = self._asked(nodes, second_side=direction == "in")
+        owners, others, scores = self._links_of(asked, top, direction == "in")
+        order = np.lexsort([-scores, owners])
+        ranks = np.arange(len(order)) - np.searchsorted(owners[order], owners[order]) + 1
+        order, ranks = order[ranks <= top], ranks[ranks <= top]
+        pairs, scores = np.column_stack([asked[owners[order]], others[order]]), scores[order]
+        table = described_pairs(
+            self.graph,
+            pairs[:, ::-1] if direction == "in" else pairs,
+            score=scores,
+            backtest_precision=shown(self._fitted_ranking.precision_at(scores)),
+        )
+        table.insert(1, "rank", ranks)
+        return table
+
+    def score_pairs(self, pairs: Iterable[tuple[Any, Any]] | pd.DataFrame) -> pd.DataFrame:
+        """The pairs in their order, as `source` and `target`, with `score`: higher is likelier."""
+        table = _as_frame(pairs)
+        ends = [self._numbers(table[end], end == "target") for end in ("source", "target")]
+        if len(loops := table["source"][ends[0] == ends[1]]):
             raise InputError(f"pairs: {loops.iloc[0]!r} is paired with itself. Remove that pair.")
-        scores = self._view.scores(self.spec, given(pairs=numbers))
-        return table.assign(score=self.value(scores)["scores"])
+        return table.assign(score=self.scores_of(np.column_stack(ends)))
+
+    def tables(self, questions: Questions) -> dict[str, pd.DataFrame]:
+        from graphchorus.tasks.links.tables import described_pairs
+
+        tables, top = {}, {} if questions.top is None else {"top": questions.top}
+        if questions.nodes:
+            asked = questions.nodes
+            tables["links_by_node"] = self.links_for(asked, direction=questions.direction, **top)
+        if questions.pairs:
+            from graphchorus.io.reading.lists import read_pairs
+
+            pairs = read_pairs(questions.pairs, self.graph)
+            found = {"score": self.scores_of(pairs), "known_link": self.graph.has_edges(pairs)}
+            tables["scored_pairs"] = described_pairs(self.graph, pairs, **found)
+        return tables or {"predicted_links": self.top_links(**top)}
+
+    def scores_of(self, pairs: Ints) -> Floats:
+        """Of pairs of node numbers."""
+        if (sides := self.graph.sides) is not None:
+            if (same := sides[pairs[:, 0]] == sides[pairs[:, 1]]).any():
+                first, second = (self.graph.ids[node] for node in pairs[same][0])
+                raise InputError(f"pairs: {first!r} and {second!r} are on the same side.")
+            pairs = np.where(sides[pairs[:, :1]], pairs[:, ::-1], pairs)
+        return self.current[0].score(self.structure, pairs.astype(np.int64), self.device)["scores"]
+
+    def _links_of(self, asked: Ints, top: int, inward: bool) -> tuple[Ints, Ints, Floats]:
+        """Each link's place in `asked`, its other end and its score."""
+        graph, places = self.graph, np.full(self.graph.n_nodes, -1, np.int32)
+        places[asked] = np.arange(len(asked))
+        stored = None if self.newer else self._fitted_ranking
+        ends = (stored.sources, stored.targets) if stored else tuple(self._candidates.T)
+        one_way = graph.directed and graph.sides is None
+        found = []
+        for end in [int(inward)] if one_way else [0, 1]:
+            rows = np.flatnonzero(
+                ends[end] == asked[0] if len(asked) == 1 else places[ends[end]] >= 0
+            )
+            found.append((rows, places[ends[end][rows]], ends[1 - end][rows]))
+        rows, owners, others = map(np.concatenate, zip(*found, strict=True))
+        # The ranking has settled the ties.
+        order = np.argsort(rows, kind="stable")
+        rows, owners, others = rows[order], owners[order], others[order]
+        scores = stored.scores[rows] if stored else np.empty(0)
+        for place in np.flatnonzero(np.bincount(owners, minlength=len(asked)) < top):
+            added = self._more_partners(asked[place], others[owners == place], inward)
+            owners, others = np.append(owners, np.full(len(added), place)), np.append(others, added)
+        if len(scores) < len(owners):
+            pairs = np.column_stack([asked[owners], others])[len(scores) :]
+            scores = np.append(scores, self.scores_of(pairs[:, ::-1] if inward else pairs))
+        return owners, others, scores
+
+    def _more_partners(self, node: int, taken: Ints, inward: bool) -> Ints:
+        graph, others = self.graph, self._best_connected
+        if graph.sides is not None:
+            others = others[graph.sides[others] != graph.sides[node]]
+            inward = graph.sides[node]
+        pairs = np.column_stack([np.full(len(others), node), others])
+        free = are_non_edges(graph, pairs[:, ::-1] if inward else pairs) & ~np.isin(others, taken)
+        return np.asarray(others[free][:MOST_ADDED])
 
     @cached_property
-    def _view(self) -> View:
-        return self.task.final_view(self.dataset)
+    def _best_connected(self) -> Ints:
+        ties = generator(0, "ties").random(self.graph.n_nodes)
+        return np.lexsort([ties, -self.graph.degrees])
 
-    def _numbers(self, ids: Iterable[str], second_side: bool) -> Ints:
-        sides, nodes = self.graph.sides, enumerate(self.graph.ids)
-        known = {id_: k for k, id_ in nodes if sides is None or sides[k] == second_side}
-        try:
-            return np.array([known[id_] for id_ in ids], np.int64)
-        except KeyError as error:
-            side = "" if sides is None else f" among its {'targets' if second_side else 'sources'}"
-            raise InputError(f"The graph has no node {error}{side}.") from None
+    @cached_property
+    def _fitted_ranking(self) -> Ranking:
+        return Ranking(**self.answers())
+
+    @cached_property
+    def _candidates(self) -> Pairs:
+        proposer = self.fits[1]
+        return Call(proposer.method, proposer.seed, self.structure, {}).fit()[0]["pairs"]
+
+    @cached_property
+    def _ranking(self) -> Ranking:
+        """On a newer graph, each rank has the precision that it had in the fit's backtests."""
+        if not self.newer:
+            return self._fitted_ranking
+        pairs, known = self._candidates, self._fitted_ranking.backtest_precision
+        with progress_bar("graphchorus: scoring the candidates", 1):
+            scored = self.current[0].score(self.structure, pairs, self.device)
+        precision = np.append(known, np.full(len(pairs), np.nan))[: len(pairs)]
+        return Ranking.of(pairs, scored, precision)
+
+    def _asked(self, nodes: Any, second_side: bool) -> Ints:
+        several = isinstance(nodes, Iterable) and not isinstance(nodes, str | bytes)
+        if not several or (isinstance(nodes, tuple) and any(str(nodes) in s for s in self._by_id)):
+            nodes = [nodes]
+        if not len(numbers := self._numbers(nodes, second_side)):
+            raise InputError("links_for: give at least one node.")
+        return np.array(list(dict.fromkeys(numbers)))
+
+    def _numbers(self, ids: Iterable[Any], second_side: bool) -> Ints:
+        """Where the sides share an id, it means the node on this side."""
+        own, other = self._by_id[::-1] if second_side else self._by_id
+
+        def number(id_: Any) -> int:
+            whole = isinstance(id_, float | np.floating) and id_ % 1 == 0
+            for text in (str(id_).strip(), *([str(int(id_))] if whole else ())):
+                if (found := own.get(text, other.get(text))) is not None:
+                    return found
+            raise InputError(f"The graph has no node {id_!r}. A new node needs `with_graph`.")
+
+        return np.array(list(map(number, ids)), np.int64)
+
+    @cached_property
+    def _by_id(self) -> tuple[dict[str, int], dict[str, int]]:
+        ids, sides = self.graph.ids, self.graph.sides
+        if sides is None:
+            return (numbers := dict(zip(ids, range(len(ids)), strict=True))), numbers
+        first, second = ({ids[k]: k for k in np.flatnonzero(s).tolist()} for s in (~sides, sides))
+        return first, second
+
+
+def _as_frame(pairs: Iterable[tuple[Any, Any]] | pd.DataFrame) -> pd.DataFrame:
+    """A frame keeps its index and its other columns. Its ends are found as those of edges are."""
+    import pandas as pd
+
+    from graphchorus.io.reading.lists import ends_of
+
+    if isinstance(pairs, pd.DataFrame) and pairs.shape[1] >= 2:
+        if {"source", "target"} <= set(pairs.columns):
+            return pairs
+        return pairs.rename(columns=dict(zip(ends_of(pairs), ("source", "target"), strict=True)))
+    rows: list[Any] = list(pairs)
+    if not rows or any(
+        isinstance(row, str) or not isinstance(row, Sized) or len(row) != 2 for row in rows
+    ):
+        raise InputError("pairs: give at least one pair, and two ids in each.")
+    return pd.DataFrame(list(map(tuple, rows)), columns=["source", "target"])

@@ -6,6 +6,7 @@ from typing import ClassVar
 from graphchorus.common.arrays import Arrays
 from graphchorus.common.errors import InputError
 from graphchorus.evaluation.names import cutoff, family
+from graphchorus.graph.graph import Graph
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import LinkScorer
 from graphchorus.methods.costs import Cost
@@ -17,12 +18,14 @@ from graphchorus.tasks.base.config import Effort, PredictConfig
 from graphchorus.tasks.base.effort import DefaultMethods
 from graphchorus.tasks.base.model import Model
 from graphchorus.tasks.base.prediction import Prediction
+from graphchorus.tasks.base.saving import SaveModel
 from graphchorus.tasks.base.task import Task, cost_of_tables
 from graphchorus.tasks.links.choice import ChooseByList
 from graphchorus.tasks.links.eval_pairs import NEGATIVES_PER_LINK
 from graphchorus.tasks.links.evaluate import PAIRS_OF, EvaluateLinks
 from graphchorus.tasks.links.model import LinkModel
 from graphchorus.tasks.links.predict import PredictLinks, ScoreListedPairs
+from graphchorus.tasks.links.ranking import RankLinks
 from graphchorus.tasks.links.read_list import ReadList
 from graphchorus.tasks.links.splits import LinkSplit, ListedLinks, RandomLinks
 from graphchorus.tasks.links.time_split import LatestLinks, TrySplitByTime
@@ -170,13 +173,37 @@ class Links(Task[LinkSplit]):
             cost=cost_of_tables(dataset),
         )
 
-    def predictions(self, dataset: Dataset, config: PredictConfig) -> list[Prediction]:
-        choice, specs = self.choice(dataset).choice, self.contenders(dataset)
-        final, whole = self.final_view(dataset), self.holdout(dataset, self.seeds[0]).step.whole
+    def ranking(self, dataset: Dataset) -> RankLinks:
+        specs, final = self.contenders(dataset), self.final_view(dataset)
         count = BACKTESTS if dataset.stats.edges < ONE_BACKTEST_FROM else 1
-        backtests = [self.holdout(dataset, seed, RandomLinks()) for seed in range(count)]
+        seeds = () if self.obstacle(dataset.stats) else range(count)
+        backtests = [self.holdout(dataset, seed, RandomLinks()) for seed in seeds]
         views = [final, *(backtest.view("test") for backtest in backtests)]
         scores = {m: [v.scores(spec, v.candidates()) for v in views] for m, spec in specs.items()}
+        return RankLinks(
+            name="ranking",
+            subject=f"the ranking of {dataset.name}",
+            whole=self._whole(dataset),
+            pairs=final.candidates(),
+            scores=Chosen(self.choice(dataset).choice, scores),
+            backtests=[backtest.pairs("candidates", "test").labels for backtest in backtests],
+            members={m: spec.names for m, spec in specs.items() if spec.is_chorus},
+            cost=cost_of_tables(dataset),
+        )
+
+    def saving(self, dataset: Dataset) -> SaveModel:
+        final = self.final_view(dataset)
+        proposer = final.parts_of(MethodSpec(final.proposer, {})) | {"arrays": None}
+        return self.plan_model(
+            dataset,
+            lambda spec: [final.parts_of(spec), proposer],
+            self.ranking(dataset).ranking,
+            self._whole(dataset),
+        )
+
+    def predictions(self, dataset: Dataset, config: PredictConfig) -> list[Prediction]:
+        choice, specs = self.choice(dataset).choice, self.contenders(dataset)
+        final, whole, ranked = self.final_view(dataset), self._whole(dataset), self.ranking(dataset)
         name, cost = dataset.step.name, cost_of_tables(dataset)
         steps: list[Prediction] = [
             PredictLinks(
@@ -184,10 +211,8 @@ class Links(Task[LinkSplit]):
                 subject=dataset.name,
                 named=dataset.graph,
                 whole=whole,
-                pairs=final.candidates(),
-                scores=Chosen(choice, scores),
-                backtests=[backtest.pairs("candidates", "test").labels for backtest in backtests],
-                members={m: spec.names for m, spec in specs.items() if spec.is_chorus},
+                ranking=ranked.ranking,
+                ranked=ranked.notes,
                 only_nodes=_listed(dataset, "only_nodes"),
                 top=config.top,
                 per_node=config.per_node,
@@ -208,6 +233,9 @@ class Links(Task[LinkSplit]):
                 )
             )
         return steps
+
+    def _whole(self, dataset: Dataset) -> Artifact[Graph]:
+        return self.holdout(dataset, self.seeds[0]).step.whole
 
     @cached_property
     def _holdouts(self) -> dict[tuple[Dataset, int, LinkSplit], LinkHoldout]:

@@ -61,6 +61,12 @@ class Classification(Task[NodeSplit]):
         self._refuse_blind_tuning(dataset)
         split, view = self.holdout(dataset, self.split(dataset), seed)
         specs, unit = self.measured(dataset), "node" if split.labelling == "nodes" else "edge"
+        if split.split.inductive:
+            newer = replace(view, graph=split.newer, subject=f"{view.subject}, with its test nodes")
+            view = replace(view, graph=split.training_graph, labels=split.training_labels)
+            scores = {name: newer.carried(spec, view) for name, spec in specs.items()}
+        else:
+            scores = {name: view.result(spec) for name, spec in specs.items()}
         return EvaluateLabels(
             name="labels",
             subject=f"{unit} labels of {split.subject}",
@@ -70,7 +76,7 @@ class Classification(Task[NodeSplit]):
             graph=dataset.structure,
             known=split.known,
             truth=split.truth,
-            scores={name: view.result(spec) for name, spec in specs.items()},
+            scores=scores,
             members=self.members(dataset),
             seed=seed,
             unit=unit,

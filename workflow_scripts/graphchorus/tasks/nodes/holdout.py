@@ -6,6 +6,7 @@ import numpy as np
 
 from graphchorus.common.arrays import Arrays
 from graphchorus.graph.graph import Graph
+from graphchorus.graph.labels import KnownLabels
 from graphchorus.steps.step import Artifact, Inputs, Output, Outputs, Step
 from graphchorus.tasks.nodes.splits import NodeSplit
 
@@ -17,6 +18,10 @@ class SplitLabels(Step):
     rule = "split_labels"
     known = Output[Arrays]("known.npz")
     truth = Output[Arrays]("truth.npz")
+    # Only an inductive split writes these three.
+    training_graph = Output[Graph]("training.graph")
+    training_labels = Output[Arrays]("training.npz")
+    newer = Output[Graph]("newer.graph")
 
     graph: Artifact[Graph]
     split: NodeSplit
@@ -31,4 +36,15 @@ class SplitLabels(Step):
             labels = np.asarray(labels[graph.edges].any(axis=1))
         known, test, columns = self.split.split(graph, labels, self.seed)
         truth = {**test.to_arrays("test"), "columns": columns}
-        return {self.known: known.to_arrays(), self.truth: truth}
+        outputs: Outputs = {self.known: known.to_arrays(), self.truth: truth}
+        if not self.split.inductive:
+            return outputs
+        kept, numbers = np.setdiff1d(np.arange(graph.n_nodes), test.nodes), np.full(len(labels), -1)
+        numbers[kept], before = np.arange(len(kept)), graph.subgraph(kept)
+        seen = KnownLabels(known.train.renumbered(numbers), known.valid.renumbered(numbers))
+        return {
+            **outputs,
+            self.training_graph: before,
+            self.training_labels: seen.to_arrays(),
+            self.newer: graph.structure(origin=before, origin_nodes=numbers),
+        }

@@ -3,24 +3,28 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
-from graphchorus.steps.step import Step
-from graphchorus.tasks.base.config import PredictConfig
-from graphchorus.tasks.base.model import Model
-from graphchorus.tasks.nodes.predict import PredictLabels
+import numpy as np
+
+from graphchorus.common.arrays import Floats, Ints
+from graphchorus.common.errors import InputError
+from graphchorus.common.seeding import generator
+from graphchorus.graph.graph import TEST, TRAIN, UNUSED, VALID
+from graphchorus.graph.labels import KnownLabels, Labelled
+from graphchorus.tasks.base.model import Model, Questions
+from graphchorus.tasks.nodes.predict import in_graph_order
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 class NodeModel(Model):
-    def final_steps(self) -> list[Step]:
-        return [self._prediction]
+    """It has a fit for each fold of the labels. Its answers are those of `PredictLabels`."""
 
     def predict_nodes(self) -> pd.DataFrame:
-        """The table of `predicted_labels.csv`."""
-        return cast("pd.DataFrame", self.value(self._prediction.table("predicted_labels")).copy())
+        """The table of `predicted_labels.csv`. On a newer graph it also marks the `new` nodes."""
+        return self._table.copy()
 
     def class_scores(self) -> pd.DataFrame:
         """Every node's `label`, then its calibrated probability of each class, indexed by id."""
@@ -28,12 +32,66 @@ class NodeModel(Model):
 
         from graphchorus.io.vector_tables import node_index
 
-        probabilities = self.value(self._prediction.probabilities)["probabilities"]
-        table = pd.DataFrame(probabilities, node_index(self.graph), self.graph.classes)
+        table = pd.DataFrame(self._probabilities, node_index(self.graph), self.fitted_graph.classes)
         table = table.add_prefix("score_")
-        table.insert(0, "label", self.predict_nodes()["label"].to_numpy())
+        table.insert(0, "label", self._table["label"].to_numpy())
         return table
 
+    def tables(self, questions: Questions) -> dict[str, pd.DataFrame]:
+        if questions.pairs:
+            raise InputError("--pairs needs a model of links, and this one labels nodes.")
+        table = self.predict_nodes()
+        for unknown in sorted(set(questions.nodes) - set(self.graph.ids)):
+            raise InputError(f"The graph has no node {unknown!r}. A new node needs a newer graph.")
+        if questions.nodes:
+            table = table[np.isin(np.array(self.graph.ids, object), questions.nodes)]
+        if questions.top is not None:
+            unknown_first = table.assign(known=table["known_label"] != "")
+            order = unknown_first.sort_values(["known", "confidence"], ascending=[True, False])
+            table = table.loc[order.index[: questions.top]]
+        return {"predicted_labels": table}
+
+    def labels_of(self, fit: int) -> KnownLabels:
+        assert self.graph.labels is not None
+        seen = self.answers()["columns"][fit][: self.fits[fit].arrays["scores"].shape[1]]
+        labels, several = self.graph.labels[:, seen], bool(self.answers()["multi_label"][fit])
+        parts = (
+            np.flatnonzero((self._parts[fit] == p) & labels.any(axis=1)) for p in (TRAIN, VALID)
+        )
+        return KnownLabels(*(Labelled(nodes, labels[nodes], several) for nodes in parts))
+
     @cached_property
-    def _prediction(self) -> PredictLabels:
-        return cast(PredictLabels, self.task.predictions(self.dataset, PredictConfig())[0])
+    def _parts(self) -> Ints:
+        """Folds × the newer graph's nodes. A label that is new is held out from one fold too."""
+        assert self.graph.labels is not None
+        parts, labelled = (
+            self.graph.from_origin(self.answers()["parts"].T).T,
+            self.graph.labels.any(1),
+        )
+        new = generator(0, "folds").permutation(np.flatnonzero(labelled & ~parts.any(axis=0)))
+        parts[:, ~labelled], parts[:, new] = UNUSED, TRAIN
+        parts[np.arange(len(new)) % len(parts), new] = TEST
+        return parts
+
+    @cached_property
+    def _probabilities(self) -> Floats:
+        answers = self.answers()
+        if not self.newer:
+            return answers["probabilities"]
+
+        from graphchorus.evaluation.calibration import Calibration, cross_fitted_probabilities
+
+        folds = zip(self.current, answers["columns"], strict=True)
+        scores = [in_graph_order(fit.arrays["scores"], columns) for fit, columns in folds]
+        slope, shift = answers["calibration"]
+        calibrate = Calibration(slope, shift, bool(len(answers["threshold"])))
+        held_out = [np.flatnonzero(part == TEST) for part in self._parts]
+        return cross_fitted_probabilities(scores, held_out, calibrate)
+
+    @cached_property
+    def _table(self) -> pd.DataFrame:
+        from graphchorus.tasks.nodes.tables import predicted_labels
+
+        uses_features = any("features" in part.method.uses for part in self.fits[0].walk())
+        threshold = next(iter(self.answers()["threshold"]), None)
+        return predicted_labels(self.graph, self._probabilities, uses_features, threshold)

@@ -5,8 +5,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from graphchorus.common.arrays import Arrays, Floats
-from graphchorus.graph.graph import Graph
+from graphchorus.common.arrays import Arrays, Floats, Ints
+from graphchorus.evaluation.decisions import f1_threshold
+from graphchorus.graph.graph import TEST, TRAIN, UNUSED, VALID, Graph
+from graphchorus.graph.labels import KnownLabels
 from graphchorus.steps.step import Artifact, Chosen, Inputs, Output, Outputs
 from graphchorus.tasks.base.prediction import Prediction
 
@@ -17,27 +19,48 @@ class PredictLabels(Prediction):
         "predicted_labels": "Surest new labels",
         "disputed_labels": "Known labels in doubt",
     }
-    probabilities = Output[Arrays]("probabilities.npz")
+    answers = Output[Arrays]("probabilities.npz")
+    """With what a model needs to work them out on a newer graph: each fold's nodes and classes."""
 
     graph: Artifact[Graph]
+    known: Sequence[Artifact[Arrays]]
     truths: Sequence[Artifact[Arrays]]
     """Of each fold."""
     scores: Chosen[Sequence[Artifact[Arrays]]]
     uses_features: Mapping[str, bool]
 
     def run(self, inputs: Inputs) -> Outputs:
-        from graphchorus.evaluation.calibration import cross_fitted_probabilities
+        from graphchorus.evaluation import calibration
         from graphchorus.tasks.nodes.tables import disputed_labels, micro_f1, predicted_labels
 
         graph, choice = inputs.load(self.graph), inputs.load(self.scores.choice)
         assert graph.labels is not None
         truths = list(map(inputs.load, self.truths))
-        probabilities = cross_fitted_probabilities(
-            list(map(_scores, map(inputs.load, self.scores.of_winner(inputs)), truths)),
-            [truth["test_nodes"] for truth in truths],
-            graph.labels,
-        )
-        table = predicted_labels(graph, probabilities, self.uses_features[choice["winner"]])
+        results = map(inputs.load, self.scores.of_winner(inputs))
+        scores = [
+            in_graph_order(r["scores"], t["columns"]) for r, t in zip(results, truths, strict=True)
+        ]
+        held_out = [truth["test_nodes"] for truth in truths]
+        nodes, several = np.concatenate(held_out), graph.multi_label
+        unseen = calibration.out_of_fold(scores, held_out)
+        calibrate = calibration.fit_calibration(unseen, graph.labels[nodes], several)
+        probabilities = calibration.cross_fitted_probabilities(scores, held_out, calibrate)
+        # The known nodes' probabilities are out of fold, so they serve as validation data.
+        threshold = f1_threshold(probabilities[nodes], graph.labels[nodes]) if several else None
+        uses_features = self.uses_features[choice["winner"]]
+        table = predicted_labels(graph, probabilities, uses_features, threshold)
+        known_labels = [KnownLabels.from_arrays(inputs.load(each)) for each in self.known]
+        parts = np.full((len(truths), graph.n_nodes), UNUSED, np.int8)
+        for part, own, test in zip(parts, known_labels, held_out, strict=True):
+            part[own.train.nodes], part[own.valid.nodes], part[test] = TRAIN, VALID, TEST
+        answers = {
+            "probabilities": probabilities,
+            "calibration": np.array(calibrate[:2]),
+            "threshold": np.array([threshold] if several else []),
+            "parts": parts,
+            "columns": np.array([truth["columns"] for truth in truths]),
+            "multi_label": np.array([own.multi_label for own in known_labels]),
+        }
         disputed, known = disputed_labels(table), table[table["known_label"] != ""]
         exact = (known["label"] == known["known_label"]).mean()
         right = f"{exact:.0%} of the {len(known):,} known ones right"
@@ -51,12 +74,11 @@ class PredictLabels(Prediction):
         ]
         tables = {"predicted_labels": table, "disputed_labels": disputed}
         outputs = self.outputs_of(choice | {"notes": notes}, **tables)
-        return {**outputs, self.probabilities: {"probabilities": probabilities}}
+        return {**outputs, self.answers: answers}
 
 
-def _scores(result: Arrays, truth: Arrays) -> Floats:
+def in_graph_order(own: Floats, columns: Ints) -> Floats:
     """A fold's scores in the graph's order of classes; a class that it never saw gets 0."""
-    own, columns = result["scores"], truth["columns"]
     scores = np.zeros((len(own), len(columns)), np.float32)
     scores[:, columns[: own.shape[1]]] = own
     return scores

@@ -31,6 +31,9 @@ class DividedLabels(NamedTuple):
 
 
 class NodeSplit(Settings):
+    inductive: bool = False
+    """Hide the test nodes and their edges from training, and bring them in as `with_graph` does."""
+
     @property
     def parts(self) -> tuple[str, ...]:
         return ("valid", "test")

@@ -5,7 +5,7 @@ import pandas as pd
 
 from graphchorus.common.arrays import Bools, Floats
 from graphchorus.common.seeding import generator
-from graphchorus.evaluation.decisions import EVEN_ODDS, decide, f1_threshold, out_of_fold_thresholds
+from graphchorus.evaluation.decisions import EVEN_ODDS, decide, out_of_fold_thresholds
 from graphchorus.graph.graph import Graph
 from graphchorus.io.vector_tables import side_names
 
@@ -14,20 +14,26 @@ FEWEST_TO_DISPUTE = 5
 SEVERAL = " | "
 
 
-def predicted_labels(graph: Graph, probabilities: Floats, uses_features: bool) -> pd.DataFrame:
-    """A row for every node. The confidence in several labels is that in the least sure."""
+def predicted_labels(
+    graph: Graph, probabilities: Floats, uses_features: bool, threshold: float | None = None
+) -> pd.DataFrame:
+    """A row for every node. The confidence in several labels is that in the least sure.
+
+    Where a node can have several, `threshold` is the one chosen on all the known nodes. The graph
+    may have more classes than the probabilities, which then come last.
+    """
     assert graph.labels is not None
-    several, thresholds = graph.multi_label, np.full(len(probabilities), EVEN_ODDS)
-    if several:
-        # The known nodes' probabilities are out of fold, so they serve as validation data.
+    predictable, several = probabilities.shape[1], threshold is not None
+    probabilities = np.pad(probabilities, ((0, 0), (0, len(graph.classes) - predictable)))
+    thresholds = np.full(len(probabilities), EVEN_ODDS if threshold is None else threshold)
+    if several and not graph.origin:
         known = graph.labels.any(axis=1)
-        thresholds[~known] = f1_threshold(probabilities[known], graph.labels[known])
         thresholds[known] = out_of_fold_thresholds(probabilities[known], graph.labels[known])
     chosen = decide(probabilities, several, generator(0, "ties"), thresholds)
     confidence = np.where(chosen, probabilities, 1).min(axis=1)
     table = pd.DataFrame(
         {
-            "id": graph.ids,
+            "id": graph.id_values,
             "label": class_names(graph, chosen),
             "confidence": confidence.round(4),
             "known_label": class_names(graph, graph.labels),
@@ -41,15 +47,18 @@ def predicted_labels(graph: Graph, probabilities: Floats, uses_features: bool) -
     if (sides := side_names(graph)) is not None:
         table["side"] = sides
         # Users have no genre: a side without any known label gets none.
-        blank = ~np.isin(sides, sides[graph.labels.any(axis=1)])
+        labelled = graph.labels.any(axis=1)
+        blank = ~np.isin(sides, sides[labelled]) & labelled.any()
         table["label"] = table["label"].mask(blank, "")
         table["confidence"] = table["confidence"].mask(blank)
         evidence &= ~blank
     # Without its own label, the model knew too little of a rare class to speak against it.
-    common = (graph.labels & (graph.labels.sum(axis=0) >= FEWEST_TO_DISPUTE)).any(axis=1)
+    learnt = graph.labels[:, :predictable]
+    common = (learnt & (learnt.sum(axis=0) >= FEWEST_TO_DISPUTE)).any(axis=1)
     contradicted = common & ~(chosen & graph.labels).any(axis=1)
     disputed = contradicted & evidence & (confidence >= CONFIDENT)
-    return table.assign(disputed=disputed, no_evidence=~evidence)
+    table = table.assign(disputed=disputed, no_evidence=~evidence)
+    return table if graph.origin_nodes is None else table.assign(new=graph.origin_nodes < 0)
 
 
 def disputed_labels(predicted: pd.DataFrame) -> pd.DataFrame:

@@ -10,13 +10,16 @@ from graphchorus.methods.base import Classifier
 from graphchorus.methods.registry import CORE_MEMBERS, MethodSpec
 from graphchorus.steps.datasets import Dataset
 from graphchorus.steps.step import Chosen
+from graphchorus.steps.views import View
 from graphchorus.tasks.base.config import Effort, PredictConfig
 from graphchorus.tasks.base.effort import DefaultMethods, cost_of_a_fit
 from graphchorus.tasks.base.prediction import Prediction
+from graphchorus.tasks.base.saving import SaveModel
 from graphchorus.tasks.base.task import cost_of_tables
 from graphchorus.tasks.nodes.choice import ChooseByMetric
 from graphchorus.tasks.nodes.classification import Classification
 from graphchorus.tasks.nodes.folds import FOLDS, FoldOfNodes
+from graphchorus.tasks.nodes.holdout import SplitLabels
 from graphchorus.tasks.nodes.model import NodeModel
 from graphchorus.tasks.nodes.predict import PredictLabels
 from graphchorus.tasks.nodes.splits import (
@@ -67,7 +70,9 @@ class Nodes(Classification):
         return super().objection(name, spec, effort, stats)
 
     def protocol(self, dataset: Dataset) -> str:
-        return f"Node classification; {self.split(dataset).description()}"
+        split = self.split(dataset)
+        hidden = "; the test nodes and their edges hidden from training" * split.inductive
+        return f"Node classification; {split.description()}{hidden}"
 
     def usual_metrics(self) -> tuple[str, ...]:
         # With several labels a node, accuracy asks for the exact set, and is mostly noise.
@@ -75,8 +80,8 @@ class Nodes(Classification):
         return ("micro_f1", "macro_f1") if several else self.default_metrics
 
     def split(self, dataset: Dataset) -> NodeSplit:
-        if self.config.split is None and dataset.stats.public_splits:
-            return PublicNodes()
+        if dataset.stats.public_splits and set(self.config.split or ()) <= {"inductive"}:
+            return self.parse_split("public")
         split = super().split(dataset)
         if isinstance(split, PublicNodes) and not dataset.stats.public_splits:
             raise InputError(
@@ -98,17 +103,26 @@ class Nodes(Classification):
         )
 
     def predictions(self, dataset: Dataset, config: PredictConfig) -> list[Prediction]:
-        choice, specs = self.choice(dataset).choice, self.contenders(dataset)
-        folds = [self.holdout(dataset, FoldOfNodes(fold=k), self.seeds[0]) for k in range(FOLDS)]
+        return [self._prediction(dataset)]
+
+    def saving(self, dataset: Dataset) -> SaveModel:
+        views = [view for _, view in self._folds(dataset)]
+        answers = self._prediction(dataset).answers
+        return self.plan_model(dataset, lambda spec: [v.parts_of(spec) for v in views], answers)
+
+    def _folds(self, dataset: Dataset) -> list[tuple[SplitLabels, View]]:
+        return [self.holdout(dataset, FoldOfNodes(fold=k), self.seeds[0]) for k in range(FOLDS)]
+
+    def _prediction(self, dataset: Dataset) -> PredictLabels:
+        specs, folds = self.contenders(dataset), self._folds(dataset)
         scores = {m: [view.result(spec) for _, view in folds] for m, spec in specs.items()}
-        return [
-            PredictLabels(
-                name=dataset.step.name,
-                subject=dataset.name,
-                graph=dataset.graph,
-                truths=[split.truth for split, _ in folds],
-                scores=Chosen(choice, scores),
-                uses_features={name: "features" in spec.uses for name, spec in specs.items()},
-                cost=cost_of_tables(dataset),
-            )
-        ]
+        return PredictLabels(
+            name=dataset.step.name,
+            subject=dataset.name,
+            graph=dataset.graph,
+            known=[split.known for split, _ in folds],
+            truths=[split.truth for split, _ in folds],
+            scores=Chosen(self.choice(dataset).choice, scores),
+            uses_features={name: "features" in spec.uses for name, spec in specs.items()},
+            cost=cost_of_tables(dataset),
+        )

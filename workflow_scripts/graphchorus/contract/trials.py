@@ -3,86 +3,89 @@
 from copy import copy
 from dataclasses import replace
 from functools import cache
+from typing import Self
 
 import numpy as np
 from scipy import sparse
-from sklearn.metrics import roc_auc_score
 
+from graphchorus.common.arrays import Floats, Ints
 from graphchorus.evaluation.labels import label_estimate
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.labels import KnownLabels, Labelled
-from graphchorus.methods.base import Classifier, LinkScorer
-from graphchorus.methods.discovery import method_class, method_modules
+from graphchorus.methods.base import LinkScorer
+from graphchorus.methods.registry import MethodSpec
+from graphchorus.steps.fits import Fits
 from graphchorus.tasks.links.splits import RandomLinks
-from tests.graphs import as_graph, community_graph, random_graph
-from tests.running import Fits
 
 N_CLASSES = 4
-
-
-def methods_playing(role):
-    return [name for name in method_modules() if method_class(name).plays(role)]
-
-
-METHODS_IN_ROLES = [(m, role) for role in (LinkScorer, Classifier) for m in methods_playing(role)]
-
-
-def shortened(**limits):
-    """Variants of all methods, with these parameters lowered to their limits."""
-    return {
-        name: {
-            key: min(field.default or limits[key], limits[key])
-            for key, field in method_class(name).model_fields.items()
-            if key in limits
-        }
-        for name in method_modules()
-    }
 
 
 class Trial:
     """A share of one graph's links held out; and apart from that, half of its labels."""
 
-    def __init__(self, graph, classes, held_out, numbering=None):
+    def __init__(
+        self, graph: Graph, classes: Ints, held_out: float, numbering: Ints | None = None
+    ) -> None:
         rng = np.random.default_rng(1)
-        view = RandomLinks(test=held_out, valid=0).split(as_graph(graph), rng)["test"]
+        view = RandomLinks(test=held_out, valid=0).split(graph, rng)["test"]
         parts = np.split(rng.permutation(len(classes)), [len(classes) // 3, len(classes) // 2])
         membership = np.eye(N_CLASSES, dtype=bool)[classes]
 
         new = np.arange(graph.n_nodes) if numbering is None else numbering
-        self.whole, self.visible = (renumbered(each, new) for each in (graph, view.visible))
+        self.whole, self.visible = (g.subgraph(np.argsort(new)) for g in (graph, view.visible))
         pairs = new[np.concatenate([view.positives, view.negatives])]
         self.pairs = rng.permutation(np.sort(pairs, axis=1))
         train, valid, self.test = (Labelled(new[nodes], membership[nodes]) for nodes in parts)
         self.known = KnownLabels(train, valid)
         self.restart()
 
-    def restart(self, seed=0):
+    def restart(self, seed: int = 0) -> None:
         """Forget every fit. Until then, methods share their members' results."""
         self.links, self.nodes = Fits(self.visible, seed), Fits(self.whole, seed, self.known)
 
-    def reseeded(self, seed):
+    def reseeded(self, seed: int) -> Self:
         trial = copy(self)
         trial.restart(seed)
         return trial
 
-    def scores(self, spec):
+    def scores(self, spec: MethodSpec) -> Floats:
         if isinstance(spec.method, LinkScorer):
             return self.links.score(spec, self.pairs)
         return self.nodes.run(spec)["scores"]
 
-    def auc(self, spec):
-        scores = self.scores(spec)
+    def auc(self, spec: MethodSpec, scores: Floats | None = None) -> float:
+        scores = self.scores(spec) if scores is None else scores
         if isinstance(spec.method, LinkScorer):
-            return roc_auc_score(self.whole.has_edges(self.pairs), scores)
-        return label_estimate("auc", self.test.membership, scores[self.test.nodes], None).value
+            from sklearn.metrics import roc_auc_score
+
+            return float(roc_auc_score(self.whole.has_edges(self.pairs), scores))
+        return auc_of(self.test, scores)
+
+    def carried_scores(self, spec: MethodSpec, order: Ints) -> Floats:
+        """On the same graph with its nodes in this order, and then in the old order again."""
+        links, new = isinstance(spec.method, LinkScorer), np.argsort(order)
+        graph, fits = (self.visible, self.links) if links else (self.whole, self.nodes)
+        newer = replace(graph.subgraph(order), origin=graph, origin_nodes=order)
+        known = KnownLabels(self.known.train.renumbered(new), self.known.valid.renumbered(new))
+        carried = fits.fitted(spec).carried(newer, known, "cpu", {})
+        if links:
+            return carried.score(newer, new[self.pairs], "cpu")["scores"]
+        return np.asarray(carried.arrays["scores"][new])
 
 
-def renumbered(graph, new):
-    features = None if graph.features is None else graph.features[np.argsort(new)]
-    return Graph.from_pairs(graph.n_nodes, new[graph.edges], features=features)
+def auc_of(truth: Labelled, scores: Floats) -> float:
+    ties = np.random.default_rng(0)
+    return float(label_estimate("auc", truth.membership, scores[truth.nodes], ties).value)
 
 
-def with_words(graph, classes):
+def random_graph(n_nodes: int, n_edges: int, weighted: bool = False) -> Graph:
+    rng = np.random.default_rng(0)
+    pairs = np.column_stack(np.triu_indices(n_nodes, 1))
+    weights = rng.uniform(0.2, 5, n_edges) if weighted else None
+    return Graph.from_pairs(n_nodes, rng.choice(pairs, n_edges, replace=False), weights)
+
+
+def with_words(graph: Graph, classes: Ints) -> Graph:
     """Bag-of-words features that hint at the classes."""
     topic = np.arange(60) % N_CLASSES == classes[:, None]
     words = np.random.default_rng(2).random(topic.shape) < np.where(topic, 0.15, 0.08)
@@ -90,41 +93,24 @@ def with_words(graph, classes):
 
 
 @cache
-def noise():
+def noise() -> Trial:
     """Nothing can be learned here."""
     words, classes = np.random.default_rng(3).integers(N_CLASSES, size=(2, 1000))
     return Trial(with_words(random_graph(1000, 4000), words), classes, held_out=0.5)
 
 
 @cache
-def communities(shuffled=False):
+def communities(shuffled: bool = False) -> Trial:
     """Numbered along its communities unless `shuffled`, and sparse enough for many ties."""
-    graph, classes = community_graph(800, 20, inside=0.2, across=0.0005)
-    classes = classes * N_CLASSES // 20
+    community, (u, v) = np.arange(800) // 40, np.triu_indices(800, 1)
+    chances = np.where(community[u] == community[v], 0.2, 0.0005)
+    linked = np.random.default_rng(0).random(len(u)) < chances
+    graph, classes = Graph.from_pairs(800, np.column_stack([u, v])[linked]), community // 5
     numbering = np.random.default_rng(4).permutation(800) if shuffled else None
     return Trial(with_words(graph, classes), classes, held_out=0.5, numbering=numbering)
 
 
-@cache
-def roles():
-    """No communities: a node's class is its rank, and nodes link to those of their own rank."""
-    rng = np.random.default_rng(5)
-    classes = rng.integers(N_CLASSES, size=400)
-    u, v = np.triu_indices(400, 1)
-    chance = np.where(classes[u] == classes[v], 0.02 * 2.0 ** classes[u], 0.001)
-    graph = Graph.from_pairs(400, np.column_stack([u, v])[rng.random(len(u)) < chance])
-    return Trial(graph, classes, held_out=0.2)
-
-
-@cache
-def useless_columns():
-    graph, classes = community_graph()
-    age_and_salary = np.random.default_rng(7).normal([40, 5e4], [10, 1e4], (len(classes), 2))
-    features = sparse.csr_array(age_and_salary.astype(np.float32))
-    return Trial(replace(graph, features=features), classes, held_out=0.1)
-
-
-def untidy(unit=1):
+def untidy(unit: float = 1) -> Trial:
     """Small, weighted and featureless, in several pieces, with its last nodes isolated."""
     linked = random_graph(36, 70, weighted=True)
     pairs, weights = np.vstack([linked.edges, [36, 37]]), np.append(linked.weights, 1)

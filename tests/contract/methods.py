@@ -1,0 +1,23 @@
+"""Every built-in method, in each role that it plays."""
+
+from graphchorus.methods.base import Classifier, LinkScorer
+from graphchorus.methods.discovery import method_class, method_modules
+
+
+def methods_playing(role):
+    return [name for name in method_modules() if method_class(name).plays(role)]
+
+
+METHODS_IN_ROLES = [(m, role) for role in (LinkScorer, Classifier) for m in methods_playing(role)]
+
+
+def shortened(**limits):
+    """Variants of all methods, with these parameters lowered to their limits."""
+    return {
+        name: {
+            key: min(field.default or limits[key], limits[key])
+            for key, field in method_class(name).model_fields.items()
+            if key in limits
+        }
+        for name in method_modules()
+    }

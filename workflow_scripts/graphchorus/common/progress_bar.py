@@ -1,0 +1,52 @@
+"""A progress bar for the library's long calls, in a terminal and in Jupyter."""
+
+import logging
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from graphchorus.common.progress import LOG
+
+DELAY = 1.0
+LAYOUT = "{desc} {percentage:3.0f}%|{bar:20}| {elapsed}{postfix}"
+
+
+@contextmanager
+def progress_bar(title: str, total: float) -> Iterator[Callable[[float, str], None]]:
+    """Yields a function that takes the work just done, and what starts now."""
+    if not (sys.stderr and sys.stderr.isatty()) and "ipykernel" not in sys.modules:
+        yield lambda done, now: None
+        return
+    # Without ipywidgets, tqdm warns and draws in text.
+    with warnings.catch_warnings(action="ignore"):
+        from tqdm.auto import tqdm
+
+    options = {"bar_format": LAYOUT, "delay": DELAY, "leave": False, "miniters": 0}
+    with tqdm(desc=title, total=total, dynamic_ncols=True, **options) as bar:
+
+        def advance(done: float, now: str) -> None:
+            bar.set_postfix_str(now, refresh=False)
+            bar.update(min(done, total - bar.n))
+
+        handler, level = _Loops(bar), LOG.level
+        LOG.addHandler(handler)
+        LOG.setLevel(logging.INFO)
+        try:
+            yield advance
+        finally:
+            LOG.removeHandler(handler)
+            LOG.setLevel(level)
+
+
+class _Loops(logging.Handler):
+    """Shows how far a long step's inner loop has come."""
+
+    def __init__(self, bar: Any) -> None:
+        super().__init__()
+        self.bar = bar
+
+    def emit(self, record: logging.LogRecord) -> None:
+        step = (self.bar.postfix or "").partition(" | ")[0]
+        self.bar.set_postfix_str(f"{step} | {record.getMessage()}")

@@ -1,0 +1,115 @@
+"""A model's file: a zip of `model.json`, numbered `.npy` arrays and their checksums. No pickle."""
+
+import hashlib
+import io
+import json
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile, ZipFile, ZipInfo
+
+import numpy as np
+
+from graphchorus.common.errors import InputError
+from graphchorus.common.files import atomic
+from graphchorus.graph.graph import ANNOTATIONS, Graph
+
+FORMAT = 1
+"""Raise it with any change that an earlier release would misread, and migrate in `read_model`."""
+CONTENT, CHECKSUMS = "model.json", "checksums.json"
+MOST_EXPANSION = 1000
+
+
+def write_model(path: Path, content: dict[str, Any]) -> None:
+    """`content` is JSON's values, with arrays and graphs anywhere among them."""
+    arrays: list[np.ndarray] = []
+
+    def tagged(value: object) -> object:
+        if isinstance(value, Graph):
+            names = {name: getattr(value, name) for name in (*ANNOTATIONS, "receipt")}
+            return {"$graph": [value.to_arrays(), names]}
+        if isinstance(value, np.ndarray):
+            arrays.append(value)
+            return {"$array": len(arrays) - 1}
+        # An id of a kind that JSON lacks, such as a UUID, is kept as its text.
+        return value.item() if isinstance(value, np.generic) else str(value)
+
+    def members() -> Iterator[tuple[str, bytes]]:
+        yield CONTENT, json.dumps({"format": FORMAT, **content}, default=tagged).encode()
+        for number, array in enumerate(arrays):
+            np.save(buffer := io.BytesIO(), array, allow_pickle=False)
+            yield f"{number}.npy", buffer.getvalue()
+
+    checksums = {}
+    with atomic(path) as partial, ZipFile(partial, "w") as archive:
+        for name, data in members():
+            # A `ZipInfo` bears no date, so the same model gives the same bytes.
+            archive.writestr(ZipInfo(name), data)
+            checksums[name] = hashlib.sha256(data).hexdigest()
+        archive.writestr(ZipInfo(CHECKSUMS), json.dumps(checksums))
+
+
+def read_model(path: Path) -> dict[str, Any]:
+    try:
+        with ZipFile(path) as archive:
+            return _content(path, archive)
+    except InputError:
+        raise
+    except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
+        raise InputError(f"Cannot read the model {path}: {error.strerror}.") from None
+    except _DAMAGE:
+        raise damaged(path) from None
+
+
+def damaged(path: Path) -> InputError:
+    return InputError(
+        f"{path} is not a whole graphchorus model: it was cut short or altered, or is another kind "
+        "of file. Copy it again, or fit again."
+    )
+
+
+_DAMAGE = (
+    *(BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
+    *(LookupError, TypeError, ValueError, AttributeError),
+)
+
+
+def _content(path: Path, archive: ZipFile) -> dict[str, Any]:
+    if sum(each.file_size for each in archive.infolist()) > MOST_EXPANSION * path.stat().st_size:
+        raise damaged(path)
+    if (found := json.loads(archive.read(CONTENT))["format"]) > FORMAT:
+        raise InputError(
+            f"{path} has the model format {found}, which is newer than this graphchorus reads "
+            f"({FORMAT}). Upgrade graphchorus."
+        )
+    checksums = json.loads(archive.read(CHECKSUMS))
+    if sorted(archive.namelist()) != sorted([*checksums, CHECKSUMS]):
+        raise damaged(path)
+
+    def checked(name: str) -> bytes:
+        if hashlib.sha256(data := archive.read(name)).hexdigest() != checksums[name]:
+            raise damaged(path)
+        return data
+
+    def untagged(value: dict[str, Any]) -> object:
+        match value:
+            case {"$array": int(number)}:
+                return np.load(io.BytesIO(checked(f"{number}.npy")), allow_pickle=False)
+            case {"$graph": [structure, names]}:
+                return _valid(Graph.from_arrays(structure).annotated(names))
+        return value
+
+    return dict(json.loads(checked(CONTENT), object_hook=untagged))
+
+
+def _valid(graph: Graph) -> Graph:
+    """Kernels do not check their bounds."""
+    if graph.features is not None:
+        graph.features.check_format()
+    if (
+        len(graph.ids) != graph.n_nodes
+        or ((graph.edges < 0) | (graph.edges >= len(graph.ids))).any()
+    ):
+        raise ValueError
+    return graph

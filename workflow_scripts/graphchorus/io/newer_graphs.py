@@ -1,0 +1,158 @@
+"""Matching a newer graph to the one that a model was fitted on: its nodes, features and labels."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from graphchorus.common.arrays import Bools, Ints
+from graphchorus.common.errors import InputError
+from graphchorus.graph.graph import Graph
+from graphchorus.io.reading.feature_encoding import NodeTable, encoded_like
+
+REFIT_FROM = 0.2
+"""The share of new nodes, or of new or lost edges, from which a refit is due."""
+
+
+class Changes(NamedTuple):
+    """How a model's graph differs from the one that it was fitted on."""
+
+    nodes: int
+    new_nodes: int
+    edges: int
+    new_edges: int
+    fitted_edges: int
+    new_classes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, graph: Graph, fitted: Graph) -> "Changes":
+        assert graph.origin_nodes is not None
+        ends = graph.origin_nodes[graph.edges]
+        old = int(fitted.has_edges(ends[(ends >= 0).all(axis=1)]).sum())
+        nodes = graph.n_nodes, int((graph.origin_nodes < 0).sum())
+        edges = len(ends), len(ends) - old, len(fitted.edges)
+        return cls(*nodes, *edges, tuple(graph.classes[len(fitted.classes) :]))
+
+    @property
+    def lost_edges(self) -> int:
+        return self.fitted_edges - (self.edges - self.new_edges)
+
+    @property
+    def refit_due(self) -> bool:
+        return bool(self.new_classes) or max(self._shares()) > REFIT_FROM
+
+    def __str__(self) -> str:
+        nodes, edges, lost = self._shares()
+        said = [
+            f"{self.new_nodes:,} of {self.nodes:,} nodes ({nodes:.0%}) and {self.new_edges:,} of "
+            f"{self.edges:,} edges ({edges:.0%}) are new since the fit."
+        ]
+        if self.lost_edges:
+            said.append(f"{self.lost_edges:,} of the fitted edges ({lost:.0%}) are gone.")
+        if lost > REFIT_FROM:
+            said.append("A newer graph must hold all its edges, and not only the added ones.")
+        if self.new_classes:
+            said.append(f"The model cannot predict the new classes {list(self.new_classes[:5])}.")
+        due = "A refit is due." if self.refit_due else f"A refit is due at {REFIT_FROM:.0%}."
+        return " ".join([*said, due])
+
+    def _shares(self) -> tuple[float, float, float]:
+        return (
+            self.new_nodes / self.nodes,
+            self.new_edges / max(self.edges, 1),
+            self.lost_edges / max(self.fitted_edges, 1),
+        )
+
+
+def matched(newer: Graph, fitted: Graph) -> Graph:
+    """The newer graph with `fitted` as its origin, and with that one's features and classes.
+
+    An old node that it does not describe keeps the features and the label that it had.
+    """
+    _require_same_kind(newer, fitted)
+    numbers = {key: number for number, key in enumerate(_keys(fitted))}
+    old = np.array([numbers.get(key, -1) for key in _keys(newer)], np.int64)
+    graph = replace(newer, origin=fitted.structure(), origin_nodes=old, node_table=None)
+    described = np.full(graph.n_nodes, newer.features is not None or newer.labels is not None)
+    if isinstance(newer.node_table, NodeTable):
+        described = np.isin(np.arange(graph.n_nodes), newer.node_table.nodes)
+    given_ids = newer.given_ids
+    if fitted.given_ids and not given_ids:
+        given_ids = _ids_like(newer.ids, old, fitted.given_ids)
+    classes = list(dict.fromkeys([*fitted.classes, *newer.classes])) if fitted.classes else []
+    return replace(
+        graph,
+        given_ids=given_ids,
+        features=_features(newer, fitted, old, described),
+        feature_names=fitted.feature_names,
+        feature_columns=fitted.feature_columns,
+        feature_encoding=fitted.feature_encoding,
+        classes=classes,
+        labels=_labels(graph, fitted, classes, described),
+        compress_weights=fitted.compress_weights,
+    )
+
+
+def _keys(graph: Graph) -> list[object]:
+    return (
+        [*graph.ids]
+        if graph.sides is None
+        else [*zip(graph.sides.tolist(), graph.ids, strict=True)]
+    )
+
+
+def _ids_like(ids: list[str], old: Ints, given: list[object]) -> list[object]:
+    """A file's ids are text, where the model's were perhaps integers."""
+    whole = all(type(each) is int for each in given)
+
+    def new(text: str) -> object:
+        return int(text) if whole and text.isdecimal() and str(int(text)) == text else text
+
+    return [given[k] if k >= 0 else new(text) for text, k in zip(ids, old.tolist(), strict=True)]
+
+
+def _require_same_kind(newer: Graph, fitted: Graph) -> None:
+    was, now = ({"directed": g.directed, "bipartite": g.sides is not None} for g in (fitted, newer))
+    for key in was:
+        if was[key] != now[key]:
+            raise InputError(
+                f"The model was fitted on a graph that is {'' if was[key] else 'not '}{key}, "
+                f"unlike the newer one. Read that with `{key}: {str(was[key]).lower()}`."
+            )
+
+
+def _features(newer: Graph, fitted: Graph, old: Ints, described: Bools) -> sparse.csr_array | None:
+    if (before := fitted.features) is None:
+        return None
+    kept = (old >= 0) & ~described
+    if newer.features is None and not (fitted.feature_encoding and newer.node_table):
+        kept, now = old >= 0, _usual_row(before)[np.zeros(len(old), int)]
+    else:
+        now = encoded_like(newer, fitted)
+    rows = np.where(kept, len(old) + old, np.arange(len(old)))
+    return sparse.vstack([now, before], "csr", np.float32)[rows]
+
+
+def _usual_row(x: sparse.csr_array) -> sparse.csr_array:
+    """Each column's median, which is 0 in a sparse one."""
+    row = np.zeros((1, x.shape[1]), np.float32)
+    dense = np.flatnonzero(np.bincount(x.indices, minlength=x.shape[1]) >= x.shape[0] / 2)
+    row[0, dense] = np.median(x[:, dense].toarray(), axis=0)
+    return sparse.csr_array(row)
+
+
+def _labels(graph: Graph, fitted: Graph, classes: list[str], described: Bools) -> Bools | None:
+    if fitted.labels is None:
+        return None
+    if graph.multi_label and not fitted.multi_label:
+        raise InputError(
+            "The model was fitted on one label a node, and the newer graph has several."
+        )
+    labels = np.zeros((graph.n_nodes, len(classes)), bool)
+    labels[:, : len(fitted.classes)] = graph.from_origin(fitted.labels)
+    if graph.labels is not None:
+        labels[described] = False
+        places = {name: place for place, name in enumerate(classes)}
+        labels[:, [places[name] for name in graph.classes]] |= graph.labels
+    return labels

@@ -1,0 +1,98 @@
+"""The one way in which a method is called, by a step or by a fitted model."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from graphchorus.common.arrays import Arrays, Pairs
+from graphchorus.common.errors import InputError
+from graphchorus.common.seeding import generator
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.heavy_weights import compressed
+from graphchorus.graph.labels import KnownLabels
+from graphchorus.methods.base import (
+    Classifier,
+    Context,
+    EdgeClassifier,
+    Embedder,
+    LinkCombiner,
+    LinkScorer,
+    Method,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Call:
+    """A method, and all that it is given."""
+
+    method: Method
+    seed: int
+    graph: Graph
+    inputs: Mapping[str, Arrays]
+    labels: KnownLabels | None = None
+    device: str = "cpu"
+    memory: dict[str, Any] = field(default_factory=dict)
+
+    def fit(self) -> tuple[Arrays, dict[str, Any]]:
+        """Its result and its notes."""
+        graph, context = self._arguments()
+        return self._checked(self.method.fit(graph, context)), context.notes
+
+    def carry(self, fitted: Arrays) -> Arrays:
+        graph, context = self._arguments()
+        return self._checked(self.method.carry(graph, fitted, context))
+
+    def score(self, model: Arrays, pairs: Pairs) -> Arrays:
+        assert isinstance(self.method, LinkScorer)
+        graph, context = self._arguments()
+        scores = self.method.score(graph, model, pairs, context) if len(pairs) else np.empty(0)
+        arrays = {"scores": np.asarray(scores)}
+        if arrays["scores"].dtype.kind != "f":
+            arrays["scores"] = arrays["scores"].astype(np.float64)
+        self._require_shape("score", arrays["scores"].shape, (len(pairs),), "one for each pair")
+        if isinstance(self.method, LinkCombiner):
+            # A list of predictions shows which members agree with it.
+            arrays |= {"members": np.array(context.members("scores")), "weights": model["weights"]}
+        return self._checked(arrays)
+
+    def _arguments(self) -> tuple[Graph, Context]:
+        """Each call has a random stream of its own."""
+        rng = generator(self.seed, self.method.name())
+        context = Context(rng, self.inputs, self.labels, self.device, memory=self.memory)
+        # Only the visible weights decide their compression, so held-out ones leave no trace.
+        return compressed(self.graph) if "weights" in self.method.uses else self.graph, context
+
+    def _checked(self, result: Arrays) -> Arrays:
+        """Refuse a diverged result, which would otherwise be cached and ranked like any other."""
+        method, graph = self.method, self.graph
+        if not isinstance(result, Mapping):
+            raise InputError(f"{method.name()}: `fit` must return a dict of NumPy arrays.")
+        arrays = {name: np.asarray(value) for name, value in result.items()}
+        for name, array in arrays.items():
+            if array.dtype.hasobject:
+                raise InputError(
+                    f"{method.name()}: its {name!r} is a {type(result[name]).__name__}, but a "
+                    "model holds only NumPy arrays of numbers or text."
+                )
+            if array.dtype.kind == "f" and not np.isfinite(array).all():
+                raise InputError(
+                    f"{method.name()} diverged: its {name} are not all finite numbers. "
+                    "Lower its learning rate, or rescale extreme features."
+                )
+        if isinstance(method, Embedder):
+            shape = arrays["vectors"].shape
+            self._require_shape("embed", shape, (graph.n_nodes, shape[-1]), "nodes × dimensions")
+        if isinstance(method, Classifier) and self.labels:
+            rows = len(graph.edges) if isinstance(method, EdgeClassifier) else graph.n_nodes
+            wanted = rows, self.labels.n_classes
+            self._require_shape("classify", arrays["scores"].shape, wanted, "nodes × classes")
+        return arrays
+
+    def _require_shape(self, what: str, shape: object, wanted: object, meaning: str) -> None:
+        if shape != wanted:
+            raise InputError(
+                f"{self.method.name()}: `{what}` gave the shape {shape}, where it should give "
+                f"{wanted}: {meaning}."
+            )

@@ -1,0 +1,65 @@
+"""`graphchorus predict`: answers from a saved model, without Snakemake."""
+
+import sys
+import warnings
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from graphchorus.common.errors import InputError
+from graphchorus.graph.graph import Graph
+from graphchorus.io.tables import inert
+from graphchorus.tasks.base.loading import load_model
+from graphchorus.tasks.base.model import Questions
+
+
+def predict(
+    path: Path,
+    newer: Mapping[str, Any],
+    questions: Questions,
+    methods: Sequence[str],
+    out: Path | None,
+) -> None:
+    """Print the table or, with `out`, write it there. `newer` is a dataset entry, or empty."""
+    model = load_model(path, methods, "cpu")
+    if newer:
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            model = model.with_graph(_read_like(model.fitted_graph, newer))
+    if model.changes:
+        print(model.changes, file=sys.stderr)
+    tables = model.tables(questions)
+    texts = {
+        f"{k}.csv": inert(t).to_csv(index=False, lineterminator="\n") for k, t in tables.items()
+    }
+    if out is None:
+        if len(texts) > 1:
+            raise InputError("--for and --pairs give two tables. Ask for one, or add --out FOLDER.")
+        sys.stdout.write(*texts.values())
+        return
+
+    from graphchorus.workflow.publish import write_files
+
+    write_files(out, "predictions", {name: text.encode() for name, text in texts.items()})
+    print(*(f"Wrote {out / name}" for name in texts), sep="\n")
+
+
+def _read_like(fitted: Graph, given: Mapping[str, Any]) -> Graph:
+    """With the keys that the fitted graph was read with, unless they are given anew."""
+    from graphchorus.io.reading.reader import read_files
+    from graphchorus.io.reading.roles import NODE_KEYS
+    from graphchorus.io.sources import OwnSource
+
+    if "edges" not in given:
+        option = next(iter(given)).replace("_", "-")
+        raise InputError(f"--{option} goes with a newer file of edges: predict a.model newer.csv")
+    kinds = {"directed": fitted.directed, "bipartite": fitted.sides is not None}
+    keys = fitted.receipt.get("keys", {}) | kinds
+    unlabelled = {key: value for key, value in keys.items() if key != "label"}
+    bare = {key: value for key, value in keys.items() if key not in (*NODE_KEYS, "features")}
+    try:
+        return read_files(OwnSource.parse(keys | dict(given)))
+    except InputError as error:
+        # A newer graph may come without labels, or without any node table.
+        if str(error).partition(":")[0] not in keys.keys() - bare.keys():
+            raise
+        return read_files(OwnSource.parse((unlabelled if "nodes" in given else bare) | dict(given)))
