@@ -32,7 +32,7 @@ def measure(fits, spec, pairs, least_seconds):
     store, usages = fits.runner.store, []
     step = fits.view.fit(spec) if pairs is None else fits.view.scores(spec, given(pairs=pairs)).step
     fits.runner.run(*step.parents)
-    graph, context = step.load(store)
+    graph, context = step.call(store).arguments()
     if pairs is None:
         call = partial(step.method.fit, context=context)
     else:
@@ -43,6 +43,7 @@ def measure(fits, spec, pairs, least_seconds):
     while sum(usage.seconds for usage in usages) <= least_seconds and len(usages) < 20:
         # The copy is in memory, and has cached nothing.
         result, fresh = None, deepcopy(replace(graph))
+        context.memory.clear()
         before, started = resident_mb(), time.process_time()
         result = call(fresh)
         usages.append(Usage(time.process_time() - started, given_mb + _mb("VmHWM") - before))

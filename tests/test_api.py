@@ -59,7 +59,7 @@ def test_a_model_is_fitted_once_and_asked_many_times(lesmis, monkeypatch):
     first, second = (model.score_pairs([("Napoleon", other)]) for other in ("Valjean", "Cosette"))
     assert first["score"].item() != second["score"].item()
     assert model.vectors().shape == (77, 8)
-    assert repr(model) == "Model(links, spectral, Graph(77 nodes, 254 edges))"
+    assert repr(model) == "Model(links, spectral, Graph(77 nodes, 254 edges, weighted))"
 
 
 def test_a_diverged_method_is_refused_here_too(lesmis, monkeypatch):

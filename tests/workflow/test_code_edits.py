@@ -29,7 +29,7 @@ def test_editing_comments_and_docstrings_reruns_nothing(editable):
 def test_rewording_a_message_or_changing_a_cost_reruns_nothing(editable):
     editable.edit("methods/calling.py", "Lower its learning rate", "Try a lower learning rate")
     editable.edit("methods/embedders/_costs.py", "1e-7", "3e-7")
-    editable.edit("methods/embedders/line.py", "too_slow(UNCACHED)", 'too_slow("it is slow")')
+    editable.edit("methods/embedders/line.py", "too_slow(UNCACHED)", 'too_slow(UNCACHED + ".")')
     editable.edit("methods/costs.py", "250 + size", "260 + size")
     editable.edit("tasks/links/splits.py", "too few to hold out", "too few to set aside")
     assert editable.run(EMBEDDERS).jobs == []

@@ -37,16 +37,16 @@ class Call:
 
     def fit(self) -> tuple[Arrays, dict[str, Any]]:
         """Its result and its notes."""
-        graph, context = self._arguments()
+        graph, context = self.arguments()
         return self._checked(self.method.fit(graph, context)), context.notes
 
     def carry(self, fitted: Arrays) -> Arrays:
-        graph, context = self._arguments()
+        graph, context = self.arguments()
         return self._checked(self.method.carry(graph, fitted, context))
 
     def score(self, model: Arrays, pairs: Pairs) -> Arrays:
         assert isinstance(self.method, LinkScorer)
-        graph, context = self._arguments()
+        graph, context = self.arguments()
         scores = self.method.score(graph, model, pairs, context) if len(pairs) else np.empty(0)
         arrays = {"scores": np.asarray(scores)}
         if arrays["scores"].dtype.kind != "f":
@@ -57,7 +57,7 @@ class Call:
             arrays |= {"members": np.array(context.members("scores")), "weights": model["weights"]}
         return self._checked(arrays)
 
-    def _arguments(self) -> tuple[Graph, Context]:
+    def arguments(self) -> tuple[Graph, Context]:
         """Each call has a random stream of its own."""
         rng = generator(self.seed, self.method.name())
         context = Context(rng, self.inputs, self.labels, self.device, memory=self.memory)

@@ -1,3 +1,5 @@
+import numpy as np
+
 from graphchorus.common.arrays import Floats, Ints
 from graphchorus.methods.scorers._neighbours import SharedNeighbours
 

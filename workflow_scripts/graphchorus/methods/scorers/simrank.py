@@ -45,6 +45,9 @@ class Simrank(LinkScorer):
         return self.scoring_cost(stats, stats.nodes).too_slow("its time follows nodes × edges")
 
     def fit(self, graph: Graph, context: Context) -> Arrays:
+        return self._diagonal(graph, context)
+
+    def _diagonal(self, graph: Graph, context: Context) -> Arrays:
         """D[w] = 1 − c × the mean of s over pairs of w's neighbours, which makes s(w, w) = 1."""
         forks = np.flatnonzero(graph.degrees > 1)
         met = np.zeros(graph.n_nodes)
@@ -53,6 +56,10 @@ class Simrank(LinkScorer):
         # A neighbour paired with itself has s = 1, which needs no sampling.
         same = 1 / graph.degrees.clip(min=1)
         return {"diagonal": 1 - self.decay * (same + (1 - same) * met / self.samples)}
+
+    def carry(self, graph: Graph, fitted: Arrays, context: Context) -> Arrays:
+        """D describes the graph, and is no learned parameter, so it is sampled anew."""
+        return self._diagonal(graph, context)
 
     def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
         p = sparse.diags_array(1 / graph.degrees.clip(min=1)) @ graph.adjacency.astype(bool)

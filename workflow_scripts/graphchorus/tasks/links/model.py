@@ -174,10 +174,13 @@ class LinkModel(Model):
 
     @cached_property
     def _by_id(self) -> tuple[dict[str, int], dict[str, int]]:
-        ids, sides = self.graph.ids, self.graph.sides
-        if sides is None:
-            return (numbers := dict(zip(ids, range(len(ids)), strict=True))), numbers
-        first, second = ({ids[k]: k for k in np.flatnonzero(s).tolist()} for s in (~sides, sides))
+        graph, numbers = self.graph, range(self.graph.n_nodes)
+        known = [*zip(graph.ids, numbers, strict=True)]
+        if graph.given_ids and graph.id_values.dtype.hasobject:
+            known += zip(map(str, graph.given_ids), numbers, strict=True)
+        if (sides := graph.sides) is None:
+            return (everyone := dict(known)), everyone
+        first, second = ({id_: k for id_, k in known if sides[k] == side} for side in (0, 1))
         return first, second
 
 
