@@ -103,4 +103,4 @@ class Results:
     def _table(self, name: str) -> pd.DataFrame:
         names = dict.fromkeys(("dataset", "experiment", "method", "other", "member"), str)
         text = io.BytesIO(self._summary[f"{name}.csv"])
-        return pd.read_csv()
+        return pd.read_csv(text, dtype=names, keep_default_na=False, na_values=[""])
