@@ -16,7 +16,7 @@ import graphchorus as gc
 from graphchorus.graph.graph import STRUCTURE
 from graphchorus.graph.negatives import are_non_edges
 
-GRAPHS = ["cora", "pubmed", "wiki"]
+GRAPHS = ["cora", "pubmed", "dblp-featureless"]
 NEW, HIDDEN_LINKS, NEGATIVES = 0.05, 0.3, 10
 MOST_LOSS, MOST_TIME = 2, 0.2
 
@@ -53,15 +53,18 @@ def problems(whole, rng):
     yield "links", before, with_structure(unlabelled, whole.without(links)), auc
 
 
+def read(name):
+    graph = gc.read_graph(builtin=name.removesuffix("-featureless"))
+    return replace(graph, features=None) if name.endswith("-featureless") else graph
+
+
 def timed(score, make):
     started = time.process_time()
     return 100 * score(make()), time.process_time() - started
 
 
 def trial(name, seed, tasks, options):
-    for task, before, after, score in problems(
-        gc.read_graph(builtin=name), np.random.default_rng(seed)
-    ):
+    for task, before, after, score in problems(read(name), np.random.default_rng(seed)):
         if task in tasks:
             model = gc.fit(before, task, seed=seed, **options)
             carried = timed(score, lambda: model.with_graph(after))  # noqa: B023

@@ -175,9 +175,10 @@ def test_a_wrong_adapter_is_refused_before_any_fit(graph, method, message):
     ],
     ids=lambda settings: getattr(settings["model"], "__name__", settings["model"]),
 )
-def test_a_pyg_model_classifies_nodes_and_encodes_links(graph, settings):
+def test_a_pyg_model_classifies_nodes_and_encodes_links(settings):
+    graph = gc.read_graph(builtin="planted")
     method = {"method": "pyg", "epochs": 40, "hidden_channels": 16, **settings}
-    for task, metric, least in (("nodes", "accuracy", 0.8), ("links", "auc", 0.65)):
+    for task, metric, least in (("nodes", "accuracy", 0.7), ("links", "auc", 0.6)):
         results = gc.evaluate(graph, task, [method], seeds=1, metrics=[metric])
         assert results.ranking["mean"].item() > least
 

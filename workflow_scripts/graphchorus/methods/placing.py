@@ -1,31 +1,55 @@
 """Giving the new nodes of a newer graph their vectors, while those of the old ones stay fixed."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
+from scipy import sparse
 
-from graphchorus.common.arrays import Bools, Floats
-
-if TYPE_CHECKING:
-    from scipy import sparse
-
-    from graphchorus.graph.graph import Graph
+from graphchorus.common.arrays import Bools, Floats, Ints
+from graphchorus.common.seeding import generator
+from graphchorus.graph.graph import Graph
+from graphchorus.methods.vectors import unit_rows
 
 MOST_STEPS = 10
 """A new node further than this from every old one is not placed."""
+MOST_EXAMPLES, DEGREE_KNOTS, PENALTY = 10_000, 12, 0.01
 
 
 def place_nodes(graph: Graph, vectors: Floats) -> Floats:
-    """A linked node without a vector gets its neighbours' mean direction, at their mean length."""
+    """Each linked node without a vector gets the one that its neighbours and its degree predict.
+
+    The prediction is a ridge regression over the old nodes, as in à la carte embedding (Khodak et
+    al., 2018). It leans on the neighbours where vectors show closeness, and on degrees for roles.
+    """
     z = graph.from_origin(vectors)
-    lengths = np.linalg.norm(z, axis=1, keepdims=True)
-    known = lengths[:, 0] > 0
-    spread = _spread(graph.adjacency, np.hstack([z, lengths]), known)[~known]
-    reached = np.linalg.norm(spread[:, :-1], axis=1, keepdims=True)
-    z[~known] = spread[:, :-1] * spread[:, -1:] / np.where(reached > 0, reached, 1)
+    known = z.any(axis=1)
+    guessed = _spread(graph.adjacency, z, known)
+    new, old = (
+        np.flatnonzero(each & (graph.degrees > 0)) for each in (guessed.any(1) & ~known, known)
+    )
+    if not len(new) or not len(old):
+        return z
+    old = generator(0, "placing").permutation(old)[:MOST_EXAMPLES]
+    x, lengths = _described(graph, guessed, np.append(old, new)), np.linalg.norm(z[old], axis=1)
+    seen, unseen = x[: len(old)], x[len(old) :]
+    gram = seen.T @ seen
+    # The penalty pulls towards the neighbours' mean direction, which is right where old nodes are few.
+    prior = np.eye(x.shape[1], z.shape[1])
+    residuals = z[old] / lengths[:, None] - seen @ prior
+    ridge = (1 + PENALTY * np.trace(gram) / len(gram)) * np.eye(len(gram))
+    directions = unseen @ (prior + np.linalg.solve(gram + ridge, seen.T @ residuals))
+    scales = np.linalg.lstsq(seen[:, z.shape[1] :], np.log(lengths))[0]
+    logs = (unseen[:, z.shape[1] :] @ scales).clip(*np.log([lengths.min(), lengths.max()]))
+    z[new] = unit_rows(directions) * np.exp(logs)[:, None]
     return z
+
+
+def _described(graph: Graph, z: Floats, nodes: Ints) -> Floats:
+    """The neighbours' mean direction; then the degree and the neighbours', each between knots."""
+    a, logs = graph.adjacency[nodes], np.log(graph.degrees.clip(min=1))
+    columns = [unit_rows(a @ z)]
+    for values in (logs[nodes], a.astype(bool) @ logs / graph.degrees[nodes]):
+        knots = np.unique(np.quantile(values, np.linspace(0, 1, DEGREE_KNOTS)))
+        columns += [np.interp(values, knots, row)[:, None] for row in np.eye(len(knots))]
+    return np.hstack(columns)
 
 
 def place_edges(graph: Graph, vectors: Floats, node_vectors: Floats) -> Floats:
