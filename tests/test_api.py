@@ -1,3 +1,5 @@
+import io
+
 import numpy as np
 import pytest
 
@@ -76,3 +78,21 @@ def test_a_graph_too_small_to_split_can_still_be_embedded_and_scored(tmp_path):
     path = graphchorus.read_graph(edges=tmp_path / "path.csv")
     assert graphchorus.embed(path, "deepwalk", dimensions=4).shape == (3, 4)
     assert graphchorus.score_pairs(path, [("a", "c")])["score"].item() == 0.5
+
+
+@pytest.mark.parametrize("terminal", [True, False])
+def test_a_long_call_shows_a_progress_bar_only_in_a_terminal(lesmis, monkeypatch, terminal):
+    stream = io.StringIO()
+    stream.isatty = lambda: terminal
+    monkeypatch.setattr("sys.stderr", stream)
+    monkeypatch.setattr("graphchorus.common.progress_bar.DELAY", 0)
+    monkeypatch.setattr("graphchorus.common.progress.PAUSE", 0)
+    graphchorus.embed(lesmis, "deepwalk", walks=1)
+    assert ("%|" in stream.getvalue(), "batches of walks" in stream.getvalue()) == (terminal,) * 2
+
+
+def test_a_failed_run_raises_its_error(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "my.yaml").write_text("datasets: {a: {builtin: korra}}")
+    with pytest.raises(graphchorus.InputError, match="unknown dataset 'korra'"):
+        graphchorus.run("my.yaml")

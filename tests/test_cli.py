@@ -68,3 +68,29 @@ def test_a_refusal_prints_the_option_as_it_is_typed(capsys):
         main(["inspect", "pairs.csv"])
     main(["inspect", "pairs.csv", "--is-link", "label"])
     assert "`--directed` keeps it" in capsys.readouterr().out
+
+
+def test_the_options_of_a_study_go_into_its_config(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("os.execv", lambda *command: None)
+    (tmp_path / "a.csv").write_text("source,target\na,b\n")
+    options = ["run", "a.csv", "--task", "links", "--per-node", "2", "--study-name", "mine"]
+    for top in (5, 7):
+        main([*options, "--effort", "thorough", "--top", str(top)])
+        assert yaml.safe_load((tmp_path / "mine.yaml").read_text()) == {
+            "name": "mine",
+            "effort": "thorough",
+            "datasets": {"a": {"edges": "a.csv"}},
+            "experiments": {"links": {"task": "links"}},
+            "predict": {"top": top, "per_node": 2},
+        }
+    (tmp_path / "mine.yaml").write_text(
+        edited := "# Mine.\n" + (tmp_path / "mine.yaml").read_text()
+    )
+    with pytest.raises(SystemExit, match="holds other settings"):
+        main(options)
+    assert (tmp_path / "mine.yaml").read_text() == edited
+    with pytest.raises(SystemExit, match="go after an edge file"):
+        main(["run", "mine.yaml", "--top", "3"])
+    with pytest.raises(SystemExit, match="cannot be a name"):
+        main(["run", "a.csv", "--study-name", "../elsewhere"])

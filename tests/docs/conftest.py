@@ -1,5 +1,6 @@
 import pytest
 
+from tests.docs.manual import blocks
 from tests.workflow.harness import CHECKOUT, Folder
 
 
@@ -14,4 +15,8 @@ def reader(tmp_path, monkeypatch):
     people = "".join(f"p{k},{'ab'[k // 15]}\n" for k in range(30))
     (tmp_path / "people.csv").write_text(f"id,team\n{people}")
     (tmp_path / "my.yaml").write_text("effort: quick\ndatasets: {mine: {edges: links.csv}}\n")
+    (tmp_path / "newer.csv").write_text(f"source,target\n{links}p30,p5\np30,p6\n")
+    for block in blocks("docs/own-methods.md", "python"):
+        if block.startswith("# "):
+            (tmp_path / block.split()[1]).write_text(block)
     return Folder(tmp_path)

@@ -25,3 +25,8 @@ def every_block(language):
         for k, block in enumerate(blocks(page, language))
     ]
     return pytest.mark.parametrize("block", cases)
+
+
+def scripts(page):
+    """Its Python examples, but for those that start with the name of their file."""
+    return [block for block in blocks(page, "python") if not block.startswith("# ")]

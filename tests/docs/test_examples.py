@@ -4,23 +4,41 @@ import os
 import re
 import shutil
 import sys
+from inspect import signature
 from pathlib import Path
 
+import pandas as pd
 import pytest
 import yaml
 
 from graphchorus.cli import main
 from graphchorus.workflow.plan import Plan
-from tests.docs.manual import blocks, every_block, text_of
+from tests.docs.manual import PAGES, blocks, every_block, scripts, text_of
 from tests.workflow.harness import CHECKOUT
 
 # Studies take minutes or hours, so these stop once all of their jobs are planned.
 DRY = """
 snakemake() { command snakemake "$@" --dry-run --quiet; }
-graphchorus() { command graphchorus "$@" $([ "$1" = run ] && echo --dry-run --quiet); }
+graphchorus() {
+  command graphchorus "$@" $(case $1 in run) echo --dry-run --quiet;; predict) echo --help;; esac)
+}
+cd() { :; }
 make() { command make --dry-run "$@"; }
 pip() { :; }
 """
+EXPECTED = {
+    "docs/library.md": lambda links, teams, vectors, scores, results, model: (
+        (len(links), len(teams), vectors.shape, scores["score"].tolist(), model.method)
+        == (10, 30, (30, 64), [0.5, 0], "chorus")
+        and "chorus" in results.verdict
+    ),
+    "docs/models.md": lambda model, newcomers_links: (
+        (model.changes.new_nodes, len(newcomers_links)) == (1, 3)
+    ),
+    "docs/own-methods.md": lambda results, model: (
+        results.ranking["method"].nunique() == 3 and model.method == "MyMethod"
+    ),
+}
 
 
 def shell(folder, script):
@@ -61,13 +79,19 @@ def test_every_config_can_be_planned(reader, block):
     assert planned == [*study.get("experiments", ["links", "nodes"])]
 
 
-def test_the_library_example_runs(reader):
+@pytest.mark.parametrize("page", [page for page in PAGES if scripts(page)])
+def test_every_python_example_runs(reader, page, monkeypatch):
+    monkeypatch.syspath_prepend(reader.path)
     names = {}
-    exec("".join(blocks("docs/library.md", "python")), names)
-    assert len(names["links"]) == 10
-    assert len(names["teams"]) == 30
-    assert names["vectors"].shape == (30, 64)
-    assert names["scores"]["score"].tolist() == [0.5, 0]
+    exec("".join(scripts(page)), names)
+    assert EXPECTED[page](**{name: names[name] for name in signature(EXPECTED[page]).parameters})
+
+
+def test_the_commands_that_ask_a_model_work(reader):
+    (commands,) = blocks("docs/models.md", "sh")
+    assert "rank,source,target,score" in shell(reader, commands).output
+    labels = pd.read_csv("reports/staff/links/models/answers/predicted_labels.csv", index_col="id")
+    assert labels.loc["p30", ["label", "new"]].tolist() == ["a", True]
 
 
 def with_the_example(reader, number):
