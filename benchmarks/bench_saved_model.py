@@ -23,7 +23,7 @@ def seconds(call, *arguments, **options):
 
 def measure(path, ids):
     print(
-        f"The file has {path.stat().st_size / 1e6:.0f} MB, and loads in {seconds(gc.load, path):.2f} s."
+        f"The file has {path.stat().st_size / 1e6:.0f} MB; loading: {seconds(gc.load, path):.2f} s."
     )
     model, asked = gc.load(path), np.random.default_rng(0).choice(ids, 300)
     first, *others = (1000 * seconds(model.links_for, node) for node in asked)

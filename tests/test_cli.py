@@ -70,9 +70,7 @@ def test_a_refusal_prints_the_option_as_it_is_typed(capsys):
     assert "`--directed` keeps it" in capsys.readouterr().out
 
 
-def test_the_options_of_a_study_go_into_its_config(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("os.execv", lambda *command: None)
+def test_the_options_of_a_study_go_into_its_config(tmp_path):
     (tmp_path / "a.csv").write_text("source,target\na,b\n")
     options = ["run", "a.csv", "--task", "links", "--per-node", "2", "--study-name", "mine"]
     for top in (5, 7):

@@ -31,7 +31,7 @@ def place_nodes(graph: Graph, vectors: Floats) -> Floats:
     x, lengths = _described(graph, guessed, np.append(old, new)), np.linalg.norm(z[old], axis=1)
     seen, unseen = x[: len(old)], x[len(old) :]
     gram = seen.T @ seen
-    # The penalty pulls towards the neighbours' mean direction, which is right where old nodes are few.
+    # The penalty pulls towards the neighbours' direction, which is right where old nodes are few.
     prior = np.eye(x.shape[1], z.shape[1])
     residuals = z[old] / lengths[:, None] - seen @ prior
     ridge = (1 + PENALTY * np.trace(gram) / len(gram)) * np.eye(len(gram))
