@@ -185,7 +185,7 @@ def _encode(rows: NodeTable, encoding: list[dict[str, Any]]) -> sparse.csr_array
         # A frame's `true` is a file's `True`.
         spelled = {kind.lower(): kind for kind in like["categories"]}
         known = is_among(values, like["categories"])
-        values = values.where(known, to_cells(values.str.lower().map(spelled)).to_numpy())
+        values = values.where(known, to_cells(values.str.lower().map(spelled)))
         features.add_categories(k, values, to_cells(like["categories"]), separator)
     return features.to_matrix()
 

@@ -38,8 +38,8 @@ class _Distinct:
         words = texts[~are_numbers(texts) & ~is_among(texts.str.lower(), GAPS)]
         # Among many measurements, a word or two such as `pending` can only be gaps.
         stray = len(texts) > 40 and len(words) < 3 and not words.str.contains(r"\d").any()
-        self.numeric = words.empty or stray or texts.str.fullmatch(r"-?\d*\.?\d*").all()
-        self.numeric &= len(words) < len(texts) or texts.empty
+        numeric = words.empty or stray or texts.str.fullmatch(r"-?\d*\.?\d*").all()
+        self.numeric = numeric and (len(words) < len(texts) or texts.empty)
 
     @cached_property
     def separator(self) -> str | None:

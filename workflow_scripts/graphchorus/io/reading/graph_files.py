@@ -161,13 +161,13 @@ def _parse_xml(path: Path, data: bytes, namespace: str) -> ElementTree.Element:
 
 def _declare_keys(root: ElementTree.Element) -> None:
     """Declare each GraphML key that is used, and give each element the defaults of `all`."""
-    keys = {key.get("id"): key for key in root.findall("{*}key")}
+    keys = {key.get("id", ""): key for key in root.findall("{*}key")}
     for name in dict.fromkeys(data.get("key", "") for data in root.iterfind(".//{*}data")):
         if name not in keys:
             keys[name] = ElementTree.SubElement(root, root.tag.replace("}graphml", "}key"), id=name)
     for name, key in keys.items():
         if "yfiles.type" not in key.attrib:
-            key.attrib = {"attr.name": str(name), "attr.type": "string", "for": "all"} | key.attrib
+            key.attrib = {"attr.name": name, "attr.type": "string", "for": "all"} | key.attrib
         if key.get("for") == "all":
             key.set("for", "edge")
             root.append(twin := deepcopy(key))

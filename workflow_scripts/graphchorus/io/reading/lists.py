@@ -68,7 +68,7 @@ def _find_pairs(path: Path, graph: Graph) -> tuple[Pairs, Roles | None]:
         problem = "is on the same side as the pair's other node."
         table.refuse(ends[1], sides[:, 0] == sides[:, 1], problem)
         pairs = np.where(sides[:, :1], pairs[:, ::-1], pairs)
-    return pairs, roles
+    return pairs.astype(np.int64), roles
 
 
 def read_nodes(path: Path, graph: Graph) -> Ints:

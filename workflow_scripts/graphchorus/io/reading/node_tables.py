@@ -44,8 +44,8 @@ def join_nodes(table: Table, source: FileSource, known: Cells) -> Roles:
     table.refuse(column, to_bools(cells == ""), "is no id. Fill it in, or remove the row.")
     if ids.isdisjoint(cells.tolist()):
         raise InputError(
-            f"No id in {table.title(column)!r} of {table.path} is a node of {source.edges}: the one "
-            f"has {quote(cells.iloc[:4].tolist())} and the other {quote(known[:4].tolist())}. "
+            f"No id in {table.title(column)!r} of {table.path} is a node of {source.edges}: the "
+            f"one has {quote(cells.iloc[:4].tolist())} and the other {quote(known[:4].tolist())}. "
             "Give both files the same ids, and set `id` to their column."
         )
     if (last := cells.iloc[-1]).lower() in TOTAL_WORDS and last not in ids:

@@ -31,7 +31,7 @@ _UNPACKERS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {
 _PACKING_ERRORS = (zlib.error, lzma.LZMAError, BadZipFile, tarfile.TarError)
 _ENTRY = rb"\A(\xef\xbb\xbf)?(\s|(//|#)[^\n]*\n|/\*.*?\*/)*+"
 _UNREAD = {
-    "a Git LFS pointer, which stands for a file that `git lfs pull` fetches": rb"version \S+git-lfs",
+    "a Git LFS pointer, not the file that `git lfs pull` fetches": rb"version \S+git-lfs",
     "a GDF file": _ENTRY + rb"(?i:nodedef>)",
     "in Graphviz's DOT language": _ENTRY + rb'(?i:(strict\s+)?(di)?graph)\s*("[^"]*"|\w*)\s*\{',
     "in UCINET's DL language": _ENTRY + rb"(?i:dl[\s,]+(n[rcm]?\s*[=,\s]\s*\d|format\s*=))",
@@ -66,7 +66,7 @@ def _unpack(path: Path, packed: bytes) -> tuple[bytes, str]:
             data = unpack(io.BytesIO(packed)).read(most)
     check_unpacked_size(path, len(packed), len(data) * (data is not packed))
     _refuse_other_formats(path, data)
-    opener: Callable[[str], Any]
+    opener: Any
     if data.startswith(b"PK\x03\x04"):
         opener, names = (archive := ZipFile(io.BytesIO(data))).open, archive.namelist()
     elif data[257:262] == b"ustar" and b"\0" in data[:257]:

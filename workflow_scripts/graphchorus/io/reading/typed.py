@@ -1,4 +1,4 @@
-"""Workbooks, Parquet files and frames, whose typed cells are turned into the text that people see."""
+"""Workbooks, Parquet files and frames, whose typed cells become the text that people see."""
 
 import io
 import warnings
@@ -90,7 +90,7 @@ def read_frame(path: Path, frame: pd.DataFrame) -> Table:
     """A named index comes first. So does one of texts, or the margin of a matrix."""
     check_columns(path, frame.shape[1])
     index, headed = frame.index, [*frame.columns] != [*range(frame.shape[1])]
-    columns = [(str(name), values) for name, values in frame.items()]
+    columns: list[tuple[str, Any]] = [(str(name), values) for name, values in frame.items()]
     levels = [(str(name or ""), index.get_level_values(k)) for k, name in enumerate(index.names)]
     square = len(index) > 3 and index.equals(frame.columns)
     if any(index.names) or index.dtype.kind not in "iu" or square:
