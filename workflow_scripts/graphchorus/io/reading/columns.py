@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from graphchorus.io.reading.table import Cells, Table, is_among, to_bools
-from graphchorus.io.reading.values import are_dates, are_numbers
+from graphchorus.io.reading.values import are_compact_dates, are_dates, are_numbers
 from graphchorus.io.reading.vocabulary import FALSE, MISSING_MARKS, TRUE, Heading
 
 SAMPLE_ROWS, MOST_COLUMNS = 50_000, 200
@@ -60,7 +60,8 @@ class Profile:
         """Dates, or Unix timestamps from 1979 on, in seconds or in thousandths of such a unit."""
         if self.kind not in ("integers", "decimals"):
             return self.kind == "dates"
-        return any(self.numbers.between(3e8 * 1000**k, 4e9 * 1000**k).all() for k in range(4))
+        unix = any(self.numbers.between(3e8 * 1000**k, 4e9 * 1000**k).all() for k in range(4))
+        return unix or are_compact_dates(self._given)
 
     @property
     def is_unique(self) -> bool:

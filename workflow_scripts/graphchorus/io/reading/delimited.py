@@ -21,7 +21,7 @@ from graphchorus.common.errors import InputError
 from graphchorus.io.reading.opening import check_columns, check_padding
 from graphchorus.io.reading.source import FileSource
 from graphchorus.io.reading.table import TEXT, Table, to_bools, to_cells
-from graphchorus.io.reading.vocabulary import COMMENT_MARKS, Heading, name_both_ends
+from graphchorus.io.reading.vocabulary import COMMENT_MARKS, Heading, are_familiar
 
 QUOTING = "A cell that holds the separator or a quote must be quoted, with its own quotes doubled."
 
@@ -87,7 +87,7 @@ def split_text(
         # Skipping `# of calls,a,b` would make nodes of the counts.
         leads = separator != " " and not source.comments
         leads &= any(Heading.of(cell).is_attribute for cell in row[:2])
-        if as_wide and not headed and (leads or any(map(is_heading, row)) or name_both_ends(row)):
+        if as_wide and not headed and (leads or any(map(is_heading, row)) or are_familiar(row)):
             cells.loc[line, list(range(1, len(row) + 1))] = row
             skipped["comment"] -= 1
     return Table(path, cells, layout, skipped=skipped, comments=comments)

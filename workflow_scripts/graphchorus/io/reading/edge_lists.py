@@ -18,6 +18,8 @@ from graphchorus.io.reading.source import FileSource
 from graphchorus.io.reading.table import Table, quote, to_bools
 from graphchorus.io.reading.vocabulary import Heading, headed_pairs
 
+_ONE_SET = "If each line holds a user and then items, numbered apart, set `bipartite: true`."
+
 
 def list_table(table: Table, source: FileSource, known: Callable[[], Set[str]]) -> Listing:
     """An edge list or an adjacency matrix. `known` gives the cells of the node table."""
@@ -61,6 +63,7 @@ def list_table(table: Table, source: FileSource, known: Callable[[], Set[str]]) 
         bipartite=bool(source.bipartite or "bipartite" in declared),
         nodes=declare(table.path, table.lone) if table.lone else None,
         described=nodes,
+        notes=[_ONE_SET] * (table.layout == "adjacency list" and source.bipartite is None),
     )
 
 
@@ -70,12 +73,14 @@ def _starts_with_a_word(end: Profile) -> bool:
 
 
 def _declarations(table: Table, source: FileSource) -> dict[str, str]:
-    """What the comments of SNAP and KONECT, or Gephi's `Type` column, say the graph is."""
+    """What the comments of SNAP and KONECT, Neo4j's headings or Gephi's `Type` say it is."""
     said = re.sub(
         r"(not|non)[ -](an? )?\w+|directed graph \(each unordered", "", table.comments.lower()
     )
     words = {"directed": "directed|asym", "bipartite": "bipartite|bip"}
     found = {key: "as its comments say" for key in words if re.search(rf"\b({words[key]})\b", said)}
+    spaces = {*re.findall(r":(?:START|END)_ID\((.+?)\)", " ".join(table.headings.values()))}
+    found |= {"bipartite": "its ends have two id spaces"} if len(spaces) == 2 else {}
     for k in (k for k, heading in table.headings.items() if heading.lower() == "type"):
         kinds = {kind.lower() for kind in table[k].unique()}
         if kinds == {"directed", "undirected"} and source.directed is None:

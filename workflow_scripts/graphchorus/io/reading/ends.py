@@ -7,7 +7,7 @@ from typing import TypeAlias
 from graphchorus.common.errors import InputError
 from graphchorus.io.reading.columns import ENOUGH_ROWS, Profile
 from graphchorus.io.reading.table import quote
-from graphchorus.io.reading.vocabulary import ID_WORDS, KINDS, ROW_NUMBER_HEADINGS, headed_pairs
+from graphchorus.io.reading.vocabulary import GROUPINGS, ID_WORDS, KINDS, ROW_NUMBER_HEADINGS, headed_pairs
 
 Ends: TypeAlias = tuple[Profile, Profile]
 
@@ -41,10 +41,7 @@ def choose_ends(
         return ends, "headings"
     twins = [ends for ends in headed if set(ends) <= set(able)]
     sharing = None if two_mode else _by_shared_values(able, given, twins)
-    # user, friend, game is a graph of users; in user, film, stars the numbers meet by chance.
-    one_kind = sharing and any(c.kind == "text" or c.heading.is_role for c in sharing)
-    one_kind = one_kind and any(c.heading.noun in KINDS or c is able[0] for c in sharing or ())
-    if (ends := _by_kinds(able, given)) and not (one_kind and sharing and _are_alike(*sharing)):
+    if (ends := _by_kinds(able, given)) and not (sharing and _outweigh(sharing, ends)):
         return in_order(*ends), "headings"
     if sharing:
         return in_order(*sharing), "shared values"
@@ -56,13 +53,19 @@ def choose_ends(
         return twins[0], "headings"
     if (ends := _by_elimination(columns, able, two_mode)) and {*given} <= {*ends}:
         return in_order(*ends), "position and values"
-    pairs = [*twins, *combinations([c for c in able if not (c.counts_rows or c.is_unique)], 2)]
-    likely = max(pairs, key=lambda e: e[0].shared(e[1]), default=columns[:2])
+    pairs = [e for e in (*twins, *combinations(able, 2)) if not _are_one(*e)]
+    likely = max(
+        pairs,
+        key=lambda e: (not any(c.is_unique for c in e), e[0].shared(e[1])),
+        default=columns[:2],
+    )
     raise _undecided("nothing shows which two are the ends of an edge", columns, *likely)
 
 
 def are_two_kinds(a: Profile, b: Profile) -> bool:
     """Whether the headings name different kinds of thing, such as user and film."""
+    if headed_pairs([a.heading, b.heading]):
+        return False
     nouns = a.heading.noun, b.heading.noun
     kinds = {KINDS.get(noun) for noun in nouns}
     if None not in kinds and len(kinds) == 2:
@@ -120,13 +123,16 @@ def _by_headings(ranks: dict[Ends, int], columns: list[Profile]) -> Ends | None:
 def _by_kinds(able: list[Profile], given: list[Profile]) -> Ends | None:
     """The only two kinds of thing, or else the two that lead the table."""
     kinds: dict[str, Profile] = {}
+    few = _few(able)
     for c in sorted(able, key=lambda c: (c not in given, ID_WORDS.isdisjoint(c.heading.words))):
-        if c.heading.noun in KINDS:
+        describes = c.heading.noun in GROUPINGS and c in few and c not in able[:2]
+        if c.heading.noun in KINDS and not describes:
             kinds.setdefault(KINDS[c.heading.noun], c)
     found = [c for c in able if c in kinds.values()]
     if len(found) > 2:
         usual = [kinds[kind] for kind in ("user", "item") if kind in kinds]
-        found = usual if len(usual) == 2 else [c for c in found if c in able[:2]]
+        leading = [c for c in able if not c.is_unique][:2]
+        found = usual if len(usual) == 2 else [c for c in found if c in leading]
     return (found[0], found[1]) if len(found) == 2 and {*given} <= {*found} else None
 
 
@@ -175,16 +181,19 @@ def _by_elimination(columns: list[Profile], able: list[Profile], two_mode: bool)
             return plain[0], plain[1]
     if first[0].kind == first[1].kind == "decimals" and first[0].shared(first[1]):
         return first
+    with_ids = [c for c in able if "id" in c.heading.words and not c.is_unique]
+    if len(with_ids) == 2 and with_ids[0] is able[0] and not _are_one(*with_ids):
+        return with_ids[0], with_ids[1]
     if two_mode and len(able) > 1:
         first = able[0], able[1]
     rest = [c for c in able if c not in first]
     numbers = all(c.kind != "text" and not any(_same(c, end) for end in first) for c in rest)
+    # One of the first two has a few kinds, and the other's ids recur in a later column.
+    if _few(able) & {*first} and any(x.shared(y) for x, y in combinations(plain, 2)):
+        numbers = False
     a, b = first
     own_id = a.is_unique and a.table.headings and (rest or 2 * len(b.values) > len(b.cells))
-    with_ids = [c for c in able if "id" in c.heading.words] == [a, b]
-    fits = (
-        {a, b} <= {*able} and (two_mode or numbers or with_ids) and not (own_id or _are_one(a, b))
-    )
+    fits = {a, b} <= {*able} and (two_mode or numbers) and not (own_id or _are_one(a, b))
     return first if fits else None
 
 
@@ -202,9 +211,13 @@ def _same(a: Profile, b: Profile) -> bool:
     return 2 * a.shared(b) >= _size((a, b)) and len(a.cells) >= ENOUGH_ROWS
 
 
-def _are_alike(a: Profile, b: Profile) -> bool:
-    kinds = {KINDS.get(c.heading.noun) for c in (a, b)} - {None}
-    return len(kinds) < 2 and (a.kind == "text" or _same(a, b) or b.position == a.position + 1 == 2)
+def _outweigh(sharing: Ends, kinds: Ends) -> bool:
+    """user, friend, game is a graph of users; in user, film, stars the numbers meet by chance."""
+    a, b = sharing
+    if len({KINDS.get(c.heading.noun) for c in sharing} - {None}) > 1:
+        return False
+    roles = (a.heading.is_role or b.heading.is_role) and (_same(a, b) or b.position == 2)
+    return (a.kind == "text" or roles) and (a in kinds or b in kinds or _size(sharing) > _size(kinds))
 
 
 def _are_one(a: Profile, b: Profile) -> bool:

@@ -16,7 +16,7 @@ from graphchorus.io.reading.opening import decode
 from graphchorus.io.reading.source import FileSource
 from graphchorus.io.reading.table import Table, is_among, to_bools
 from graphchorus.io.reading.typed import read_parquet, read_sheet
-from graphchorus.io.reading.vocabulary import COMMENT_MARKS, Heading, name_both_ends
+from graphchorus.io.reading.vocabulary import COMMENT_MARKS, Heading, are_familiar, name_both_ends
 
 _TOP_ROWS = 30
 
@@ -52,7 +52,10 @@ def read_rows(
     cells = table.cells.iloc[:, np.flatnonzero(filled.any(axis=0))]
     table = replace(table, cells=cells[~empty] if empty.any() else cells, skipped=skipped)
     if source.skip_rows is None and len(table.positions) > 1 and not table.headings:
-        table = table.without(np.arange(len(table)) < _count_titles(table, named), "title")
+        count = _count_titles(table, named)
+        marked = [" ".join(row) for row in map(table.row, range(count)) if row[0][:1] in ("#", "%")]
+        table = replace(table, comments="\n".join([table.comments, *marked]))
+        table = table.without(np.arange(len(table)) < count, "title")
     return table
 
 
@@ -113,9 +116,9 @@ def _count_titles(table: Table, named: Set[str]) -> int:
         return any(is_among(table[k].iloc[below:], cells).any() for k in table.positions[:3])
 
     for k, row in enumerate(top):
-        headed = sum(is_heading(cell, named) for cell in set(row)) > 1 or name_both_ends(row)
-        if all(len(above) < len(row) for above in top[:k]):
-            headed |= sum(Heading.of(cell).is_familiar for cell in set(row)) > 1
+        widest = all(len(above) < len(row) for above in top[:k])
+        headed = sum(is_heading(cell, named) for cell in set(row)) > 1
+        headed |= are_familiar(row) if widest else name_both_ends(row)
         # In a graph of words, "from" and "to" are nodes; but then so are the cells above them.
         if headed and not (k and recurs([cell for above in top[:k] for cell in above[:1]], k)):
             return k

@@ -15,6 +15,7 @@ from graphchorus.io.reading.vocabulary import (
     COMMENT_MARKS,
     MISSING_MARKS,
     Heading,
+    are_familiar,
     headed_pairs,
     name_both_ends,
 )
@@ -97,7 +98,7 @@ def _are_named(table: Table, named: Set[str]) -> bool:
 
 def _look_like_headings(top: list[str], below: list[Profile]) -> bool:
     headings = [*map(Heading.of, top)]
-    if any(h.is_usual for h in headings) or sum(h.is_familiar for h in headings) > 1:
+    if any(h.is_usual for h in headings) or are_familiar(top):
         return True
     for a, b in headed_pairs(headings):  # n1, n2 is an edge above n3, n4, but not above TP53, MDM2.
         shapes = {*_shapes(below[a].cells), *_shapes(below[b].cells)}

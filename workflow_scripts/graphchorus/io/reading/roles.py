@@ -100,9 +100,8 @@ def find_attributes(roles: Roles, *, declared: bool = False) -> None:
         recurring = triples and 1 < len(c.values) <= len(c.cells) / 2
         nodes = Profile(table, ends[0]).values | Profile(table, ends[1]).values
         apart = 2 * len(c.values & nodes) < len(c.values)
-        return (
-            c.kind == "text" and apart and (recurring or ends == [c.position - 1, c.position + 1])
-        )
+        words = c.kind == "text" and any(re.search(r"\w", value) for value in c.values)
+        return words and apart and (recurring or ends == [c.position - 1, c.position + 1])
 
     if sorted(c.heading.text for c in roles.profiles) in (["h", "r", "t"], ["o", "p", "s"]):
         roles.assign_headed("relation", ["r|p"])

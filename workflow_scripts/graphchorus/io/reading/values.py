@@ -36,8 +36,15 @@ def are_dates(cells: Cells) -> Bools:
     worded = (
         rf"(\w+,? )?(\d\d?(st|nd|rd|th)?[- ]{month}|{month} \d\d?(st|nd|rd|th)?),?[- ](\d\d){{1,2}}"
     )
+    worded += rf"|\w+ {month} +\d\d? \d\d:.* \d{{4}}"
     clock = r"\d\d?:\d\d(:\d\d)?"
     return to_bools(cells.str.lower().str.fullmatch(rf"({figures}|{worded}|{clock})(,?[ t].*)?"))
+
+
+def are_compact_dates(cells: Cells) -> bool:
+    """Whether all are written like 20240131. One alone may be any number."""
+    pattern = r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])"
+    return all(part.str.fullmatch(pattern).all() for part in (cells.iloc[:100], cells))
 
 
 def read_numbers(table: Table, column: int, decimal: str | None) -> Floats:
@@ -100,7 +107,7 @@ def read_times(table: Table, column: int, time_format: str | None, decimal: str 
             times = np.full(len(cells), np.nan)
         table.refuse(column, np.isnan(times), f"does not fit `time_format: {time_format!r}`.")
         return times
-    if are_numbers(cells.iloc[:100]).all():
+    if are_numbers(cells.iloc[:100]).all() and not are_compact_dates(cells):
         times = read_numbers(table, column, decimal)
     else:
         cells = _put_year_first(table, column)

@@ -18,7 +18,7 @@ LABEL_HEADINGS = ("label", "labels", "class")
 NAME_HEADINGS = ("name", "display_name", "full_name")
 COMMENT_MARKS = ("#", "%")
 TOTAL_WORDS = ("total", "totals", "total:", "grand total", "sum")
-TRUE, FALSE = _set("1 1.0 true yes"), _set("0 0.0 false no")
+TRUE, FALSE = _set("1 1.0 true t yes y"), _set("0 0.0 false f no n")
 MISSING_MARKS = _set(
     "na n/a n.a. #n/a <na> nan null none \\n - – — ? . #div/0! #name? #null! #num! #ref! #value!"
 )
@@ -30,29 +30,41 @@ _ROLES = (
     *(("head", "tail"), ("subject subj", "object obj"), ("caller", "callee"), ("payer", "payee")),
     *(("lender", "borrower"), ("citing", "cited"), ("follower", "followee followed")),
 )
-_MARKERS = tuple(zip("1axuuihss", "2byvijtto", strict=True))
-_MARKERS += (
-    ("start", "end"),
-    ("left", "right"),
-    ("first", "second"),
-    ("home", "away"),
-    ("out", "in"),
-)
-_SIDES = [[_set(side) for side in pair] for pair in (_GENERAL, *_ROLES, *_MARKERS)]
-_SIDE_WORDS = frozenset().union(*(side for pair in _SIDES for side in pair))
+_PEERS = "parent child|ego alter|bait prey|predator prey|winner loser|buyer seller|debtor creditor|"
+_PEERS += "exporter importer|mentor mentee|donor recipient|regulator target|tf target"
+"""Roles of one kind of node that do not say which is the source."""
+_MARKERS = "1 2|a b|x y|u v|u i|i j|h t|s t|s o|start end|left right|first second|home away|out in|"
+_MARKERS += "pre post|init term|debit credit|orig resp|pickup dropoff|departure arrival"
+_SIDES = [
+    *((_set(a), _set(b), int(k > 0)) for k, (a, b) in enumerate((_GENERAL, *_ROLES))),
+    *((_set(a), _set(b), 3) for a, b in map(str.split, _MARKERS.split("|"))),
+]
+"""The words of sources, the words of targets, and the rank of such a pair of headings."""
+_SIDE_WORDS = frozenset().union(*(a | b for a, b, _ in _SIDES))
+_PEER_PAIRS = {*map(_set, _PEERS.split("|"))}
 
 _PEOPLE = "user uid person customer client member visitor viewer reader listener shopper buyer "
-_PEOPLE += "author actor student employee player patient voter reviewer developer account"
+_PEOPLE += "author actor student employee player patient voter reviewer developer account inventor"
 _THINGS = """item iid product sku asin movie film anime show video book isbn song track album artist
-    playlist game app recipe joke news post question tag topic keyword term word course class school
-    skill job project repo repository package event group club team committee board bill venue poi
-    place location city country station airport store shop merchant restaurant hotel brand device ad
-    page url drug compound chemical disease phenotype symptom pathway mirna lncrna doctor teacher
-    plant pollinator host parasite species site ingredient subreddit channel forum thread"""
+    playlist game app recipe joke news post question tag hashtag keyword term word course skill job
+    repo repository package event club committee board bill venue poi place station airport shop
+    merchant restaurant hotel ad page url drug compound chemical disease phenotype symptom pathway
+    mirna lncrna circrna microbe metabolite doctor teacher plant pollinator host parasite species
+    ingredient subreddit forum thread session basket order patent"""
+GROUPINGS = _set(
+    """topic class school project group team location city country store brand device site channel
+    category genre department"""
+)
+"""Kinds of thing that often just describe a row."""
 _ALIKE = (_PEOPLE, "gene protein", "company firm business bank", "paper article document doc")
-KINDS = {word: words.split()[0] for words in (*_ALIKE, *_THINGS.split()) for word in words.split()}
+KINDS = {
+    word: words.split()[0]
+    for words in (*_ALIKE, *_THINGS.split(), *sorted(GROUPINGS))
+    for word in words.split()
+}
 """The kind of thing that a noun names. Nouns that may name the same nodes share a kind."""
 _ROLE = r".?|.*(er|or|ee|ed|ing|ent|ant|our|by|friend)s?|child|boss|contact|spouse|prey|ref.*|link"
+_ROLE += "|similar|next|prev|previous|mention|reply|match"
 
 _MEASURES = _set(
     """weight score count amount rating value price cost total sum quantity qty balance distance
@@ -60,7 +72,7 @@ _MEASURES = _set(
     frequency strength date datetime time timestamp ts year month day week hour step at of type
     kind status label relation predicate sign comment memo note notes description"""
 )
-_OWN_ID = r"(edge|link|row|interaction|transaction|txn|order) id|unnamed 0"
+_OWN_ID = r"(edge|link|row|interaction|transaction|txn) id|unnamed 0"
 
 HEADINGS = {
     "weight": [r"(edge )?weights?"],
@@ -79,9 +91,10 @@ LIKE_A_TIME = [
     r"\w+ed",
 ]
 """These head a time only above dates or Unix timestamps."""
-LIKE_A_LINK = r"(edge |link |true )?labels?|y|class|link|edge|interaction|interacts|(ground )?truth"
+LIKE_A_LINK = r"(.* )?(labels?|class|link|edge|interact(ion|s)|association|truth)|y|target|outcome"
 _USUAL = r"id|node( id)?|name|label|weight|timestamp|source|target|from|to|src|dst|sender|subject"
 _TYPE = r"(?i)(?<=\w):(token|float|double|int|long|string|bool|date|local)\w*(\[\])?$"
+_NO_NOUNS = ID_WORDS | NAME_WORDS | _SIDE_WORDS
 _GLUED = rf"({'|'.join([*KINDS, *(w for w in _SIDE_WORDS if w[1:]), 'node'])})(node)?(id|name|a|b)?"
 
 
@@ -97,7 +110,7 @@ class Heading(NamedTuple):
     @staticmethod
     @lru_cache(4096)
     def of(heading: str) -> "Heading":
-        plain = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(_TYPE, "", heading[:200])).casefold()
+        plain = re.sub(r"(?<=[a-z])(?=[A-Z])(?!RNA)", " ", re.sub(_TYPE, "", heading[:200])).casefold()
         plain = re.sub(
             r"(?<=.)[(\[](.*)[)\]]$", lambda m: f" {m[1]}" * (m[1] in _SIDE_WORDS), plain
         )
@@ -114,8 +127,7 @@ class Heading(NamedTuple):
     @property
     def noun(self) -> str:
         """What the column lists, such as `film` for `target_film_id`."""
-        plain = [w for w in self.words if w not in ID_WORDS | NAME_WORDS | _SIDE_WORDS]
-        return "".join(plain[-1:])
+        return "".join([w for w in self.words if w in KINDS or w not in _NO_NOUNS][-1:])
 
     @property
     def is_role(self) -> bool:
@@ -145,19 +157,31 @@ def headed_pairs(headings: Sequence[Heading]) -> dict[tuple[int, int], int]:
     0 is source and target; 1 another pair of roles; 2 a pair such as gene1, gene2 or src_ip,
     dst_ip; and 3 one that need not be ends, such as x1, x2.
     """
-    sided = [(k, h.words) for k, h in enumerate(headings) if _SIDE_WORDS.intersection(h.words)]
+    marked = _SIDE_WORDS.union(*_PEER_PAIRS)
+    sided = [(k, h.words) for k, h in enumerate(headings) if marked.intersection(h.words)]
     ranks: dict[tuple[int, int], int] = {}
+    exact: set[tuple[int, int]] = set()
     for (a, first), (b, second) in permutations(sided, 2):
         own = [[w for w in x if w not in y] for x, y in ((first, second), (second, first))]
-        marks = [" ".join(w for w in words if w not in ID_WORDS) for words in own]
-        family = next((f for f, (x, y) in enumerate(_SIDES) if marks[0] in x and marks[1] in y), -1)
+        x, y = (" ".join(w for w in words if w not in ID_WORDS) for words in own)
         stem = {*first} & {*second}
-        if 0 <= family <= len(_ROLES):
-            ranks[a, b] = 2 if stem - ID_WORDS else int(family > 0 or len(first + second) > 2)
-        elif family > 0:
+        rank = next((rank for xs, ys, rank in _SIDES if x in xs and y in ys), None)
+        if rank == 3:
             ranks[a, b] = 2 if any(w in KINDS or w in ID_WORDS for w in stem) else 3
-    return ranks
+        elif rank is not None:
+            ranks[a, b] = 2 if stem - ID_WORDS else int(rank or len(first + second) > 2)
+        elif a < b and {x, y} in _PEER_PAIRS:
+            ranks[a, b] = 2
+        exact |= {(a, b)} if (a, b) in ranks and len(own[0] + own[1]) == 2 else set()
+    # Among from, from_id, to and to_id, there are only two pairs.
+    paired = {k for pair in exact for k in pair}
+    return {pair: rank for pair, rank in ranks.items() if pair in exact or paired.isdisjoint(pair)}
 
 
 def name_both_ends(cells: Sequence[str]) -> bool:
     return min(headed_pairs([Heading.of(cell) for cell in cells[:200]]).values(), default=2) < 2
+
+
+def are_familiar(cells: Sequence[str]) -> bool:
+    """Whether they name both ends, or two of them are words that often head a column."""
+    return sum(Heading.of(cell).is_familiar for cell in {*cells[:200]}) > 1 or name_both_ends(cells)
