@@ -1,6 +1,7 @@
 """From a column of labels to classes, or to a number for each node."""
 
 import re
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -57,6 +58,7 @@ def read_classes(
     labels = labels.set_axis(owners)
     separator = source.label_separator
     if separator is None:
+        labels = _without_brackets(labels)
         separator = "|" if labels.str.contains("|", regex=False).any() else find_separator(labels)
         joined = labels[labels.str.contains(";")]
         if len(joined) and separator != ";":
@@ -82,6 +84,16 @@ def read_classes(
     return classes.tolist(), membership
 
 
+def _without_brackets(labels: Cells) -> Cells:
+    """pandas writes a list as ['a', 'b']. Equally long lists of numbers may each code one class."""
+    given = labels[labels != ""]
+    if not given.str.fullmatch(r"\[.*\]").all():
+        return labels
+    if given.str.count(",").nunique() == 1 and not given.str.contains("['\"]").any():
+        return labels
+    return labels.str.replace(r"""['"]?, *['"]?""", "|", regex=True).str.strip("[]'\"")
+
+
 def find_separator(cells: Cells) -> str | None:
     """A bar or a semicolon, if most of the parts that it joins also occur in other cells."""
     texts = to_cells(cells.unique().tolist())
@@ -101,8 +113,8 @@ def split_cells(cells: Cells, separator: str) -> Cells:
 
 def _meaning(text: str) -> str:
     """The same for 1, 01 and 1.0, and for TRUE and true."""
-    if number := re.fullmatch(r"\+?(-?)0*(\d+)(?:\.(\d*?)0*|,0)?", text):
-        return f"{number[1]}{number[2]}.{number[3] or ''}"
+    if re.fullmatch(r"[-+]?\d{1,25}(\.\d*([eE][-+]\d\d)?|,0)?", text):
+        return f"{Decimal(text.replace(',', '.')).normalize():f}"
     return text.lower() if text.lower() in ("true", "false") else text
 
 

@@ -36,6 +36,9 @@ _SEPARATORS = {
 _UNIT = "\x1f"
 """Stands in for `::`, since the parsers take a separator of one character."""
 _SAMPLE_LINES = 200
+_WIDEST_EDGES = 5000
+"""Each column takes time to set up, so a few longer lines of edges are read only on request."""
+_TUPLE = r"[(\[]([^()\[\]\n]+,[^()\[\]\n]+)[)\]],?"
 _NETWORKX_ROW = r"(?m)\n*(\S+ \S+ |([^\t\n]+\t){2}|([^,\n]+,){2}|([^;\n]+;){2})\{('.*)?\}$"
 
 
@@ -57,6 +60,8 @@ def split_text(
     text, above, n_comments = _blank_comments(text, source.comments)
     if re.match(_NETWORKX_ROW, text):
         text = _keep_only_weights(path, text, source)
+    if all(re.fullmatch(f"{_TUPLE}|", line) for line in _first_lines(text[:20_000])[:20]):
+        text = re.sub(f"(?m)^{_TUPLE}$", r"\1", text)
     lines = _first_lines(text)
     sample = [line for line in lines if line.strip()]
     separator = separator or _choose_separator(path, sample, is_heading, ids, of == "list")
@@ -73,15 +78,19 @@ def split_text(
             cells = pd.DataFrame({k: to_cells(row) for k, row in enumerate(rows, 1)})
             cells.index += 1
             return Table(path, cells, f"{layout}, in rows", comments=comments, unit="column")
-    if len(rows) == 1 and len(rows[0]) > 1000:
-        raise InputError(f"{path} is one line of {len(rows[0]):,} cells. Give each row a line.")
+        rectangle = source.bipartite and len(widths) == 1 < len(rows)
+        if max(widths) > max(_WIDEST_EDGES, text.count("\n") + 1) and not rectangle:
+            raise InputError(
+                f"{path}, line {widest + 1} has {max(widths):,} cells. Give each edge a line, or "
+                "set `format: adjacency_list`, `format: matrix` or `format: edge_list`."
+            )
     if separator == "::":
         text = text.replace("::", _UNIT)
     cells = _parse(path, text, separator.replace("::", _UNIT), max(widths))
 
     if above and source.header is not False:
         line, comment = max(above.items())
-        (row,) = _split([comment.lstrip("#% ")], separator) or [[]]
+        (row,) = _split([comment.lstrip("#%/ ")], separator) or [[]]
         as_wide = len(row) == widths.most_common(1)[0][0]
         headed = any(map(is_heading, rows[0] if rows else ()))
         # Skipping `# of calls,a,b` would make nodes of the counts.
@@ -133,7 +142,8 @@ def _stand_above_each_other(rows: list[list[str]]) -> bool:
     """Whether it is an edge index: a long row of sources above one of targets, and no headings."""
     if len(rows) not in (2, 3) or {*map(len, rows)} != {len(rows[0])} or len(rows[0]) < 8:
         return False
-    ids = [cell for row in rows[:2] for cell in row[1:]]
+    numbered = len(rows) == 3 and rows[0][:3] == ["", "0", "1"]  # By pandas.
+    ids = [cell for row in rows[numbered:][:2] for cell in row[1:]]
     return len({cell.isdecimal() for cell in ids}) == 1 and 2 < len({*ids}) < 0.8 * len(ids)
 
 
@@ -160,10 +170,12 @@ def _keep_only_weights(path: Path, text: str, source: FileSource) -> str:
 
 def _blank_comments(text: str, comments: bool | None) -> tuple[str, dict[int, str], int]:
     """The text with its comment lines emptied, those above the table by line, and their number."""
-    if comments is False or not any(mark in text for mark in COMMENT_MARKS):
+    if comments is False or not (any(mark in text for mark in COMMENT_MARKS) or text[:2] == "//"):
         return text, {}, 0
     # "#ai" may be an id, and a line with an odd number of quotes may end a cell of several lines.
-    comment = r"[#%].*" if comments else r'[#%]+(?: [^"\n]*(?:"[^"\n]*"[^"\n]*)*)?'
+    comment = r"[#%].*" if comments else r'(?:[#%]+|//)(?: [^"\n]*(?:"[^"\n]*"[^"\n]*)*)?'
+    # NetworkX starts with `#script.py`. Above other comments, that is one too.
+    text = re.sub(r"\A#(?=[^\s#].*\n# .*\n#\s)", "# ", text, count=1)
     above = {}
     for number, line in enumerate(_first_lines(text), start=1):
         if re.fullmatch(comment, line.lstrip(" ")):

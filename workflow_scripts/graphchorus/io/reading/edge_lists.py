@@ -1,28 +1,28 @@
 """Tables of edges, and what they say of the graph as a whole."""
 
 import re
-from collections.abc import Callable, Set
 from dataclasses import replace
 
 import numpy as np
 
 from graphchorus.common.errors import InputError
 from graphchorus.io.reading.columns import ENOUGH_ROWS, MOST_COLUMNS, Profile
-from graphchorus.io.reading.ends import are_two_kinds
+from graphchorus.io.reading.ends import Known, are_two_kinds
 from graphchorus.io.reading.header_detection import take_headings
 from graphchorus.io.reading.headings import edges_have_headings, named_headings
 from graphchorus.io.reading.listing import Listing, declare
 from graphchorus.io.reading.matrices import is_matrix, list_matrix
 from graphchorus.io.reading.roles import EDGE_KEYS, Roles, find_attributes, find_ends
 from graphchorus.io.reading.source import FileSource
-from graphchorus.io.reading.table import Table, quote, to_bools
+from graphchorus.io.reading.table import Table, quote, to_bools, to_cells
 from graphchorus.io.reading.vocabulary import Heading, headed_pairs
 
+_ITEM = r"""[^\s,;|\[\]{}'"](?:[^,;|\[\]{}]*[^\s,;|\[\]{}'"])?"""
 _ONE_SET = "If each line holds a user and then items, numbered apart, set `bipartite: true`."
 
 
-def list_table(table: Table, source: FileSource, known: Callable[[], Set[str]]) -> Listing:
-    """An edge list or an adjacency matrix. `known` gives the cells of the node table."""
+def list_table(table: Table, source: FileSource, known: Known) -> Listing:
+    """An edge list or an adjacency matrix."""
     if not len(table):
         raise InputError(f"{table.path} has no rows. It should list an edge on each line.")
     if len(table.positions) < 2:
@@ -52,6 +52,8 @@ def list_table(table: Table, source: FileSource, known: Callable[[], Set[str]]) 
             f"{table.path}: {quote(table.row(0))} looks like a second row of headings. "
             f"Remove one, or set `skip_rows: {table.cells.index[0] - 1}` to use the second."
         )
+    if source.format is None and _lists_nodes(*ends):
+        table = roles.table = _with_a_row_for_each(table, *(end.position for end in ends))
     if source.bipartite is None and "bipartite" not in declared and are_two_kinds(*ends):
         declared["bipartite"] = "the headings name two kinds"
     if source.directed is None and "relation" in roles.columns:
@@ -70,6 +72,24 @@ def list_table(table: Table, source: FileSource, known: Callable[[], Set[str]]) 
 def _starts_with_a_word(end: Profile) -> bool:
     digits = to_bools(end.cells.str.isdecimal())
     return bool(digits[1:].all() and re.match(r"\D", end.cells.iloc[0]))
+
+
+def _lists_nodes(source: Profile, target: Profile) -> bool:
+    """Whether the targets' cells are lists, of sources or of many different lengths."""
+    if not source.is_unique:
+        return False
+    lists = [re.findall(_ITEM, cell) for cell in target.values - source.values]
+    items = [item for each in lists if len(each) > 1 for item in each]
+    numbers = all(map(str.isdecimal, items)) and len({*map(len, lists)}) > 3
+    return numbers or 2 * sum(item in source.values for item in items) > len(items) > ENOUGH_ROWS
+
+
+def _with_a_row_for_each(table: Table, source: int, target: int) -> Table:
+    items = table[target].astype(object).str.findall(_ITEM).explode()
+    lone = table[source][items.index[items.isna()]].tolist()
+    cells = table.cells.loc[items.dropna().index]
+    cells[target] = to_cells(items.dropna()).array
+    return replace(table, cells=cells, layout=f"{table.layout}, with lists of targets", lone=lone)
 
 
 def _declarations(table: Table, source: FileSource) -> dict[str, str]:

@@ -7,15 +7,23 @@ from typing import TypeAlias
 from graphchorus.common.errors import InputError
 from graphchorus.io.reading.columns import ENOUGH_ROWS, Profile
 from graphchorus.io.reading.table import quote
-from graphchorus.io.reading.vocabulary import GROUPINGS, ID_WORDS, KINDS, ROW_NUMBER_HEADINGS, headed_pairs
+from graphchorus.io.reading.vocabulary import (
+    GROUPINGS,
+    ID_WORDS,
+    KINDS,
+    ROW_NUMBER_HEADINGS,
+    headed_pairs,
+)
 
 Ends: TypeAlias = tuple[Profile, Profile]
+Known: TypeAlias = Callable[[Set[str]], Set[str]]
+"""From cells that may be ids to those of the node table, which is read only if it is needed."""
 
 
 def choose_ends(
-    columns: list[Profile], given: list[Profile], two_mode: bool, known: Callable[[], Set[str]]
+    columns: list[Profile], given: list[Profile], two_mode: bool, known: Known
 ) -> tuple[Ends, str]:
-    """The ends, of which one may be `given`, and their evidence. `known` gives ids of nodes."""
+    """The ends, of which one may be `given`, and their evidence."""
     numbered = [c for c in columns[:1] if c.table.headings.get(c.position) == "" and c.is_unique]
     columns = [c for c in columns if c in given or c not in numbered or len(columns) < 3]
     headed = {
@@ -45,8 +53,9 @@ def choose_ends(
         return in_order(*ends), "headings"
     if sharing:
         return in_order(*sharing), "shared values"
-    ids = known()
-    matched = [c for c in able if 2 * len(c.values & ids) > len(c.values)]
+    ids = known({value for c in able for value in c.values})
+    distinct = [c for c in able if c.kind == "text" or not (two_mode or c in _few(able))]
+    matched = [c for c in distinct if 2 * len(c.values & ids) > len(c.values)]
     if len(matched) == 2 and {*given} <= {*matched}:
         return in_order(*matched), "the nodes' ids"
     if twins and all(c.counts_rows or c.is_unique for c in able if c not in twins[0]):
@@ -56,7 +65,7 @@ def choose_ends(
     pairs = [e for e in (*twins, *combinations(able, 2)) if not _are_one(*e)]
     likely = max(
         pairs,
-        key=lambda e: (not any(c.is_unique for c in e), e[0].shared(e[1])),
+        key=lambda e: (not any(c.is_unique or c.counts_rows for c in e), e[0].shared(e[1])),
         default=columns[:2],
     )
     raise _undecided("nothing shows which two are the ends of an edge", columns, *likely)
@@ -217,7 +226,9 @@ def _outweigh(sharing: Ends, kinds: Ends) -> bool:
     if len({KINDS.get(c.heading.noun) for c in sharing} - {None}) > 1:
         return False
     roles = (a.heading.is_role or b.heading.is_role) and (_same(a, b) or b.position == 2)
-    return (a.kind == "text" or roles) and (a in kinds or b in kinds or _size(sharing) > _size(kinds))
+    return (a.kind == "text" or roles) and (
+        a in kinds or b in kinds or _size(sharing) > _size(kinds)
+    )
 
 
 def _are_one(a: Profile, b: Profile) -> bool:

@@ -1,11 +1,11 @@
 """Which format a file of edges is in."""
 
 import re
-from collections.abc import Callable, Set
 from pathlib import Path
 
 from graphchorus.common.errors import InputError
 from graphchorus.io.reading.edge_lists import list_table
+from graphchorus.io.reading.ends import Known
 from graphchorus.io.reading.graph_files import list_gexf, list_gml, list_graphml
 from graphchorus.io.reading.header_detection import read_rows
 from graphchorus.io.reading.headings import named_headings
@@ -26,19 +26,19 @@ _TEXT_READERS = {
 }
 _OPENINGS = {
     "matrix_market": rb"\A\W*%MatrixMarket",
-    "pajek": rb"(^|\r|\xbf)\*vertices\s+\d",
+    "pajek": rb"(^|\r|\xbf)[ \t]*\*vertices\s+\d",
     "graphml": rb"<graphml[\s>]",
     "gexf": rb"<gexf[\s>]",
-    "gml": rb"(^|\r|\xbf)\s*graph\s*\[",
+    "gml": rb"(^|\r|\xbf)[ \t]*graph\s*\[",
 }
 
 
-def list_edges(source: FileSource, known: Callable[[], Set[str]]) -> Listing:
+def list_edges(source: FileSource, known: Known) -> Listing:
     path = source.edges
     data, suffix = read_bytes(path)
     if not data or data.isspace():
         raise InputError(f"{path} is empty. It should list an edge on each line.")
-    name = source.format or _recognise(path, suffix, data[:4096].replace(b"\0", b""))
+    name = source.format or _recognise(path, suffix, data[:65536].replace(b"\0", b""))
     if name in _XML_READERS:
         return _XML_READERS[name](data, source)
     if name in _TEXT_READERS:
@@ -55,6 +55,11 @@ def _recognise(path: Path, suffix: str, start: bytes) -> str:
         raise InputError(
             f"{path} lacks the first line of a Matrix Market file, such as '%%MatrixMarket matrix "
             "coordinate pattern symmetric'. If it only lists edges, set `format: edge_list`."
+        )
+    if suffix in (".tgf", ".lgl"):  # Their sections would pass for edges and comments.
+        raise InputError(
+            f"{path} is named as a {suffix[1:].upper()} file. Bring its edges as CSV or, if it "
+            "only lists edges, set `format: edge_list`."
         )
     headed = name_both_ends(start.decode(errors="ignore").split()[:3])
     by_suffix = suffix in (".gml", ".graphml", ".gexf") or (suffix == ".sif" and not headed)

@@ -57,6 +57,8 @@ def list_gexf(data: bytes, source: FileSource) -> Listing:
         for element in root.findall("{*}graph")[:1]:
             default = element.get("defaultedgetype", default)
             element.set("defaultedgetype", "directed")
+        for attribute in root.iterfind(".//{*}attribute"):
+            _type_as_text(attribute, "type")
         edges = root.findall(".//{*}edge")
         one_way = [edge.attrib.pop("type", default) == "directed" for edge in edges]
         for number, edge in enumerate(edges):
@@ -75,11 +77,15 @@ def list_gml(text: str, source: FileSource) -> Listing:
             declared.append(match["directed"] == "1")
         if match["whole"]:  # NetworkX would read 1e-05 as 1, and a key `e`.
             return f"{match['whole']}.0"
-        return match["kept"] or ("graph [ directed 1 multigraph 1 " if match["opening"] else "")
+        if match["special"]:  # As igraph spells them.
+            return match["special"].upper()
+        opening = "graph [ directed 1 multigraph 1 " if match["opening"] else ""
+        return (match["kept"] or opening).replace("\n", " ")
 
     tokens = (
         r'(?P<kept>"[^"]*"|#.*)|(?P<opening>\bgraph\s*\[)'
-        r"|\bdirected\s+(?P<directed>\d)|\bmultigraph\s+\d"
+        r"|\bdirected\s+(?P<directed>\d)|\b(multigraph|key)\s+\d+\b(?!\.)"
+        r"|\b(?P<special>NaN|Inf)\b|\b_+(?=[a-zA-Z])"
         r"|(?<![\w.])(?P<whole>\d+)(?=[eE][-+]?\d)"
     )
     with parsing(source.edges, "GML"):
@@ -167,11 +173,18 @@ def _declare_keys(root: ElementTree.Element) -> None:
             keys[name] = ElementTree.SubElement(root, root.tag.replace("}graphml", "}key"), id=name)
     for name, key in keys.items():
         if "yfiles.type" not in key.attrib:
-            key.attrib = {"attr.name": name, "attr.type": "string", "for": "all"} | key.attrib
+            key.attrib = {"attr.name": name, "for": "all"} | key.attrib
+            _type_as_text(key, "attr.type")
         if key.get("for") == "all":
             key.set("for", "edge")
             root.append(twin := deepcopy(key))
             twin.attrib |= {"id": f"{name} of nodes", "for": "node"}
+
+
+def _type_as_text(declaration: ElementTree.Element, field: str) -> None:
+    """Cells are read as text, so a type that NetworkX lacks, or that a value breaks, is no fault."""
+    if declaration.get(field) != "boolean":
+        declaration.set(field, "string")
 
 
 def _apply_direction(

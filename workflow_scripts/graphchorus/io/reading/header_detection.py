@@ -72,6 +72,8 @@ def take_headings(
     if has_headings(table) if header is None else header:
         headings = dict(zip(table.positions, table.row(0), strict=True))
         table = replace(table, cells=table.cells.iloc[1:], headings=headings)
+        if len(table) and re.fullmatch(r"[:+=-]*-{3}[:+=-]*", "".join(table.row(0))):
+            table = table.without(np.arange(len(table)) == 0, "rule")
         if len(headings) > 1:
             repeated = np.all([to_bools(table[k] == headings[k]) for k in list(headings)[:3]], 0)
             table = table.without(repeated, "repeated heading")
@@ -103,7 +105,8 @@ def _head_the_last_columns(table: Table) -> Table:
     # Without headings, a last column may have gaps; but spaces cannot mark an empty cell.
     usual = filled.all() if "spaces" in table.layout else filled.mean() > 0.5
     if len(positions) > 2 and (table.headings or not usual):
-        table.refuse(positions[-1], filled, f"makes its row longer than others. {QUOTING}")
+        hint = "" if table.headings else " For rows of neighbours, set `format: adjacency_list`."
+        table.refuse(positions[-1], filled, f"makes its row longer than others. {QUOTING}{hint}")
     return table
 
 

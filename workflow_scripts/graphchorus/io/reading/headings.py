@@ -84,7 +84,8 @@ def nodes_have_headings(table: Table, named: Set[str], ids: Set[str], all_known:
         return True
     if cell in ids:
         return is_heading(cell, named) and any(map(_is_unlike, top, below))
-    return _look_like_headings(top, below) or not (all_known or re.search(r"\d", cell))
+    recurs = any(text in column.values for text, column in zip(top, below, strict=True))
+    return _look_like_headings(top, below) or not (all_known or recurs or re.search(r"\d", cell))
 
 
 def _split(table: Table) -> tuple[list[str], list[Profile]]:

@@ -55,7 +55,7 @@ def list_pajek(text: str, source: FileSource) -> Listing:
                 graph.nodes[_vertex(graph, words[0])]["label"] = "".join(words[1:2])
             elif section in ("*arcs", "*edges"):
                 words = words[words[0].endswith(":") :]  # `2:` is the number of a relation.
-                drawn = not words[2:] or re.fullmatch("(?i)(?!nan|inf)[a-z]+", words[2])
+                drawn = not words[2:] or re.fullmatch(r"(?i)(?!nan|inf)[a-z]+|\[.*", words[2])
                 weight = {} if drawn else {"weight": words[2]}
                 links.append((_vertex(graph, words[0]), _vertex(graph, words[1]), weight))
             elif section in ("*arcslist", "*edgeslist"):

@@ -57,7 +57,7 @@ def _find_pairs(path: Path, graph: Graph) -> tuple[Pairs, Roles | None]:
     columns = {role: titles[title] for role, title in used.items() if alike and title in titles}
     columns.pop("weight", None)  # A weight of 0 is no link either.
     roles = Roles(table, FileSource(edges=path), EDGE_KEYS, columns)
-    find_ends(roles, graph.sides is not None, lambda: set(graph.ids))
+    find_ends(roles, graph.sides is not None, lambda _: set(graph.ids))
     ends = roles.columns["source"], roles.columns["target"]
     by_side = graph.sides is not None and (len(set(graph.ids)) < len(graph.ids) or graph.directed)
     pairs = np.column_stack(

@@ -41,11 +41,14 @@ def is_matrix(table: Table, source: FileSource) -> bool:
         down = set(table.cells.iloc[1 - bool(table.headings) :, 0])
         if not numeric and down in ({*across}, {corner, *across[:-1]}) and len(down) == width - 1:
             return True
-    if numeric and height in (width, width + 1):  # The extra row would hold numeric ids.
+    unclear = False
+    if height == width + 1 or (numeric and height == width):  # An extra row would hold the ids.
         grid = table.cells.to_numpy()[-width:]
-        unclear = width > 4 or np.array_equal(grid, grid.T) or set(grid.diagonal()) <= {"0", "0.0"}
-    else:
-        unclear = height == width + 1 > 5 and not are_numbers(to_cells(across)).any()
+        symmetric, hollow = np.array_equal(grid, grid.T), {*grid.diagonal()} <= {"0", "0.0"}
+        if width > 4 and (symmetric or {*grid.ravel()} <= {"0", "1"}):
+            return True
+        words = not are_numbers(to_cells(across)).any()
+        unclear = (numeric or words) if width > 4 else numeric and (symmetric or hollow)
     if corner == "" and not table.cells.iloc[1:30, 0].str.isdecimal().all():
         if source.bipartite:
             return True

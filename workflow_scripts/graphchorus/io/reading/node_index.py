@@ -36,7 +36,10 @@ def index_nodes(listing: Listing, source: FileSource, nodes: Table | None) -> No
     columns = [listing.edges.columns[key] for key in ("source", "target")]
     ends = [table[k] for k in columns]
     for k, cells in zip(columns, ends, strict=True):
-        table.refuse(k, to_bools(cells == ""), "is no node. Fill it in, or remove the row.")
+        blank, problem = to_bools(cells == ""), "is no node. Fill it in, or remove the row."
+        if not table.headings and blank[:1].any():
+            problem += f" If it states a size, set `skip_rows: {cells.index[blank.argmin() - 1]}`."
+        table.refuse(k, blank, problem)
     declared = [] if listing.nodes is None else [listing.nodes[1]]
 
     # `ids` has an entry for each side, and a graph that is not bipartite has just one.

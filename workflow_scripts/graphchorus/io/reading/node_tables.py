@@ -38,7 +38,7 @@ def join_nodes(table: Table, source: FileSource, known: Cells) -> Roles:
         raise InputError(f"{table.path} has no rows. It should describe a node on each line.")
     roles, ids = Roles(table, source, NODE_KEYS), set(known.tolist())
     if "id" not in roles.columns:
-        roles.columns["id"] = best_match(roles.profiles, ids).position
+        roles.columns["id"] = best_match(roles.free("id") or roles.profiles, ids).position
         roles.evidence["id"] = "its match with the edges"
     cells = table[column := roles.columns["id"]]
     table.refuse(column, to_bools(cells == ""), "is no id. Fill it in, or remove the row.")

@@ -37,8 +37,8 @@ def read_files(source: FileSource, frames: Mapping[str, pd.DataFrame] | None = N
     """
     tables = {key: read_frame(getattr(source, key), each) for key, each in (frames or {}).items()}
 
-    def described() -> Set[str]:
-        nodes = tables.get("nodes") or (source.nodes and read_node_table(source, set()))
+    def described(ids: Set[str]) -> Set[str]:
+        nodes = tables.get("nodes") or (source.nodes and read_node_table(source, ids))
         return {value for column in profile(nodes) for value in column.values} if nodes else set()
 
     edges = tables.get("edges")

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from graphchorus.common.errors import InputError
 from graphchorus.io.reading.columns import ENOUGH_ROWS, Profile, profile
-from graphchorus.io.reading.ends import choose_ends
+from graphchorus.io.reading.ends import Known, choose_ends
 from graphchorus.io.reading.source import FileSource
 from graphchorus.io.reading.table import Table, quote, simplify
 from graphchorus.io.reading.vocabulary import (
@@ -66,7 +66,7 @@ class Roles:
             self.assign(role, "its heading", lambda c: headed(c.heading.text) and fits(c))  # noqa: B023
 
 
-def find_ends(roles: Roles, two_mode: bool, known: Callable[[], Set[str]]) -> None:
+def find_ends(roles: Roles, two_mode: bool, known: Known) -> None:
     columns, table = roles.columns, roles.table
     named = {key: columns[key] for key in ("source", "target") if key in columns}
     if len({*named.values()}) < len(named):
@@ -151,7 +151,8 @@ def best_match(columns: list[Profile], ids: Set[str]) -> Profile:
         count = len(ids & set(c.table[c.position].unique().tolist()))
         # The row numbers of pandas and R match numbered nodes by chance.
         by_chance = c.table.headings.get(c.position) in ("", "Unnamed: 0") and c.counts_rows
-        return count / (1 + by_chance), "id" in c.heading.words
+        measured = count and c.heading.is_attribute and c.kind != "text"
+        return 0 if measured else count / (1 + by_chance), "id" in c.heading.words
 
     return max(columns, key=merit)
 

@@ -110,7 +110,9 @@ class Heading(NamedTuple):
     @staticmethod
     @lru_cache(4096)
     def of(heading: str) -> "Heading":
-        plain = re.sub(r"(?<=[a-z])(?=[A-Z])(?!RNA)", " ", re.sub(_TYPE, "", heading[:200])).casefold()
+        plain = re.sub(
+            r"(?<=[a-z])(?=[A-Z])(?!RNA)", " ", re.sub(_TYPE, "", heading[:200])
+        ).casefold()
         plain = re.sub(
             r"(?<=.)[(\[](.*)[)\]]$", lambda m: f" {m[1]}" * (m[1] in _SIDE_WORDS), plain
         )
