@@ -17,6 +17,8 @@ POOLS = {
     "year": range(1990, 2000),
     "later": range(2000, 2010),
     "date": [f"2022-{month:02}-{day}" for month in range(1, 13) for day in (11, 23)],
+    "compact": range(20220101, 20220129),
+    "sign": [1, -1],
     "unix": range(1_600_000_000, 1_700_000_000, 99_991),
 }
 

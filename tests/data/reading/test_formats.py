@@ -166,7 +166,7 @@ BANNER = "%%MatrixMarket matrix coordinate pattern general\n"
         (zipped({"[Content_Types].xml": ENTITIES}), "XML entities"),
         (zipped({"edges.csv": "1,2", "nodes.csv": "1"}), "Unpack it"),
         (zipped({"edges.csv": "1" * 10**7}), "unpacks to more than"),
-        (",".join(["n1"] * 99_000), "one line of 99,000 cells"),
+        (",".join(["n1"] * 99_000), "line 1 has 99,000 cells"),
         ("/* mine */ strict graph {\n a -- b\n}", "DOT"),
         (gzip.compress(b"\x93NUMPY\x01", mtime=0), "NumPy"),
         (BANNER.replace("pattern", "real") + "2 2 1\n1 2 nan\n", "'nan' in 'weight'"),
@@ -217,9 +217,12 @@ def test_a_list_of_ratings_is_not_taken_for_a_matrix(read, top):
 @pytest.mark.parametrize("size", [3, 5])
 def test_a_square_below_numeric_ids_is_not_taken_for_a_list(read, size):
     content = nx.to_pandas_adjacency(nx.path_graph(size), dtype=int).to_csv(index=False)
-    with pytest.raises(InputError, match="format: matrix"):
-        read(content)
     expected = {(str(k), str(k + 1)): 1 for k in range(size - 1)}
+    if size > 4:
+        assert weights(read(content)) == expected
+    else:
+        with pytest.raises(InputError, match="format: matrix"):
+            read(content)
     assert weights(read(content, format="matrix")) == expected
 
 

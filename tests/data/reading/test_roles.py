@@ -4,6 +4,7 @@ import io
 import re
 import tarfile
 
+import networkx as nx
 import pandas as pd
 import pytest
 import yaml
@@ -63,6 +64,20 @@ def roles(graph):
         ("user_id,friend_id,game_id", "number number few", "user_id friend_id"),
         ("employee,manager,project", "name name good", "employee manager"),
         ("a,b,is_link", "name name flag", "a b is_link=is_link"),
+        ("", "number number compact", "1 2 time=3"),
+        (
+            "ticket,opened_by,closed_by,city,product",
+            "ticket name name kind code",
+            "opened_by closed_by",
+        ),
+        ("site,plant,pollinator", "kind number few", "plant pollinator bipartite"),
+        ("session_id,item_id", "few number", "session_id item_id bipartite"),
+        ("lncRNA,miRNA", "few number", "lncRNA miRNA bipartite"),
+        ("body_id_post,body_id_pre", "number number", "body_id_pre body_id_post"),
+        ("child,parent,depth", "number few stars", "child parent"),
+        (":START_ID(A),:END_ID(B)", "few number", ":START_ID(A) :END_ID(B) bipartite"),
+        ("# userId,movieId,stars", "few number stars", "userId movieId bipartite"),
+        ("source,target,relation", "name name decimal", "source target"),
     ],
 )
 def test_the_evidence_gives_each_column_its_role(read, top, kinds, expected, seed):
@@ -81,6 +96,9 @@ def test_the_evidence_gives_each_column_its_role(read, top, kinds, expected, see
         ("from,to,paid on,due on", "name name date date", "from to time=paid on"),
         ("from,to,Weight,~weight", "name name stars stars", "from to weight=Weight"),
         ("ticket,foo,bar", "ticket name good", "foo bar"),
+        ("director_id,company_id", "few number", "director_id company_id bipartite"),
+        ("", "name kind name sign", "1 3 relation=2 is_link=4 directed"),
+        ("target,weight", "name decimal", "target weight"),
     ],
 )
 def test_the_first_option_that_a_refusal_prints_settles_it(read, top, kinds, expected):
@@ -132,6 +150,7 @@ def test_a_pair_labelled_0_is_no_edge_but_its_nodes_stay(read):
     [
         ("# Directed graph: votes.txt\n1 2\n2 3\n", "directed"),
         ("% asym unweighted\n1 2\n2 3\n", "directed"),
+        ("%asym unweighted x\n1 2\n2 3\n", "directed"),
         ("Source,Target,Type\na,b,Directed\n", "directed"),
         ("% bip unweighted\n1 2\n2 3\n", "bipartite"),
         ("*vertices 3 1\n*edges\n3 1\n", "bipartite"),
@@ -152,6 +171,12 @@ def test_a_file_that_names_its_kind_is_obeyed(read, content, kinds):
         "a,b,c,d\nb,c,,\nc,d,,\nd,,,\n",
         "a a a b c a a b\nb c d c d b c c\n",
         "a::b\na::c\na::d\nb::c\nc::d\n",
+        "#script.py\n# GMT Sat\n# \na b c d\nb c\nc d\nd\n",
+        ",0,1,2,3,4,5,6,7\nsource,a,a,a,b,c,a,a,b\ntarget,b,c,d,c,d,b,c,c\n",
+        "(a, b)\n(a, c)\n(a, d)\n(b, c)\n(c, d)\n",
+        "| from | to |\n|---|---|\n|a|b|\n|a|c|\n|a|d|\n|b|c|\n|c|d|\n",
+        "from,to,n\na,b,1\na,c,1\na,d,1\nb,c,1\nc,d,1\nTotal,,5\n",
+        "// by hand\na b\na c\na d\nb c\nc d\n",
         '"from" "to"\n"1" a b\n"2" a c\n"3" a d\n"4" b c\n"5" c d\n',
     ],
 )
@@ -224,3 +249,85 @@ def test_the_receipt_gives_each_role_its_evidence_and_its_key(read):
         "Columns used: 'foo' as source, 'bar' as target (by shared values; `source` and `target` "
         "choose others), 'day' as time (by its heading; `time: false` ignores it)."
     )
+
+
+@pytest.mark.parametrize("row", ["{}\t{}", '{},"[{}]"'])
+def test_a_cell_that_lists_neighbours_is_an_edge_to_each(read, row):
+    club = nx.karate_club_graph()
+    rows = (row.format(u, ",".join(str(v) for v in club[u] if v > u)) for u in range(33))
+    top = "node\tfriends\n" if "\t" in row else "node,friends\n"
+    graph = read(top + "\n".join(rows))
+    assert {*weights(graph)} == {(str(u), str(v)) for u, v in club.edges}
+
+
+def test_numbers_that_never_meet_in_a_row_are_one_set_of_nodes(read):
+    rows = "".join(f"{a},{b}\n" for a in range(9) for b in range(9) if a != b)
+    assert roles(read(f"firm_id,supplier_id\n{rows}")) == "firm_id supplier_id"
+    with pytest.raises(InputError, match="`bipartite: true`"):
+        read(f"firm_id,supplier_id\n{rows}3,3\n")
+
+
+def test_a_column_of_a_few_kinds_is_not_made_an_end_by_its_place(read):
+    rows = "".join(f"{100 + k} {k % 3 + 1} {135 + k}\n" for k in range(40))
+    with pytest.raises(InputError, match="`source` and `target`"):
+        read(rows + rows)
+
+
+def test_a_date_with_gaps_is_a_time_only_if_it_is_headed_as_one(read):
+    rows = "a,b,2020-01-05\nb,c,\n"
+    assert roles(read(f"from,to,closed\n{rows}")) == "from to"
+    with pytest.raises(InputError, match="`time: false`"):
+        read(f"from,to,date\n{rows}")
+
+
+@pytest.mark.parametrize("day", ["19700102", "Fri Jan 02 00:00:00 +0000 1970"])
+def test_dates_of_logs_are_seconds(read, day):
+    assert read(f"from,to,date\na,b,{day}\n").rows.times.tolist() == [86400]
+
+
+@pytest.mark.parametrize(
+    ("content", "name"),
+    [
+        ("c small\np edge 3 2\ne 1 2\ne 2 3\n", "DIMACS"),
+        ("1 Ann\n2 Bo\n#\n1 2\n", "Trivial Graph Format"),
+        ("@prefix e: <e:> .\ne:a e:p e:b .\n", "Turtle"),
+        ("*node data\nid\na\n", "VNA"),
+        (b"ARROW1\0\0\xff", "Feather"),
+    ],
+)
+def test_another_format_is_refused_by_its_name(read, content, name):
+    with pytest.raises(InputError, match=name):
+        read(content)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'graph [ node [ id 0 label "a" _x NaN ] node [ id 1 label "b" note "one\ntwo" ]\n'
+        "edge [ source 0 target 1 key 0 weight 1 ] edge [ source 0 target 1 key 0 weight 1 ] ]",
+        '<graphml><key id="w" for="edge" attr.name="weight" attr.type="int"/><graph>'
+        '<edge source="a" target="b"><data key="w">2.0</data></edge></graph></graphml>',
+        " *Vertices 2\n1 a\n2 b\n*Edges\n1 2 [1-3]\n1 2 1 [4]\n",
+    ],
+)
+def test_a_graph_file_is_read_as_its_writers_write_it(read, content):
+    assert weights(read(content)) == {("a", "b"): 2}
+
+
+def test_a_list_that_pandas_wrote_is_several_labels(read):
+    graph = read("from,to\na,b\nb,c\n", "id,y\na,\"['p', 'q']\"\nb,['q']\nc,[]\n", label="y")
+    assert labels(graph) == {"a": ["p", "q"], "b": ["q"], "c": []}
+
+
+def test_one_column_shows_what_the_commas_of_another_mean(read):
+    graph = read("from,to\na,b\n", 'id,x,y\na,"1,234,567","5,310"\nb,2,7\n')
+    assert features(graph)["y"] == [5310, 7]
+
+
+def test_a_measurement_is_not_joined_for_lack_of_matching_ids(read):
+    with pytest.raises(InputError, match="No id in 'id'"):
+        read("from,to\n30,40\n", "id,age\nann,30\nbo,40\n")
+
+
+def test_a_first_node_without_edges_is_no_heading(read):
+    assert labels(read("from,to\nann,bo\n", "zed,x\nann,x\nbo,y\n", label=2))["zed"] == ["x"]

@@ -78,6 +78,11 @@ class Profile:
         copies = to_bools(self.cells == other.cells).mean() > 0.9
         return 0 if copies else len(self.values & other.values)
 
+    def avoids(self, other: "Profile") -> bool:
+        """Whether no row has one value in both, though two separate numberings would often meet."""
+        by_chance = (self.cells.value_counts() * other.cells.value_counts()).sum() / len(self.cells)
+        return bool(by_chance >= 5 and not (self.cells == other.cells).any())
+
     def determines(self, other: "Profile") -> bool:
         """Whether each of its values goes with one value of the other column."""
         return len(set(zip(self.cells, other.cells, strict=True))) == self.cells.nunique()

@@ -15,7 +15,7 @@ from graphchorus.io.reading.matrices import is_matrix, list_matrix
 from graphchorus.io.reading.roles import EDGE_KEYS, Roles, find_attributes, find_ends
 from graphchorus.io.reading.source import FileSource
 from graphchorus.io.reading.table import Table, quote, to_bools, to_cells
-from graphchorus.io.reading.vocabulary import Heading, headed_pairs
+from graphchorus.io.reading.vocabulary import TOTAL_WORDS, Heading, headed_pairs
 
 _ITEM = r"""[^\s,;|\[\]{}'"](?:[^,;|\[\]{}]*[^\s,;|\[\]{}'"])?"""
 _ONE_SET = "If each line holds a user and then items, numbered apart, set `bipartite: true`."
@@ -41,7 +41,7 @@ def list_table(table: Table, source: FileSource, known: Known) -> Listing:
     )
     if not len(table) or len(table.positions) < 2:
         raise InputError(f"{table.path} has no edge below its headings or comments.")
-    table, nodes = _set_nodes_apart(table)
+    table, nodes = _set_nodes_apart(_without_total(table))
     declared = _declarations(table, source)
     roles = Roles(table, source, EDGE_KEYS)
     find_ends(roles, bool(source.bipartite or "bipartite" in declared), known)
@@ -67,6 +67,16 @@ def list_table(table: Table, source: FileSource, known: Known) -> Listing:
         described=nodes,
         notes=[_ONE_SET] * (table.layout == "adjacency list" and source.bipartite is None),
     )
+
+
+def _without_total(table: Table) -> Table:
+    """A last row of sums, told by the word and by a blank where every other row has a value."""
+    last = table.row(-1)
+    if len(table) < 3 or not any(cell.lower() in TOTAL_WORDS for cell in last[:2]):
+        return table
+    blank = [k for k, cell in zip(table.positions[:3], last, strict=False) if not cell]
+    is_total = any((table[k].iloc[:-1] != "").all() for k in blank)
+    return table.without(np.arange(len(table)) == len(table) - is_total, "total")
 
 
 def _starts_with_a_word(end: Profile) -> bool:

@@ -38,6 +38,10 @@ def choose_ends(
         return (b, a) if turned else (a, b)
 
     if len(columns) == 2:
+        for c in columns:
+            measures = c.heading.is_attribute and c.kind in ("decimals", "dates")
+            if c not in given and (measures or c.heading.text in ("weight", "relation")):
+                raise _undecided(f"{c.title!r} is not headed like an end", columns, *columns)
         return in_order(*columns), "headings" if headed else "position"
     able = [c for c in columns if c in given or _could_be_an_end(c)]
     if ends := _by_headings({ends: rank for ends, rank in headed.items() if rank < 3}, columns):
@@ -79,9 +83,12 @@ def are_two_kinds(a: Profile, b: Profile) -> bool:
     kinds = {KINDS.get(noun) for noun in nouns}
     if None not in kinds and len(kinds) == 2:
         return True
+    # A director is no company, but a supplier may be one, and a manager is an employee.
+    agents = kinds - {None, "user"} and any(c.heading.is_agent for c in (a, b))
     of_things = kinds != {None} or all("id" in c.heading.words for c in (a, b))
-    differ = of_things and nouns[0] != nouns[1] and not (a.heading.is_role or b.heading.is_role)
-    if differ and a.kind == b.kind == "integers" and (both := a.values & b.values):
+    differ = agents or (of_things and not (a.heading.is_role or b.heading.is_role))
+    numbered = nouns[0] != nouns[1] and a.kind == b.kind == "integers"
+    if differ and numbered and (both := a.values & b.values) and not a.avoids(b):
         raise InputError(
             f"{a.table.path}: {min(both)!r} is in both {a.title!r} and {b.title!r}, which could "
             "number different things. Set `bipartite: true` if so, or else `bipartite: false`."
@@ -141,7 +148,9 @@ def _by_kinds(able: list[Profile], given: list[Profile]) -> Ends | None:
     if len(found) > 2:
         usual = [kinds[kind] for kind in ("user", "item") if kind in kinds]
         leading = [c for c in able if not c.is_unique][:2]
-        found = usual if len(usual) == 2 else [c for c in found if c in leading]
+        things = [c for c in found if c.heading.noun not in GROUPINGS]
+        choices = usual, things, [c for c in found if c in leading]
+        found = next((each for each in choices if len(each) == 2), [])
     return (found[0], found[1]) if len(found) == 2 and {*given} <= {*found} else None
 
 
@@ -155,9 +164,8 @@ def _by_shared_values(able: list[Profile], given: list[Profile], twins: list[End
             return None  # Each row may list a node and its neighbours.
     if len(able) > 2 and able[0].counts_rows and able[0] not in given:
         rest, heading = _by_shared_values(able[1:], given, twins), able[0].heading.text
-        if rest and (
-            rest[0].kind == "text" or rest in twins or (able[0].is_unique and _same(*rest))
-        ):
+        alike = rest and able[0].is_unique and not _few(able) & {*rest}
+        if rest and (rest[0].kind == "text" or rest in twins or alike):
             return rest
         if able[0].table.headings and heading in ROW_NUMBER_HEADINGS:
             return rest if rest and not able[1].heading.is_role else None
@@ -190,8 +198,9 @@ def _by_elimination(columns: list[Profile], able: list[Profile], two_mode: bool)
             return plain[0], plain[1]
     if first[0].kind == first[1].kind == "decimals" and first[0].shared(first[1]):
         return first
-    with_ids = [c for c in able if "id" in c.heading.words and not c.is_unique]
-    if len(with_ids) == 2 and with_ids[0] is able[0] and not _are_one(*with_ids):
+    recurring = [c for c in able if not c.is_unique]
+    with_ids = [c for c in recurring if "id" in c.heading.words]
+    if len(with_ids) == 2 and with_ids[0] is recurring[0] and not _are_one(*with_ids):
         return with_ids[0], with_ids[1]
     if two_mode and len(able) > 1:
         first = able[0], able[1]

@@ -182,7 +182,7 @@ def _declare_keys(root: ElementTree.Element) -> None:
 
 
 def _type_as_text(declaration: ElementTree.Element, field: str) -> None:
-    """Cells are read as text, so a type that NetworkX lacks, or that a value breaks, is no fault."""
+    """Cells are read as text, so no type is unknown to NetworkX, and no value breaks one."""
     if declaration.get(field) != "boolean":
         declaration.set(field, "string")
 

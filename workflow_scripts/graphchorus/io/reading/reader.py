@@ -28,6 +28,7 @@ from graphchorus.io.reading.roles import NODE_KEYS, Roles, find_node_roles
 from graphchorus.io.reading.source import FileSource
 from graphchorus.io.reading.table import Table, to_cells
 from graphchorus.io.reading.typed import read_frame
+from graphchorus.io.reading.values import shown_decimal
 
 
 def read_files(source: FileSource, frames: Mapping[str, pd.DataFrame] | None = None) -> Graph:
@@ -138,7 +139,7 @@ def _describe_nodes(graph: Graph, roles: Roles, node_of_row: Ints) -> Graph:
             graph = replace(graph, values=values.to_numpy(copy=True))
             receipt["values"] = [values.nunique(), float(values.min()), float(values.max())]
         receipt["unlabelled"] = n_nodes - int((cells != "").sum())
-    decimal = roles.source.decimal if table.unit != "node" else "."
+    decimal = (roles.source.decimal or shown_decimal(table)) if table.unit != "node" else "."
     rows = NodeTable(table, node_of_row, n_nodes, decimal, roles.source.missing or ())
     features = read_features(roles, label, rows)
     receipt["notes"] += features.notes

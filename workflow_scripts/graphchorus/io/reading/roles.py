@@ -87,11 +87,12 @@ def find_attributes(roles: Roles, *, declared: bool = False) -> None:
     """Weights, times and relations. In a `declared` layout, only their headings count."""
     table, columns = roles.table, roles.columns
     roles.assign_headed("weight", HEADINGS["weight"])
-    roles.assign_headed("relation", HEADINGS["relation"] * (table.layout != "SIF"))
+    relations = HEADINGS["relation"] * (table.layout != "SIF")
+    roles.assign_headed("relation", relations, lambda c: c.kind != "decimals")
     roles.assign_headed(
         "time", HEADINGS["time"], lambda c: c.kind not in ("text", "empty") and not _is_clock(c)
     )
-    roles.assign_headed("time", LIKE_A_TIME, lambda c: c.is_time and not _is_clock(c))
+    roles.assign_headed("time", LIKE_A_TIME, _holds_times)
     if declared:
         return
     triples, ends = len(table.positions) == 3, sorted([columns["source"], columns["target"]])
@@ -109,8 +110,9 @@ def find_attributes(roles: Roles, *, declared: bool = False) -> None:
         roles.assign("time", "its values", lambda c: c.is_time and not _is_clock(c))
         roles.assign("relation", "its values", is_relation)
     roles.assign_headed("is_link", HEADINGS["is_link"], lambda c: c.kind == "flags")
-    for c in filter(_could_mark_links, roles.free("is_link")):
-        if len({value.lower() in TRUE for value in c.values}) == 2:
+    for c in roles.free("is_link"):
+        marks = _could_mark_links(c, signs="relation" in columns)
+        if marks and len({value.lower() in TRUE for value in c.values}) == 2:
             _refuse(c, "say which rows are links", ["is_link", "edge_label"])
     if triples and not table.headings:
         for c in roles.free("relation") if roles.source.weight is None else ():
@@ -141,6 +143,7 @@ def find_node_roles(roles: Roles, typed: bool) -> None:
             headed = simplify(roles.table.headings.get(c.position, "")) == word
             if headed and (word != "label" or len(c.values) > max(2, len(c.cells) / 2)):
                 roles.columns.setdefault("name", c.position)
+                roles.evidence["name"] = "its heading"
     roles.assign_headed("node_type", HEADINGS["node_type"] * typed)
 
 
@@ -161,6 +164,10 @@ def _could_mark_links(c: Profile, signs: bool = False) -> bool:
     last = not c.table.headings and c.position == c.table.positions[:4][-1]
     placed = last or re.fullmatch(LIKE_A_LINK, c.heading.text)
     return bool(placed) and (c.kind == "flags" or (signs and c.values == {"1", "-1"}))
+
+
+def _holds_times(c: Profile) -> bool:
+    return c.is_time and not _is_clock(c) and not (c.table[c.position] == "").any()
 
 
 def _is_clock(c: Profile) -> bool:

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from pandas.tseries.api import guess_datetime_format
 
 from graphchorus.common.arrays import Bools, Floats
-from graphchorus.io.reading.table import Cells, Table, to_bools
+from graphchorus.io.reading.table import Cells, Table, to_bools, to_cells
 from graphchorus.io.reading.vocabulary import MISSING_MARKS
 
 _GAPS = pa.array(
@@ -68,6 +68,13 @@ def read_numbers(table: Table, column: int, decimal: str | None) -> Floats:
     plain = cells.str.replace("[ ,%]" if decimal == "." else "[ .%]", "", regex=True)
     numbers = _cast(plain.str.replace(",", ".").where(point if decimal == "." else comma, ""))
     return np.where(to_bools(cells.str.endswith("%")), numbers / 100, numbers)
+
+
+def shown_decimal(table: Table) -> str | None:
+    """A point, if a cell such as 1,234,567 shows that this table's commas mark thousands."""
+    cells = to_cells(table.cells.iloc[:100, :200].to_numpy().ravel())
+    grouped = cells.str.fullmatch(r"-?[1-9]\d{0,2},\d{3}((,\d{3})+|(,\d{3})*\.\d+)").any()
+    return "." if grouped and not cells.str.fullmatch(r"-?\d+,(\d\d?|\d{4,})").any() else None
 
 
 def read_plain_numbers(cells: Cells, layout: str, decimal: str | None) -> Floats | None:

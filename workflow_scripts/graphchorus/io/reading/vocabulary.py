@@ -33,7 +33,9 @@ _ROLES = (
 _PEERS = "parent child|ego alter|bait prey|predator prey|winner loser|buyer seller|debtor creditor|"
 _PEERS += "exporter importer|mentor mentee|donor recipient|regulator target|tf target"
 """Roles of one kind of node that do not say which is the source."""
-_MARKERS = "1 2|a b|x y|u v|u i|i j|h t|s t|s o|start end|left right|first second|home away|out in|"
+_MARKERS = (
+    "1 2|0 1|a b|x y|u v|u i|i j|h t|s t|s o|start end|left right|first second|home away|out in|"
+)
 _MARKERS += "pre post|init term|debit credit|orig resp|pickup dropoff|departure arrival"
 _SIDES = [
     *((_set(a), _set(b), int(k > 0)) for k, (a, b) in enumerate((_GENERAL, *_ROLES))),
@@ -45,12 +47,13 @@ _PEER_PAIRS = {*map(_set, _PEERS.split("|"))}
 
 _PEOPLE = "user uid person customer client member visitor viewer reader listener shopper buyer "
 _PEOPLE += "author actor student employee player patient voter reviewer developer account inventor"
+_PEOPLE += " cust usr worker"
 _THINGS = """item iid product sku asin movie film anime show video book isbn song track album artist
     playlist game app recipe joke news post question tag hashtag keyword term word course skill job
     repo repository package event club committee board bill venue poi place station airport shop
     merchant restaurant hotel ad page url drug compound chemical disease phenotype symptom pathway
     mirna lncrna circrna microbe metabolite doctor teacher plant pollinator host parasite species
-    ingredient subreddit forum thread session basket order patent"""
+    ingredient subreddit forum thread session basket order patent task prod"""
 GROUPINGS = _set(
     """topic class school project group team location city country store brand device site channel
     category genre department"""
@@ -64,7 +67,7 @@ KINDS = {
 }
 """The kind of thing that a noun names. Nouns that may name the same nodes share a kind."""
 _ROLE = r".?|.*(er|or|ee|ed|ing|ent|ant|our|by|friend)s?|child|boss|contact|spouse|prey|ref.*|link"
-_ROLE += "|similar|next|prev|previous|mention|reply|match"
+_ROLE += "|similar|next|prev|previous|mention|reply|match|citation|counterparty|peer"
 
 _MEASURES = _set(
     """weight score count amount rating value price cost total sum quantity qty balance distance
@@ -95,7 +98,8 @@ LIKE_A_LINK = r"(.* )?(labels?|class|link|edge|interact(ion|s)|association|truth
 _USUAL = r"id|node( id)?|name|label|weight|timestamp|source|target|from|to|src|dst|sender|subject"
 _TYPE = r"(?i)(?<=\w):(token|float|double|int|long|string|bool|date|local)\w*(\[\])?$"
 _NO_NOUNS = ID_WORDS | NAME_WORDS | _SIDE_WORDS
-_GLUED = rf"({'|'.join([*KINDS, *(w for w in _SIDE_WORDS if w[1:]), 'node'])})(node)?(id|name|a|b)?"
+_STEMS = "|".join([*KINDS, *(word for word in _SIDE_WORDS if word[1:]), "node", "entity"])
+_GLUED = rf"({_STEMS})(node)?(id|name|a|b)?"
 
 
 class Heading(NamedTuple):
@@ -135,6 +139,11 @@ class Heading(NamedTuple):
     def is_role(self) -> bool:
         """Whether it names a part that a node plays, such as `manager`, and no kind of node."""
         return self.noun not in KINDS and bool(re.fullmatch(_ROLE, self.noun))
+
+    @property
+    def is_agent(self) -> bool:
+        """Whether that part is one that people or firms play."""
+        return self.is_role and bool(re.fullmatch(r"(?!neighbo|other).*[eo]rs?", self.noun))
 
     @property
     def is_attribute(self) -> bool:
