@@ -216,3 +216,8 @@ def test_many_different_numbers_are_values_and_their_copy_is_no_feature(read):
 def test_forty_numbered_classes_are_no_values(read):
     graph = read("1,2\n", numbered(y=np.arange(200) % 40), label="y")
     assert (len(graph.classes), graph.values) == (40, None)
+
+
+def test_a_word_that_turns_numbers_into_categories_is_noted(read):
+    graph = read("from,to\na,b\n", "id,x\na,1\nb,1\nc,1\nd,soon\n")
+    assert any("text because of 'soon'" in note for note in graph.receipt["notes"])

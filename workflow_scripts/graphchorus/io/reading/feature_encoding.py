@@ -1,6 +1,7 @@
 """From a node table's cells to features, with a record by which a newer table is encoded alike."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -44,13 +45,16 @@ class NodeTable:
             if only_plain:
                 return None
             numbers = read_numbers(replace(self.table, cells=cells.to_frame(k)), k, self.decimal)
-        marks = pd.to_numeric(np.array(self.missing, object), errors="coerce")
-        numbers[(numbers == marks[:, None]).any(axis=0) | np.isinf(numbers)] = np.nan
+        numbers[(numbers == self._marks[:, None]).any(axis=0) | np.isinf(numbers)] = np.nan
         too_large = np.abs(numbers) > np.finfo(np.float32).max
         self.table.refuse(
             k, too_large, "is too large for a feature. Rescale it, or set `features`."
         )
         return numbers
+
+    @cached_property
+    def _marks(self) -> Floats:
+        return pd.to_numeric(np.array(self.missing, object), errors="coerce")
 
 
 @dataclass

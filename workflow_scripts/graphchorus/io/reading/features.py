@@ -16,7 +16,7 @@ from graphchorus.io.reading.feature_encoding import (
 from graphchorus.io.reading.leaks import LabelColumn
 from graphchorus.io.reading.numbering import doubt_lookalikes, number
 from graphchorus.io.reading.roles import Roles
-from graphchorus.io.reading.table import Cells, is_among, simplify, to_bools, to_cells
+from graphchorus.io.reading.table import Cells, is_among, quote, simplify, to_bools, to_cells
 from graphchorus.io.reading.values import are_numbers
 from graphchorus.io.reading.vocabulary import LABEL_HEADINGS, NAME_HEADINGS, ROW_NUMBER_HEADINGS
 
@@ -35,7 +35,8 @@ class _Distinct:
 
     def __init__(self, found: frozenset[str]) -> None:
         self.texts = texts = to_cells(list(found))
-        words = texts[~are_numbers(texts) & ~is_among(texts.str.lower(), GAPS)]
+        self.some_numbers = (numbers := are_numbers(texts)).any()
+        words = texts[~numbers & ~is_among(texts.str.lower(), GAPS)]
         # Among many measurements, a word or two such as `pending` can only be gaps.
         stray = len(texts) > 40 and len(words) < 3 and not words.str.contains(r"\d").any()
         numeric = words.empty or stray or texts.str.fullmatch(r"-?\d*\.?\d*").all()
@@ -83,6 +84,12 @@ def read_features(roles: Roles, labels: LabelColumn | None, rows: NodeTable) -> 
             outcome = "`features` names it, so scores will flatter" if chosen else "it is left out"
             features.notes.append(f"The column {title!r} repeats the label: {outcome}.")
         plain = numbers is None and not vectors
+        if plain and texts.some_numbers and (numeric := are_numbers(cells[given])).mean() > 0.5:
+            features.notes.append(
+                f"The column {title!r} is text because of "
+                f"{quote(cells[given][~numeric].unique().tolist())}. "
+                "If that means unknown, list it in `missing`."
+            )
         values = cells.set_axis(rows.nodes) if plain else cells
         values = split_cells(values, separator) if separator else values
         if not given.any():

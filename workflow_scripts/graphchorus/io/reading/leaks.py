@@ -16,6 +16,7 @@ class LabelColumn:
         self.values = values
         self.texts = pa.array(labels.str.lower())
         self.labelled = to_bools(labels != "")
+        self.has_digits = labels.str.contains(r"\d").any()
         self.classes = pd.factorize(labels)[0]
 
     def is_repeated_by(self, cells: Cells, numbers: Floats | None, given: Bools) -> bool:
@@ -26,8 +27,8 @@ class LabelColumn:
         if self.values is not None:
             return numbers is not None and _in_one_order(self.values[both], numbers[both])
         classes = self.classes[both]
-        same = pc.equal(self.texts, pc.utf8_lower(pa.array(cells))).to_numpy(zero_copy_only=False)
-        if same.any():
+        if numbers is None or self.has_digits:
+            same = np.asarray(pc.equal(self.texts, pc.utf8_lower(pa.array(cells))))
             # Class by class, or a column of zeros would pass for a label that is nearly all zeros.
             sizes = np.bincount(classes)
             if (np.bincount(classes, same[both])[sizes > 0] / sizes[sizes > 0]).mean() >= 0.9:

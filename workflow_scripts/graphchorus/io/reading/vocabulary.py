@@ -169,7 +169,11 @@ def headed_pairs(headings: Sequence[Heading]) -> dict[tuple[int, int], int]:
     dst_ip; and 3 one that need not be ends, such as x1, x2.
     """
     marked = _SIDE_WORDS.union(*_PEER_PAIRS)
-    sided = [(k, h.words) for k, h in enumerate(headings) if marked.intersection(h.words)]
+    # x17 and 0.25 are no ends, and a wide table has thousands of their like.
+    numbered = re.compile(r".* (\d{2,3}|[3-9])|\d+( \d+| e)+").fullmatch
+    sided = [
+        (k, h.words) for k, h in enumerate(headings) if marked & {*h.words} and not numbered(h.text)
+    ]
     ranks: dict[tuple[int, int], int] = {}
     exact: set[tuple[int, int]] = set()
     for (a, first), (b, second) in permutations(sided, 2):
@@ -190,7 +194,7 @@ def headed_pairs(headings: Sequence[Heading]) -> dict[tuple[int, int], int]:
 
 
 def name_both_ends(cells: Sequence[str]) -> bool:
-    return min(headed_pairs([Heading.of(cell) for cell in cells[:200]]).values(), default=2) < 2
+    return min(headed_pairs([*map(Heading.of, {*cells[:200]})]).values(), default=2) < 2
 
 
 def are_familiar(cells: Sequence[str]) -> bool:
