@@ -12,7 +12,7 @@ from graphchorus.common.errors import InputError
 from graphchorus.io.reading import opening
 from graphchorus.io.reading.reader import read_files
 from graphchorus.io.reading.source import FileSource
-from tests.data.reading.named import features, labels, weights
+from tests.io.reading.named import features, labels, weights
 
 AWKWARD = ["007", "7", "NA", "1e5", "a b", "O'Neil", "x,y", "é;ü", "<b>&", "=A1", "東京", "a#1"]
 

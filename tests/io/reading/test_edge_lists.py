@@ -8,7 +8,7 @@ import pytest
 
 from graphchorus.common.errors import InputError
 from graphchorus.io.reading.receipt import describe
-from tests.data.reading.named import weights
+from tests.io.reading.named import weights
 
 PLAIN = "source,target,weight\na,b,1.5\nb,c,2\nc,d,1200\n"
 # Without a time stamp, since these bytes enter test ids, on which parallel workers must agree.

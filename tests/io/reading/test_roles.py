@@ -12,8 +12,8 @@ import yaml
 from graphchorus import read_graph
 from graphchorus.common.errors import InputError
 from graphchorus.io.reading.receipt import describe
-from tests.data.reading.named import features, labels, weights
-from tests.data.reading.tables import NAMES, columns_of, table_of, text_of
+from tests.io.reading.named import features, labels, weights
+from tests.io.reading.tables import NAMES, columns_of, table_of, text_of
 
 
 def roles(graph):

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tests.data.reading.tables import columns_of
+from tests.io.reading.tables import columns_of
 
 WEIGHT, TIME = ["weight", "edge weight"], ["time", "timestamp", "date", "created at"]
 ENDS = [("source", "target"), ("from", "to"), ("src", "dst"), ("node 1", "node 2")]

@@ -5,7 +5,7 @@ from numpy.testing import assert_array_equal
 
 from graphchorus.common.errors import InputError
 from graphchorus.io.reading.receipt import describe
-from tests.data.reading.named import features, labels
+from tests.io.reading.named import features, labels
 
 EDGES = "from,to\na,b\nb,c\nc,d\nd,e\ne,f\n"
 TEAMS = ["red", "red", "red", "blue", "blue", "blue"]
