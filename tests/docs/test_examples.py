@@ -128,6 +128,6 @@ def test_the_example_module_plans_its_report_under_its_prefix(reader):
 
 def test_the_example_receipt_is_the_real_one(monkeypatch, capsys):
     monkeypatch.chdir(CHECKOUT / "tests/inputs/bank_transfers")
-    edges = "edges.csv --source payer --target payee --weight amount --time booked_at --directed"
+    edges = "edges.csv --weight amount --directed"
     main(["inspect", *edges.split(), "--nodes", "nodes.csv", "--label", "flagged"])
     assert [capsys.readouterr().out] == blocks("docs/your-data.md", "text")
