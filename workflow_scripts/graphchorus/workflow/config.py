@@ -39,12 +39,6 @@ class StudyConfig(Settings):
     candidates: int = Field(50, gt=0)
     """The most candidate links that a node proposes, for predictions and `precision@K`."""
 
-    def entry_of(self, dataset: str) -> dict[str, Any]:
-        """A dataset's keys. An experiment that names the task `nodes` makes its labels classes."""
-        entry, experiments = self.datasets[dataset], (self.experiments or {}).values()
-        named = any(e.task == "nodes" and dataset in (e.datasets or [dataset]) for e in experiments)
-        return {"label_kind": "classes"} | entry if named and "label" in entry else entry
-
     @classmethod
     def with_methods_named(
         cls, values: Mapping[str, Any]

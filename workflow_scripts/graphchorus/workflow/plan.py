@@ -55,7 +55,7 @@ class Plan:
         self.datasets = {
             name: given_dataset(given[name], self.runner, name, config.candidates)
             if name in given
-            else plan_dataset(name, config.entry_of(name), self.runner, config.candidates)
+            else plan_dataset(name, _entry_of(config, name), self.runner, config.candidates)
             for name in config.datasets
         }
         self.experiments, self.skipped = self._experiments(variants, failed or {})
@@ -165,3 +165,13 @@ class Plan:
             owner={"origin": self.origin, "sources": sources},
             cost=Cost(mem_mb=100, seconds=0.1),
         )
+
+
+def _entry_of(config: StudyConfig, dataset: str) -> dict[str, Any]:
+    """A dataset's keys, with the kind of label that a task named for it needs."""
+    entry = config.datasets[dataset]
+    for each in (config.experiments or {}).values():
+        named = each.task in task_modules() and dataset in (each.datasets or [dataset])
+        if named and "label" in entry and (kind := task_class(each.task).label_kind):
+            return {"label_kind": kind} | entry
+    return entry

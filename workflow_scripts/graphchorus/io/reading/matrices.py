@@ -48,7 +48,7 @@ def is_matrix(table: Table, source: FileSource) -> bool:
         if width > 4 and (symmetric or {*grid.ravel()} <= {"0", "1"}):
             return True
         words = not are_numbers(to_cells(across)).any()
-        unclear = (numeric or words) if width > 4 else numeric and (symmetric or hollow)
+        unclear = bool((numeric or words) if width > 4 else numeric and (symmetric or hollow))
     if corner == "" and not table.cells.iloc[1:30, 0].str.isdecimal().all():
         if source.bipartite:
             return True

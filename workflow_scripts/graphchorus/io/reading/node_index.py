@@ -38,7 +38,8 @@ def index_nodes(listing: Listing, source: FileSource, nodes: Table | None) -> No
     for k, cells in zip(columns, ends, strict=True):
         blank, problem = to_bools(cells == ""), "is no node. Fill it in, or remove the row."
         if not table.headings and blank[:1].any():
-            problem += f" If it states a size, set `skip_rows: {cells.index[blank.argmin() - 1]}`."
+            last = int(blank.argmin()) - 1
+            problem += f" If it states a size, set `skip_rows: {cells.index[last]}`."
         table.refuse(k, blank, problem)
     declared = [] if listing.nodes is None else [listing.nodes[1]]
 

@@ -57,6 +57,8 @@ class Task(ABC, Generic[Split]):
     model: ClassVar[type[Model]] = Model
     by_default: ClassVar[bool] = False
     """Whether a study without `experiments` has it."""
+    label_kind: ClassVar[str | None] = None
+    """How the labels of a dataset are read in a study that names this task."""
     on_seen_edges: ClassVar[bool] = False
 
     def __init__(

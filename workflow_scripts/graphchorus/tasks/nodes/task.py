@@ -36,6 +36,7 @@ SECONDS_FOR_AN_EXTRA = 90
 
 class Nodes(Classification):
     role = Classifier
+    label_kind = "classes"
     splits: ClassVar = {
         "fraction": FractionNodes,
         "per_class": PerClassNodes,
