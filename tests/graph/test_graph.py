@@ -83,3 +83,11 @@ def test_rows_from_a_time_on_leave_neither_an_edge_nor_a_weight():
     assert visible.edges.tolist() == visible.rows.pairs.tolist() == [[0, 2], [1, 2]]
     assert visible.weights.tolist() == visible.rows.weights.tolist() == [1, 2]
     assert (visible.rows.times.tolist(), visible.rows.relations.tolist()) == ([1, 2], [0, 1])
+
+
+def test_a_subgraph_renumbers_its_nodes_with_their_edges_rows_and_features():
+    part = full_graph().subgraph(np.array([3, 2, 1]))
+    assert (part.edges.tolist(), part.weights.tolist()) == ([[0, 2], [1, 2]], [4, 2])
+    assert (part.rows.pairs.tolist(), part.rows.times.tolist()) == ([[2, 1], [2, 0]], [2, 3])
+    assert part.features.toarray().tolist() == [[3, 4, 0], [0, 0, 0], [0, 2, 0]]
+    assert (part.sides.tolist(), part.ids, part.labels) == ([True, True, False], [], None)

@@ -9,13 +9,19 @@ from scipy import sparse
 from graphchorus.graph import store
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.rows import Rows
-from tests.graph.example import full_graph
+from tests.graph.example import full_graph as uncarried
 
 FIELDS = [each.name for each in fields(Graph) if each.name not in ("receipt", "node_table")]
 SEEN_BY_METHODS = {
     *("n_nodes", "edges", "weights", "directed", "features", "sides", "node_types", "rows"),
-    "compress_weights",
+    *("compress_weights", "origin", "origin_nodes"),
 }
+
+
+def full_graph(directed=False):
+    graph = uncarried(directed)
+    origin, given = graph.subgraph(np.array([2, 0, 3])), [7, "NA", ("東", 1), 0.5]
+    return replace(graph, origin=origin, origin_nodes=np.array([1, -1, 0, 2]), given_ids=given)
 
 
 def reloaded(graph, folder):
@@ -29,6 +35,9 @@ def assert_same(found, expected):
     if isinstance(expected, Rows):
         for name, column in vars(expected).items():
             assert_same(getattr(found, name), column)
+    elif isinstance(expected, Graph):
+        for name in FIELDS:
+            assert_same(getattr(found, name), getattr(expected, name))
     elif sparse.issparse(expected):
         assert_same(found.toarray(), expected.toarray())
     elif isinstance(expected, np.ndarray):
@@ -44,6 +53,8 @@ def is_mapped(array):
 def altered(value):
     if isinstance(value, bool):
         return not value
+    if isinstance(value, Graph):
+        return value.without(value.edges)
     if isinstance(value, Rows):
         return value[np.arange(3)]
     if isinstance(value, list | np.ndarray):
@@ -74,7 +85,7 @@ def test_the_arrays_are_memory_mapped_and_a_write_never_reaches_the_files(tmp_pa
         a for a in (*vars(graph).values(), *vars(graph.rows).values()) if type(a) is np.ndarray
     ]
     arrays += [a for m in (graph.features, graph.adjacency) for a in (m.data, m.indices, m.indptr)]
-    assert len(arrays) == 18
+    assert len(arrays) == 19
     assert all(map(is_mapped, arrays))
     assert not is_mapped(full_graph().weights)
     graph.weights[:] = 0

@@ -47,11 +47,12 @@ def test_scoring_does_not_load_lightgbm(tmp_path):
     script = """
 import sys, numpy
 from graphchorus.graph.graph import Graph
+from graphchorus.methods.base import Context
 from graphchorus.methods.scorers.boosted_pairs import BoostedPairs
 saved = dict(numpy.load(sys.argv[1]))
 graph = Graph.from_pairs(int(saved["n_nodes"]), saved["edges"])
-BoostedPairs().score(graph, saved, graph.edges, None)
-sys.exit("sklearn" in sys.modules)
+BoostedPairs().score(graph, saved, graph.edges, Context(None))
+sys.exit("lightgbm" in sys.modules)
 """
     subprocess.run([sys.executable, "-c", script, tmp_path / "saved.npz"], check=True)
 

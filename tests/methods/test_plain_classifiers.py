@@ -63,8 +63,8 @@ def test_one_training_node_and_no_edges_are_enough_to_answer(method):
 def test_the_regression_is_scikit_learns():
     x = sparse.hstack([own_features(GRAPH), np.ones((len(NODES), 1))], "csr")
     model = LogisticRegression(C=2, fit_intercept=False, tol=1e-8).fit(x[TRAIN], COMMUNITY[TRAIN])
-    ours = regress(own_features(GRAPH), Labelled(TRAIN, MEMBERSHIP[TRAIN]), penalty=0.5)
-    assert_allclose(ours, model.predict_proba(x), atol=2e-3)
+    ours = regress(x, Labelled(TRAIN, MEMBERSHIP[TRAIN]), penalty=0.5)
+    assert_allclose(ours, model.coef_.T, atol=2e-2)
 
 
 def test_features_only_ignores_the_edges_and_needs_features():
@@ -99,7 +99,7 @@ def test_a_training_nodes_label_reaches_other_rows_but_never_its_own(row):
     changed = MEMBERSHIP[TRAIN]
     changed[row] = np.roll(changed[row], 1)
     before, after = (
-        label_columns(GRAPH, Labelled(TRAIN, membership), np.random.default_rng(0))
+        label_columns(GRAPH, Labelled(TRAIN, membership), np.random.default_rng(0))[0]
         for membership in (MEMBERSHIP[TRAIN], changed)
     )
     assert before[TRAIN[row]].tobytes() == after[TRAIN[row]].tobytes()

@@ -11,7 +11,8 @@ import numpy as np
 from graphchorus.common.arrays import Arrays, Bools, Floats
 from graphchorus.kernels.trees import sum_of_leaves
 
-PATIENCE = 10
+PATIENCE = 30
+"""Rounds without a lower validation loss. Where only an interaction tells, the loss idles first."""
 FIXED = {
     # OpenMP's threads hang after a fork, and crash beside those of torch on macOS.
     "num_threads": 1,
