@@ -17,9 +17,11 @@ dependencies:
   - pyarrow=25.0.0
   - pydantic=2
   - pytorch=2.14.1=cpu_*
+  - pytorch_geometric=2.7.0
   - pyyaml=6
   - requests=2
   - scikit-learn=1.9.1
   - scipy=1.17.1
   - threadpoolctl=3
+  - tqdm=4
   - urllib3=2

@@ -21,8 +21,9 @@ def test_the_conda_environment_has_every_library_that_jobs_use():
     project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
     needed = {re.match(r"[\w-]+", line)[0] for line in project["dependencies"]}
     environment = yaml.safe_load((CHECKOUT / "envs/graphchorus.yaml").read_text())
-    renamed = {"pytorch": "torch", "matplotlib-base": "matplotlib"}
+    renamed = {"pytorch": "torch", "pytorch_geometric": "torch-geometric"}
+    renamed["matplotlib-base"] = "matplotlib"
     listed = {renamed.get(name := line.split("=")[0], name) for line in environment["dependencies"]}
-    # Those serve Snakemake, and the library's conversions.
-    assert needed - listed == {"snakemake", "pygments", "torch-geometric"}
+    # Those serve Snakemake.
+    assert needed - listed == {"snakemake", "pygments"}
     assert environment["channels"] == ["conda-forge"]
