@@ -6,7 +6,6 @@ import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from importlib import metadata
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
@@ -83,7 +82,6 @@ class Model:
         parts = list(dict.fromkeys(part for fit in self.fits for part in fit.walk()))
         numbers = {part: number for number, part in enumerate(parts)}
         content = {
-            "graphchorus": metadata.version("graphchorus"),
             "task": self.task,
             "method": self.method,
             "members": self.members,
