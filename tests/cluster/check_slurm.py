@@ -25,6 +25,12 @@ STUDY = {
     "embeddings": False,
     "predict": False,
 }
+OWN_METHOD = """
+from graphchorus.methods.classifiers.sgc import SGC
+
+class Mine(SGC):
+    steps: int = 3
+"""
 
 
 def submit(folder, study, *options, check=True):
@@ -59,9 +65,11 @@ def jobs_on_a_cluster(folder, study):
 
 
 def test_a_cluster_gives_the_files_of_a_local_run_and_its_nodes_do_not_plan(tmp_path):
-    experiment = NODES | {"methods": ["sgc", "gcn"]}
+    experiment = NODES | {"methods": ["mine.py:Mine", "gcn"]}
     study = STUDY | {"experiments": {"nodes": experiment}, "predict": True}
     cluster, local = Folder(tmp_path / "cluster").own_the_code(), Folder(tmp_path / "local")
+    for folder in (cluster, local):
+        (folder.path / "mine.py").write_text(OWN_METHOD)
     (cluster.package / "packaged").symlink_to(CHECKOUT)
     opening = "        self.values, self.runner"
     cluster.edit("workflow/plan.py", opening, f"        open('plans', 'a').write('.')\n{opening}")
