@@ -87,6 +87,7 @@ def graphml(body, default="undirected"):
         ("a b\na 0 2\nb 2 0\n", {"format": "matrix"}, {("a", "b"): 2}),
         ("a,b,c\n0,2,0\n2,0,0\n0,0,0\n", {"format": "matrix"}, {("a", "b"): 2}),
         ("gene;a;b\na;;0,5\nb;;\n", {}, {("a", "b"): 0.5}),
+        ("%%MatrixMarket matrix coordinate integer general\n2 2 1\n1 2 2.5", {}, {("1", "2"): 2.5}),
         (",1,2\n1,0,4\n2,4,0\n", {}, {("1", "2"): 4}),
         (",x,y,z\nu,1,0,0\nv,0,0,2\n", {"bipartite": True}, {("u", "x"): 1, ("v", "z"): 2}),
         (
@@ -144,6 +145,11 @@ def test_parquet_keeps_long_ids_and_spreads_vectors(read):
     graph = read(edges, nodes.to_parquet())
     assert graph.ids == ["1", str(long)]
     assert features(graph) == {"x[0]": [0.5, 2], "x[1]": [1, 3]}
+
+
+def test_parquet_keeps_an_index_that_is_stored_as_a_range(read):
+    nodes = pd.DataFrame({"y": ["p", "q"]}).rename_axis("id").to_parquet()
+    assert labels(read("from,to\n0,1\n", nodes, label="y")) == {"0": ["p"], "1": ["q"]}
 
 
 def zipped(parts):

@@ -167,6 +167,8 @@ def test_a_missing_label_may_be_written_with_decimals(read, mark):
         (["TRUE", "True", "TRUE", "FALSE", "None", "NULL"], {}, "TRUE TRUE TRUE FALSE - -"),
         (["None", "Mild", "None", "Bad", "N/A", "?"], {}, "None Mild None Bad - -"),
         (["EU", "NA", "EU", "AS", "NA", ""], {"missing": []}, "EU NA EU AS NA -"),
+        (["AI", "NA", "DB", "AI", "NA", "ML"], {}, "AI - DB AI - ML"),
+        (["red", "blue", "red;warm", "red", "red", ""], {}, "red blue red+warm red red -"),
         (["x|y", "z", "z", "z", "z", "NA"], {}, "x+y z z z z -"),
         (["x; y", "x", "y;z", "z", "z", "z"], {}, "x+y x y+z z z z"),
         (["x;y", "x;y", "z", "z", "z", "z"], {"label_separator": False}, "x;y x;y z z z z"),
@@ -193,6 +195,20 @@ def test_several_categories_in_a_cell_are_several_indicators(read):
 def test_lists_of_numbers_are_a_feature_for_each_entry(read, spelling):
     graph = read(EDGES, table(v=[spelling.format(k, k / 2) for k in range(6)]))
     assert features(graph) == {"v[0]": [*range(6)], "v[1]": [k / 2 for k in range(6)]}
+
+
+def test_four_whole_numbers_in_a_cell_are_a_list_and_a_telephone_number_is_none(read):
+    nodes = table(v=[f"10 20 30 4{k}" for k in range(6)], phone=[f"555 12 3{k}" for k in range(6)])
+    assert [*features(read(EDGES, nodes))] == ["v[0]", "v[1]", "v[2]", "v[3]"]
+
+
+def test_rows_that_spell_a_number_in_two_ways_do_not_conflict(read):
+    assert labels(read("from,to\na,b\n", "id,y\na,1\na,1.0\nb,2\n", label="y"))["a"] == ["1"]
+
+
+def test_the_first_of_two_columns_that_match_equally_holds_the_ids(read):
+    graph = read("from,to\na,b\n", "who,partner_id,y\na,b,p\nb,a,q\n", label="y")
+    assert labels(graph) == {"a": ["p"], "b": ["q"]}
 
 
 def numbered(**columns):

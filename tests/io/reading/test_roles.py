@@ -3,6 +3,7 @@
 import io
 import re
 import tarfile
+from itertools import pairwise
 
 import networkx as nx
 import pandas as pd
@@ -78,6 +79,13 @@ def roles(graph):
         (":START_ID(A),:END_ID(B)", "few number", ":START_ID(A) :END_ID(B) bipartite"),
         ("# userId,movieId,stars", "few number stars", "userId movieId bipartite"),
         ("source,target,relation", "name name decimal", "source target"),
+        ("", "row number number unix", "2 3 time=4"),
+        ("subj,pred,obj", "name kind name", "subj obj relation=pred directed"),
+        ("user_id,widget_id", "few number", "user_id widget_id bipartite"),
+        ("user,follows", "number number", "user follows"),
+        ("PULocationID,DOLocationID", "number number", "PULocationID DOLocationID"),
+        ("from,to,dropoff_time,pickup_time", "name name date date", "from to time=pickup_time"),
+        ("user_id,item_id,state_label", "few number flag", "user_id item_id bipartite"),
     ],
 )
 def test_the_evidence_gives_each_column_its_role(read, top, kinds, expected, seed):
@@ -91,12 +99,15 @@ def test_the_evidence_gives_each_column_its_role(read, top, kinds, expected, see
         ("", "number code number", "1 3 relation=2 directed"),
         ("", "number number flag", "1 2 is_link=3"),
         ("id,to,from,label", "row name name flag", "from to is_link=label"),
-        ("user_id,widget_id", "few number", "user_id widget_id bipartite"),
+        ("shop_id,widget_id", "few number", "shop_id widget_id bipartite"),
+        ("USERID,TARGETID", "few few", "USERID TARGETID bipartite"),
+        ("", "number number flag unix", "1 2 time=4 is_link=3"),
+        ("from,to,is_positive", "name name flag", "from to is_link=is_positive"),
         ("drug,target,source", "good name kind", "drug target"),
         ("from,to,paid on,due on", "name name date date", "from to time=paid on"),
         ("from,to,Weight,~weight", "name name stars stars", "from to weight=Weight"),
         ("ticket,foo,bar", "ticket name good", "foo bar"),
-        ("director_id,company_id", "few number", "director_id company_id bipartite"),
+        ("owner_id,company_id", "few number", "owner_id company_id bipartite"),
         ("", "name kind name sign", "1 3 relation=2 is_link=4 directed"),
         ("target,weight", "name decimal", "target weight"),
     ],
@@ -145,6 +156,17 @@ def test_a_pair_labelled_0_is_no_edge_but_its_nodes_stay(read):
     assert (graph.ids, weights(graph)) == (["a", "b", "c"], {("a", "b"): 1})
 
 
+@pytest.mark.parametrize("cells", [("0", "0", "0"), ("1", "0", "NA")])
+def test_rows_labelled_0_are_never_silently_edges(read, cells):
+    with pytest.raises(InputError, match="`is_link: label`"):
+        read("from,to,label\na,b,{}\nb,c,{}\nc,a,{}\n".format(*cells))
+
+
+def test_two_kinds_of_people_who_share_their_names_are_one_set(read):
+    rows = "".join(f"{a},{b}\n" for a, b in pairwise(NAMES))
+    assert read(f"teacher,student\n{rows}").ids == sorted(NAMES)
+
+
 @pytest.mark.parametrize(
     ("content", "kinds"),
     [
@@ -170,6 +192,8 @@ def test_a_file_that_names_its_kind_is_obeyed(read, content, kinds):
         "a: b c d\nb: c\nc: d\nd:\n",
         "a,b,c,d\nb,c,,\nc,d,,\nd,,,\n",
         "a a a b c a a b\nb c d c d b c c\n",
+        "node neighbours\na b c d\nb c\nc d\nd\n",
+        "user,friends\na,b,c,d\nb,c\nc,d\nd\n",
         "a::b\na::c\na::d\nb::c\nc::d\n",
         "#script.py\n# GMT Sat\n# \na b c d\nb c\nc d\nd\n",
         ",0,1,2,3,4,5,6,7\nsource,a,a,a,b,c,a,a,b\ntarget,b,c,d,c,d,b,c,c\n",
@@ -285,6 +309,11 @@ def test_dates_of_logs_are_seconds(read, day):
     assert read(f"from,to,date\na,b,{day}\n").rows.times.tolist() == [86400]
 
 
+def test_a_short_year_is_read_where_the_month_must_come_first(read):
+    times = read("from,to,date\na,b,1/2/20\nb,c,1/31/20\n").rows.times
+    assert times.tolist() == [pd.Timestamp(2020, 1, day, tz="UTC").timestamp() for day in (2, 31)]
+
+
 @pytest.mark.parametrize(
     ("content", "name"),
     [
@@ -307,6 +336,9 @@ def test_another_format_is_refused_by_its_name(read, content, name):
         "edge [ source 0 target 1 key 0 weight 1 ] edge [ source 0 target 1 key 0 weight 1 ] ]",
         '<graphml><key id="w" for="edge" attr.name="weight" attr.type="int"/><graph>'
         '<edge source="a" target="b"><data key="w">2.0</data></edge></graph></graphml>',
+        '<gexf><graph timeformat="datetime"><attributes class="edge"><attribute id="0" '
+        'title="weight"/></attributes><edges><edge source="a" target="b" start="2020-01-01T10:00">'
+        '<attvalues><attvalue id="0" value="2"/></attvalues></edge></edges></graph></gexf>',
         " *Vertices 2\n1 a\n2 b\n*Edges\n1 2 [1-3]\n1 2 1 [4]\n",
     ],
 )

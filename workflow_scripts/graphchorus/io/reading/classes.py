@@ -24,10 +24,10 @@ def known_labels(roles: Roles, key: str) -> Cells:
     found, listed = set(cells.unique().tolist()), {*map(_meaning, missing or ())}
     marks = {text for text in found if text.lower() in MISSING_MARKS and missing != ()}
     others = found - marks - {""}
-    # People also write these, as in None, Mild, Severe or in +, −.
+    # People also write these, as in None, Mild, Severe; in +, −; and in NA, EU, APAC.
     marks -= {"none", "-", "–"} if "+" in others else {"none"}
-    marks -= {text for text in ("None", "NONE") if any(_cased_alike(text, o) for o in others)}
-    if "NA" in marks and missing is None and others and all(map(_is_code, others)):
+    marks -= {"None"} if any(o[:2].istitle() for o in others - {"True", "False"} if o[1:]) else {""}
+    if "NA" in marks and missing is None and others & {"EU", "EMEA", "APAC"}:
         problem = "could be a class or a gap. Set `missing: []` for a class, or `missing: [NA]`."
         table.refuse(roles.columns[key], is_among(cells, ["NA"]), problem)
     return cells.mask(is_among(cells, marks | {t for t in found if _meaning(t) in listed}), "")
@@ -95,12 +95,12 @@ def _without_brackets(labels: Cells) -> Cells:
 
 
 def find_separator(cells: Cells) -> str | None:
-    """A bar or a semicolon, if most of the parts that it joins also occur in other cells."""
+    """A bar or a semicolon, if most cells that have it share a part with another cell."""
     texts = to_cells(cells.unique().tolist())
     for mark in "|;":
         if (joined := to_bools(texts.str.contains(mark, regex=False))).any():
-            parts = split_cells(texts, mark)
-            if parts.duplicated(keep=False)[joined[parts.index - texts.index[0]]].mean() > 0.5:
+            recurs = split_cells(texts, mark).duplicated(keep=False)
+            if texts.index[joined].isin(recurs.index[recurs]).mean() > 0.5:
                 return mark
     return None
 
@@ -116,15 +116,3 @@ def _meaning(text: str) -> str:
     if re.fullmatch(r"[-+]?\d{1,25}(\.\d*([eE][-+]\d\d)?|,0)?", text):
         return f"{Decimal(text.replace(',', '.')).normalize():f}"
     return text.lower() if text.lower() in ("true", "false") else text
-
-
-def _is_code(text: str) -> bool:
-    return len(text) == 2 and text.isalpha() and text.isupper()
-
-
-def _cased_alike(a: str, b: str) -> bool:
-    return (
-        b.lower() not in ("true", "false")
-        and b[1:] > ""
-        and (a[:2].istitle(), a.isupper()) == (b[:2].istitle(), b.isupper())
-    )

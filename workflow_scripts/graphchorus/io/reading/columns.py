@@ -15,6 +15,7 @@ from graphchorus.io.reading.vocabulary import FALSE, MISSING_MARKS, TRUE, Headin
 SAMPLE_ROWS, MOST_COLUMNS = 50_000, 200
 ENOUGH_ROWS = 8
 """In fewer rows, values repeat or differ by chance."""
+Kind = Literal["empty", "flags", "dates", "clocks", "integers", "decimals", "mixed", "text"]
 
 
 @dataclass(eq=False)
@@ -41,12 +42,14 @@ class Profile:
         return set(self.cells.unique().tolist()) - {""}
 
     @cached_property
-    def kind(self) -> Literal["empty", "flags", "dates", "integers", "decimals", "mixed", "text"]:
+    def kind(self) -> Kind:
         """What most of its cells are. The others are mistakes, reported if the column is used."""
-        if len(self.values) <= len(TRUE | FALSE) and {*map(str.lower, self.values)} <= TRUE | FALSE:
-            return "flags" if self.values else "empty"
-        if not len(cells := self._given) or are_dates(cells).mean() > 0.5:
-            return "dates" if len(cells) else "empty"
+        if not len(cells := self._given):
+            return "empty"
+        if len(self.values) < 20 and {*map(str.lower, self.values)} <= TRUE | FALSE | MISSING_MARKS:
+            return "flags"
+        if are_dates(cells).mean() > 0.5:
+            return "clocks" if cells.str.match(r"\d\d?:\d\d").all() else "dates"
         if (numbers := are_numbers(cells)).mean() < 0.95:
             return "mixed" if numbers.mean() > 0.5 else "text"
         return "integers" if cells[numbers].str.fullmatch(r"-?\d+(\.0+)?").all() else "decimals"
@@ -78,10 +81,14 @@ class Profile:
         copies = to_bools(self.cells == other.cells).mean() > 0.9
         return 0 if copies else len(self.values & other.values)
 
+    def meets(self, other: "Profile") -> bool:
+        """Whether a row has one value in both."""
+        return bool((self.cells == other.cells).any())
+
     def avoids(self, other: "Profile") -> bool:
-        """Whether no row has one value in both, though two separate numberings would often meet."""
+        """Whether they never meet, though two separate numberings often would."""
         by_chance = (self.cells.value_counts() * other.cells.value_counts()).sum() / len(self.cells)
-        return bool(by_chance >= 5 and not (self.cells == other.cells).any())
+        return bool(by_chance >= 5 and not self.meets(other))
 
     def determines(self, other: "Profile") -> bool:
         """Whether each of its values goes with one value of the other column."""

@@ -21,7 +21,7 @@ from graphchorus.common.errors import InputError
 from graphchorus.io.reading.opening import check_columns, check_padding
 from graphchorus.io.reading.source import FileSource
 from graphchorus.io.reading.table import TEXT, Table, to_bools, to_cells
-from graphchorus.io.reading.vocabulary import COMMENT_MARKS, Heading, are_familiar
+from graphchorus.io.reading.vocabulary import COMMENT_MARKS, KINDS, Heading, are_familiar
 
 QUOTING = "A cell that holds the separator or a quote must be quoted, with its own quotes doubled."
 
@@ -71,10 +71,12 @@ def split_text(
     widths = Counter(map(len, rows)) or Counter([1])
     widest = max(range(len(lines)), key=lambda k: lines[k].count(separator))
     check_columns(f"{path}, line {widest + 1}", max(widths))
-    if of == "edges" and source.format in (None, "adjacency_list") and not source.header:
-        if source.format or _list_neighbours(rows, is_heading):
+    if of == "edges" and source.format in (None, "adjacency_list") and rows:
+        headed = _head_lists(rows[0], is_heading) if source.header is None else source.header
+        if source.format or _list_neighbours(rows[headed:], is_heading):
+            text = re.sub(r".*\S.*", "", text, count=1) if headed else text
             return replace(_neighbours(path, text, separator), comments=comments)
-        if _stand_above_each_other(rows):
+        if not source.header and _stand_above_each_other(rows):
             cells = pd.DataFrame({k: to_cells(row) for k, row in enumerate(rows, 1)})
             cells.index += 1
             return Table(path, cells, f"{layout}, in rows", comments=comments, unit="column")
@@ -102,24 +104,22 @@ def split_text(
     return Table(path, cells, layout, skipped=skipped, comments=comments)
 
 
+def _head_lists(row: list[str], is_heading: Callable[[str], bool]) -> bool:
+    """Whether it is like `node neighbours` or `user,friends`."""
+    return len(row) == 2 and row[1][-1:] == "s" and (is_heading(row[0]) or row[0].lower() in KINDS)
+
+
 def _list_neighbours(rows: list[list[str]], is_heading: Callable[[str], bool]) -> bool:
     """Whether rows of many lengths each hold a node of their own, and then only ids."""
     rows = [row[: max((k + 1 for k, cell in enumerate(row) if cell), default=1)] for row in rows]
     widths, cells = Counter(map(len, rows)), [cell for row in rows for cell in row[1:]]
-    if (
-        len(widths) < 3
-        or max(widths.values()) > 0.85 * len(rows)
-        or any(map(is_heading, rows[0][:9]))
-    ):
+    if len(widths) < 3 or max(widths.values()) > 0.85 * len(rows):
         return False
     nodes = {row[0].rstrip(":") for row in rows}
     digits = {cell.isdecimal() for cell in cells}
     alike = digits == {True} or (digits == {False} and len({*cells} - nodes) < 0.8 * len(cells))
-    return (
-        alike
-        and len(nodes) == len(rows)
-        and not any(re.fullmatch(r"[-\d]*\.\d+|", c) for c in cells)
-    )
+    measured = any(re.fullmatch(r"[-\d]*\.\d+|", cell) for cell in cells)
+    return alike and len(nodes) == len(rows) and not (measured or any(map(is_heading, rows[0][:9])))
 
 
 def _neighbours(path: Path, text: str, separator: str) -> Table:
@@ -170,10 +170,12 @@ def _keep_only_weights(path: Path, text: str, source: FileSource) -> str:
 
 def _blank_comments(text: str, comments: bool | None) -> tuple[str, dict[int, str], int]:
     """The text with its comment lines emptied, those above the table by line, and their number."""
-    if comments is False or not (any(mark in text for mark in COMMENT_MARKS) or text[:2] == "//"):
+    marked = any(mark in text for mark in COMMENT_MARKS) or re.search("^//|---", text[:2000])
+    if comments is False or not marked:
         return text, {}, 0
     # "#ai" may be an id, and a line with an odd number of quotes may end a cell of several lines.
     comment = r"[#%].*" if comments else r'(?:[#%]+|//)(?: [^"\n]*(?:"[^"\n]*"[^"\n]*)*)?'
+    comment = rf"(?:{comment}|[|+:=]*---[-|+:= ]*)"  # The line that is ruled under headings.
     # NetworkX starts with `#script.py`. Above other comments, that is one too.
     text = re.sub(r"\A#(?=[^\s#].*\n# .*\n#\s)", "# ", text, count=1)
     above = {}

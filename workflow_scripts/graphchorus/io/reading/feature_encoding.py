@@ -17,7 +17,7 @@ from graphchorus.io.reading.classes import split_cells
 from graphchorus.io.reading.numbering import locate
 from graphchorus.io.reading.opening import check_columns
 from graphchorus.io.reading.table import Cells, Table, is_among, to_bools, to_cells
-from graphchorus.io.reading.values import read_numbers, read_plain_numbers
+from graphchorus.io.reading.values import read_numbers
 from graphchorus.io.reading.vocabulary import MISSING_MARKS
 
 GAPS = (*MISSING_MARKS, "inf", "-inf", "+inf", "infinity", "-infinity", "unknown", "missing")
@@ -38,12 +38,9 @@ class NodeTable:
         cells = self.table[k]
         return cells.mask(is_among(cells, self.missing), "") if self.missing else cells
 
-    def numbers(self, k: int, cells: Cells, only_plain: bool = False) -> Floats | None:
-        """NaN for a gap. With `only_plain`, None unless the cells need no tidying."""
-        numbers = read_plain_numbers(cells, self.table.layout, self.decimal)
-        if numbers is None:
-            if only_plain:
-                return None
+    def numbers(self, k: int, cells: Cells, plain: Floats | None = None) -> Floats:
+        """NaN for a gap. `plain` are the numbers, if they are read already."""
+        if (numbers := plain) is None:
             numbers = read_numbers(replace(self.table, cells=cells.to_frame(k)), k, self.decimal)
         numbers[(numbers == self._marks[:, None]).any(axis=0) | np.isinf(numbers)] = np.nan
         too_large = np.abs(numbers) > np.finfo(np.float32).max
@@ -156,8 +153,8 @@ def are_vectors(texts: Cells) -> bool:
     if not lists.str.fullmatch(rf"[\[({{]?\s*{_ENTRY}([\s,;|]+{_ENTRY})*[\s,]*[\])}}]?").all():
         return False
     lengths = lists.str.count(_ENTRY)
-    # Telephone numbers and postcodes have spaces too.
-    return lengths.nunique() == 1 and lists.str.contains(r"[\[({.,;|]|^\d \d\b").any().item()
+    listed = r"[\[({.,;|]|^\d \d\b|^(?:[1-9]\d* ){3}"  # Telephone numbers have spaces too.
+    return lengths.nunique() == 1 and lists.str.contains(listed).any().item()
 
 
 def read_vectors(title: str, cells: Cells) -> Floats:

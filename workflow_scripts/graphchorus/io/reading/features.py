@@ -1,7 +1,7 @@
 """Which columns of a node table are features, of what kind, so that none gives the label away."""
 
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from graphchorus.io.reading.leaks import LabelColumn
 from graphchorus.io.reading.numbering import doubt_lookalikes, number
 from graphchorus.io.reading.roles import Roles
 from graphchorus.io.reading.table import Cells, is_among, quote, simplify, to_bools, to_cells
-from graphchorus.io.reading.values import are_numbers
+from graphchorus.io.reading.values import are_numbers, read_plain_numbers
 from graphchorus.io.reading.vocabulary import LABEL_HEADINGS, NAME_HEADINGS, ROW_NUMBER_HEADINGS
 
 
@@ -30,36 +30,6 @@ class ChosenFeatures(FeatureColumns):
     notes: list[str] = field(default_factory=list)
 
 
-class _Distinct:
-    """A column's distinct texts. The columns of a wide table often share theirs."""
-
-    def __init__(self, found: frozenset[str]) -> None:
-        self.texts = texts = to_cells(list(found))
-        self.some_numbers = (numbers := are_numbers(texts)).any()
-        words = texts[~numbers & ~is_among(texts.str.lower(), GAPS)]
-        # Among many measurements, a word or two such as `pending` can only be gaps.
-        stray = len(texts) > 40 and len(words) < 3 and not words.str.contains(r"\d").any()
-        numeric = words.empty or stray or texts.str.fullmatch(r"-?\d*\.?\d*").all()
-        self.numeric = numeric and (len(words) < len(texts) or texts.empty)
-
-    @cached_property
-    def separator(self) -> str | None:
-        return find_separator(self.texts)
-
-    @cached_property
-    def are_vectors(self) -> bool:
-        return are_vectors(self.texts)
-
-    @cached_property
-    def sorted(self) -> Cells:
-        return number([self.texts])[0]
-
-    @cached_property
-    def doubts(self) -> list[str]:
-        """Notes that lack their subject."""
-        return doubt_lookalikes("", self.sorted)
-
-
 def read_features(roles: Roles, labels: LabelColumn | None, rows: NodeTable) -> ChosenFeatures:
     """The columns that `features` names or, by default, every one that is safe to learn from."""
     table, source, features = roles.table, roles.source, ChosenFeatures(rows)
@@ -68,49 +38,69 @@ def read_features(roles: Roles, labels: LabelColumn | None, rows: NodeTable) -> 
     columns = [k for k in table.positions if k not in taken]
     if source.features is not None:
         columns = list(dict.fromkeys(table.find("features", name) for name in source.features))
-    distinct = cache(_Distinct)
+    # The columns of a wide table often have the same distinct texts.
+    kind_of, categories_of = cache(_kind_of), cache(_categories_of)
 
     for k in columns:
-        title, cells, vectors, separator = table.title(k), rows.cells(k), False, None
-        if (numbers := rows.numbers(k, cells, only_plain=True)) is None:
-            texts = distinct(frozenset(cells.unique().tolist()) - {""})
-            if texts.numeric:
-                numbers = rows.numbers(k, cells)
-            elif not (vectors := texts.are_vectors):
-                separator = texts.separator
+        title, cells = table.title(k), rows.cells(k)
+        numbers = read_plain_numbers(cells, table.layout, rows.decimal)
+        kind, separator = kind_of(_distinct(cells)) if numbers is None else ("numbers", None)
+        numbers = rows.numbers(k, cells, numbers) if kind == "numbers" else None
         given = to_bools(cells != "") if numbers is None else ~np.isnan(numbers)
         leaks = labels is not None and labels.is_repeated_by(cells, numbers, given)
         if leaks:
             outcome = "`features` names it, so scores will flatter" if chosen else "it is left out"
             features.notes.append(f"The column {title!r} repeats the label: {outcome}.")
-        plain = numbers is None and not vectors
-        if plain and texts.some_numbers and (numeric := are_numbers(cells[given])).mean() > 0.5:
+        if kind == "mixed" and (numeric := are_numbers(cells[given])).mean() > 0.5:
             features.notes.append(
                 f"The column {title!r} is text because of "
                 f"{quote(cells[given][~numeric].unique().tolist())}. "
                 "If that means unknown, list it in `missing`."
             )
+        plain = kind in ("text", "mixed")
         values = cells.set_axis(rows.nodes) if plain else cells
         values = split_cells(values, separator) if separator else values
         if not given.any():
             features.left_out[k] = "empty"
         elif not chosen and (why := _unfit(table.headings.get(k), values, plain, leaks)):
             features.left_out[k] = why
-        elif vectors:
+        elif kind == "vectors":
             features.add_numbers(k, entries := read_vectors(title, cells))
             features.used[k] = f"{len(entries):,} numbers"
         elif numbers is not None:
             features.add_numbers(k, numbers)
             features.used[k] = "numeric" + ("" if given.all() else f", {(~given).sum():,} missing")
         else:
-            kinds = distinct(frozenset(values.tolist())) if separator else texts
-            features.add_categories(k, values, kinds.sorted, separator)
+            categories, doubts = categories_of(_distinct(values))
+            features.add_categories(k, values, categories, separator)
             several = ", several a cell" if separator else ""
-            features.used[k] = f"{len(kinds.sorted):,} categories{several}"
-            features.notes += [f"Values of {title!r}{doubt}" for doubt in kinds.doubts]
+            features.used[k] = f"{len(categories):,} categories{several}"
+            features.notes += [f"Values of {title!r}{doubt}" for doubt in doubts]
     if features.entries and len(np.unique(rows.nodes)) < rows.n_nodes:
         features.add_absent()
     return features
+
+
+def _distinct(cells: Cells) -> frozenset[str]:
+    return frozenset(cells.unique().tolist()) - {""}
+
+
+def _kind_of(found: frozenset[str]) -> tuple[str, str | None]:
+    """Numbers, vectors, text or a mix of text and numbers; and what separates a cell's parts."""
+    texts = to_cells(list(found))
+    words = texts[~(numbers := are_numbers(texts)) & ~is_among(texts.str.lower(), GAPS)]
+    # Among many measurements, a word or two such as `pending` can only be gaps.
+    stray = len(texts) > 40 and len(words) < 3 and not words.str.contains(r"\d").any()
+    if words.empty or stray:
+        return "numbers", None
+    if are_vectors(texts):
+        return "vectors", None
+    return "mixed" if numbers.any() else "text", find_separator(texts)
+
+
+def _categories_of(found: frozenset[str]) -> tuple[Cells, list[str]]:
+    categories = number([to_cells(list(found))])[0]
+    return categories, doubt_lookalikes("", categories)
 
 
 def _unfit(heading: str | None, cells: Cells, is_text: bool, leaks: bool) -> str | None:

@@ -51,15 +51,11 @@ def _recognise(path: Path, suffix: str, start: bytes) -> str:
     for name, opening in _OPENINGS.items():
         if re.search(opening, start, re.IGNORECASE | re.MULTILINE):
             return name
-    if suffix == ".mtx":  # Read as a list, its size line would pass for an edge.
+    if suffix in (".mtx", ".tgf", ".lgl"):  # Their size lines and sections would pass for edges.
+        problem = "has no Matrix Market banner" if suffix == ".mtx" else "that format is not read"
         raise InputError(
-            f"{path} lacks the first line of a Matrix Market file, such as '%%MatrixMarket matrix "
-            "coordinate pattern symmetric'. If it only lists edges, set `format: edge_list`."
-        )
-    if suffix in (".tgf", ".lgl"):  # Their sections would pass for edges and comments.
-        raise InputError(
-            f"{path} is named as a {suffix[1:].upper()} file. Bring its edges as CSV or, if it "
-            "only lists edges, set `format: edge_list`."
+            f"{path} is named as {suffix[1:].upper()}, but {problem}. Bring its edges as CSV or, "
+            "if it only lists edges, set `format: edge_list`."
         )
     headed = name_both_ends(start.decode(errors="ignore").split()[:3])
     by_suffix = suffix in (".gml", ".graphml", ".gexf") or (suffix == ".sif" and not headed)

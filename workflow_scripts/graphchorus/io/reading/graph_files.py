@@ -7,7 +7,7 @@ the file declares is applied afterwards.
 
 import io
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
@@ -42,10 +42,7 @@ def list_graphml(data: bytes, source: FileSource) -> Listing:
         # Groups nest their members, of which NetworkX would read only those drawn with yEd.
         for node in root.iterfind(".//{*}node[{*}graph]"):
             node.set("yfiles.foldertype", "group")
-        edges = root.findall(".//{*}edge")
-        one_way = [edge.attrib.pop("directed", default) in ("true", "1") for edge in edges]
-        for number, edge in enumerate(edges):
-            edge.set("id", str(number))
+        one_way = [said in ("true", "1") for said in _number_edges(root, "directed", default)]
         graph = nx.parse_graphml(ElementTree.tostring(root), force_multigraph=True)
     return list_networkx(_apply_direction(graph, one_way, source), source, "GraphML")
 
@@ -56,13 +53,12 @@ def list_gexf(data: bytes, source: FileSource) -> Listing:
         default = "undirected"
         for element in root.findall("{*}graph")[:1]:
             default = element.get("defaultedgetype", default)
-            element.set("defaultedgetype", "directed")
+            element.attrib |= {"defaultedgetype": "directed", "timeformat": "string"}
         for attribute in root.iterfind(".//{*}attribute"):
             _type_as_text(attribute, "type")
-        edges = root.findall(".//{*}edge")
-        one_way = [edge.attrib.pop("type", default) == "directed" for edge in edges]
-        for number, edge in enumerate(edges):
-            edge.set("id", str(number))
+        for value in root.iterfind(".//{*}attvalue[@id]"):  # As GEXF 1.0 has it.
+            value.attrib.setdefault("for", value.attrib["id"])
+        one_way = [said == "directed" for said in _number_edges(root, "type", default)]
         graph = nx.MultiDiGraph(nx.read_gexf(io.BytesIO(ElementTree.tostring(root))))
     numbered = nx.create_empty_copy(graph)
     numbered.add_edges_from((u, v, int(d.pop("id")), d) for u, v, d in graph.edges(data=True))
@@ -163,6 +159,13 @@ def _parse_xml(path: Path, data: bytes, namespace: str) -> ElementTree.Element:
         prefix, _, name = element.tag.rpartition("}")
         element.tag = f"{{{namespace}}}{name}" if prefix == own else element.tag
     return root
+
+
+def _number_edges(root: ElementTree.Element, direction: str, default: str) -> Iterator[str]:
+    """Give each edge its number as its id, and take away the attribute of its `direction`."""
+    for number, edge in enumerate(root.iterfind(".//{*}edge")):
+        edge.set("id", str(number))
+        yield edge.attrib.pop(direction, default)
 
 
 def _declare_keys(root: ElementTree.Element) -> None:

@@ -72,10 +72,6 @@ def take_headings(
     if has_headings(table) if header is None else header:
         headings = dict(zip(table.positions, table.row(0), strict=True))
         table = replace(table, cells=table.cells.iloc[1:], headings=headings)
-        if len(table) and re.fullmatch(
-            r"[:+=-]*-{3}[:+=-]*", "".join(table.cells.iloc[:, :9].iloc[0])
-        ):
-            table = table.without(np.arange(len(table)) == 0, "rule")
         if len(headings) > 1:
             repeated = np.all([to_bools(table[k] == headings[k]) for k in list(headings)[:3]], 0)
             table = table.without(repeated, "repeated heading")

@@ -36,7 +36,7 @@ def edges_have_headings(table: Table, named: Set[str]) -> bool:
     """Headings are unlike the cells below them, and never recur. If nothing tells, it refuses."""
     top, below = _split(table)
     first = top[:2]
-    if _are_named(table, named) or name_both_ends(top):
+    if named & {*map(simplify, table.row(0))} or name_both_ends(top):
         return True
     if top[0] == "" and len(top) > 2 and (below[0].cells != "").all():
         return True  # pandas and R leave a blank above their row numbers.
@@ -52,11 +52,9 @@ def edges_have_headings(table: Table, named: Set[str]) -> bool:
         return first == ["0", "1"] and bool(names) and all(names)
     ends = [table[k] for k in table.positions[:3]]
     again = is_among(ends[0], top[:1]) & is_among(ends[1], top[1:2])
-    if any(
-        (is_among(cells, first if k < 2 else top[2:3]) & ~again).any()
-        for k, cells in enumerate(ends)
-    ):
-        return False
+    for cells, own in zip(ends, [first, first, top[2:3]], strict=False):
+        if (is_among(cells, own) & ~again).any():
+            return False
     if top[0].startswith(COMMENT_MARKS) or _look_like_headings(top, below):
         return True
     # Digits are a sign of data only in a column where a fair share of cells have them.
@@ -80,7 +78,7 @@ def nodes_have_headings(table: Table, named: Set[str], ids: Set[str], all_known:
     """
     top, below = _split(table)
     cell = top[below.index(best_match(below, ids))]
-    if _are_named(table, named) and not (all_known and cell in ids):
+    if named & {*map(simplify, table.row(0))} and not (all_known and cell in ids):
         return True
     if cell in ids:
         return is_heading(cell, named) and any(map(_is_unlike, top, below))
@@ -93,43 +91,35 @@ def _split(table: Table) -> tuple[list[str], list[Profile]]:
     return [table[column.position].iloc[0] for column in below], below
 
 
-def _are_named(table: Table, named: Set[str]) -> bool:
-    return bool(named) and not named.isdisjoint(map(simplify, table.row(0)))
-
-
 def _look_like_headings(top: list[str], below: list[Profile]) -> bool:
     headings = [*map(Heading.of, top)]
-    if any(h.is_usual for h in headings) or are_familiar(top):
+    if any(h.is_usual for h in headings) or are_familiar(top) or any(map(_is_unlike, top, below)):
         return True
     for a, b in headed_pairs(headings):  # n1, n2 is an edge above n3, n4, but not above TP53, MDM2.
-        shapes = {*_shapes(below[a].cells), *_shapes(below[b].cells)}
-        stem = top[a][:3] if len(top[a]) > 3 else None
-        alike = {*_shapes(to_cells([top[a]]))} & shapes or len(top[a]) == 1
-        if (shapes and not alike) or (
-            stem and not any(v.startswith(stem) for v in below[a].values)
-        ):
+        cells = to_cells([*below[a].values, *below[b].values])
+        if len(top[a]) > 3 and not below[a].cells.str.startswith(top[a][:3]).any():
             return True
-    return any(map(_is_unlike, top, below))
+        if len(top[a]) > 1 and len(cells) and not _has_shape_of(top[a], cells):
+            return True
+    return False
 
 
 def _is_unlike(cell: str, column: Profile) -> bool:
     """Whether it is a word above numbers, dates or codes."""
-    if (
-        not column.values
-        or cell.lower() in ("", *MISSING_MARKS)
-        or are_numbers(to_cells([cell]))[0]
-    ):
-        return False
     given = column.cells[column.cells != ""].iloc[:1000]
-    coded = not re.search(r"\d", cell) and given.str.contains(r"\d").all()
-    return bool(coded or are_numbers(given).all())
+    if given.empty or cell.lower() in ("", *MISSING_MARKS) or are_numbers(to_cells([cell]))[0]:
+        return False
+    return bool((are_numbers(given) if re.search(r"\d", cell) else given.str.contains(r"\d")).all())
 
 
 def _chance_of(cell: str, column: Profile) -> float:
     """How often a row of data has a value that no other has, or even such a spelling."""
-    shapes = _shapes(column.cells)
-    cells = column.cells if is_among(shapes, _shapes(to_cells([cell]))).any() else shapes
+    cells = column.cells if _has_shape_of(cell, column.cells) else _shapes(column.cells)
     return float((cells.value_counts() == 1).sum() + 1) / (len(cells) + 2)
+
+
+def _has_shape_of(cell: str, cells: Cells) -> bool:
+    return bool(is_among(_shapes(cells), _shapes(to_cells([cell]))).any())
 
 
 def _shapes(cells: Cells) -> Cells:

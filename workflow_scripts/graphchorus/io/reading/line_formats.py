@@ -5,7 +5,6 @@ NetworkX has no SIF reader, and its Pajek reader takes every section after the f
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 import networkx as nx
 import pandas as pd
@@ -15,7 +14,7 @@ from graphchorus.io.reading.graph_files import list_networkx, name_by_label
 from graphchorus.io.reading.listing import Listing, declare, declared_roles
 from graphchorus.io.reading.opening import check_declared_nodes
 from graphchorus.io.reading.source import FileSource
-from graphchorus.io.reading.table import Table
+from graphchorus.io.reading.table import Table, to_cells
 
 
 def list_sif(text: str, source: FileSource) -> Listing:
@@ -28,9 +27,8 @@ def list_sif(text: str, source: FileSource) -> Listing:
             raise InputError(f"{path}, line {number}: the relation {rest[0]!r} has no target.")
         rows += [(number, node, target, rest[0]) for target in rest[1:] if target]
         alone += [] if rest else [node]
-    frame = pd.DataFrame(rows, columns=["line", "source", "target", "relation"])
-    table = Table.from_columns(path, {k: frame[k] for k in frame.columns[1:]}, "SIF", "line")
-    table = replace(table, cells=table.cells.set_axis(frame["line"]))
+    cells = pd.DataFrame(rows, columns=range(4)).set_index(0).apply(to_cells)
+    table = Table(path, cells, "SIF", {1: "source", 2: "target", 3: "relation"})
     roles = declared_roles(table, source)
     directed = bool(source.relation) if source.directed is None else source.directed
     return Listing(roles, directed, bool(source.bipartite), declare(path, alone))

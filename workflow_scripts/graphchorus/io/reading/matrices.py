@@ -12,6 +12,7 @@ from scipy.io import mminfo, mmread
 from graphchorus.common.arrays import Bools
 from graphchorus.common.errors import InputError
 from graphchorus.io.reading.listing import Listing, declare, declared_roles
+from graphchorus.io.reading.numbering import locate
 from graphchorus.io.reading.opening import check_declared_nodes, parsing
 from graphchorus.io.reading.source import FileSource
 from graphchorus.io.reading.table import (
@@ -113,6 +114,7 @@ def list_matrix(table: Table, source: FileSource) -> Listing:
 def list_matrix_market(text: str, source: FileSource) -> Listing:
     path = source.edges
     data = re.sub(r"^\s*%+MatrixMarket", "%%MatrixMarket", text, flags=re.IGNORECASE).encode()
+    data = re.sub(rb"\A(.*) integer ", rb"\1 real ", data)  # SciPy would cut 2.5 to 2.
     with parsing(path, "Matrix Market"):
         height, width, entries, _, field, _ = mminfo(io.BytesIO(data))
         check_declared_nodes(path, max(height, width))
@@ -143,21 +145,16 @@ def _list_entries(
                 f"{path}: the matrix has {quote(unmatched)} as a row or a column, but not as both. "
                 "If rows and columns are different sets of nodes, set `bipartite: true`."
             )
-        if not down.reset_index(drop=True).equals(across):
-            place = {node: k for k, node in enumerate(down)}
-            columns = np.array([place[node] for node in across])[matrix.col]
-            matrix, across = (
-                sparse.coo_array((matrix.data, (matrix.row, columns)), matrix.shape),
-                down,
-            )
+        entries = matrix.data, (matrix.row, locate(across, down)[matrix.col])
+        matrix, across = sparse.coo_array(entries, matrix.shape), down
         if not source.directed:
             matrix = _one_triangle(path, matrix, insist=source.directed is not None)
-    entries = {
+    columns = {
         "row": down.iloc[matrix.row].reset_index(drop=True),
         "column": across.iloc[matrix.col].reset_index(drop=True),
         "weight": matrix.data.astype(np.float64).astype(str),
     }
-    roles = declared_roles(Table.from_columns(path, entries, layout, "entry"), source)
+    roles = declared_roles(Table.from_columns(path, columns, layout, "entry"), source)
     kinds = bool(source.directed), bool(source.bipartite)
     return Listing(roles, *kinds, nodes=declare(path, down), sides=(down, across))
 

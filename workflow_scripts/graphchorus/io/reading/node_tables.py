@@ -14,7 +14,7 @@ from graphchorus.io.reading.opening import read_bytes
 from graphchorus.io.reading.roles import NODE_KEYS, Roles, best_match
 from graphchorus.io.reading.source import FileSource
 from graphchorus.io.reading.table import Cells, Table, quote, to_bools
-from graphchorus.io.reading.vocabulary import KINDS, TOTAL_WORDS
+from graphchorus.io.reading.vocabulary import TOTAL_WORDS
 
 
 def read_node_table(source: FileSource, ids: Set[str]) -> Table:
@@ -51,8 +51,9 @@ def join_nodes(table: Table, source: FileSource, known: Cells) -> Roles:
     if (last := cells.iloc[-1]).lower() in TOTAL_WORDS and last not in ids:
         table = table.without(np.arange(len(table)) == len(table) - 1, "total")
     if table[column].duplicated().any():
-        compared = [k for k in table.positions if k == column or table.headings.get(k) != ""]
-        table = table.without(to_bools(table.cells[compared].duplicated()), "repeated")
+        compared = [k for k in table.positions if table.headings.get(k) != ""]
+        rows = table.cells[compared].apply(lambda c: c.str.replace(r"\.0+$", "", regex=True))
+        table = table.without(to_bools(rows.assign(id=table[column]).duplicated()), "repeated")
         table.refuse(
             column,
             to_bools(table[column].duplicated()),
@@ -67,8 +68,8 @@ def on_second_side(nodes: Roles, edges: Roles, sides: list[Cells]) -> Bools:
     """Which rows describe targets of a bipartite graph, whose ids `sides` holds."""
     table, column, side = nodes.table, nodes.columns["id"], nodes.source.nodes_side
     first, second = (locate(table[column], ids) >= 0 for ids in sides)
-    nouns = [Profile(edges.table, edges.columns[key]).heading.noun for key in ("source", "target")]
-    kinds = [KINDS.get(noun, noun) for noun in (*nouns, Profile(table, column).heading.noun)]
+    ends = [Profile(edges.table, edges.columns[key]) for key in ("source", "target")]
+    kinds = [c.heading.kind or c.heading.noun for c in (*ends, Profile(table, column))]
     if side is not None:
         return np.full(len(table), side == "target")
     if (first & second).any() and kinds[2] and kinds[:2].count(kinds[2]) == 1:

@@ -13,6 +13,7 @@ from graphchorus.io.reading.ends import Known, choose_ends
 from graphchorus.io.reading.source import FileSource
 from graphchorus.io.reading.table import Table, quote, simplify
 from graphchorus.io.reading.vocabulary import (
+    FALSE,
     HEADINGS,
     LIKE_A_LINK,
     LIKE_A_TIME,
@@ -22,6 +23,7 @@ from graphchorus.io.reading.vocabulary import (
 
 EDGE_KEYS = ("source", "target", "weight", "time", "relation", "is_link", "edge_label")
 NODE_KEYS = ("id", "label", "name", "node_type")
+_TIMES = ("dates", "integers", "decimals", "mixed", "flags")
 
 
 @dataclass
@@ -87,15 +89,15 @@ def find_attributes(roles: Roles, *, declared: bool = False) -> None:
     """Weights, times and relations. In a `declared` layout, only their headings count."""
     table, columns = roles.table, roles.columns
     roles.assign_headed("weight", HEADINGS["weight"])
-    relations = HEADINGS["relation"] * (table.layout != "SIF")
-    roles.assign_headed("relation", relations, lambda c: c.kind != "decimals")
-    roles.assign_headed(
-        "time", HEADINGS["time"], lambda c: c.kind not in ("text", "empty") and not _is_clock(c)
-    )
-    roles.assign_headed("time", LIKE_A_TIME, _holds_times)
+    triples, ends = len(table.positions) == 3, sorted([columns["source"], columns["target"]])
+    subject = re.fullmatch("h|head|s|subj(ect)?", Profile(table, columns["source"]).heading.text)
+    relations = HEADINGS["relation"] + ["r|p|pred|property"] * bool(triples and subject)
+    if table.layout != "SIF":
+        roles.assign_headed("relation", relations, lambda c: c.kind != "decimals")
+    roles.assign_headed("time", HEADINGS["time"], lambda c: c.kind in _TIMES)
+    roles.assign_headed("time", LIKE_A_TIME, lambda c: c.is_time and table[c.position].ne("").all())
     if declared:
         return
-    triples, ends = len(table.positions) == 3, sorted([columns["source"], columns["target"]])
 
     def is_relation(c: Profile) -> bool:
         recurring = triples and 1 < len(c.values) <= len(c.cells) / 2
@@ -104,22 +106,22 @@ def find_attributes(roles: Roles, *, declared: bool = False) -> None:
         words = c.kind == "text" and any(re.search(r"\w", value) for value in c.values)
         return words and apart and (recurring or ends == [c.position - 1, c.position + 1])
 
-    if sorted(c.heading.text for c in roles.profiles) in (["h", "r", "t"], ["o", "p", "s"]):
-        roles.assign_headed("relation", ["r|p"])
     if not table.headings:
-        roles.assign("time", "its values", lambda c: c.is_time and not _is_clock(c))
+        roles.assign("time", "its values", lambda c: c.is_time)
         roles.assign("relation", "its values", is_relation)
     roles.assign_headed("is_link", HEADINGS["is_link"], lambda c: c.kind == "flags")
     for c in roles.free("is_link"):
-        marks = _could_mark_links(c, signs="relation" in columns)
-        if marks and len({value.lower() in TRUE for value in c.values}) == 2:
+        said = {*map(str.lower, c.values)}
+        denies = said & {*FALSE, "-1"} and (said & TRUE or c.heading.text == "label")
+        if denies and _could_mark_links(c, signs="relation" in columns):
             _refuse(c, "say which rows are links", ["is_link", "edge_label"])
     if triples and not table.headings:
         for c in roles.free("relation") if roles.source.weight is None else ():
             if _numbers_kinds(c):
                 _refuse(c, "be relations numbered from 0", ["relation"])
-        third = table.positions[2]
-        roles.assign("weight", "its place", lambda c: c.position == third and _is_numeric(c))
+        third = roles.profiles[2]
+        if third.kind in ("integers", "decimals", "mixed") or third.values <= {"1", "1.0"}:
+            roles.assign("weight", "its place", lambda c: c is third)
 
 
 def find_link_flags(roles: Roles, explained: Container[str]) -> None:
@@ -155,28 +157,15 @@ def best_match(columns: list[Profile], ids: Set[str]) -> Profile:
         # The row numbers of pandas and R match numbered nodes by chance.
         by_chance = c.table.headings.get(c.position) in ("", "Unnamed: 0") and c.counts_rows
         measured = count and c.heading.is_attribute and c.kind != "text"
-        return 0 if measured else count / (1 + by_chance), "id" in c.heading.words
+        return 0 if measured else count / (1 + by_chance), c.heading.text in ("id", "node id")
 
     return max(columns, key=merit)
 
 
 def _could_mark_links(c: Profile, signs: bool = False) -> bool:
-    last = not c.table.headings and c.position == c.table.positions[:4][-1]
-    placed = last or re.fullmatch(LIKE_A_LINK, c.heading.text)
+    early = not c.table.headings and c.position in c.table.positions[:4]
+    placed = early or re.fullmatch(LIKE_A_LINK, c.heading.text)
     return bool(placed) and (c.kind == "flags" or (signs and c.values == {"1", "-1"}))
-
-
-def _holds_times(c: Profile) -> bool:
-    return c.is_time and not _is_clock(c) and not (c.table[c.position] == "").any()
-
-
-def _is_clock(c: Profile) -> bool:
-    return bool(c.cells.iloc[:1].str.match(r"\d\d?:\d\d").all())
-
-
-def _is_numeric(c: Profile) -> bool:
-    ones = c.kind == "flags" and c.values <= {"1", "1.0"}
-    return ones or c.kind in ("integers", "decimals", "mixed")
 
 
 def _numbers_kinds(c: Profile) -> bool:

@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from dataclasses import replace
 from decimal import Decimal
 from math import isfinite
 from pathlib import Path
@@ -73,17 +74,8 @@ def read_parquet(path: Path, data: bytes) -> Table:
         check_unpacked_size(path, len(data), sum(group.total_byte_size for group in groups))
         if (size := about.num_rows * about.num_columns) > MAX_PARQUET_CELLS:
             raise InputError(f"{path} has {size:,} cells, and the limit is {MAX_PARQUET_CELLS:,}.")
-        table = file.read()
-        # pandas stores a frame's index last: a named one holds ids, an unnamed one row numbers.
-        index = (table.schema.pandas_metadata or {}).get("index_columns", [])
-        stored = dict.fromkeys([*(n for n in index if isinstance(n, str)), *table.column_names])
-        columns = {}
-        for name in stored:
-            if not name.startswith("__index_level_"):
-                columns[name] = as_text(table[name])
-            elif not pa.types.is_integer(table[name].type):
-                columns["id"] = as_text(table[name])
-    return Table.from_columns(path, columns, "Parquet", "row")
+        frame = file.read().to_pandas(types_mapper=pd.ArrowDtype)
+        return replace(read_frame(path, frame), layout="Parquet")
 
 
 def read_frame(path: Path, frame: pd.DataFrame) -> Table:
@@ -95,7 +87,7 @@ def read_frame(path: Path, frame: pd.DataFrame) -> Table:
     square = len(index) > 3 and index.equals(frame.columns)
     if any(index.names) or index.dtype.kind not in "iu" or square:
         columns, headed = [*levels, *columns], True
-    elif "nodes" in path.name and headed:
+    elif path.name == "the frame of nodes" and headed:
         columns += levels
     cells = pd.DataFrame({k: as_text(values) for k, (_, values) in enumerate(columns, 1)})
     headings = {k: name for k, (name, _) in enumerate(columns, 1) if headed}
@@ -116,9 +108,7 @@ def as_shown(value: object) -> str:
 
 def as_text(values: Any) -> Cells:
     try:
-        column = (
-            values if isinstance(values, pa.ChunkedArray) else pa.array(values, from_pandas=True)
-        )
+        column = pa.array(values, from_pandas=True)
     except (pa.ArrowException, OverflowError):  # Its cells are of several types.
         return to_cells([as_shown(value) for value in values.where(values.notna(), None)])
     if getattr(column.type, "storage_type", column.type) == pa.binary(16):

@@ -50,11 +50,8 @@ def are_compact_dates(cells: Cells) -> bool:
 def read_numbers(table: Table, column: int, decimal: str | None) -> Floats:
     """The column's numbers, with NaN for any other cell."""
     cells = table[column]
-    if point_is_usual := _point_is_usual(table.layout, decimal):
-        try:
-            return _cast(cells)
-        except pa.ArrowInvalid:
-            pass
+    if (numbers := read_plain_numbers(cells, table.layout, decimal)) is not None:
+        return numbers
     cells = _tidy(cells)
     point, comma = (to_bools(cells.str.fullmatch(f"(?:{_SPELLED_WITH[mark]})")) for mark in ".,")
     if decimal is None:
@@ -62,7 +59,8 @@ def read_numbers(table: Table, column: int, decimal: str | None) -> Floats:
         if (point & ~comma).any():
             table.refuse(column, comma & ~point, f"has a comma where others have a point. {remedy}")
         elif not (comma & ~point).any():
-            unclear = point & to_bools(cells.str.contains("," if point_is_usual else "[.,]"))
+            marks = "," if _point_is_usual(table.layout, decimal) else "[.,]"
+            unclear = point & to_bools(cells.str.contains(marks))
             table.refuse(column, unclear, f"could have decimals or thousands. {remedy}")
         decimal = "," if (comma & ~point).any() else "."
     plain = cells.str.replace("[ ,%]" if decimal == "." else "[ .%]", "", regex=True)
@@ -78,9 +76,9 @@ def shown_decimal(table: Table) -> str | None:
 
 
 def read_plain_numbers(cells: Cells, layout: str, decimal: str | None) -> Floats | None:
-    """What `read_numbers` gives, but sooner, if every cell is a gap or needs no tidying."""
+    """The column's numbers, if every cell is a gap or needs no tidying."""
     texts = pa.array(cells)
-    top = texts[0].as_py().lower()
+    top = "".join(texts[:1].to_pylist()).lower()
     if top[:1].isalpha() and top not in MISSING_MARKS:  # A cast is slow to fail.
         return None
     if not _point_is_usual(layout, decimal):
@@ -119,8 +117,10 @@ def read_times(table: Table, column: int, time_format: str | None, decimal: str 
     else:
         cells = _put_year_first(table, column)
         times = _seconds(cells, "ISO8601")
-        # Without a full year, a lenient parser would guess which number is the year.
-        in_words = np.isnan(times) & to_bools(cells.str.contains(r"\d{4}"))
+        # Without a full year, a lenient parser would guess the order, unless it is 1/31/24.
+        month_first = cells.str.match(r"\d\d?/(1[3-9]|[23]\d)/").any()
+        short = month_first and not cells.str.match(r"(1[3-9]|[2-9]\d)/").any()
+        in_words = np.isnan(times) & (short | to_bools(cells.str.contains(r"\d{4}")))
         times[in_words] = _seconds(cells[in_words], "mixed")
     table.refuse(
         column,

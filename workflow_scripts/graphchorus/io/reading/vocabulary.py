@@ -30,8 +30,8 @@ _ROLES = (
     *(("head", "tail"), ("subject subj", "object obj"), ("caller", "callee"), ("payer", "payee")),
     *(("lender", "borrower"), ("citing", "cited"), ("follower", "followee followed")),
 )
-_PEERS = "parent child|ego alter|bait prey|predator prey|winner loser|buyer seller|debtor creditor|"
-_PEERS += "exporter importer|mentor mentee|donor recipient|regulator target|tf target"
+_PEERS = """parent child|ego alter|bait prey|predator prey|winner loser|buyer seller|debtor creditor
+    |exporter importer|mentor mentee|donor recipient|regulator target|tf target|regulator gene"""
 """Roles of one kind of node that do not say which is the source."""
 _MARKERS = (
     "1 2|0 1|a b|x y|u v|u i|i j|h t|s t|s o|start end|left right|first second|home away|out in|"
@@ -47,13 +47,13 @@ _PEER_PAIRS = {*map(_set, _PEERS.split("|"))}
 
 _PEOPLE = "user uid person customer client member visitor viewer reader listener shopper buyer "
 _PEOPLE += "author actor student employee player patient voter reviewer developer account inventor"
-_PEOPLE += " cust usr worker"
+_PEOPLE += " cust usr worker director"
 _THINGS = """item iid product sku asin movie film anime show video book isbn song track album artist
     playlist game app recipe joke news post question tag hashtag keyword term word course skill job
     repo repository package event club committee board bill venue poi place station airport shop
     merchant restaurant hotel ad page url drug compound chemical disease phenotype symptom pathway
     mirna lncrna circrna microbe metabolite doctor teacher plant pollinator host parasite species
-    ingredient subreddit forum thread session basket order patent task prod"""
+    ingredient subreddit forum thread stock problem session basket order patent task prod"""
 GROUPINGS = _set(
     """topic class school project group team location city country store brand device site channel
     category genre department"""
@@ -67,7 +67,8 @@ KINDS = {
 }
 """The kind of thing that a noun names. Nouns that may name the same nodes share a kind."""
 _ROLE = r".?|.*(er|or|ee|ed|ing|ent|ant|our|by|friend)s?|child|boss|contact|spouse|prey|ref.*|link"
-_ROLE += "|similar|next|prev|previous|mention|reply|match|citation|counterparty|peer"
+_ROLE += "|similar|next|prev|previous|mention|reply|match|citation|counterparty|peer|dependency"
+_ROLE += "|follows|knows|trusts|likes|cites|bought|.*nym|.*mate|colleague|relative|rival|ally"
 
 _MEASURES = _set(
     """weight score count amount rating value price cost total sum quantity qty balance distance
@@ -75,7 +76,7 @@ _MEASURES = _set(
     frequency strength date datetime time timestamp ts year month day week hour step at of type
     kind status label relation predicate sign comment memo note notes description"""
 )
-_OWN_ID = r"(edge|link|row|interaction|transaction|txn) id|unnamed 0"
+_OF_A_ROW = r"(edge|link|row|interaction|transaction|txn) id|unnamed 0|of .*"
 
 HEADINGS = {
     "weight": [r"(edge )?weights?"],
@@ -89,14 +90,16 @@ HEADINGS = {
 }
 """The headings of each role, clearest first, as `Heading.text` spells them."""
 LIKE_A_TIME = [
-    r"(.* )?(start|started|created|creation)( .*)?",
+    r"(.* )?(start|started|created|creation|pickup|departure)( .*)?",
     r"(.* )?(time|timestamp|ts|t|date|datetime|day|month|when|sent|epoch|at|on|datum|fecha)( .*)?",
     r"\w+ed",
 ]
 """These head a time only above dates or Unix timestamps."""
-LIKE_A_LINK = r"(.* )?(labels?|class|link|edge|interact(ion|s)|association|truth)|y|target|outcome"
+LIKE_A_LINK = r"(?!state )(.* )?(labels?|class|link|edge|interact(ion|s)|association|truth)"
+LIKE_A_LINK += r"|y|target|outcome|gold|(is )?(positive|match|true|real)"
 _USUAL = r"id|node( id)?|name|label|weight|timestamp|source|target|from|to|src|dst|sender|subject"
 _TYPE = r"(?i)(?<=\w):(token|float|double|int|long|string|bool|date|local)\w*(\[\])?$"
+_CAMEL_CASE = r"(?<=[a-z])(?=[A-Z])(?!RNA)|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})"
 _NO_NOUNS = ID_WORDS | NAME_WORDS | _SIDE_WORDS
 _STEMS = "|".join([*KINDS, *(word for word in _SIDE_WORDS if word[1:]), "node", "entity"])
 _GLUED = rf"({_STEMS})(node)?(id|name|a|b)?"
@@ -114,9 +117,7 @@ class Heading(NamedTuple):
     @staticmethod
     @lru_cache(4096)
     def of(heading: str) -> "Heading":
-        plain = re.sub(
-            r"(?<=[a-z])(?=[A-Z])(?!RNA)", " ", re.sub(_TYPE, "", heading[:200])
-        ).casefold()
+        plain = re.sub(_CAMEL_CASE, " ", re.sub(_TYPE, "", heading[:200])).casefold()
         plain = re.sub(
             r"(?<=.)[(\[](.*)[)\]]$", lambda m: f" {m[1]}" * (m[1] in _SIDE_WORDS), plain
         )
@@ -136,6 +137,10 @@ class Heading(NamedTuple):
         return "".join([w for w in self.words if w in KINDS or w not in _NO_NOUNS][-1:])
 
     @property
+    def kind(self) -> str | None:
+        return KINDS.get(self.noun)
+
+    @property
     def is_role(self) -> bool:
         """Whether it names a part that a node plays, such as `manager`, and no kind of node."""
         return self.noun not in KINDS and bool(re.fullmatch(_ROLE, self.noun))
@@ -148,14 +153,7 @@ class Heading(NamedTuple):
     @property
     def is_attribute(self) -> bool:
         """Whether it describes an edge or one of its ends, and so heads no end."""
-        last = self.noun if self.words[:1] != ("of",) else "of"
-        return last in _MEASURES or bool(re.fullmatch(_OWN_ID, self.text))
-
-    @property
-    def is_familiar(self) -> bool:
-        """Whether it is a word that often heads a column. Unlike user1, no id is spelled so."""
-        known = self.is_usual or self.is_attribute or self.noun in KINDS
-        return known and not any(map(str.isdecimal, self.words))
+        return self.noun in _MEASURES or bool(re.fullmatch(_OF_A_ROW, self.text))
 
     @property
     def is_usual(self) -> bool:
@@ -199,4 +197,6 @@ def name_both_ends(cells: Sequence[str]) -> bool:
 
 def are_familiar(cells: Sequence[str]) -> bool:
     """Whether they name both ends, or two of them are words that often head a column."""
-    return sum(Heading.of(cell).is_familiar for cell in {*cells[:200]}) > 1 or name_both_ends(cells)
+    words = [Heading.of(cell) for cell in {*cells[:200]} if not re.search(r"\d", cell)]
+    familiar = [h for h in words if h.is_usual or h.is_attribute or h.kind]
+    return len(familiar) > 1 or name_both_ends(cells)
