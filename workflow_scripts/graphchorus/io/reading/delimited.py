@@ -39,6 +39,8 @@ _SAMPLE_LINES = 200
 _WIDEST_EDGES = 5000
 """Each column takes time to set up, so a few longer lines of edges are read only on request."""
 _TUPLE = r"[(\[]([^()\[\]\n]+,[^()\[\]\n]+)[)\]],?"
+_RULED = r"[|+]? ?:?(?:-[,;\t]?){3}[-|+:,; \t]*"
+"""The line of dashes under some tables' headings."""
 _NETWORKX_ROW = r"(?m)\n*(\S+ \S+ |([^\t\n]+\t){2}|([^,\n]+,){2}|([^;\n]+;){2})\{('.*)?\}$"
 
 
@@ -170,12 +172,12 @@ def _keep_only_weights(path: Path, text: str, source: FileSource) -> str:
 
 def _blank_comments(text: str, comments: bool | None) -> tuple[str, dict[int, str], int]:
     """The text with its comment lines emptied, those above the table by line, and their number."""
-    marked = any(mark in text for mark in COMMENT_MARKS) or re.search("^//|---", text[:2000])
+    marked = any(mark in text for mark in COMMENT_MARKS) or re.search(f"^//|{_RULED}", text[:2000])
     if comments is False or not marked:
         return text, {}, 0
     # "#ai" may be an id, and a line with an odd number of quotes may end a cell of several lines.
     comment = r"[#%].*" if comments else r'(?:[#%]+|//)(?: [^"\n]*(?:"[^"\n]*"[^"\n]*)*)?'
-    comment = rf"(?:{comment}|[|+:=]*---[-|+:= ]*)"  # The line that is ruled under headings.
+    comment = f"(?:{comment}|{_RULED})"
     # NetworkX starts with `#script.py`. Above other comments, that is one too.
     text = re.sub(r"\A#(?=[^\s#].*\n# .*\n#\s)", "# ", text, count=1)
     above = {}

@@ -193,10 +193,9 @@ def _encode(rows: NodeTable, encoding: list[dict[str, Any]]) -> sparse.csr_array
 
 def _numbers_like(rows: NodeTable, k: int, cells: Cells, like: dict[str, Any]) -> Floats:
     title, width = rows.table.title(k), len(like["fill"])
-    if like["kind"] == "number":
-        values = rows.numbers(k, cells)
-    else:
-        values = read_vectors(title, cells) if are_vectors(cells[cells != ""]) else None
+    values = rows.numbers(k, cells) if like["kind"] == "number" else None
+    if values is None and are_vectors(cells[cells != ""]):
+        values = read_vectors(title, cells)
     if values is not None and len(np.atleast_2d(values)) == width and not np.isnan(values).all():
         return values
     wanted = "a number" if like["kind"] == "number" else f"a list of {width:,} numbers"

@@ -89,15 +89,15 @@ def find_attributes(roles: Roles, *, declared: bool = False) -> None:
     """Weights, times and relations. In a `declared` layout, only their headings count."""
     table, columns = roles.table, roles.columns
     roles.assign_headed("weight", HEADINGS["weight"])
-    triples, ends = len(table.positions) == 3, sorted([columns["source"], columns["target"]])
     subject = re.fullmatch("h|head|s|subj(ect)?", Profile(table, columns["source"]).heading.text)
-    relations = HEADINGS["relation"] + ["r|p|pred|property"] * bool(triples and subject)
+    relations = HEADINGS["relation"] + ["r|p|pred|property"] * bool(subject)
     if table.layout != "SIF":
         roles.assign_headed("relation", relations, lambda c: c.kind != "decimals")
     roles.assign_headed("time", HEADINGS["time"], lambda c: c.kind in _TIMES)
     roles.assign_headed("time", LIKE_A_TIME, lambda c: c.is_time and table[c.position].ne("").all())
     if declared:
         return
+    triples, ends = len(table.positions) == 3, sorted([columns["source"], columns["target"]])
 
     def is_relation(c: Profile) -> bool:
         recurring = triples and 1 < len(c.values) <= len(c.cells) / 2

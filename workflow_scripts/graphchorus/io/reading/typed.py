@@ -74,7 +74,7 @@ def read_parquet(path: Path, data: bytes) -> Table:
         check_unpacked_size(path, len(data), sum(group.total_byte_size for group in groups))
         if (size := about.num_rows * about.num_columns) > MAX_PARQUET_CELLS:
             raise InputError(f"{path} has {size:,} cells, and the limit is {MAX_PARQUET_CELLS:,}.")
-        frame = file.read().to_pandas(types_mapper=pd.ArrowDtype)
+        frame = file.read().to_pandas(types_mapper=pd.ArrowDtype).rename(columns=str)
         return replace(read_frame(path, frame), layout="Parquet")
 
 
