@@ -72,8 +72,8 @@ def test_a_rare_label_is_not_mistaken_for_a_column_of_zeros(read):
 def test_labels_are_split_sorted_and_may_be_missing(read):
     nodes = table(tags=["10; 9", "9", "?", "", "NA;9;", "10"])
     graph = read(EDGES, nodes, label="tags", label_separator=";", missing="?")
-    assert graph.classes == ["9", "10", "NA"]
-    assert list(labels(graph).values()) == [["9", "10"], ["9"], [], [], ["9", "NA"], ["10"]]
+    assert graph.classes == ["9", "10"]
+    assert list(labels(graph).values()) == [["9", "10"], ["9"], [], [], ["9"], ["10"]]
 
 
 def test_unmatched_ids_stay_and_are_reported(read):

@@ -6,10 +6,12 @@ import tarfile
 from itertools import pairwise
 
 import networkx as nx
+import numpy as np
 import pandas as pd
 import pytest
 import yaml
 
+import graphchorus
 from graphchorus import read_graph
 from graphchorus.common.errors import InputError
 from graphchorus.io.reading.receipt import describe
@@ -364,3 +366,19 @@ def test_a_measurement_is_not_joined_for_lack_of_matching_ids(read):
 
 def test_a_first_node_without_edges_is_no_heading(read):
     assert labels(read("from,to\nann,bo\n", "zed,x\nann,x\nbo,y\n", label=2))["zed"] == ["x"]
+
+
+def test_headed_ends_that_only_group_finer_ones_are_not_taken_for_the_ends(tmp_path):
+    rng = np.random.default_rng(0)
+    rows = [f"{u % 4},A{u},{v % 4},A{v},{u + v}.5" for u, v in rng.integers(60, size=(200, 2))]
+    path = tmp_path / "transfers.csv"
+    path.write_text("\n".join(["From Bank,Account,To Bank,Account,Amount Paid", *rows]))
+    with pytest.raises(graphchorus.InputError, match="`source: 2` and `target: 4`"):
+        graphchorus.read_graph(path)
+    assert graphchorus.read_graph(path, source=2, target=4).n_nodes == 60
+
+
+def test_a_mark_of_a_gap_among_several_labels_is_no_class():
+    edges = pd.DataFrame({"source": ["a", "b"], "target": ["b", "c"]})
+    nodes = pd.DataFrame({"id": ["a", "b", "c"], "genre": ["jazz|NA", "jazz|rock", "NA"]})
+    assert graphchorus.read_graph(edges, nodes=nodes, label="genre").classes == ["jazz", "rock"]

@@ -20,7 +20,7 @@ def place_nodes(graph: Graph, vectors: Floats) -> Floats:
     al., 2018). It leans on the neighbours where vectors show closeness, and on degrees for roles.
     """
     z = graph.from_origin(vectors)
-    known = z.any(axis=1)
+    known = np.asarray(z.any(axis=1))
     guessed = _spread(graph.adjacency, z, known)
     new, old = (
         np.flatnonzero(each & (graph.degrees > 0)) for each in (guessed.any(1) & ~known, known)

@@ -19,8 +19,11 @@ MAX_LABEL_CELLS = 10**9
 
 def known_labels(roles: Roles, key: str) -> Cells:
     """The column of labels, blank where it has a mark of a missing value."""
+    return _without_marks(roles, key, roles.table[roles.columns[key]])
+
+
+def _without_marks(roles: Roles, key: str, cells: Cells) -> Cells:
     table, missing = roles.table, roles.source.missing
-    cells = table[roles.columns[key]]
     found, listed = set(cells.unique().tolist()), {*map(_meaning, missing or ())}
     marks = {text for text in found if text.lower() in MISSING_MARKS and missing != ()}
     others = found - marks - {""}
@@ -29,7 +32,8 @@ def known_labels(roles: Roles, key: str) -> Cells:
     marks -= {"None"} if any(o[:2].istitle() for o in others - {"True", "False"} if o[1:]) else {""}
     if "NA" in marks and missing is None and others & {"EU", "EMEA", "APAC"}:
         problem = "could be a class or a gap. Set `missing: []` for a class, or `missing: [NA]`."
-        table.refuse(roles.columns[key], is_among(cells, ["NA"]), problem)
+        column = roles.columns[key]
+        table.refuse(column, to_bools(table[column].str.contains(r"\bNA\b")), problem)
     return cells.mask(is_among(cells, marks | {t for t in found if _meaning(t) in listed}), "")
 
 
@@ -68,7 +72,7 @@ def read_classes(
             )
     if separator:
         labels = split_cells(labels, separator)
-        labels = labels[~is_among(labels, source.missing or ())]
+        labels = _without_marks(roles, key, labels)
     if (labels := labels[labels != ""]).empty:
         raise InputError(f"{key}: the column {title!r} holds no label.")
     texts, (places,) = number([labels])

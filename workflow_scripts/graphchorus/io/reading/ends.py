@@ -113,6 +113,11 @@ def _by_headings(
     # In drug, target, source, the last says where the row is from.
     if [b] == able[1:2] and able[0].heading.kind and a in _few(able) and not a.shared(b):
         raise _undecided(f"{a.title!r} has few values for an end", columns, able[0], b)
+    # In From Bank, Account, To Bank, Account, the headed pair only groups the ends.
+    finer = [c for c in able if c.position - 1 in (a.position, b.position) and c not in best]
+    alike = len(finer) == 2 and finer[0].heading.noun == finer[1].heading.noun
+    if alike and ranks[best] == 2 and finer[0].shared(finer[1]) and _size(finer) > 2 * _size(best):
+        raise _undecided(f"{a.title!r} may only group the ends", columns, *finer)
     if len(pairs) == 1:
         return best
     if ranks[best] and len({*sum(pairs, ())}) == 2 * len(pairs):
