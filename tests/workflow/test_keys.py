@@ -3,9 +3,11 @@
 import importlib
 import sys
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 
+from graphchorus.methods.base import LinkScorer, as_entry
 from graphchorus.methods.discovery import method_modules
 from graphchorus.steps import keys
 from graphchorus.steps.fitting import FitMethod, MethodStep
@@ -85,6 +87,48 @@ def test_a_method_from_outside_the_package_is_known_by_all_its_code(tmp_path, mo
     assert keys.imported_by("lab.mine") == {"lab.mine", "lab.helpers", "scipy"}
     assert "lab" not in sys.modules
     forget_the_code()
+
+
+@pytest.mark.parametrize(
+    ("file", "source"),
+    [("mine.py", "def description(graph): return {}"), ("lab/__init__.py", "POWER = {}")],
+    ids=["a function called description", "the package of an imported module"],
+)
+def test_no_code_of_a_users_escapes_the_digest(tmp_path, monkeypatch, file, source):
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "lab").mkdir()
+    for name, text in {"lab/__init__": "", "lab/part": "", "mine": "import lab.part"}.items():
+        (tmp_path / f"{name}.py").write_text(text)
+    digests = set()
+    for value in (1, 2):
+        (tmp_path / file).write_text(source.format(value))
+        importlib.invalidate_caches()
+        forget_the_code()
+        digests.add(keys.code_digest("mine"))
+    forget_the_code()
+    assert len(digests) == 2
+
+
+def test_a_module_that_was_made_in_memory_has_no_source(monkeypatch):
+    monkeypatch.setitem(sys.modules, "a_cell", ModuleType("a_cell"))
+    assert keys.sources("a_cell") == {}
+
+
+class Reader(LinkScorer):
+    table: Path
+
+    def score(self, graph, model, pairs, context): ...
+
+
+def test_a_methods_path_enters_its_keys_and_so_does_the_content_of_a_file(tmp_path):
+    def scored(name, text=None):
+        if text:
+            (tmp_path / name).write_text(text)
+        methods = {"mine": {"method": as_entry(Reader), "table": tmp_path / name}}
+        return frozenset(keys_of(study(["mine"], methods=methods), "score_pairs"))
+
+    assert scored("a.txt", "1") == scored("a.txt", "1") != scored("a.txt", "2")
+    assert scored("a folder") != scored("another")
 
 
 def test_a_library_is_found_under_the_name_that_it_is_installed_by():

@@ -156,6 +156,7 @@ def _is_installed(name: str) -> bool:
 @cache
 def _place(top: str) -> Path | None:
     """A package's folder or a module's file, found without importing it."""
-    if top == "__main__" or (spec := find_spec(top)) is None:
+    made_in_memory = top in sys.modules and not getattr(sys.modules[top], "__spec__", None)
+    if top == "__main__" or made_in_memory or (spec := find_spec(top)) is None:
         return None
     return Path(next(iter(spec.submodule_search_locations or ()), spec.origin or ""))

@@ -1,8 +1,8 @@
 """The part of a module's code that can change a result.
 
-Comments, docstrings and layout cannot. Nor can the text of an error, a `description`, or a function
-of `GraphStats`, which only planning calls: cost estimates are such functions. What only those use
-goes with them, if it is an import or has a private name.
+Comments, docstrings and layout cannot. Nor can the text of an error, a `description` of ours, or a
+function of `GraphStats`, which only planning calls: cost estimates are such functions. What only
+those use goes with them, if it is an import or has a private name.
 """
 
 import ast
@@ -27,7 +27,7 @@ def scan(path: Path, module: str) -> Scan:
     modified = path.stat().st_mtime_ns
     tree = ast.parse(path.read_bytes())
     dropped: list[ast.AST] = []
-    _prune(tree, dropped)
+    _prune(tree, dropped, ours=module.startswith("graphchorus."))
     kept = {statement: ast.dump(statement) for statement in tree.body}
     while dropped:
         orphans = {name for node in dropped for name in _NAMES.findall(ast.dump(node))}
@@ -45,14 +45,14 @@ def _blocks(node: ast.AST) -> Iterator[list[ast.stmt]]:
             yield block
 
 
-def _prune(node: ast.AST, dropped: list[ast.AST]) -> None:
+def _prune(node: ast.AST, dropped: list[ast.AST], ours: bool) -> None:
     for block in _blocks(node):
-        block[:] = [kept for statement in block for kept in _what_runs(statement, dropped)]
+        block[:] = [kept for statement in block for kept in _what_runs(statement, dropped, ours)]
         for statement in block:
-            _prune(statement, dropped)
+            _prune(statement, dropped, ours)
 
 
-def _what_runs(statement: ast.stmt, dropped: list[ast.AST]) -> list[ast.stmt]:
+def _what_runs(statement: ast.stmt, dropped: list[ast.AST], ours: bool) -> list[ast.stmt]:
     match statement:
         case ast.Expr(value=ast.Constant()):
             return []
@@ -65,7 +65,7 @@ def _what_runs(statement: ast.stmt, dropped: list[ast.AST]) -> list[ast.stmt]:
             return [ast.Raise(kind, None)]
         case ast.FunctionDef(name=name, args=arguments):
             kinds = {getattr(argument.annotation, "id", "") for argument in arguments.args}
-            if name == "description" or "GraphStats" in kinds:
+            if (ours and name == "description") or "GraphStats" in kinds:
                 dropped.append(statement)
                 return []
     return [statement]
@@ -84,6 +84,8 @@ def _defined(statement: ast.stmt) -> str | None:
 def _imports(node: ast.AST, package: str) -> Iterator[str]:
     if isinstance(node, ast.Import):
         yield from (alias.name for alias in node.names)
+        # `import a.b` also gives all that `a` holds.
+        yield from (alias.name.partition(".")[0] for alias in node.names if not alias.asname)
     elif isinstance(node, ast.ImportFrom):
         module = resolve_name("." * node.level + (node.module or ""), package)
         yield from (module, f"{module}.{node.names[0].name}")

@@ -11,6 +11,7 @@ from typing import Any, ClassVar, Generic, Protocol, TypeAlias, TypeVar, datacla
 
 from graphchorus.common.settings import Settings
 from graphchorus.common.user_code import reference_to
+from graphchorus.methods.base import Method
 from graphchorus.methods.costs import LIGHT, Cost
 from graphchorus.steps.keys import code_digest, digest
 from graphchorus.steps.user_files import UserFile
@@ -184,8 +185,9 @@ def _identity(value: object) -> object:
     if isinstance(value, Artifact):
         return value.content or str(value)
     if isinstance(value, Settings):
-        # A file enters by its content, wherever it lies.
+        # A file enters by its content, wherever it lies. A method may use its path too.
         paths = {name for name, own in value if isinstance(own, Path)}
-        return [reference_to(type(value)), value.model_dump(mode="json", exclude=paths)]
+        left_out = None if isinstance(value, Method) else paths
+        return [reference_to(type(value)), value.model_dump(mode="json", exclude=left_out)]
     assert isinstance(value, Chosen), value
     return [value.choice, value.options]

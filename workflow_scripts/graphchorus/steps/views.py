@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from graphchorus.common.arrays import Arrays
@@ -19,6 +20,7 @@ from graphchorus.methods.registry import MethodSpec
 from graphchorus.steps.fitting import CarryMethod, FitMethod, ScorePairs
 from graphchorus.steps.keys import is_absent
 from graphchorus.steps.step import Artifact
+from graphchorus.steps.user_files import user_files
 
 
 class Validation(NamedTuple):
@@ -145,7 +147,9 @@ class View:
 
     def _common(self, spec: MethodSpec) -> dict[str, Any]:
         """A method gets labels only if it declares that it uses them."""
+        files = {name: own for name, own in spec.method if isinstance(own, Path) and own.is_file()}
         return {
+            "files": user_files(files, spec.name),
             "name": spec.name,
             "subject": f"{spec.name} on {self.subject}",
             "seed": self.seed if spec.method.seeded else 0,
