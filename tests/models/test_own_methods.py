@@ -251,3 +251,16 @@ def test_a_classifier_that_fits_the_validation_labels_or_gives_no_shares_fails_i
 
     with pytest.raises(AssertionError, match=r"(?s)gives_shares.*fits_no_validation_label"):
         check_method(Greedy)
+
+
+class Votes(gc.Classifier):
+    uses = frozenset({"weights"})
+
+    def classify(self, graph, labels, context):
+        votes = graph.adjacency[:, labels.train.nodes] @ labels.train.membership + 0.1
+        return votes / votes.sum(axis=1, keepdims=True)
+
+
+def test_a_classifier_gets_labels_whatever_it_says_that_it_uses(graph):
+    table = gc.fit(graph, "nodes", Votes).with_graph(graphs.later()).predict_nodes()
+    assert table["label"][table["new"]].tolist() == ["red", "green", "blue"]

@@ -132,6 +132,11 @@ class Method(Component):
     for_training: ClassVar[bool] = False
     """Whether others read its result only while they are fitted."""
 
+    @property
+    def gets_labels(self) -> bool:
+        """A classifier always does, and any other only if it `uses` them."""
+        return isinstance(self, Classifier) or "labels" in self.uses
+
     def needs(self) -> dict[str, Need]:
         return {}
 

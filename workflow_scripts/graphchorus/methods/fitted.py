@@ -52,7 +52,7 @@ class Fitted:
                 k: part.carried(graph, labels, device, done) for k, part in self.inputs.items()
             }
             inputs = {name: part.arrays for name, part in parts.items()}
-            known = labels if "labels" in self.method.uses else None
+            known = labels if self.method.gets_labels else None
             with single_threaded():
                 arrays = Call(self.method, self.seed, graph, inputs, known, device).carry(
                     self.arrays

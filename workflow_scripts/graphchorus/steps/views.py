@@ -146,7 +146,6 @@ class View:
         return needs
 
     def _common(self, spec: MethodSpec) -> dict[str, Any]:
-        """A method gets labels only if it declares that it uses them."""
         files = {name: own for name, own in spec.method if isinstance(own, Path) and own.is_file()}
         return {
             "files": user_files(files, spec.name),
@@ -154,7 +153,7 @@ class View:
             "subject": f"{spec.name} on {self.subject}",
             "seed": self.seed if spec.method.seeded else 0,
             "graph": self.graph,
-            "labels": self.labels if "labels" in spec.method.uses else None,
+            "labels": self.labels if spec.method.gets_labels else None,
         }
 
 
