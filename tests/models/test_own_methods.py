@@ -264,3 +264,20 @@ class Votes(gc.Classifier):
 def test_a_classifier_gets_labels_whatever_it_says_that_it_uses(graph):
     table = gc.fit(graph, "nodes", Votes).with_graph(graphs.later()).predict_nodes()
     assert table["label"][table["new"]].tolist() == ["red", "green", "blue"]
+
+
+def test_a_method_that_writes_to_its_arguments_harms_no_other():
+    class Careless(gc.LinkScorer):
+        def score(self, graph, model, pairs, context):
+            context.rng.shuffle(graph.edges)
+            graph.adjacency.data[:] = pairs[:] = 0
+            return np.zeros(len(pairs))
+
+    def katz(graph, *others):
+        results = gc.evaluate(graph, methods=[*others, "katz"], seeds=1, metrics=["auc"])
+        return results.metrics.query("method == 'katz'")["value"].tolist()
+
+    graph = graphs.earlier()
+    gc.score_pairs(graph, [(101, 103)], Careless)
+    assert np.array_equal(graph.edges, graphs.earlier().edges)
+    assert katz(graph, Careless) == katz(graph)

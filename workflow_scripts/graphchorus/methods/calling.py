@@ -1,8 +1,9 @@
 """The one way in which a method is called, by a step or by a fitted model."""
 
 from collections.abc import Mapping
+from copy import deepcopy
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -21,6 +22,8 @@ from graphchorus.methods.base import (
     LinkScorer,
     Method,
 )
+
+Shared = TypeVar("Shared")
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,11 +45,12 @@ class Call:
 
     def carry(self, fitted: Arrays) -> Arrays:
         graph, context = self.arguments()
-        return self._checked(self.method.carry(graph, fitted, context))
+        return self._checked(self.method.carry(graph, self._own(fitted), context))
 
     def score(self, model: Arrays, pairs: Pairs) -> Arrays:
         assert isinstance(self.method, LinkScorer)
         graph, context = self.arguments()
+        model, pairs = self._own((model, pairs))
         scores = self.method.score(graph, model, pairs, context) if len(pairs) else np.empty(0)
         arrays = {"scores": np.asarray(scores)}
         if arrays["scores"].dtype.kind != "f":
@@ -60,9 +64,14 @@ class Call:
     def arguments(self) -> tuple[Graph, Context]:
         """Each call has a random stream of its own."""
         rng = generator(self.seed, self.method.name())
-        context = Context(rng, self.inputs, self.labels, self.device, memory=self.memory)
         # Only the visible weights decide their compression, so held-out ones leave no trace.
-        return compressed(self.graph) if "weights" in self.method.uses else self.graph, context
+        graph = compressed(self.graph) if "weights" in self.method.uses else self.graph
+        graph, inputs, labels = self._own((graph, self.inputs, self.labels))
+        return graph, Context(rng, inputs, labels, self.device, memory=self.memory)
+
+    def _own(self, shared: Shared) -> Shared:
+        """A user's method gets copies: shuffling `graph.edges` must not reach other methods."""
+        return shared if self.method.is_built_in() else deepcopy(shared)
 
     def _checked(self, result: Arrays) -> Arrays:
         """Refuse a diverged result, which would otherwise be cached and ranked like any other."""
