@@ -1,5 +1,6 @@
 """Users' own methods, estimators and networks, from Python."""
 
+import networkx as nx
 import numpy as np
 import pytest
 import torch
@@ -281,3 +282,12 @@ def test_a_method_that_writes_to_its_arguments_harms_no_other():
     gc.score_pairs(graph, [(101, 103)], Careless)
     assert np.array_equal(graph.edges, graphs.earlier().edges)
     assert katz(graph, Careless) == katz(graph)
+
+
+def test_a_method_can_work_in_networkx(graph):
+    class Jaccard(gc.LinkScorer):
+        def score(self, graph, model, pairs, context):
+            return [s for *_, s in nx.jaccard_coefficient(graph.to_networkx(), pairs.tolist())]
+
+    pairs = [(101, 103), (101, 102), (150, 151)]
+    assert_frame_equal(*(gc.score_pairs(graph, pairs, each) for each in (Jaccard, "jaccard")))

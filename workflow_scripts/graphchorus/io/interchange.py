@@ -22,7 +22,7 @@ def from_networkx(graph: nx.Graph, **keys: Any) -> Graph:
 
 
 def to_networkx(graph: Graph) -> nx.Graph:
-    nodes: list[Any] = graph.given_ids or graph.ids
+    nodes = _nodes(graph)
     attributes: dict[str, Any] = {"name": graph.names}
     if graph.sides is not None:
         attributes["bipartite"] = graph.sides.astype(int).tolist()
@@ -69,7 +69,7 @@ def to_pyg(graph: Graph) -> "Data":
         arrays |= {name: np.squeeze(part == graph.public_splits.T) for name, part in _MASKS.items()}
     tensors = {name: torch.from_numpy(array.copy()) for name, array in arrays.items()}
     about = {
-        "ids": graph.given_ids or graph.ids,
+        "ids": _nodes(graph),
         "classes": graph.classes,
         "directed": graph.directed,
     }
@@ -136,6 +136,11 @@ def from_pyg(data: "Data", directed: bool | None = None) -> Graph:
     )
     graph = replace(graph, ids=list(map(str, given_ids)), classes=classes, labels=labels)
     return with_given_ids(replace(graph, public_splits=splits), given_ids)
+
+
+def _nodes(graph: Graph) -> list[Any]:
+    """The graph that a method is given has numbers, and no ids."""
+    return graph.given_ids or graph.ids or list(range(graph.n_nodes))
 
 
 def _join(classes: list[str], row: Any) -> str | None:
