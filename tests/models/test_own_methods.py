@@ -225,7 +225,7 @@ def test_a_faulty_scorer_fails_its_check(cheat, check):
         check_method(Faulty)
 
 
-def test_rows_for_each_node_fail_the_check_until_they_are_carried():
+def test_rows_for_each_node_fail_the_check_until_they_are_carried(graph):
     class Stale(gc.LinkScorer):
         def fit(self, graph, context):
             a = graph.adjacency
@@ -238,8 +238,10 @@ def test_rows_for_each_node_fail_the_check_until_they_are_carried():
         def carry(self, graph, fitted, context):
             return {"z": graph.from_origin(fitted["z"])}
 
-    with pytest.raises(AssertionError, match=r"(?s)follows_its_nodes.*answers_for_new.*IndexError"):
+    with pytest.raises(AssertionError, match=r"(?s)follows_its_nodes.*answers_for_new.*`carry"):
         check_method(Stale)
+    with pytest.raises(gc.InputError, match="its 'z' has an entry for each node"):
+        gc.fit(graph, method=Stale).with_graph(graphs.later()).score_pairs([(110, 111)])
     check_method(Carried)
 
 

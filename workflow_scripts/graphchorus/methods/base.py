@@ -15,6 +15,7 @@ import numpy as np
 from pydantic import BeforeValidator, Field
 
 from graphchorus.common.arrays import Arrays, Floats, Pairs
+from graphchorus.common.errors import InputError
 from graphchorus.common.settings import Settings
 from graphchorus.common.user_code import reference_to
 from graphchorus.graph.graph import Graph
@@ -245,6 +246,19 @@ class LinkScorer(Method):
     def fit(self, graph: Graph, context: Context) -> Arrays:
         """Fit the model that `score` gets."""
         return {}
+
+    def carry(self, graph: Graph, fitted: Arrays, context: Context) -> Arrays:
+        assert graph.origin is not None
+        assert graph.origin_nodes is not None
+        count = graph.origin.n_nodes
+        if not self.is_built_in() and not np.array_equal(graph.origin_nodes, np.arange(count)):
+            for name in (name for name, array in fitted.items() if count in array.shape):
+                raise InputError(
+                    f"{self.name()}: its {name!r} has an entry for each node, and the newer graph "
+                    "numbers them anew. Define `carry(self, graph, fitted, context)` to return "
+                    f"the model with `graph.from_origin(fitted[{name!r}])` in its place."
+                )
+        return fitted
 
     @abstractmethod
     def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
