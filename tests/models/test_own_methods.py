@@ -13,6 +13,9 @@ from torch_geometric.nn import SGConv
 
 import graphchorus as gc
 from graphchorus.contract import trials
+from graphchorus.methods.registry import MethodSpec
+from graphchorus.steps.encoding import decode, encode
+from graphchorus.steps.fits import Fits
 from graphchorus.testing import check_method
 from tests.models import graphs
 
@@ -119,6 +122,14 @@ def test_a_file_is_read_again_after_an_edit_even_under_a_librarys_name(
             "mine.py:Degrees",
             "only NumPy",
         ),
+        (SOURCE + "    name: str = 'a'", "mine.py:Degrees", "cannot be called `name`"),
+        (SOURCE + "    method: str = 'a'", "mine.py:Degrees", "cannot be called `method`"),
+        (SOURCE + "    how: object = len", "mine.py:Degrees", "cannot be saved"),
+        (
+            SOURCE + "    def fit(self, graph, context): self._graph = graph",
+            "mine.py:Degrees",
+            "cannot set `self._graph`",
+        ),
         (SOURCE, "absent_package.module:Degrees", "No module named"),
     ],
 )
@@ -157,6 +168,8 @@ def test_any_estimator_is_a_head_in_every_task(graph, head, tmp_path):
         ({"method": "line", "head": "Ridge"}, "not a classifier"),
         ({"method": "line", "head": {"estimator": "SVC", "trees": 3}}, "unexpected keyword"),
         ({"method": "line", "head": "cosin"}, "Did you mean 'cosine'"),
+        (RidgeClassifier(), "an estimator in `head`"),
+        ({"method": "pyg", "act": torch.nn.ELU()}, "cannot be saved"),
         ({"method": "pyg", "model": "GINN"}, "Did you mean 'GIN'"),
         ({"method": "pyg", "model": "GAT", "haeds": 2}, "unexpected keyword argument 'haeds'"),
         ({"method": "pyg", "model": "Node2Vec"}, "is made with `in_channels`"),
@@ -293,3 +306,25 @@ def test_a_method_can_work_in_networkx(graph):
 
     pairs = [(101, 103), (101, 102), (150, 151)]
     assert_frame_equal(*(gc.score_pairs(graph, pairs, each) for each in (Jaccard, "jaccard")))
+
+
+class Capped(Shared):
+    cap: float = float("inf")
+    depth: int = None
+    members: int = 3
+
+
+def test_defaults_that_no_config_could_give_survive_a_file_and_a_job(graph, tmp_path):
+    gc.fit(graph, method=Capped(power=2)).save(tmp_path / "a.model")
+    assert gc.load(tmp_path / "a.model", Capped).fits[0].method == Capped(power=2)
+    step = Fits(graph, 0).view.fit(MethodSpec(Capped(power=2), {}))
+    assert decode(encode(step)).method == Capped(power=2)
+
+
+def test_logits_are_refused_as_a_classifiers_scores(graph):
+    class Logits(Votes):
+        def classify(self, graph, labels, context):
+            return np.log(super().classify(graph, labels, context))
+
+    with pytest.raises(gc.InputError, match="Apply a softmax"):
+        gc.fit(graph, "nodes", Logits)

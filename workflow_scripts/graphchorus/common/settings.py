@@ -1,6 +1,7 @@
 """The base of everything a user can configure, with errors written for that user."""
 
 import re
+from collections.abc import Mapping
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
@@ -24,6 +25,13 @@ class Settings(BaseModel):
         except ValidationError as error:
             problems = dict.fromkeys(_explain(problem, where) for problem in error.errors())
             raise InputError("\n".join(problems)) from None
+
+    @classmethod
+    def restore(cls, dumped: Mapping[str, Any], where: str = "", context: object = None) -> Self:
+        """From `model_dump`. A default stays unvalidated, as it was: it may be `inf` or `None`."""
+        usual = {name: repr(field.default) for name, field in cls.model_fields.items()}
+        changed = {key: value for key, value in dumped.items() if repr(value) != usual.get(key)}
+        return cls.parse(changed, where, context)
 
     def modules(self) -> tuple[str, ...]:
         """Those whose code it stands for."""

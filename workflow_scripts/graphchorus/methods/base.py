@@ -133,6 +133,21 @@ class Method(Component):
     for_training: ClassVar[bool] = False
     """Whether others read its result only while they are fitted."""
 
+    @classmethod
+    def __pydantic_init_subclass__(cls, **keys: Any) -> None:
+        for key in cls.model_fields:
+            if key in ("method", "grid", "tune") or callable(getattr(Method, key, None)):
+                raise InputError(
+                    f"{cls.__name__}: a parameter cannot be called `{key}`. Rename it."
+                )
+
+    def __setattr__(self, name: str, value: object) -> None:
+        # One instance serves every split, so what it kept from one would leak into another.
+        raise InputError(
+            f"{self.name()} cannot set `self.{name}`. Declare a parameter in the class, as in "
+            "`power: float = 1`, and return what it learns from `fit`."
+        )
+
     @property
     def gets_labels(self) -> bool:
         """A classifier always does, and any other only if it `uses` them."""

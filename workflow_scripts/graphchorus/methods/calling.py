@@ -88,15 +88,21 @@ class Call:
             if array.dtype.kind == "f" and not np.isfinite(array).all():
                 raise InputError(
                     f"{method.name()} diverged: its {name} are not all finite numbers. "
-                    "Lower its learning rate, or rescale extreme features."
+                    "Lower its learning rate, rescale extreme features, or avoid dividing by 0."
                 )
         if isinstance(method, Embedder):
             shape = arrays["vectors"].shape
-            self._require_shape("embed", shape, (graph.n_nodes, shape[-1]), "nodes × dimensions")
+            wanted = graph.n_nodes, shape[1] if len(shape) > 1 else 1
+            self._require_shape("embed", shape, wanted, "nodes × dimensions")
         if isinstance(method, Classifier) and self.labels:
             rows = len(graph.edges) if isinstance(method, EdgeClassifier) else graph.n_nodes
             wanted = rows, self.labels.n_classes
             self._require_shape("classify", arrays["scores"].shape, wanted, "nodes × classes")
+            if (arrays["scores"] < -1e-6).any():
+                raise InputError(
+                    f"{method.name()}: `classify` gave negative scores, where it should give "
+                    "probabilities. Apply a softmax to logits."
+                )
         return arrays
 
     def _require_shape(self, what: str, shape: object, wanted: object, meaning: str) -> None:

@@ -15,6 +15,10 @@ ROLE_FOLDERS = ("embedders", "classifiers", "scorers", "combiners")
 PART_FOLDERS = ("heads", "ensembles", "preparations", "adapters")
 """These hold the methods that no config names, since others stand on them."""
 ENTRY_POINTS = "graphchorus.methods"
+NO_METHOD = (
+    "is no method. Name one, or derive a class from graphchorus.LinkScorer, Classifier or Embedder."
+    " A torch module goes in `{method: pyg, model: ...}`, and an estimator in `head`."
+)
 
 
 @cache
@@ -42,10 +46,7 @@ def method_class(name: str) -> type[Component]:
         return class_in(method_modules()[name], Component)
     found = load_class(name if is_reference(name) else offered_methods()[name])
     if not issubclass(found, Component):
-        raise InputError(
-            f"{name} is no method. Derive it from graphchorus.LinkScorer, Classifier or Embedder. "
-            "A torch module goes in `{method: pyg, model: ...}`, and an estimator in `head`."
-        )
+        raise InputError(f"{name} {NO_METHOD}")
     if missing := sorted(found.__abstractmethods__):
         raise InputError(f"{name} must define `{missing[0]}`.")
     return found

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from pydantic_core import PydanticSerializationError
+
 from graphchorus.common.errors import InputError, Limit, suggest
 from graphchorus.methods.base import (
     ByRole,
@@ -169,7 +171,9 @@ class Registry:
     ) -> tuple[Method, dict[str, Need], tuple[str, ...]]:
         """The method that plays the role, its needs, and its members' names."""
         if isinstance(method, Method) and (role is None or method.plays(role)):
-            return method, method.needs(), tuple(map(entry_name, getattr(method, "members", ())))
+            needs = method.needs()
+            listed = getattr(method, "members", ()) if needs else ()
+            return method, needs, tuple(map(entry_name, listed))
         role = role or Embedder
         if isinstance(method, ByRole) and (player := method.method_for(role)):
             members = method.parts(self.members or CORE_MEMBERS.get(role, ()))
@@ -204,7 +208,7 @@ class Registry:
             kind = method_class(name)
         except InputError as error:
             raise InputError(f"{where}: {error}") from error.__cause__
-        return kind.parse(values, where)
+        return _storable(kind.parse(values, where), where)
 
     def _head(self, embedder: Embedder, role: type[Method], where: str) -> Method:
         own = "head" in embedder.model_fields_set
@@ -220,3 +224,15 @@ class Registry:
         if head.startswith("logistic_"):
             return LogisticLinks.parse({"operator": head.removeprefix("logistic_")})
         return Similarity.parse({"measure": head})
+
+
+def _storable(method: Component, where: str) -> Component:
+    """Keys, jobs and model files hold its parameters as JSON."""
+    try:
+        method.model_dump(mode="json")
+    except PydanticSerializationError as error:
+        raise InputError(
+            f"{where}: a parameter of {method.name()} cannot be saved ({error}). "
+            "Use numbers, text, and lists or dicts of those."
+        ) from None
+    return method

@@ -1,5 +1,6 @@
 """Parameter grids: one variant in the config, and a cached variant for each of its points."""
 
+import reprlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from graphchorus.common.errors import InputError, Limit
 from graphchorus.common.user_code import is_reference
 from graphchorus.methods.base import as_entry
+from graphchorus.methods.discovery import NO_METHOD
 from graphchorus.methods.grids import entry_name, grid_points, point_name
 
 MOST_VARIANTS = 5000
@@ -46,6 +48,8 @@ def with_names(methods: object, named: dict[str, dict[str, Any]], where: str) ->
         entry = as_entry(given)
         if isinstance(entry, str) and is_reference(entry):
             entry = {"method": entry}
+        if not isinstance(entry, str | int | float | dict):
+            raise InputError(f"{where}: {reprlib.repr(given)} {NO_METHOD}")
         if not isinstance(entry, dict):
             return entry
         if not isinstance(entry.get("method"), str):

@@ -52,7 +52,7 @@ def _untagged(value: dict[str, Any]) -> object:
         case {"$artifact": [folder, file]}:
             return Artifact(_Finished(name="", place=folder), file)
         case {"$settings": [kind, values]}:
-            return cast(type[Settings], load_class(kind)).parse(values)
+            return cast(type[Settings], load_class(kind)).restore(values)
         case {"$chosen": [choice, options]}:
             return Chosen(choice, options)
     return value

@@ -66,7 +66,7 @@ def _method(stored: Mapping[str, Any], classes: list[type]) -> Method:
         kind = class_in(ours[name], Method)
     if not issubclass(kind, Method):
         raise InputError(f"{kind.__name__} is not a method.")
-    return kind.parse(stored["parameters"], kind.name(), context=classes)
+    return kind.restore(stored["parameters"], kind.name(), context=classes)
 
 
 def _require_known(what: str, name: str, known: Mapping[str, str]) -> None:
