@@ -328,3 +328,16 @@ def test_logits_are_refused_as_a_classifiers_scores(graph):
 
     with pytest.raises(gc.InputError, match="Apply a softmax"):
         gc.fit(graph, "nodes", Logits)
+
+
+def test_classes_of_one_name_are_told_apart_by_their_files(graph, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "sums.py").write_text(SOURCE)
+    (tmp_path / "products.py").write_text(SOURCE.replace(".sum(", ".prod("))
+    members = ["sums.py:Degrees", {"method": "products.py:Degrees", "power": 2}]
+    (model := gc.fit(graph, members=members)).save("a.model")
+    loaded = gc.load("a.model", [f"{tmp_path}/products.py:Degrees", "./sums.py:Degrees"])
+    pairs = [(101, 103), (110, 150), (120, 121)]
+    assert_frame_equal(loaded.score_pairs(pairs), model.score_pairs(pairs))
+    with pytest.raises(gc.InputError, match=r"which was products\.py:Degrees"):
+        gc.load("a.model", ["sums.py:Degrees"])

@@ -3,6 +3,8 @@
 import re
 import sys
 import traceback
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import reduce
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
@@ -65,27 +67,43 @@ def load_class(reference: str) -> type:
     return found
 
 
-def among(classes: list[type], reference: str) -> type:
-    """The class of that name, where a model file's reference must not lead to an import."""
-    name = class_name(reference)
-    for kind in classes:
-        if kind.__name__ == name:
-            return kind
-    raise InputError(
-        f"The model needs the class {name}, which was {reference} at the fit. A model file holds "
-        f"no code, so hand it over: `load(path, methods=[{name}])`, or `--method FILE.py:{name}`."
-    )
+@dataclass(frozen=True)
+class GivenClasses:
+    """All that a model file's references can stand for, since they must not lead to an import."""
+
+    classes: Sequence[type]
+    _found: dict[str, type] = field(default_factory=dict)
+
+    def find(self, reference: str) -> type:
+        """By its name and, among namesakes, by that of its file. No class serves two references."""
+        name, found = class_name(reference), self._found
+        named = {kind for kind in self.classes if kind.__name__ == name}
+        if len(named) > 1:
+            named = {kind for kind in named if _is_home(reference_to(kind), reference)}
+        if len(named) != 1 or (reference not in found and named <= {*found.values()}):
+            raise InputError(
+                f"The model needs the class {name}, which was {reference} at the fit. A model file "
+                f"holds no code, so hand it over: `load(path, methods=[{name}])`, or "
+                f"`--method FILE.py:{name}`."
+            )
+        return found.setdefault(reference, *named)
 
 
 def as_reference(value: object, info: ValidationInfo) -> object:
     """In a model file, which is validated with a context, only the context's classes count."""
     if isinstance(value, str) and is_reference(value) and info.context is not None:
-        value = among(info.context, value)
+        value = info.context.find(value)
     return reference_to(value) if isinstance(value, type) else value
 
 
 ClassName: TypeAlias = Annotated[str, BeforeValidator(as_reference)]
 """A setting that names a library's class by a word, or the user's own by a reference."""
+
+
+def _is_home(first: str, second: str) -> bool:
+    """Whether one's file or module ends as the other's does, as `lab/a.py` and `a` do."""
+    places = (re.split("[/.]", r.rpartition(":")[0].removesuffix(".py")) for r in (first, second))
+    return all(a == b for a, b in zip(*map(reversed, places), strict=False) if a and b)
 
 
 def _attribute(module: object, name: str) -> object:

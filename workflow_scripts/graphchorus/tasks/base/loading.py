@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from graphchorus.common.errors import InputError
-from graphchorus.common.user_code import among, is_reference, load_class
+from graphchorus.common.user_code import GivenClasses, is_reference, load_class
 from graphchorus.io.model_files import damaged, read_model
 from graphchorus.methods.base import Method
 from graphchorus.methods.discovery import (
@@ -25,7 +25,7 @@ from graphchorus.tasks.base.task import task_class
 
 
 def load_model(path: str | PathLike[str], methods: Iterable[object], device: str) -> Model:
-    content, classes = read_model(path := Path(path)), list(map(_class_of, methods))
+    content, classes = read_model(path := Path(path)), GivenClasses([*map(_class_of, methods)])
     try:
         parts: list[Fitted] = []
         for stored in content["parts"]:
@@ -57,10 +57,10 @@ def _class_of(given: object) -> type:
     return load_class(given) if is_reference(given) else method_class(given)
 
 
-def _method(stored: Mapping[str, Any], classes: list[type]) -> Method:
+def _method(stored: Mapping[str, Any], classes: GivenClasses) -> Method:
     name, ours = stored["method"], method_modules(ROLE_FOLDERS + PART_FOLDERS)
     if is_reference(name):
-        kind = among(classes, name)
+        kind = classes.find(name)
     else:
         _require_known("method", name, ours)
         kind = class_in(ours[name], Method)
