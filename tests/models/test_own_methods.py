@@ -8,8 +8,8 @@ from pandas.testing import assert_frame_equal
 from sklearn.ensemble import BaggingClassifier
 from sklearn.linear_model import LogisticRegression, RidgeClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
-from torch_geometric.nn import SGConv
+from sklearn.preprocessing import MinMaxScaler
+from torch_geometric.nn import MLP, SGConv
 
 import graphchorus as gc
 from graphchorus.contract import trials
@@ -145,7 +145,7 @@ def test_a_faulty_file_gets_a_clear_error(graph, tmp_path, monkeypatch, source, 
     [
         "KNeighborsClassifier",
         {"estimator": "RandomForestClassifier", "n_estimators": 10},
-        make_pipeline(StandardScaler(), LogisticRegression(class_weight={0: 1, 1: 2})),
+        make_pipeline(MinMaxScaler((-3, 3)), LogisticRegression(class_weight={0: 1, 1: 2})),
         BaggingClassifier(RidgeClassifier(), n_estimators=3),
     ],
     ids=["by name", "with parameters", "a pipeline", "nested"],
@@ -341,3 +341,15 @@ def test_classes_of_one_name_are_told_apart_by_their_files(graph, tmp_path, monk
     assert_frame_equal(loaded.score_pairs(pairs), model.score_pairs(pairs))
     with pytest.raises(gc.InputError, match=r"which was products\.py:Degrees"):
         gc.load("a.model", ["sums.py:Degrees"])
+
+
+@pytest.mark.parametrize("task", ["nodes", "links"])
+def test_a_head_that_refuses_its_rows_is_named(graph, task):
+    head = {"estimator": "KNeighborsClassifier", "n_neighbors": 5000}
+    with pytest.raises(gc.InputError, match=r"head KNeighborsClassifier failed: .*n_neighbors"):
+        gc.evaluate(graph, task, [{"method": "spectral", "head": head}], seeds=1)
+
+
+def test_a_stock_model_that_is_given_as_its_class_loads_without_it(graph, tmp_path):
+    gc.fit(graph, "nodes", "pyg", model=MLP, epochs=2).save(tmp_path / "a.model")
+    assert gc.load(tmp_path / "a.model").fits[0].method.model == "MLP"

@@ -48,6 +48,8 @@ class PygSettings(Component):
         if not isinstance(values, dict):
             return values
         own = {key: value for key, value in values.items() if key in cls.model_fields}
+        if isinstance(kind := own.get("model"), type) and _is_stock(kind):
+            own["model"] = kind.__name__
         others = {key: value for key, value in values.items() if key not in own}
         return own | {"arguments": {**own.get("arguments", {}), **others}} if others else own
 
@@ -64,7 +66,7 @@ class PygSettings(Component):
             "out_channels": n_out,
             "num_layers": self.num_layers,
             "depth": self.num_layers,
-            "dropout": dropout if self.dropout is None else self.dropout,
+            "dropout": float(dropout) if self.dropout is None else self.dropout,
         }
         return build(self.model, usual, self.arguments, degrees)
 
@@ -96,6 +98,12 @@ class PygSettings(Component):
         width = (stats.features if whole else REDUCED) + self.num_layers * self.hidden_channels
         cells = (stats.nodes + 2 * stats.edges) * width
         return Cost.for_torch(stats).plus(200 + 3 * table_mb(cells, 1), 3 + epochs * cells / 3e8)
+
+
+def _is_stock(kind: type) -> bool:
+    from torch_geometric.nn import models
+
+    return getattr(models, kind.__name__, None) is kind
 
 
 def input_basis(graph: Graph, rng: np.random.Generator) -> Floats:

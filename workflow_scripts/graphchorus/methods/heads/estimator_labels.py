@@ -50,8 +50,9 @@ class EstimatorLabels(Classifier):
         scores = np.tile(seen.astype(np.float32), (len(z), 1))
         if seen.sum() > 1:
             classes = membership[:, seen].argmax(axis=1)
-            fitted = self.estimator.build(int(learned["seed"])).fit(learned["x"], classes)
-            scores[:, seen] = class_scores(fitted, z)
+            with self.estimator.explained():
+                fitted = self.estimator.build(int(learned["seed"])).fit(learned["x"], classes)
+                scores[:, seen] = class_scores(fitted, z)
         return scores
 
 

@@ -54,11 +54,12 @@ class EstimatorLinks(LinkScorer):
             gaps = first - second
             return np.hstack([first * second, gaps if graph.directed else np.abs(gaps)], dtype="f8")
 
-        if "estimator" not in context.memory:
-            x = describe(*model["vectors"][model["pairs"].T])
-            blank = self.estimator.build(int(model["seed"]))
-            context.memory["estimator"] = blank.fit(x, model["linked"].astype(int))
-        fitted, z = context.memory["estimator"], context.inputs["embedding"]["vectors"]
-        scores = in_batches(pairs, lambda u, v: class_scores(fitted, describe(z[u], z[v]))[:, 1])
+        with self.estimator.explained():
+            if "estimator" not in context.memory:
+                x = describe(*model["vectors"][model["pairs"].T])
+                blank = self.estimator.build(int(model["seed"]))
+                context.memory["estimator"] = blank.fit(x, model["linked"].astype(int))
+            own, z = context.memory["estimator"], context.inputs["embedding"]["vectors"]
+            scores = in_batches(pairs, lambda u, v: class_scores(own, describe(z[u], z[v]))[:, 1])
         # Rounding drops the bits that vary with the batch.
         return scores.astype(np.float32)

@@ -1,6 +1,7 @@
 """What the setting `head` can be: one of our own, or any scikit-learn classifier."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from inspect import signature
 from typing import Annotated, Any, Literal, TypeAlias, get_args
@@ -57,6 +58,14 @@ class Estimator(Settings):
         built = _built(self.model_dump())
         unset = (k for k, v in built.get_params().items() if v is None)
         return built.set_params(**{k: seed for k in unset if k.endswith("random_state")})
+
+    @contextmanager
+    def explained(self) -> Iterator[None]:
+        """It judges its parameters and its rows only when it is fitted or asked."""
+        try:
+            yield
+        except ValueError as error:
+            raise InputError(f"The head {self.estimator} failed: {error}") from error
 
     def check(self, where: str) -> None:
         from sklearn.base import is_classifier
@@ -120,7 +129,12 @@ def _plain(value: Any, context: object) -> Any:
 
 def _built(value: Any) -> Any:
     if _is_estimator(value):
-        return _class_of(value["estimator"])(**_built(value["parameters"]))
+        kind, given = _class_of(value["estimator"]), _built(value["parameters"])
+        # JSON has lists for tuples, which `feature_range` and its like refuse.
+        tuples = {k for k, p in signature(kind).parameters.items() if isinstance(p.default, tuple)}
+        return kind(
+            **{k: tuple(v) if k in tuples and type(v) is list else v for k, v in given.items()}
+        )
     if isinstance(value, dict):
         # JSON's keys are text, where `class_weight` wants the classes' numbers.
         return {int(k) if k.isdecimal() else k: _built(item) for k, item in value.items()}
