@@ -1,4 +1,5 @@
 import io
+import threading
 
 import numpy as np
 import pytest
@@ -89,6 +90,19 @@ def test_a_long_call_shows_a_progress_bar_only_in_a_terminal(lesmis, monkeypatch
     monkeypatch.setattr("graphchorus.common.progress.PAUSE", 0)
     graphchorus.embed(lesmis, "deepwalk", walks=1)
     assert ("%|" in stream.getvalue(), "batches of walks" in stream.getvalue()) == (terminal,) * 2
+
+
+def test_the_bar_appears_during_a_step_that_reports_nothing(lesmis, monkeypatch):
+    stream, drawn = io.StringIO(), threading.Event()
+    stream.isatty, stream.write = lambda: True, lambda text: "%|" in text and drawn.set()
+    monkeypatch.setattr("sys.stderr", stream)
+
+    class Silent(graphchorus.Embedder):
+        def embed(self, graph, context):
+            drawn.clear()
+            return [[drawn.wait(60)]] * graph.n_nodes
+
+    assert graphchorus.embed(lesmis, Silent)["z0"].all()
 
 
 def test_a_failed_run_raises_its_error(tmp_path, monkeypatch):

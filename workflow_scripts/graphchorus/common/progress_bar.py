@@ -5,11 +5,12 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from threading import Event, Thread
 from typing import Any
 
 from graphchorus.common.progress import LOG
 
-DELAY = 1.0
+DELAY, TICK = 1.0, 0.5
 LAYOUT = "{desc} {percentage:3.0f}%|{bar:20}| {elapsed}{postfix}"
 
 
@@ -30,12 +31,21 @@ def progress_bar(title: str, total: float) -> Iterator[Callable[[float, str], No
             bar.set_postfix_str(now, refresh=False)
             bar.update(min(done, total - bar.n))
 
+        def tick() -> None:
+            # A long step may report nothing, and tqdm draws only when it is updated.
+            while not finished.wait(TICK):
+                bar.update(0)
+
+        finished = Event()
+        (clock := Thread(target=tick, daemon=True)).start()
         handler, level = _Loops(bar), LOG.level
         LOG.addHandler(handler)
         LOG.setLevel(logging.INFO)
         try:
             yield advance
         finally:
+            finished.set()
+            clock.join()
             LOG.removeHandler(handler)
             LOG.setLevel(level)
 

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 from graphchorus.common.arrays import Arrays
 from graphchorus.common.errors import InputError
 from graphchorus.common.notebooks import html_table
+from graphchorus.common.progress_bar import progress_bar
 from graphchorus.common.user_code import reference_to
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.labels import KnownLabels
@@ -138,10 +139,11 @@ class Model:
         if not self.newer:
             return self.fits
         done: dict[Fitted, Fitted] = {}
-        return [
-            fit.carried(self.structure, self.labels_of(k), self.device, done)
-            for k, fit in enumerate(self.fits)
-        ]
+        with progress_bar("graphchorus: carrying the model over", len(self.fits)) as advance:
+            for k, fit in enumerate(self.fits):
+                fit.carried(self.structure, self.labels_of(k), self.device, done)
+                advance(1, "")
+        return [done[fit] for fit in self.fits]
 
     @property
     def _embedding(self) -> Arrays:
