@@ -36,6 +36,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if arguments[:1] == ["run"] and (len(arguments) == 1 or arguments[1].startswith("-")):
         arguments.insert(1, "")
     options, others = parser.parse_known_args(arguments)
+    if options.command == "predict" and others and not (options.edges or others[0][:1] == "-"):
+        # argparse gives up on an optional positional at the first option.
+        options.edges = others.pop(0)
     if others and options.command != "run":
         parser.error(f"unrecognised arguments: {' '.join(others)}")
     try:
@@ -156,7 +159,12 @@ def _parser() -> argparse.ArgumentParser:
     group.add_argument("--task", nargs="+", choices=task_modules(), help="by default all that suit")
     group.add_argument("--study-name", help="of the config and of the report's folder")
     _add_predict(
-        commands.add_parser("predict", help="answer from a saved model", allow_abbrev=False)
+        commands.add_parser(
+            "predict",
+            help="answer from a saved model",
+            usage="graphchorus predict FILE.model [newer.csv] [options]",
+            allow_abbrev=False,
+        )
     )
     inspect = commands.add_parser("inspect", help="show how a graph's files are read")
     inspect.add_argument("edges", help="the edge list or graph file")
@@ -172,12 +180,20 @@ def _add_predict(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("model", type=Path, help="a file such as reports/<name>/<dataset>/models/links.model")
     add("edges", nargs="?", help="a newer graph, with all its edges; nothing is trained again")
-    add("--for", dest="asked", nargs="+", default=(), metavar="ID", help="only these nodes")
+    add(
+        "--for",
+        dest="asked",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="ID",
+        help="only these nodes",
+    )
     add("--direction", choices=("out", "in"), default="out", help="of the links --for a node")
     add("--pairs", dest="pairs_file", type=Path, metavar="FILE", help="score these pairs")
     add("--top", type=_count, metavar="N", help="rows: by default 100 links, or 20 --for a node")
     add("--out", type=Path, metavar="FOLDER", help="write CSV files there; by default, print")
-    add("--method", nargs="+", action="extend", default=[], help="your own, as my_file.py:MyMethod")
+    add("--method", action="append", default=[], help="each of your own, as my_file.py:MyMethod")
     _add_dataset_options(parser, FileSource)
 
 

@@ -25,6 +25,11 @@ def predict(
     if newer:
         with warnings.catch_warnings(action="ignore", category=UserWarning):
             model = model.with_graph(_read_like(model.fitted_graph, newer))
+    for unknown in sorted(set(questions.nodes) - set(model.graph.ids)) if questions.nodes else ():
+        raise InputError(
+            f"The graph has no node {unknown!r}. A new node needs a newer graph, which goes before "
+            "--for: predict a.model newer.csv --for ID"
+        )
     if model.changes:
         print(model.changes, file=sys.stderr)
     tables = model.tables(questions)
@@ -39,7 +44,9 @@ def predict(
 
     from graphchorus.workflow.publish import write_files
 
-    write_files(out, "predictions", {name: text.encode() for name, text in texts.items()})
+    write_files(
+        out, "predictions", {name: text.encode() for name, text in texts.items()}, adding=True
+    )
     print(*(f"Wrote {out / name}" for name in texts), sep="\n")
 
 

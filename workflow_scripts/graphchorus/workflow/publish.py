@@ -1,7 +1,7 @@
 """Copy cached files into a report's folder, in place of those that the same study put there."""
 
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import chain, count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -54,7 +54,9 @@ class Publish(Step):
         return {}
 
 
-def write_files(folder: Path, section: str, files: Mapping[str, bytes]) -> None:
+def write_files(
+    folder: Path, section: str, files: Mapping[str, bytes], adding: bool = False
+) -> None:
     """For a program or a command that names the folder. Only what they wrote there is replaced."""
     owner = Owner(origin=(BY_REQUEST,), sources=())
     with TemporaryDirectory() as scratch:
@@ -62,7 +64,7 @@ def write_files(folder: Path, section: str, files: Mapping[str, bytes]) -> None:
         for file, path in cached.items():
             path.write_bytes(files[file])
         refuse_to_overwrite(folder, owner, cached, "or choose another folder.")
-        publish(folder, section, cached, owner)
+        publish(folder, section, cached, owner, adding=adding)
 
 
 def publish(
@@ -72,19 +74,24 @@ def publish(
     owner: Owner,
     key: str = NO_KEY,
     artifacts: Sequence[str] = (),
+    adding: bool = False,
 ) -> None:
+    """With `adding`, the section's earlier files stay, unless one of these takes their place."""
+    kept: dict[str, str] = {}
     # Old stamps go before any copying, so that none vouches for another run's files.
     for path, stamp in stamps_in(folder, section).items():
         if stamp:
-            _withdraw(stamp, folder)
+            others = set(stamp.present(folder)) - set(cached) if adding else set()
+            kept |= {file: digest for file, digest in stamp.digests.items() if file in others}
+            _withdraw(stamp, folder, spared=kept)
         path.unlink()
     for file, path in cached.items():
         if is_in_the_way(folder / file, path):
             _set_aside(folder / file, folder / file)
     stamp = Stamp(
-        files=list(cached),
+        files=[*kept, *cached],
         artifacts=list(artifacts),
-        digests={file: file_digest(path) for file, path in cached.items()},
+        digests=kept | {file: file_digest(path) for file, path in cached.items()},
         owner=owner,
     )
     # If this run is killed, the next one finds the files by it.
@@ -95,10 +102,10 @@ def publish(
     pending.replace(folder / f".{section}-{key}")
 
 
-def _withdraw(stamp: Stamp, folder: Path) -> None:
+def _withdraw(stamp: Stamp, folder: Path, spared: Collection[str]) -> None:
     """Delete only what is provably this study's, and unchanged."""
     changed = stamp.changed(folder)
-    for file in stamp.present(folder):
+    for file in (file for file in stamp.present(folder) if file not in spared):
         if not stamp.owner:
             _set_aside(folder / file, folder / EARLIER / file)
         elif file in changed:

@@ -41,8 +41,6 @@ class NodeModel(Model):
         if questions.pairs:
             raise InputError("--pairs needs a model of links, and this one labels nodes.")
         table = self.predict_nodes()
-        for unknown in sorted(set(questions.nodes) - set(self.graph.ids)):
-            raise InputError(f"The graph has no node {unknown!r}. A new node needs a newer graph.")
         if questions.nodes:
             table = table[np.isin(np.array(self.graph.ids, object), questions.nodes)]
         if questions.top is not None:
