@@ -1,6 +1,7 @@
 """What a model answers, and under which ids."""
 
 import uuid
+from datetime import date
 
 import networkx as nx
 import numpy as np
@@ -89,8 +90,10 @@ def test_a_frame_of_pairs_keeps_its_index_and_columns(model):
         lambda k: (k, "a"),
         lambda k: uuid.UUID(int=k),
         lambda k: k + 0.5,
+        lambda k: date.fromordinal(730_000 + k),
+        lambda k: pd.Timestamp(k, unit="D"),
     ],
-    ids=["integers", "huge", "text", "tuples", "uuids", "floats"],
+    ids=["integers", "huge", "text", "tuples", "uuids", "floats", "dates", "timestamps"],
 )
 @pytest.mark.parametrize("form", ["networkx", "frame"])
 def test_ids_come_back_as_they_went_in(name, form, tmp_path):
@@ -106,8 +109,7 @@ def test_ids_come_back_as_they_went_in(name, form, tmp_path):
     assert set(model.links_for([name(3)])["source"]) == {name(3)}
     assert model.score_pairs([(name(1), name(9))])["target"].item() == name(9)
     model.save(tmp_path / "a.model")
-    kept = {str(node) if isinstance(node, uuid.UUID) else node for node in network}
-    assert set(gc.load(tmp_path / "a.model").vectors().index) == kept
+    assert set(gc.load(tmp_path / "a.model").vectors().index) == set(network)
 
 
 def test_integer_ids_fill_integer_columns_and_a_files_ids_are_text(model, tmp_path):

@@ -4,9 +4,12 @@ import hashlib
 import io
 import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from datetime import date, datetime
+from importlib import import_module
 from pathlib import Path
 from typing import Any
+from uuid import UUID
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
 import numpy as np
@@ -19,6 +22,13 @@ FORMAT = 1
 """Raise it with any change that an earlier release would misread, and migrate in `read_model`."""
 CONTENT, CHECKSUMS = "model.json", "checksums.json"
 MOST_EXPANSION = 1000
+ID_KINDS: dict[str, Callable[[str], object]] = {
+    "UUID": UUID,
+    "date": date.fromisoformat,
+    "datetime": datetime.fromisoformat,
+    "Timestamp": lambda text: import_module("pandas").Timestamp(text),
+}
+"""How an id of each of these types is read from its text."""
 
 
 def write_model(path: Path, content: dict[str, Any]) -> None:
@@ -32,7 +42,9 @@ def write_model(path: Path, content: dict[str, Any]) -> None:
         if isinstance(value, np.ndarray):
             arrays.append(value)
             return {"$array": len(arrays) - 1}
-        # An id of a kind that JSON lacks, such as a UUID, is kept as its text.
+        if (kind := type(value).__name__) in ID_KINDS:
+            return {"$id": [kind, str(value)]}
+        # An id of any other kind that JSON lacks is kept as its text.
         return value.item() if isinstance(value, np.generic) else str(value)
 
     def members() -> Iterator[tuple[str, bytes]]:
@@ -96,6 +108,8 @@ def _content(path: Path, archive: ZipFile) -> dict[str, Any]:
         match value:
             case {"$array": int(number)}:
                 return np.load(io.BytesIO(checked(f"{number}.npy")), allow_pickle=False)
+            case {"$id": [kind, str(text)]}:
+                return ID_KINDS[kind](text)
             case {"$graph": [structure, names]}:
                 return _valid(Graph.from_arrays(structure).annotated(names))
         return value
