@@ -148,6 +148,8 @@ def test_every_form_of_a_graph_reads_alike():
         (lambda m: m.with_graph(graphs.LINKS), "Read it with `read_graph`"),
         (lambda m: m.with_graph(gc.read_graph(graphs.LINKS, directed=True)), "`directed: false`"),
         (lambda m: gc.fit(graphs.LINKS), "Read it with `read_graph`"),
+        (lambda m: gc.read_graph(graphs.LINKS, label=np.ones(90)), "label: got an array"),
+        (lambda m: gc.read_graph(graphs.LINKS, features=np.eye(90)), "give that as `nodes`"),
         (lambda m: gc.read_graph([(1, 2)]), "edges: got a list. Give a path, a NetworkX"),
     ],
 )

@@ -61,7 +61,7 @@ def results(graph):
         "katz",
         {"method": Shared, "grid": {"power": [1, 3]}, "tune": True},
     ]
-    return gc.evaluate(graph, methods=methods, seeds=2, effort="quick", metrics=["auc"])
+    return gc.evaluate(graph, methods=methods, seeds=range(2), effort="quick", metrics=["auc"])
 
 
 def test_an_own_method_is_ranked_tuned_and_weighed_like_any(results):

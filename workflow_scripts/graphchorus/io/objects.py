@@ -24,6 +24,12 @@ def read_any(entry: Mapping[str, Any]) -> Graph:
         for key in entry.keys() - {"edges", "directed"}:
             raise InputError(f"{key}: PyG data takes only `directed`. Its labels are its `y`.")
         return Graph.from_pyg(edges, entry.get("directed"))
+    for key, axes in (("label", 1), ("features", 2)):
+        if getattr(entry.get(key), "ndim", 0) >= axes:
+            raise InputError(
+                f"{key}: got an array, but it should name columns. Put the values in a DataFrame "
+                "with a column `id`, and give that as `nodes`."
+            )
     frames = {k: v for k in ("edges", "nodes") if isinstance(v := entry.get(k), pd.DataFrame)}
     names = {key: f"the frame of {key}" for key in frames}
     if is_networkx := _is_a(edges, "networkx", "Graph"):

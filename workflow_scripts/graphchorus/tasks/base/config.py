@@ -71,9 +71,9 @@ class ExperimentConfig(Settings):
     @field_validator("seeds", mode="before")
     @classmethod
     def _count_from_zero(cls, seeds: object) -> object:
-        if isinstance(seeds, list | tuple) and len(seeds) > MOST_SEEDS:
+        if isinstance(seeds, list | tuple | range) and len(seeds) > MOST_SEEDS:
             raise ValueError(f"{len(seeds):,} seeds are more than the limit of {MOST_SEEDS:,}.")
-        if seeds is None or isinstance(seeds, list | tuple):
+        if seeds is None or isinstance(seeds, list | tuple | range):
             return seeds
         if type(seeds) is not int or not 0 < seeds <= MOST_SEEDS:
             raise ValueError(
