@@ -2,6 +2,7 @@
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 import torch
 from pandas.testing import assert_frame_equal
@@ -17,6 +18,7 @@ from graphchorus.methods.registry import MethodSpec
 from graphchorus.steps.encoding import decode, encode
 from graphchorus.steps.fits import Fits
 from graphchorus.testing import check_method
+from tests.graphs import community_graph
 from tests.models import graphs
 
 SOURCE = """
@@ -190,11 +192,18 @@ def test_a_wrong_adapter_is_refused_before_any_fit(graph, method, message):
     ids=lambda settings: getattr(settings["model"], "__name__", settings["model"]),
 )
 def test_a_pyg_model_classifies_nodes_and_encodes_links(settings):
-    graph = gc.read_graph(builtin="planted")
-    method = {"method": "pyg", "epochs": 40, "hidden_channels": 16, **settings}
-    for task, metric, least in (("nodes", "accuracy", 0.7), ("links", "auc", 0.6)):
+    bare, teams = community_graph(300, 3, inside=0.1, across=0.004)
+    people = pd.DataFrame({"id": range(300), "team": np.array([*"abc"])[teams]})
+    graph = gc.read_graph(bare.adjacency, nodes=people, label="team")
+    method = {"method": "pyg", "epochs": 100, "hidden_channels": 16, "dimensions": 16, **settings}
+    for task, metric, least in (("nodes", "accuracy", 0.8), ("links", "auc", 0.62)):
         results = gc.evaluate(graph, task, [method], seeds=1, metrics=[metric])
         assert results.ranking["mean"].item() > least
+
+
+def test_gin_learns_though_its_last_layer_would_have_a_unit_for_each_class():
+    graph, gin = gc.read_graph(builtin="planted"), {"method": "pyg", "model": "GIN"}
+    assert gc.evaluate(graph, "nodes", [gin], seeds=[102]).ranking["mean"][0] > 0.65
 
 
 def test_a_model_with_an_own_network_loads_only_with_its_class(graph, tmp_path):

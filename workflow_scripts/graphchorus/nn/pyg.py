@@ -37,6 +37,9 @@ def build(
     kind = model_class(name)
     named = signature(kind.__init__).parameters
     values = {key: value for key, value in usual.items() if key in named}
+    if name in ("GIN", "EdgeCNN") and usual["out_channels"] < usual["hidden_channels"]:
+        # Their last layer would be an MLP with a hidden unit for each class, and those often die.
+        values["jk"] = "last"
     if name == "PNA":
         values |= {
             "aggregators": ["mean", "min", "max", "std"],

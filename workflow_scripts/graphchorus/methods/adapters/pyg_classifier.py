@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 class PygClassifier(PygSettings, Classifier):
-    """Fitted on the whole graph by cross-entropy. The epoch of least validation loss is kept."""
+    """Fitted on the whole graph by cross-entropy. The epoch that validates best is kept."""
 
     uses = frozenset({"features", "labels", "weights"})
     gpu = True
@@ -43,10 +43,16 @@ class PygClassifier(PygSettings, Classifier):
             inputs = inputs_of(graph, basis, device)
             model = self._model(graph, inputs, labels, device)
             fitted, held_out = Targets(labels.train, device), Targets(labels.valid, device)
+
+            def errors() -> dict[str, float]:
+                # An overconfident model's loss is least long before it has learned anything.
+                both = held_out.errors(inputs.through(model))
+                return both if labels.multi_label else dict(reversed(both.items()))
+
             context.notes["curves"] = train(
                 model,
                 lambda: [fitted.loss(inputs.through(model))],
-                (lambda: held_out.errors(inputs.through(model))) if len(labels.valid) else None,
+                errors if len(labels.valid) else None,
                 epochs=self.epochs,
                 patience=self.patience,
                 learning_rate=self.learning_rate,

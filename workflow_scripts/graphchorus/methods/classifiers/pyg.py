@@ -20,7 +20,7 @@ class Pyg(PygSettings, ByRole):
     """
 
     patience: int = Field(50, gt=0)
-    """A classifier stops after this many epochs without a better validation loss."""
+    """A classifier stops after this many epochs without a better validation result."""
     weight_decay: float | None = Field(None, ge=0)
     """A classifier's L2 penalty. By default 0.001, and less with over 20 labels a class."""
     dimensions: int = Field(64, gt=0)
