@@ -81,6 +81,13 @@ def test_a_frame_of_pairs_keeps_its_index_and_columns(model):
     )
 
 
+def test_a_frame_of_pairs_is_read_by_the_columns_of_the_graphs_own_edges():
+    edges = pd.DataFrame({"boss": [1, 2, 3], "aide": [2, 3, 4]})
+    graph = gc.read_graph(edges, source="aide", target="boss", directed=True)
+    table = gc.fit(graph, method="jaccard").score_pairs(edges)
+    assert table["source"].tolist() == [2, 3, 4]
+
+
 @pytest.mark.parametrize(
     "name",
     [

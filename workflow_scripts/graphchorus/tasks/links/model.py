@@ -61,7 +61,7 @@ class LinkModel(Model):
 
     def score_pairs(self, pairs: Iterable[tuple[Any, Any]] | pd.DataFrame) -> pd.DataFrame:
         """The pairs in their order, as `source` and `target`, with `score`: higher is likelier."""
-        table = _as_frame(pairs)
+        table = _as_frame(pairs, self.graph.receipt.get("edges", {}).get("columns", {}))
         ends = [self._numbers(table[end], end == "target") for end in ("source", "target")]
         if len(loops := table["source"][ends[0] == ends[1]]):
             raise InputError(f"pairs: {loops.iloc[0]!r} is paired with itself. Remove that pair.")
@@ -184,7 +184,9 @@ class LinkModel(Model):
         return first, second
 
 
-def _as_frame(pairs: Iterable[tuple[Any, Any]] | pd.DataFrame) -> pd.DataFrame:
+def _as_frame(
+    pairs: Iterable[tuple[Any, Any]] | pd.DataFrame, read: dict[str, str]
+) -> pd.DataFrame:
     """A frame keeps its index and its other columns. Its ends are found as those of edges are."""
     import pandas as pd
 
@@ -193,7 +195,9 @@ def _as_frame(pairs: Iterable[tuple[Any, Any]] | pd.DataFrame) -> pd.DataFrame:
     if isinstance(pairs, pd.DataFrame) and pairs.shape[1] >= 2:
         if {"source", "target"} <= set(pairs.columns):
             return pairs
-        return pairs.rename(columns=dict(zip(ends_of(pairs), ("source", "target"), strict=True)))
+        own = [read.get("source"), read.get("target")]
+        ends = own if {*own} <= set(pairs.columns) else ends_of(pairs)
+        return pairs.rename(columns=dict(zip(ends, ("source", "target"), strict=True)))
     rows: list[Any] = list(pairs)
     if not rows or any(
         isinstance(row, str) or not isinstance(row, Sized) or len(row) != 2 for row in rows
