@@ -115,7 +115,8 @@ def test_a_module_that_was_made_in_memory_has_no_source(monkeypatch):
 
 
 class Reader(LinkScorer):
-    table: Path
+    table: Path = Path()
+    hops: frozenset[int] = frozenset()
 
     def score(self, graph, model, pairs, context): ...
 
@@ -129,6 +130,12 @@ def test_a_methods_path_enters_its_keys_and_so_does_the_content_of_a_file(tmp_pa
 
     assert scored("a.txt", "1") == scored("a.txt", "1") != scored("a.txt", "2")
     assert scored("a folder") != scored("another")
+
+
+def test_the_order_of_a_set_is_no_part_of_a_key():
+    # 1 and 9 share a slot, so these two sets keep the order in which they were filled.
+    plans = (study([Reader(hops=hops)]) for hops in ([1, 9], [9, 1]))
+    assert len({frozenset(keys_of(plan, "score_pairs")) for plan in plans}) == 1
 
 
 def test_a_library_is_found_under_the_name_that_it_is_installed_by():

@@ -123,3 +123,28 @@ def test_an_edit_reruns_just_the_methods_jobs_and_what_stands_on_them(folder):
     run = folder.command("run", "study.yaml")
     assert {name for rule, name in run.jobs if rule == "score_pairs"} == {"Mine", "link_chorus"}
     assert run.learners == {"Votes"}
+
+
+READER = """
+from pathlib import Path
+
+import graphchorus as gc
+
+
+class Reader(gc.Embedder):
+    table: Path
+
+    def embed(self, graph, context):
+        return context.rng.random((graph.n_nodes, int(self.table.read_text())))
+"""
+
+
+def test_a_method_that_names_a_file_runs_in_a_job_and_again_when_that_changes(tmp_path):
+    folder = Folder(tmp_path)
+    (tmp_path / "reader.py").write_text(READER)
+    method = {"method": "reader.py:Reader", "table": "width.txt"}
+    links = {"task": "links", "methods": [method], "metrics": ["auc"], "seeds": 1}
+    study = {"datasets": {"d": {"builtin": "lesmis"}}, "experiments": {"links": links}}
+    for width in "23":
+        (tmp_path / "width.txt").write_text(width)
+        assert folder.run(study | {"predict": False}, "embeddings").learners == {"Reader"}

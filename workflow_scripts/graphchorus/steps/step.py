@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
@@ -188,6 +188,9 @@ def _identity(value: object) -> object:
         # A file enters by its content, wherever it lies. A method may use its path too.
         paths = {name for name, own in value if isinstance(own, Path)}
         left_out = None if isinstance(value, Method) else paths
-        return [reference_to(type(value)), value.model_dump(mode="json", exclude=left_out)]
+        dumped = value.model_dump(mode="json", exclude=left_out)
+        # A set's order changes from one process to the next.
+        sets = dumped.keys() & {name for name, own in value if isinstance(own, Set)}
+        return [reference_to(type(value)), dumped | {k: sorted(dumped[k], key=repr) for k in sets}]
     assert isinstance(value, Chosen), value
     return [value.choice, value.options]

@@ -13,6 +13,7 @@ from typing import Any
 from graphchorus.common import locks
 from graphchorus.common.errors import InputError
 from graphchorus.steps.encoding import encode
+from graphchorus.steps.fitting import MethodStep
 from graphchorus.steps.keys import sources, use_versions_of
 from graphchorus.steps.running import Runner, winner_of
 from graphchorus.steps.step import Step
@@ -132,7 +133,8 @@ class Study:
             publication.check(state.root)
         self._damaged = repair(plan, state.dry_run)
         # One step for each of the user's lists and splits runs now, so a typo costs no training.
-        readers = {str(step.files): step for step in plan.steps.values() if step.files}
+        others = (step for step in plan.steps.values() if not isinstance(step, MethodStep))
+        readers = {str(step.files): step for step in others if step.files}
         if not state.dry_run:
             plan.runner.run(*readers.values())
 
