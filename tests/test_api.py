@@ -1,4 +1,5 @@
 import io
+import os
 import threading
 
 import numpy as np
@@ -92,9 +93,11 @@ def test_a_long_call_shows_a_progress_bar_only_in_a_terminal(lesmis, monkeypatch
     assert ("%|" in stream.getvalue(), "batches of walks" in stream.getvalue()) == (terminal,) * 2
 
 
-def test_the_bar_appears_during_a_step_that_reports_nothing(lesmis, monkeypatch):
+def test_the_bar_appears_during_a_silent_step_on_a_terminal_of_no_size(lesmis, monkeypatch):
     stream, drawn = io.StringIO(), threading.Event()
     stream.isatty, stream.write = lambda: True, lambda text: "%|" in text and drawn.set()
+    ends = os.openpty()
+    stream.fileno = lambda: ends[1]
     monkeypatch.setattr("sys.stderr", stream)
 
     class Silent(graphchorus.Embedder):
@@ -103,6 +106,8 @@ def test_the_bar_appears_during_a_step_that_reports_nothing(lesmis, monkeypatch)
             return [[drawn.wait(60)]] * graph.n_nodes
 
     assert graphchorus.embed(lesmis, Silent)["z0"].all()
+    for end in ends:
+        os.close(end)
 
 
 def test_a_failed_run_raises_its_error(tmp_path, monkeypatch):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import subprocess
 import sys
+import warnings
 from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
@@ -39,12 +40,15 @@ def read_graph(edges: Any = None, **dataset_entry: Any) -> Graph:
     `edges` may also be a DataFrame, a NetworkX graph, a SciPy sparse matrix or PyG data, and
     `nodes` a DataFrame.
     """
-    from graphchorus.io.builtin.loading import read_builtin
     from graphchorus.io.objects import read_any
     from graphchorus.io.sources import BuiltinSource, parse_source
 
     if edges is not None:
         return read_any({"edges": edges, **dataset_entry})
+    # In a notebook without widgets, the downloader's import of tqdm warns.
+    with warnings.catch_warnings(action="ignore"):
+        from graphchorus.io.builtin.loading import read_builtin
+
     return read_builtin(cast(BuiltinSource, parse_source(dataset_entry)).builtin)
 
 

@@ -1,10 +1,11 @@
 """A progress bar for the library's long calls, in a terminal and in Jupyter."""
 
 import logging
+import os
 import sys
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from threading import Event, Thread
 from typing import Any
 
@@ -25,7 +26,7 @@ def progress_bar(title: str, total: float) -> Iterator[Callable[[float, str], No
         from tqdm.auto import tqdm
 
     options = {"bar_format": LAYOUT, "delay": DELAY, "leave": False, "miniters": 0}
-    with tqdm(desc=title, total=total, dynamic_ncols=True, **options) as bar:
+    with tqdm(desc=title, total=total, **options, **_size()) as bar:
 
         def advance(done: float, now: str) -> None:
             bar.set_postfix_str(now, refresh=False)
@@ -48,6 +49,14 @@ def progress_bar(title: str, total: float) -> Iterator[Callable[[float, str], No
             clock.join()
             LOG.removeHandler(handler)
             LOG.setLevel(level)
+
+
+def _size() -> dict[str, Any]:
+    """tqdm draws nothing on a terminal that reports no size, as one in a container may."""
+    with suppress(OSError):
+        if not all(os.get_terminal_size(sys.stderr.fileno())):
+            return {"ncols": 79, "nrows": 23}
+    return {"dynamic_ncols": True}
 
 
 class _Loops(logging.Handler):
