@@ -85,10 +85,8 @@ def test_fit_is_the_workflows_final_fit_of_links(workflow, graph):
     assert_frame_equal(
         model.top_links(), table(workflow, "predicted_links"), check_exact=True, check_dtype=False
     )
-    scored = table(workflow, "scored_pairs")
-    assert_frame_equal(
-        model.score_pairs(scored), scored[["source", "target", "score"]], check_exact=True
-    )
+    scored = table(workflow, "scored_pairs")[["source", "target", "score"]]
+    assert_frame_equal(model.score_pairs(scored[["source", "target"]]), scored, check_exact=True)
 
 
 def test_fit_is_the_workflows_final_fit_of_labels(workflow, graph):
