@@ -92,3 +92,11 @@ def test_fit_is_the_workflows_final_fit_of_links(workflow, graph):
 def test_fit_is_the_workflows_final_fit_of_labels(workflow, graph):
     model = graphchorus.fit(graph, "nodes", effort="quick", seed=1)
     assert_frame_equal(model.predict_nodes(), table(workflow, "predicted_labels"), check_exact=True)
+
+
+def test_every_experiment_that_can_predict_leaves_the_model_that_fit_gives(workflow, graph):
+    models = workflow.path / "reports/study/d/models"
+    assert {path.stem for path in models.iterdir()} >= {"links", "nodes", "neural"}
+    fitted = graphchorus.fit(graph, "nodes", "gcn", **SHORT)
+    loaded = graphchorus.load(models / "neural.model")
+    assert_frame_equal(loaded.class_scores(), fitted.class_scores(), check_exact=True)

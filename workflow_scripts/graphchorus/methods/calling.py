@@ -82,6 +82,8 @@ class Call:
             raise InputError(f"{method.name()}: `fit` must return a dict of NumPy arrays.")
         arrays = {name: np.asarray(value) for name, value in result.items()}
         for name, array in arrays.items():
+            if name in ("file", "allow_pickle"):
+                raise InputError(f"{method.name()}: NumPy cannot save an array called {name!r}.")
             if array.dtype.hasobject:
                 raise InputError(
                     f"{method.name()}: its {name!r} is a {type(result[name]).__name__}, but a "

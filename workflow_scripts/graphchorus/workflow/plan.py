@@ -1,6 +1,7 @@
 """From a config to every step of its study."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 from graphchorus.common.errors import InputError
@@ -69,14 +70,9 @@ class Plan:
             for step in steps
             for file in step.table_files
         }
-        tables |= {
-            f"{dataset.name}/models/{experiment.name}.model": step.file
-            for experiment, dataset in predictions
-            if (step := experiment.saving(dataset)).key not in self._lost
-        }
         self.summary = self._publish("summary", summary)
         self.embeddings = self._publish("embeddings", self._embeddings())
-        self.predictions = self._publish("predictions", tables)
+        self.predictions = self._publish("predictions", tables | self._models())
         self.publications = [self.summary, self.embeddings, self.predictions]
         self.steps = with_ancestors(self.publications)
 
@@ -124,6 +120,17 @@ class Plan:
                     if steps and steps[0].key not in self._lost:
                         found[experiment, dataset] = [s for s in steps if s.key not in self._lost]
         return found
+
+    def _models(self) -> dict[str, Artifact[Any]]:
+        """One for every experiment that can predict, even if an earlier one writes the tables."""
+        files: dict[str, Artifact[Any]] = {}
+        for experiment in self.experiments:
+            for dataset in experiment.datasets:
+                with suppress(CannotChoose):
+                    if self.config.predict and experiment.predictions(dataset, self.config.predict):
+                        place = f"{dataset.name}/models/{experiment.name}.model"
+                        files[place] = experiment.saving(dataset).file
+        return {place: file for place, file in files.items() if file.step.key not in self._lost}
 
     def _unused_requests(self, predictions: Mapping[Any, list[Prediction]]) -> Iterator[str]:
         for name, dataset in () if self.partial else self.datasets.items():
