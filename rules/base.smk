@@ -43,8 +43,6 @@ rule step:
 # Fit a method. Its files are declared, so that `--cache` can share them between folders.
 use rule step as fit with:
     output:
-        checksums=f"{FOLDER}/checksums.json",
-        result=f"{FOLDER}/result.npz",
-        notes=f"{FOLDER}/notes.json",
+        multiext(f"{FOLDER}/", "checksums.json", "result.npz", "notes.json"),
     wildcard_constraints:
         stage="fit",

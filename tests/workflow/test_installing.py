@@ -39,7 +39,7 @@ def test_an_installed_command_runs_a_study_in_an_empty_folder(folder, source):
     assert str(site / "graphchorus/packaged/config/profiles/slurm") in dry
     (folder.path / "my.yaml").write_text(STUDY)
     run = folder.execute(site / "bin/graphchorus", "run", "my.yaml", "--printshellcmds")
-    assert str(site / "graphchorus/packaged/Snakefile") in run.output
+    assert str(site / "graphchorus/packaged/profiles/default") in run.output
     assert folder.metrics("my")["value"].min() > 0.8
 
     program = "import graphchorus as g; print(g.__file__, len(g.read_graph(builtin='lesmis').ids))"

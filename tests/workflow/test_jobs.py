@@ -49,7 +49,7 @@ def test_a_long_fit_has_its_own_job_and_a_model_scores_all_its_pairs_in_one():
 
 def test_no_job_does_work_for_a_method_that_may_not_win_or_for_another_target():
     jobs = dealt(plan := Plan(CONTEST), seconds=1e9)
-    predict = plan.predictions.parents[0]
+    predict = plan.predictions.parents[0].ranking.step
     options = predict.alternatives.options.values()
     goals = [[artifact.step for artifact in (*predict.inputs, *each)] for each in options]
     for wanted in (*goals, plan.embeddings.parents):

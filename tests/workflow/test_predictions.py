@@ -82,7 +82,7 @@ def test_the_plan_is_printed_first_and_the_choice_is_explained_last(staff):
 
 
 def test_backtest_precision_equals_a_plain_recomputation_and_never_rises(staff):
-    step = staff.plan(study()).predictions.parents[0]
+    step = staff.plan(study()).predictions.parents[0].ranking.step
     hits = []
     for drawn in (labels.step for labels in step.backtests):
         pairs, truth = (load_arrays(staff.path / str(a)) for a in (drawn.candidates, drawn.truth))
