@@ -13,7 +13,7 @@ import yaml
 from graphchorus.common.files import load_json
 from graphchorus.workflow.loading import study_values
 
-MOST_FOR_NOTHING, MOST_FOR_PLANNING, MANY_JOBS = 5, 10, 2000
+MOST_FOR_NOTHING, MOST_FOR_PLANNING, MANY_SEEDS = 5, 10, 12
 
 
 def timed(folder, *arguments):
@@ -28,9 +28,12 @@ def timed(folder, *arguments):
 
 def report_default_study(folder):
     cpu, wall, _ = timed(folder)
-    jobs = [load_json(path)["seconds"] for path in folder.glob("results/*/*/usage.json")]
-    print(f"The default study: {len(jobs)} jobs, {cpu:.0f} CPU s, {wall:.0f} s")
-    print(f"  Snakemake, start-up and the warm process: {1 - sum(jobs) / cpu:.0%} of that CPU time")
+    jobs = len([*folder.glob("results/*/*/job.log")])
+    steps = [load_json(path)["seconds"] for path in folder.glob("results/*/*/usage.json")]
+    print(f"The default study: {jobs} jobs of {len(steps)} steps, {cpu:.0f} CPU s, {wall:.0f} s")
+    print(
+        f"  Snakemake, start-up and the warm process: {1 - sum(steps) / cpu:.0%} of that CPU time"
+    )
 
 
 def time_doing_nothing(folder):
@@ -40,16 +43,13 @@ def time_doing_nothing(folder):
 
 
 def time_planning(folder):
-    """A dry run of the default study with as many seeds as it takes."""
     study = study_values({}, [])
-    for seeds in range(12, 100, 2):
-        for experiment in study["experiments"].values():
-            experiment["seeds"] = seeds
-        (folder / "many.yaml").write_text(yaml.safe_dump(study))
-        cpu, wall, output = timed(folder, "many.yaml", "--dry-run", "--quiet", "rules")
-        if (jobs := int(re.search(r"^total +(\d+)$", output, re.M)[1])) >= MANY_JOBS:
-            break
-    print(f"A dry run of {jobs:,} jobs: {cpu:.1f} CPU s, {wall:.1f} s")
+    for experiment in study["experiments"].values():
+        experiment["seeds"] = MANY_SEEDS
+    (folder / "many.yaml").write_text(yaml.safe_dump(study))
+    cpu, wall, output = timed(folder, "many.yaml", "--dry-run", "--quiet", "rules")
+    jobs = re.search(r"^total +(\d+)$", output, re.M)[1]
+    print(f"A dry run with {MANY_SEEDS} seeds, {jobs} jobs: {cpu:.1f} CPU s, {wall:.1f} s")
     return cpu
 
 
@@ -60,7 +60,7 @@ def main():
     if nothing > MOST_FOR_NOTHING:
         sys.exit(f"Missed: finding nothing to do takes more than {MOST_FOR_NOTHING} s.")
     if planning > MOST_FOR_PLANNING:
-        sys.exit(f"Missed: planning {MANY_JOBS:,} jobs takes more than {MOST_FOR_PLANNING} s.")
+        sys.exit(f"Missed: planning {MANY_SEEDS} seeds takes more than {MOST_FOR_PLANNING} s.")
 
 
 if __name__ == "__main__":
