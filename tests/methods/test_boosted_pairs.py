@@ -4,6 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from graphchorus.methods.scorers._near_misses import draw_near_misses, log_oversampling
+from graphchorus.methods.scorers._pair_features import PairFeatures
+from graphchorus.methods.scorers._pair_structure import TWO_STEP_PATHS, Limits
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 from sklearn.metrics import roc_auc_score
@@ -12,9 +15,6 @@ from graphchorus.graph.graph import Graph
 from graphchorus.graph.negatives import are_non_edges, sample_non_edges
 from graphchorus.methods.base import Context
 from graphchorus.methods.scorers import boosted_pairs
-from graphchorus.methods.scorers._near_misses import draw_near_misses, log_oversampling
-from graphchorus.methods.scorers._pair_features import PairFeatures
-from graphchorus.methods.scorers._pair_structure import TWO_STEP_PATHS, Limits
 from graphchorus.methods.scorers.boosted_pairs import BoostedPairs
 from tests.graphs import bipartite_graph, community_graph, random_graph
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from graphchorus.methods.ensembles._weighing import common_scale, merits, on_scale
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.stats import rankdata
 from sklearn.metrics import roc_auc_score
@@ -9,7 +10,6 @@ from sklearn.metrics import roc_auc_score
 from graphchorus.evaluation.lists import precision_at
 from graphchorus.graph.graph import Graph
 from graphchorus.methods.base import Context
-from graphchorus.methods.ensembles._weighing import common_scale, merits, on_scale
 from graphchorus.methods.ensembles.link_chorus import LinkChorus
 from graphchorus.methods.ensembles.tuned_links import TunedLinks
 

@@ -9,6 +9,7 @@ from graphchorus.common.arrays import Bools, Floats
 
 TOP = 100
 """The depth to which a list is judged when a method is chosen for it."""
+FIRST_BAND, WIDENING = 10, 1.25
 
 
 def hits_by_rank(hidden: Bools, scores: Floats) -> Floats:
@@ -40,11 +41,35 @@ def backtest_precision(backtests: Sequence[Floats], length: int) -> Floats:
     """
     from scipy.optimize import isotonic_regression
 
-    longest = max(length, *map(len, backtests))
-    rates = np.mean([np.pad(hits, (0, longest - len(hits))) for hits in backtests], axis=0)
-    precision = precision_by_rank(isotonic_regression(rates, increasing=False).x)
+    precision = precision_by_rank(
+        isotonic_regression(_rates(backtests, length), increasing=False).x
+    )
     # Rounding errors in the running mean must not show as a rise.
     return np.minimum.accumulate(precision)[:length]
+
+
+def hit_chances(backtests: Sequence[Floats], length: int) -> Floats:
+    """The chance of a hit at each rank itself, which never rises with rank.
+
+    Ranks are pooled in bands that widen down the list, so that a few lucky ones promise nothing.
+    """
+    from scipy.optimize import isotonic_regression
+
+    rates = _rates(backtests, length)
+    if not length:
+        return rates[:0]
+    starts = (FIRST_BAND * (WIDENING ** np.arange(100) - 1) / (WIDENING - 1)).round()
+    starts = starts[starts < len(rates)].astype(np.int64)
+    sizes = np.diff(starts, append=len(rates))
+    means = isotonic_regression(
+        np.add.reduceat(rates, starts) / sizes, weights=sizes, increasing=False
+    ).x
+    return np.interp(np.arange(length), starts + (sizes - 1) / 2, means)
+
+
+def _rates(backtests: Sequence[Floats], length: int) -> Floats:
+    longest = max(length, *map(len, backtests))
+    return np.asarray(np.mean([np.pad(h, (0, longest - len(h))) for h in backtests], axis=0))
 
 
 class Backtest(NamedTuple):
@@ -55,15 +80,22 @@ class Backtest(NamedTuple):
     guessed: float
     """What as many unlinked pairs, picked blindly, are expected to hold."""
     better_than_guessing: bool
+    by_source: bool = False
+    """Whether the list is each source's own, and the hits are those of all the sources together."""
 
     @classmethod
     def of(cls, backtests: Sequence[Floats], shares: Sequence[float]) -> "Backtest":
         """From each backtest's `hits_by_rank`, and the share of its unlinked pairs that it hid."""
-        from scipy.special import gammainc
-
         # A list of every pair cannot beat guessing, so a short one is judged by its top quarter.
         depth = max(min(TOP, *(len(hits) // 4 for hits in backtests)), 1)
         hits, guessed = sum(each[:depth].sum() for each in backtests), depth * sum(shares)
+        return cls.judged(depth, hits, guessed, len(backtests))
+
+    @classmethod
+    def judged(cls, depth: int, hits: float, guessed: float, backtests: int) -> "Backtest":
+        """From the totals of so many backtests."""
+        from scipy.special import gammainc
+
         # The chance that a Poisson count with the mean of guessing is at least as high.
         better = hits > guessed and gammainc(hits, guessed) < 0.05
-        return cls(depth, hits / len(backtests), guessed / len(backtests), bool(better))
+        return cls(depth, hits / backtests, guessed / backtests, bool(better))

@@ -20,7 +20,9 @@ if TYPE_CHECKING:
     from torch_geometric.data import Data
 
 UNUSED, TRAIN, VALID, TEST = range(4)
-"""A node's part in a public split."""
+"""A node's or a link's part in a public split."""
+LINK, SHARED_NEGATIVE = -2, -1
+"""A pair's role there. A role k from 0 up marks a negative of that part's link k."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -64,6 +66,8 @@ class Graph:
     """A numeric label for each node; NaN where it is unknown."""
     public_splits: Ints | None = None
     """The published node splits, one a row, holding each node's part."""
+    public_links: Ints | None = None
+    """The pairs that a published split of the links holds out: rows of part, role and two ends."""
     edge_classes: list[str] = field(default_factory=list)
     edge_labels: Bools | None = None
     """Edges × edge classes; an unlabelled edge's row is all false."""
@@ -211,6 +215,7 @@ class Graph:
 
     def stats(self) -> GraphStats:
         splits = self.public_splits
+        parts, roles = np.empty((2, 0)) if self.public_links is None else self.public_links.T[:2]
         return GraphStats(
             nodes=self.n_nodes,
             edges=len(self.edges),
@@ -222,6 +227,8 @@ class Graph:
             valued_nodes=0 if self.values is None else int(np.isfinite(self.values).sum()),
             public_splits=0 if splits is None else len(splits),
             public_training=0 if splits is None else int((splits[0] == TRAIN).sum()),
+            public_links=len(np.unique(parts)),
+            public_negatives=int((roles >= 0).sum() // max((roles == LINK).sum(), 1)),
             multi_label=self.multi_label,
             weighted=bool(np.any(self.weights != 1)),
             directed=self.directed,

@@ -30,6 +30,10 @@ class GraphStats:
     """The training nodes of the first public split."""
     valued_nodes: int = 0
     """The nodes that have a numeric label."""
+    public_links: int = 0
+    """The parts of a published split of the links: 1 for test links alone, 2 with validation."""
+    public_negatives: int = 0
+    """The negatives that it lists for each of its links."""
     training_share: float = 0.6
     """The share of the labels that trains. A split sets it for the jobs that stand on it."""
 
@@ -38,7 +42,15 @@ class GraphStats:
         return self.training_share * self.labelled_nodes
 
     @property
+    def sources(self) -> int:
+        return self.nodes - self.second_side
+
+    @property
+    def targets(self) -> int:
+        return self.second_side if self.bipartite else self.nodes
+
+    @property
     def non_edges(self) -> int:
         if self.bipartite:
-            return (self.nodes - self.second_side) * self.second_side - self.edges
+            return self.sources * self.targets - self.edges
         return self.nodes * (self.nodes - 1) // (1 if self.directed else 2) - self.edges

@@ -14,10 +14,11 @@ from typing import Annotated, Any, ClassVar, Literal, TypeAlias
 import numpy as np
 from pydantic import BeforeValidator, Field
 
-from graphchorus.common.arrays import Arrays, Floats, Pairs
+from graphchorus.common.arrays import Arrays, Floats, Ints, Pairs
 from graphchorus.common.errors import InputError
 from graphchorus.common.settings import Settings
 from graphchorus.common.user_code import reference_to
+from graphchorus.graph.ends import Ends
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.labels import KnownLabels
 from graphchorus.graph.stats import GraphStats
@@ -50,6 +51,8 @@ Entry: TypeAlias = Annotated[str | dict[str, Any], BeforeValidator(as_entry)]
 """A method as a config names it: `node2vec`, a variant's name, or `{method: node2vec, q: 4}`."""
 
 Objective: TypeAlias = Literal["auto", "auc", "top"]
+PAIR_FEATURES = "pair_features"
+"""What a link chorus's last weight goes by: the share of its gain that is no member's."""
 
 
 @dataclass(frozen=True)
@@ -84,6 +87,14 @@ class Context:
     """For a classifier to fill with the arrays that its `reclassify` needs."""
     memory: dict[str, Any] = field(default_factory=dict)
     """For a scorer's preparations, which a model keeps from one question to the next."""
+    refitted: Mapping[str, Method] = field(default_factory=dict)
+    """For a combiner, the `proposer`, its retrievers and the members that it fits in its folds."""
+
+    @property
+    def member_count(self) -> int:
+        """Of a link combiner's members, while it is fitted."""
+        names = [*self.refitted, *self.inputs]
+        return sum(name.rpartition("_")[0] in ("member", "reference") for name in names)
 
     def members(self, array: str, group: str = "member") -> list[Floats]:
         """One array from each of the inputs `member_0`, `member_1` and so on."""
@@ -279,9 +290,37 @@ class LinkScorer(Method):
     def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
         """One score for each pair, which must not depend on the other pairs."""
 
+    def describe(
+        self, graph: Graph, model: Arrays, pairs: Pairs, context: Context
+    ) -> Sequence[Floats]:
+        """The scores, and then any further values for each pair that a chorus may learn from."""
+        return [self.score(graph, model, pairs, context)]
+
+    def score_targets(self, graph: Graph, model: Arrays, sources: Ints, context: Context) -> Floats:
+        """These sources × all targets. Entries of known links are never read."""
+        ends = Ends.of(graph)
+        asked = sources[:, None] != ends.targets
+        asked[ends.links[ends.places[sources]].nonzero()] = False
+        rows, columns = asked.nonzero()
+        table, pairs = (
+            np.zeros(asked.shape),
+            np.column_stack([sources[rows], ends.targets[columns]]),
+        )
+        table[asked] = self.score(graph, model, pairs, context) if len(pairs) else 0
+        return table
+
     def scoring_cost(self, stats: GraphStats, pairs: int) -> Cost:
         """Of scoring that many pairs, where `cost` is of the fit."""
         return Cost.for_pairs(stats, pairs)
+
+    def scores_tables(self, stats: GraphStats) -> bool:
+        """Whether `score_targets` takes nanoseconds for each entry, on such a graph."""
+        return False
+
+    @classmethod
+    def refits_quickly(cls) -> bool:
+        """Whether a chorus fits it again, and asks it, in each of up to 32 folds of the links."""
+        return not cls.learns()
 
     @classmethod
     def learns(cls) -> bool:
@@ -289,7 +328,7 @@ class LinkScorer(Method):
 
 
 class LinkCombiner(LinkScorer):
-    """Weighs its members by their saved scores of the validation links.
+    """Combines its members' scores.
 
     `fit` gets the inputs that `steps/views.py` lists, and saves its `weights`. `score` gets the
     members' scores of the same pairs.
@@ -298,6 +337,10 @@ class LinkCombiner(LinkScorer):
     rule = "combine_links"
 
     objective: Objective = "auto"
+
+    def validates(self, unrefitted: int) -> bool:
+        """Whether it reads the validation links, given how many members it does not fit itself."""
+        return True
 
 
 class ByRole(Component):

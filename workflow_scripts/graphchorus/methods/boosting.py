@@ -34,13 +34,14 @@ def fit_trees(
     rng: np.random.Generator,
     train: Examples,
     valid: Examples | None = None,
+    start: Floats | None = None,
 ) -> Arrays:
-    """With `valid`, only the trees up to its lowest loss are kept."""
+    """With `valid`, only the trees up to its lowest loss are kept. The trees add to `start`."""
     import lightgbm
 
     booster = lightgbm.train(
         {**parameters, **FIXED, "seed": int(rng.integers(2**31))},
-        lightgbm.Dataset(*train),
+        lightgbm.Dataset(*train, init_score=start),
         rounds,
         valid_sets=[lightgbm.Dataset(*valid)] if valid else [],
         callbacks=[lightgbm.early_stopping(PATIENCE, verbose=False)] if valid else [],
@@ -63,6 +64,7 @@ def tree_arrays(dump: Mapping[str, Any]) -> Arrays:
         "columns": np.array([node.get("split_feature", 0) for node in nodes], np.uint32),
         "thresholds": np.array([node.get("threshold", 0) for node in nodes], np.float64),
         "children": np.array(children, np.uint32),
+        "split_gains": np.array([node.get("split_gain", 0) for node in nodes], np.float32),
         "values": np.array([node.get("leaf_value", 0) for node in nodes], np.float64),
     }
 

@@ -2,14 +2,15 @@
 
 from collections.abc import Mapping
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import numpy as np
 
-from graphchorus.common.arrays import Arrays, Pairs
+from graphchorus.common.arrays import Arrays, Floats, Ints, Pairs
 from graphchorus.common.errors import InputError
 from graphchorus.common.seeding import generator
+from graphchorus.graph.ends import Ends
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.heavy_weights import compressed
 from graphchorus.graph.labels import KnownLabels
@@ -22,6 +23,7 @@ from graphchorus.methods.base import (
     LinkScorer,
     Method,
 )
+from graphchorus.methods.top_targets import top_targets
 
 Shared = TypeVar("Shared")
 
@@ -37,6 +39,7 @@ class Call:
     labels: KnownLabels | None = None
     device: str = "cpu"
     memory: dict[str, Any] = field(default_factory=dict)
+    refitted: Mapping[str, Method] = field(default_factory=dict)
 
     def fit(self) -> tuple[Arrays, dict[str, Any]]:
         """Its result and its notes."""
@@ -51,8 +54,12 @@ class Call:
         assert isinstance(self.method, LinkScorer)
         graph, context = self.arguments()
         model, pairs = self._own((model, pairs))
-        scores = self.method.score(graph, model, pairs, context) if len(pairs) else np.empty(0)
+        scores, *details = (
+            self.method.describe(graph, model, pairs, context) if len(pairs) else [np.empty(0)]
+        )
         arrays = {"scores": np.asarray(scores)}
+        if details:
+            arrays["details"] = np.array(details, np.float32)
         if arrays["scores"].dtype.kind != "f":
             arrays["scores"] = arrays["scores"].astype(np.float64)
         self._require_shape("score", arrays["scores"].shape, (len(pairs),), "one for each pair")
@@ -60,6 +67,20 @@ class Call:
             # A list of predictions shows which members agree with it.
             arrays |= {"members": np.array(context.members("scores")), "weights": model["weights"]}
         return self._checked(arrays)
+
+    def top_targets(self, model: Arrays, sources: Ints, count: int) -> Arrays:
+        """Each source's best `pairs` of all that are no links, with their `scores` and `ranks`."""
+        method, (graph, context) = self.method, self.arguments()
+        assert isinstance(method, LinkScorer)
+        own = self._own(model)
+
+        def table(block: Ints) -> Floats:
+            # As in every call, its random stream starts anew.
+            fresh = replace(context, rng=generator(self.seed, method.name()))
+            return method.score_targets(graph, own, block, fresh)
+
+        ties = generator(self.seed, "ties")
+        return self._checked(top_targets(Ends.of(graph), sources, count, table, ties))
 
     def arguments(self) -> tuple[Graph, Context]:
         """Each call has a random stream of its own."""
@@ -69,7 +90,9 @@ class Call:
         if not self.method.is_built_in():
             _ = graph.degrees  # Cached with the adjacency, and so not worked out for each copy.
         graph, inputs, labels = self._own((graph, self.inputs, self.labels))
-        return graph, Context(rng, inputs, labels, self.device, memory=self.memory)
+        return graph, Context(
+            rng, inputs, labels, self.device, memory=self.memory, refitted=self.refitted
+        )
 
     def _own(self, shared: Shared) -> Shared:
         """A user's method gets copies: shuffling `graph.edges` must not reach other methods."""

@@ -39,9 +39,13 @@ class Fitted:
             name: part.score(graph, pairs, device) if combines else part.arrays
             for name, part in self.inputs.items()
         }
-        call = Call(self.method, self.seed, graph, inputs, None, device, self._memory)
         with single_threaded():
-            return call.score(self.arrays, pairs)
+            return self.call(graph, inputs, device).score(self.arrays, pairs)
+
+    def call(
+        self, graph: Graph, inputs: Mapping[str, Arrays] | None = None, device: str = "cpu"
+    ) -> Call:
+        return Call(self.method, self.seed, graph, inputs or {}, None, device, self._memory)
 
     def carried(
         self, graph: Graph, labels: KnownLabels | None, device: str, done: dict["Fitted", "Fitted"]

@@ -35,7 +35,7 @@ from graphchorus.methods.heads.settings import Estimator, Head
 from graphchorus.methods.heads.similarity import Similarity
 
 CORE_MEMBERS: dict[type[Method], tuple[str, ...]] = {
-    LinkScorer: ("boosted_pairs", "boosted_hard_pairs", "resource_allocation", "spectral"),
+    LinkScorer: ("resource_allocation", "ease", "als", "spectral"),
     Classifier: ("label_propagation", "sgc", "boosted_nodes", "spectral"),
 }
 """A chorus's members where no study picks them, as in the library."""

@@ -13,6 +13,7 @@ import pandas as pd
 from graphchorus.evaluation.lists import Backtest
 from graphchorus.evaluation.noise import Noise
 from graphchorus.evaluation.paired import LEVEL, Contrasts, contrasts
+from graphchorus.methods.base import PAIR_FEATURES
 from graphchorus.report.comparison import Comparison
 
 FEW_TEST_CASES, ENOUGH_SEEDS = 30, 3
@@ -175,6 +176,7 @@ class Results:
         found = {s: split["weights"].get(ensemble) for s, split in self.splits.items()}
         rows = {seed: weights for seed, weights in found.items() if weights is not None}
         members = [*self.comparison.members[ensemble]]
+        members += [PAIR_FEATURES] * any(len(own) > len(members) for own in rows.values())
         table = pd.DataFrame(list(rows.values()), list(rows), members, dtype=float)
         # Two members that are configured alike go by one name.
         return table.T.groupby(level=0, sort=False).sum().T

@@ -28,9 +28,10 @@ READING_GUIDE = (
     "from run to run.",
 )
 PREDICTION_GUIDE = (
-    "`backtest_precision` is the share of hidden links in the list down to that rank, when a "
-    "random tenth of the known links was hidden. It is no probability. It understates where many "
-    "links are truly missing, since those count as misses, and overstates where few are, or where "
+    "`hit_chance` is how often a link at that very rank was a hidden one, when a random tenth of "
+    "the known links was hidden. `backtest_precision` is the same for the whole list down to it. "
+    "Both understate where many "
+    "links are truly missing, since those count as misses, and overstate where few are, or where "
     "the missing ones are unlike the known.",
     "`confidence` is calibrated on the known labels, so it holds for nodes that are like those.",
 )

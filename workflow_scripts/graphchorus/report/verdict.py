@@ -12,6 +12,7 @@ CONTROL_MEANINGS = {
     "random": "chance",
     "majority": "always guessing the commonest class",
     "preferential_attachment": "degree alone",
+    "popularity": "the best-linked targets for everyone",
     "reciprocity": "returning a link",
     "features_only": "the features without the graph",
     "label_propagation": "the neighbours' labels without learning",
@@ -57,6 +58,11 @@ def verdict(results: Results) -> Verdict:
 
 
 def _backtested(backtest: Backtest) -> str:
+    if backtest.by_source:
+        return (
+            f"When a tenth of each source's links was hidden, the sources' top {backtest.depth} "
+            f"held {backtest.hits:,.1f} of them; guessing gets {backtest.guessed:,.1f}."
+        )
     return (
         f"When a tenth of the links was hidden, the top {backtest.depth} of its list held "
         f"{backtest.hits:.1f} of them; guessing gets {backtest.guessed:.2g}."

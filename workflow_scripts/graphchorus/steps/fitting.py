@@ -1,6 +1,7 @@
 """The steps that call a method: fit it, carry the fit to a newer graph, and score pairs."""
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import field, replace
 from typing import Any
 
 from graphchorus.common.arrays import Arrays
@@ -9,6 +10,7 @@ from graphchorus.graph.labels import KnownLabels
 from graphchorus.methods.base import LinkScorer, Method
 from graphchorus.methods.calling import Call
 from graphchorus.methods.fitted import Fitted
+from graphchorus.methods.top_targets import sampled_sources
 from graphchorus.steps.step import Artifact, Inputs, Output, Outputs, Step
 
 
@@ -18,7 +20,7 @@ class MethodStep(Step):
     graph: Artifact[Graph | Arrays]
     """A graph's structure, or the result of a method that makes one."""
     labels: Artifact[Arrays] | None
-    needs: Mapping[str, Artifact[Arrays]]
+    needs: Mapping[str, Artifact[Graph | Arrays]]
 
     def call(self, inputs: Inputs) -> Call:
         graph = inputs.load(self.graph)
@@ -26,15 +28,25 @@ class MethodStep(Step):
             self.method,
             self.seed,
             graph if isinstance(graph, Graph) else Graph.from_arrays(graph),
-            {name: inputs.load(need) for name, need in self.needs.items()},
+            {name: _arrays(inputs.load(need)) for name, need in self.needs.items()},
             KnownLabels.from_arrays(inputs.load(self.labels)) if self.labels else None,
             inputs.device,
         )
 
 
+def _arrays(value: Graph | Arrays) -> Arrays:
+    return value.to_arrays() if isinstance(value, Graph) else value
+
+
 class FitMethod(MethodStep):
     result = Output[Arrays]("result.npz")
     notes = Output[dict[str, Any]]("notes.json")
+
+    refitted: Mapping[str, Method] = field(default_factory=dict)
+
+    @property
+    def modules(self) -> tuple[str, ...]:
+        return (*super().modules, *(m for each in self.refitted.values() for m in each.modules()))
 
     @property
     def stage(self) -> str:
@@ -45,7 +57,7 @@ class FitMethod(MethodStep):
         return self.method.gpu
 
     def run(self, inputs: Inputs) -> Outputs:
-        result, notes = self.call(inputs).fit()
+        result, notes = replace(self.call(inputs), refitted=self.refitted).fit()
         return {self.result: result, self.notes: notes}
 
 
@@ -67,6 +79,24 @@ class ScorePairs(MethodStep):
     def run(self, inputs: Inputs) -> Outputs:
         model = inputs.load(self.model) if self.model else {}
         return {self.scores: self.call(inputs).score(model, inputs.load(self.pairs)["pairs"])}
+
+
+class ListTargets(MethodStep):
+    """Each source's best targets, of all that it is not linked to."""
+
+    rule = "score_pairs"
+    listed = Output[Arrays]("listed.npz")
+
+    method: LinkScorer
+    model: Artifact[Arrays] | None
+    sources: int
+    """How many are asked."""
+    count: int
+
+    def run(self, inputs: Inputs) -> Outputs:
+        call, model = self.call(inputs), inputs.load(self.model) if self.model else {}
+        sources = sampled_sources(call.graph, self.sources)
+        return {self.listed: call.top_targets(model, sources, self.count)}
 
 
 def gathered(

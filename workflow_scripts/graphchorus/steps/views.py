@@ -12,12 +12,16 @@ from graphchorus.common.errors import InputError
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import LinkCombiner, LinkScorer, Method
+from graphchorus.methods.costs import Cost
 from graphchorus.methods.preparations.candidates import Candidates
 from graphchorus.methods.preparations.carved_network import CarvedNetwork
 from graphchorus.methods.preparations.carved_questions import CarvedQuestions
+from graphchorus.methods.preparations.pair_union import PairUnion
 from graphchorus.methods.preparations.reference_pairs import ReferencePairs
+from graphchorus.methods.ranker.ranker import Ranker
 from graphchorus.methods.registry import MethodSpec
-from graphchorus.steps.fitting import CarryMethod, FitMethod, ScorePairs
+from graphchorus.methods.top_targets import CELLS_AT_ONCE
+from graphchorus.steps.fitting import CarryMethod, FitMethod, ListTargets, ScorePairs
 from graphchorus.steps.keys import is_absent
 from graphchorus.steps.step import Artifact
 from graphchorus.steps.user_files import user_files
@@ -45,15 +49,18 @@ class View:
     """The split's own, for each kind of pairs. Only combiners get them."""
     _fits: dict[object, FitMethod] = field(default_factory=dict, init=False, repr=False)
     _scorings: dict[object, ScorePairs] = field(default_factory=dict, init=False, repr=False)
+    _lists: dict[object, ListTargets] = field(default_factory=dict, init=False, repr=False)
 
     def fit(self, spec: MethodSpec) -> FitMethod:
         if spec.identity not in self._fits:
             view, method = self.on(spec.on) if spec.on else self, spec.method
             _require_libraries(method)
+            refitted = self._refitted(spec)
             self._fits[spec.identity] = FitMethod(
                 method=method,
-                needs=view._needs_to_fit(spec),
-                cost=method.cost(self.stats),
+                needs=view._needs_to_fit(spec, refitted),
+                refitted=refitted,
+                cost=self._cost(method, refitted),
                 expected_rows=method.count(self.stats) if isinstance(method, Candidates) else 0,
                 **view._common(spec),
             )
@@ -79,6 +86,43 @@ class View:
                 **self._common(spec),
             )
         return self._scorings[key].scores
+
+    def listed(self, spec: MethodSpec, count: int, sources: int | None = None) -> Artifact[Arrays]:
+        """The best `count` of all targets, for a sample of so many sources or for all."""
+        method, stats, sources = spec.method, self.stats, sources or self.stats.sources
+        assert isinstance(method, LinkScorer)
+        if (key := (spec.identity, count, sources)) not in self._lists:
+            self._lists[key] = ListTargets(
+                method=method,
+                needs={name: self.result(part) for name, part in spec.answering_inputs.items()},
+                model=self.result(spec) if method.learns() else None,
+                sources=sources,
+                count=count,
+                cost=_listing_cost(method, stats, sources),
+                expected_rows=count * sources,
+                **self._common(spec),
+            )
+        return self._lists[key].listed
+
+    def best(
+        self, spec: MethodSpec, count: int, sources: int
+    ) -> tuple[Artifact[Arrays], Artifact[Arrays]]:
+        """Pairs that hold those sources' best `count` targets by this method, and their scores.
+
+        A chorus ranks its candidates above all else. A tuned method's best are its winner's.
+        """
+        if not isinstance(spec.method, LinkCombiner):
+            return (listed := self.listed(spec, count, sources)), listed
+        pairs = self.candidates()
+        if spec.is_tuned:
+            lists = {
+                name: self.best(trial, count, sources)[0] for name, trial in spec.inputs.items()
+            }
+            common = self._common(MethodSpec(union := PairUnion(), {}))
+            pairs = FitMethod(
+                method=union, needs=lists, expected_rows=count * sources, **common
+            ).result
+        return pairs, self.scores(spec, pairs)
 
     def carried(self, spec: MethodSpec, fitted_in: View) -> Artifact[Arrays]:
         """Its result here, from its fit in the view that sees this graph's `origin`."""
@@ -106,7 +150,12 @@ class View:
         return replace(self, graph=self.result(graph), validation_links=None)
 
     def candidates(self) -> Artifact[Arrays]:
-        return self.result(MethodSpec(self.proposer, {}))
+        return self.result(self.proposing())
+
+    def proposing(self, on: MethodSpec | None = None) -> MethodSpec:
+        """The proposer of candidates, with its retrievers."""
+        retrievers = self.proposer.retrievers(self.stats)
+        return MethodSpec(self.proposer, {k: MethodSpec(m, {}) for k, m in retrievers.items()}, on)
 
     def validation(self, kind: str) -> Validation:
         """`balanced` pairs or `candidates`. Lacking a split's own, links are carved from here."""
@@ -115,7 +164,7 @@ class View:
         carved = MethodSpec(CarvedNetwork(), {})
         inputs = {"carved": carved}
         if kind == "candidates":
-            inputs["candidates"] = MethodSpec(self.proposer, {}, on=carved)
+            inputs["candidates"] = self.proposing(carved)
         pairs = self.result(MethodSpec(CarvedQuestions(), inputs))
         return Validation(self.on(carved), pairs, pairs)
 
@@ -130,19 +179,54 @@ class View:
     def expected_count(self, pairs: Artifact[Arrays]) -> int:
         return pairs.step.expected_rows or self.stats.edges // 5
 
-    def _needs_to_fit(self, spec: MethodSpec) -> dict[str, Artifact[Arrays]]:
-        if not isinstance(spec.method, LinkCombiner):
+    def _refitted(self, spec: MethodSpec) -> dict[str, Method]:
+        """What a ranker fits again in each of its folds."""
+        if not (isinstance(spec.method, LinkCombiner) and isinstance(spec.method, Ranker)):
+            return {}
+        members = {
+            name: part.method
+            for name, part in spec.inputs.items()
+            if isinstance(part.method, LinkScorer)
+            and not part.inputs
+            and part.method.refits_quickly()
+        }
+        return {"proposer": self.proposer, **self.proposer.retrievers(self.stats), **members}
+
+    def _cost(self, method: Method, refitted: Mapping[str, Method]) -> Cost:
+        stats, own = self.stats, method.cost(self.stats)
+        if not isinstance(method, Ranker):
+            return own
+        costs = [each.cost(stats) for each in {repr(m): m for m in refitted.values()}.values()]
+        for retriever in self.proposer.retrievers(stats).values() if refitted else ():
+            costs.append(_listing_cost(retriever, stats, stats.sources))
+        # Each estimate has the start of a job in it, which a fold does without.
+        once = sum(max(cost.seconds - Cost.for_size(stats).seconds - 0.3, 0.003) for cost in costs)
+        return own.plus(max((c.mem_mb - 250 for c in costs), default=0), method.folds(stats) * once)
+
+    def _needs_to_fit(
+        self, spec: MethodSpec, refitted: Mapping[str, Method]
+    ) -> dict[str, Artifact[Graph | Arrays]]:
+        method = spec.method
+        if isinstance(method, Candidates):
+            return {name: self.listed(part, method.per_node) for name, part in spec.inputs.items()}
+        if not isinstance(method, LinkCombiner):
             return {name: self.result(part) for name, part in spec.inputs.items()}
-        for_list, reference = spec.method.objective == "top", MethodSpec(ReferencePairs(), {})
+        if not method.validates(len(spec.inputs.keys() - refitted.keys())):
+            return {}
+        for_list, reference = method.objective == "top", MethodSpec(ReferencePairs(), {})
         held, pairs, labels = self.validation("candidates" if for_list else "balanced")
-        needs = {"pairs": pairs, "labels": labels}
+        needs: dict[str, Artifact[Graph | Arrays]] = {"pairs": pairs, "labels": labels}
+        if refitted:
+            needs["visible"] = held.graph
         # Scales differ between views, so each gives its members' scores of a reference sample.
         there = pairs if for_list else held.result(reference)
         here = self.candidates() if for_list else self.result(reference)
-        for k, member in enumerate(spec.inputs.values()):
+        for k, (name, member) in enumerate(spec.inputs.items()):
             needs[f"validation_{k}"] = held.scores(member, pairs)
-            needs[f"validation_reference_{k}"] = held.scores(member, there)
-            needs[f"reference_{k}"] = self.scores(member, here)
+            if name not in refitted:
+                needs[f"reference_{k}"] = self.scores(member, here)
+            if name not in refitted and refitted:
+                needs[f"validation_reference_{k}"] = held.scores(member, there)
         return needs
 
     def _common(self, spec: MethodSpec) -> dict[str, Any]:
@@ -155,6 +239,14 @@ class View:
             "graph": self.graph,
             "labels": self.labels if spec.method.gets_labels else None,
         }
+
+
+def _listing_cost(method: LinkScorer, stats: GraphStats, sources: int) -> Cost:
+    pairs = sources * stats.targets
+    if method.scores_tables(stats):
+        return method.scoring_cost(stats, 0).plus(50 + sources / 500, pairs / 1.5e8)
+    once = method.scoring_cost(stats, min(pairs, CELLS_AT_ONCE))
+    return Cost(once.mem_mb + 200, once.seconds * max(pairs / CELLS_AT_ONCE, 1))
 
 
 def _require_libraries(method: Method) -> None:

@@ -7,11 +7,11 @@ from graphchorus.tasks.base.config import Effort, PredictConfig
 from graphchorus.tasks.base.effort import DefaultMethods
 from graphchorus.tasks.base.prediction import Prediction
 from graphchorus.tasks.links.evaluate import PAIRS_OF
-from graphchorus.tasks.links.task import Links
+from graphchorus.tasks.links.task import LISTS, Links
 
 
 class Reconstruction(Links):
-    known_metrics = tuple(name for name, kind in PAIRS_OF.items() if kind != "candidates")
+    known_metrics = tuple(name for name, kind in PAIRS_OF.items() if kind not in LISTS)
     default_metrics = ("auc", "ap")
     methods = DefaultMethods(("deepwalk",), ("line", "dpbcne"), ("gcn_stack",), ("deepwalk",))
     by_default = False
@@ -29,6 +29,9 @@ class Reconstruction(Links):
 
     def protocol(self, dataset: Dataset) -> str:
         return "Reconstruction, measured on edges that the methods saw: this is not prediction"
+
+    def metrics_on(self, dataset: Dataset) -> tuple[str, ...]:
+        return self.metrics
 
     def default_split(self, dataset: Dataset) -> str:
         return "random"

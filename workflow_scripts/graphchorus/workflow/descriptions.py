@@ -31,7 +31,7 @@ def describe_comparison(experiment: AnyTask, dataset: Dataset) -> dict[str, Any]
         "title": dataset.title,
         "protocol": experiment.protocol(dataset),
         "seeds": experiment.seeds,
-        "metrics": experiment.metrics,
+        "metrics": experiment.metrics_on(dataset),
         "methods": list(specs),
         "measured": {name: spec.name for name, spec in measured.items()},
         "controls": [name for name, spec in measured.items() if spec.method.control],

@@ -6,6 +6,8 @@ addresses:
   deepwalk/: https://raw.githubusercontent.com/phanein/deepwalk/6e6dff245e4692e9bea47e9017c1034e51afbf29/example_graphs/
   geom-gcn/: https://raw.githubusercontent.com/graphdml-uiuc-jlu/geom-gcn/f1fc0d14b3b019c562737240d06ec83b07d16a8f/
   graphdata/: https://raw.githubusercontent.com/EdisonLeeeee/GraphData/f8022c26b917346f2a461ffec0ec5ae24b36de68/datasets/
+  heart/citeseer/: https://raw.githubusercontent.com/selinceydeli/LPFormer/ac1816173c85c9a3354489abc9b144afc9cd1a73/dataset/citeseer/
+  heart/pubmed/: https://raw.githubusercontent.com/selinceydeli/LPFormer/53e4bac1cf3459a4b01dde4d01df5ff3709005d5/dataset/pubmed/
   heterophilous-graphs/: https://raw.githubusercontent.com/yandex-research/heterophilous-graphs/a431395582e929d88271309716bea4fe24ce6318/data/
   node2vec/: https://raw.githubusercontent.com/thunlp/OpenNE/78eda10eee0fb060f831de4f449a60c6095fa8a1/data/PPI/
   planetoid/: https://raw.githubusercontent.com/kimiyoung/planetoid/af6abf468a772cc055bec88c52e4d6f51b7c37e3/data/
@@ -16,6 +18,9 @@ addresses:
   snap/facebook.tar.gz: https://raw.githubusercontent.com/ejlly/INF442/3f9e4f6a5e825d7b30366f402ceb2927a993e8ca/facebook.tar.gz
   snap/facebook_combined.txt.gz: https://raw.githubusercontent.com/AllenDowney/ThinkComplexity2/72fc41cce7659c7d5d2027527f9623097b59dfcc/data/facebook_combined.txt.gz
   struc2vec/: https://raw.githubusercontent.com/leoribeiro/struc2vec/77b4cc63e79a37b1496f340c7772d932038417ec/graph/
+  two-mode/amazon-cds/: https://raw.githubusercontent.com/reczoo/RecZoo/5c82e48ded7439d54bcd837f490c3fc58c4742d4/data/amazoncds/
+  two-mode/amazon-electronics/: https://raw.githubusercontent.com/reczoo/RecZoo/5c82e48ded7439d54bcd837f490c3fc58c4742d4/data/electronics/
+  two-mode/gowalla/: https://raw.githubusercontent.com/geon0325/LightGCNpp/a394f79a7aceb8f485f6bcb549b4865fe83f1d49/data/gowalla/
 
 # `format` names the module that reads a dataset. `files` maps each path, as in a mirror, to its
 # SHA-256, in the order that module takes them. Tests check `facts` against the files.
@@ -436,3 +441,105 @@ datasets:
       public_training: 5879
     files:
       heterophilous-graphs/tolokers.npz: dacf3ac94cec53d03cd2adb5255c08b33dee1656c33ca8164a464bd9450a1667
+
+  heart_citeseer:
+    about: Citeseer's links and words, with HeaRT's split and 500 hard negatives for each held-out link
+    credit: Giles, Bollacker and Lawrence 1998; link split by Li, Shomer, Mao, Zeng, Ma, Shah, Tang and Yin 2023
+    licence: None found for the data; the Planetoid and HeaRT repositories are MIT
+    format: heart
+    stats:
+      nodes: 3327
+      edges: 4552
+      max_degree: 99
+      features: 3703
+      feature_entries: 105165
+      public_links: 2
+      public_negatives: 500
+    files:
+      planetoid/ind.citeseer.allx: 2ac30345d95c9ec933a817ee0bdd6a5f077f8c184a20e696910192d534414668
+      planetoid/ind.citeseer.ally: f704b2d986dde6c2669934de1f3ae5696a6cf9455c0f6b2646a2d135ea0a1c95
+      planetoid/ind.citeseer.tx: 539a8906a2da97628d212f2fdd668c109a8b3f0d36574b59e5d3fd5b5303da21
+      planetoid/ind.citeseer.ty: 55e5bd1ba1e733a04598753ad1a8d57957f4b8f89e74519f41f4f4938767e4ce
+      planetoid/ind.citeseer.y: 8ba87e515d8e3ee3cf52f6d2c5b86aa73f11ecad825a808455209ec26cd54924
+      planetoid/ind.citeseer.graph: d79a4ef9d3e7169aee8946145f6b7306e35bc79bffad26346cfb94e10e9912a7
+      planetoid/ind.citeseer.test.index: 2af990671580b6b2df5d158d1038f8292e30c9cd821b5453f399659b25b723d4
+      heart/citeseer/valid_pos.txt: 11ad6734a54824d84a3dfcede53bcd6b3051c012f4c44add04891858dacd968c
+      heart/citeseer/valid_neg.txt: 28bc7d0e168ed82bd8dad4822bc00872f1fdc48fc4f98a41a4c79af7960cdf46
+      heart/citeseer/test_pos.txt: 9a9e06bc89cfc090f35093ecfc4dd5e5e6b979f6be3442c8450f140af127898f
+      heart/citeseer/test_neg.txt: 625f43c40585c770bf8ae335766cb1402bd1f225c5cd9c3ab426f2fd61334202
+      heart/citeseer/heart_valid_samples.npy: 89cdc6fd98e059e2be200025174762c2ee82f86703152bb733271322b8fb3e65
+      heart/citeseer/heart_test_samples.npy: fed77fda471126e038f0abd9cf42c8b2b9f1491c4c1cd4dd7d2c258a5239fd10
+
+  heart_pubmed:
+    about: Pubmed's links and words, with HeaRT's split
+    credit: Namata, London, Getoor and Huang 2012; link split by Li, Shomer, Mao, Zeng, Ma, Shah, Tang and Yin 2023
+    licence: None found for the data; the Planetoid and HeaRT repositories are MIT
+    format: heart
+    stats:
+      nodes: 19717
+      edges: 44324
+      max_degree: 171
+      features: 500
+      feature_entries: 988031
+      public_links: 2
+    files:
+      planetoid/ind.pubmed.allx: 508e538e2abdccdd54c4d3e9f49d638b4af7107d85845f66ddea5a5152658b7e
+      planetoid/ind.pubmed.ally: 0c37bbe3b5014ec365e9d393cf4791925e5ed94fb194305d74f064a8d7b50f0e
+      planetoid/ind.pubmed.tx: 4eb5f5d0f30f26497eb0ac6ac9719d09c67e284f1ed0385c93f3ef27a671da3d
+      planetoid/ind.pubmed.ty: ee2e0d4819d9fbcc403689c3bf2e49face401b605932f093bc58ab6461130fdd
+      planetoid/ind.pubmed.y: e6c807633307a07ed659249006536a147c7999c797f11a2560752990181b41b3
+      planetoid/ind.pubmed.graph: 5b89f0036ca22909471f1e6558eb42fa06e0c730a577bde5b058b40638f81dc9
+      planetoid/ind.pubmed.test.index: b101d421688bbaecbd82e8a18f1e282378d6830f3a37666f28ebc47f844341b5
+      heart/pubmed/valid_pos.txt: 31f55d457ce8ea1a75b0b501e0707814e7968be1e9e0b01f0bbff2b8ef9cdc0b
+      heart/pubmed/valid_neg.txt: d8ef692e9e8b8d35e63322b9d3a83da7bda36e4e8126a53e4b4062d2a9aa7265
+      heart/pubmed/test_pos.txt: dbc9e333a660e6973bdadc044cf674adb5d343c84c46c7af1a504aebeb551357
+      heart/pubmed/test_neg.txt: 69e79fef4dc6ff73bf5c05ba614cea52b11de968b424bff0ee258088c2797daa
+
+  gowalla:
+    about: Users and the places at which they checked in
+    credit: Cho, Myers and Leskovec 2011; split by Wang et al. 2019
+    licence: None stated
+    format: user_items
+    stats:
+      nodes: 70839
+      edges: 1027370
+      max_degree: 2310
+      bipartite: true
+      second_side: 40981
+      public_links: 1
+    files:
+      two-mode/gowalla/train.txt: d47e01d060624f389956c0b2f89a1ed8c453ea158631cd2b5320c241f3e1a073
+      two-mode/gowalla/valid.txt: ddc22c1cd9a7d14fd5cd0c98b1473b614f4323038fef74ae0d28cc9c92a08ba2
+      two-mode/gowalla/test.txt: 099a2a73924e4b754dc6efd730d764f492321b53c38eb93298850c83acf57be3
+
+  amazon_cds:
+    about: Users and the CDs that they reviewed
+    credit: He and McAuley 2016; split by Sun et al. 2020
+    licence: None found for the data; the RecZoo repository is Apache 2.0
+    format: user_items
+    stats:
+      nodes: 78817
+      edges: 777426
+      max_degree: 2853
+      bipartite: true
+      second_side: 35648
+      public_links: 1
+    files:
+      two-mode/amazon-cds/train.txt: dffb4e0cb45813f752ebe4c201a6c35aeb2755289b39b89bc1c148df8afcbd0c
+      two-mode/amazon-cds/test.txt: 5ad687ad2d00d7b3da4b366736aa606a63b3df5a53502ffc860f40990d7d6c36
+
+  amazon_electronics:
+    about: Users and the electronics that they reviewed
+    credit: He and McAuley 2016; split by Yu and Qin 2020
+    licence: None found for the data; the RecZoo repository is Apache 2.0
+    format: user_items
+    stats:
+      nodes: 2957
+      edges: 35931
+      max_degree: 290
+      bipartite: true
+      second_side: 1522
+      public_links: 1
+    files:
+      two-mode/amazon-electronics/train.txt: 36162d78d851dd566c41380434b33785564761bc9e3bf869a523bb8bdde46cdd
+      two-mode/amazon-electronics/test.txt: 3484521a88bb32dccf5f09839446b3adbb21796bb075cf6eba37be411eadf0a6

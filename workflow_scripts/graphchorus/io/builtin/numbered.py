@@ -43,3 +43,10 @@ def one_hot(class_of_node: Ints) -> Bools:
 def parts_from_masks(train: Bools, valid: Bools, test: Bools) -> Ints:
     """Each node's part, in the shape of the masks."""
     return np.select([train, valid, test], [TRAIN, VALID, TEST], UNUSED).astype(np.int8)
+
+
+def public_rows(part: int, roles: Ints | int, pairs: Ints) -> Ints:
+    """Rows of `Graph.public_links`."""
+    rows = np.empty((len(pairs), 4), np.int32)
+    rows[:, 0], rows[:, 1], rows[:, 2:] = part, roles, pairs
+    return rows

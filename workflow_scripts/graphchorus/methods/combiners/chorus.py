@@ -11,17 +11,20 @@ from graphchorus.methods.grids import entry_name
 
 
 class Chorus(ByRole):
-    """Weighs its members by their saved scores of the validation links or labels.
+    """Combines its members. Its own validation scores are out of fold.
 
-    Where that evidence is thin, it stays close to the best member. Its own validation scores are
-    out of fold. Where a link split has no validation part, it hides a tenth of the visible links;
-    without validation labels, it averages.
+    For links, a boosted ranker learns from pair features and the members' scores. For labels, it
+    weighs the members by the validation labels, or without any averages. See [the chorus](chorus.md).
     """
 
     members: tuple[Entry, ...] | None = Field(None, min_length=1)
     """By default those that `effort` picks for the graph, and all else that is listed beside it."""
     objective: Objective = "auto"
     """For links. `auto` is `top` when it ranks candidates, and `auc` for every other metric."""
+    max_links: int | None = Field(None, gt=0)
+    """For links, as in `boosted_pairs`."""
+    trees: int | None = Field(None, gt=0)
+    """For links, as in `boosted_pairs`."""
 
     @classmethod
     def plays(cls, role: type[Method]) -> bool:
@@ -32,5 +35,5 @@ class Chorus(ByRole):
 
     def method_for(self, role: type[Method]) -> Method | None:
         if role is LinkScorer:
-            return LinkChorus(objective=self.objective)
+            return LinkChorus(objective=self.objective, max_links=self.max_links, trees=self.trees)
         return LabelChorus() if role is Classifier else None

@@ -30,6 +30,10 @@ class WalkSums(LinkScorer):
     def sweeps(self) -> float:
         """About how many passes over the graph an exact solve takes."""
 
+    @classmethod
+    def refits_quickly(cls) -> bool:
+        return False
+
     def scoring_cost(self, stats: GraphStats, pairs: int) -> Cost:
         ends, size = min(pairs, stats.nodes), stats.nodes + 2 * stats.edges
         exact = stats.nodes <= self.exact_up_to

@@ -176,7 +176,10 @@ def ensembles(results: Results, styles: Styles) -> Iterator[CaptionedFigure]:
     for ensemble in results.compared_ensembles():
         if not (weights := results.weights(ensemble)).empty:
             ticks = " Ticks are seeds." * (len(weights) > 1)
-            caption = f"Fitted on validation data.{ticks} Members that agree can trade weight."
+            meaning = "Fitted on validation data."
+            if results.unit == "link":
+                meaning = "Each one's share of what the ranker gains."
+            caption = f"{meaning}{ticks} Members that agree can trade weight."
             figure = weights_figure(weights, styles)
             yield CaptionedFigure(f"Weights of {ensemble}", caption, figure)
         members = [m for m in results.ranking if m in comparison.members[ensemble]][:MOST_CELLS]

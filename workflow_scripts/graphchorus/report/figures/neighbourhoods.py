@@ -1,7 +1,7 @@
 """Predicted links, each with the paths that already join its ends."""
 
 from collections.abc import Sequence
-from itertools import islice, pairwise
+from itertools import pairwise
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from graphchorus.common.arrays import Ints
 from graphchorus.graph.graph import Graph
 from graphchorus.report.figures import style
-from graphchorus.tasks.links.tables import paths_of_three, shared_neighbours
+from graphchorus.tasks.links.evidence import Joining
 
 MOST_PATHS = 3
 STEP = 0.25
@@ -24,11 +24,11 @@ def neighbourhoods_figure(graph: Graph, pairs: Ints, ranks: Sequence[int]) -> Fi
     figure = Figure()
     panel = figure.add_axes((0, 0, 1, 1))
     top = 0.2
-    for rank, (u, v) in zip(ranks, pairs, strict=True):
-        shared = shared_neighbours(graph, u, v)
-        found = ([z] for z in shared) if len(shared) else paths_of_three(graph, u, v)
-        paths = [[names[z] for z in path] for path in islice(found, MOST_PATHS)]
-        more = len(shared) - len(paths)
+    joining = Joining.of(graph, pairs, MOST_PATHS)
+    for rank, (u, v), count, shared, near, far in zip(ranks, pairs, *joining, strict=True):
+        found = shared[:, None] if count else np.column_stack([near, far])
+        paths = [[names[z] for z in path] for path in found if path[0] >= 0]
+        more = count - len(paths)
         _draw_link(panel, top, rank, (names[u], names[v]), paths)
         top += STEP * len(paths)
         if more > 0:

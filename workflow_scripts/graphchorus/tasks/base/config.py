@@ -89,3 +89,5 @@ class PredictConfig(Settings):
     """Links in `predicted_links.csv`."""
     per_node: int = Field(3, gt=0)
     """Links for each node in `links_by_node.csv`."""
+    repeats: bool = False
+    """Whether known links may be listed too, such as what a customer has bought before."""

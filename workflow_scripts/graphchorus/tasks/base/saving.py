@@ -37,7 +37,9 @@ class SaveModel(Step):
     def model(self, load: Callable[[Artifact[Any]], Any], device: str = "cpu") -> Model:
         """Its answers are loaded only when they are needed."""
         winner, graph = load(self.fits.choice)["winner"], load(self.named)
-        graph = replace(graph, receipt=load(self.about)["receipt"], node_table=None)
+        graph = replace(
+            graph, receipt=load(self.about)["receipt"], node_table=None, public_links=None
+        )
         if self.whole and len((whole := load(self.whole)).edges) != len(graph.edges):
             structure = {name: getattr(whole, name) for name in STRUCTURE}
             graph = replace(graph, **structure, edge_labels=None, edge_classes=[])

@@ -192,6 +192,9 @@ class Task(ABC, Generic[Split]):
     def usual_metrics(self) -> tuple[str, ...]:
         return self.default_metrics
 
+    def metrics_on(self, dataset: Dataset) -> tuple[str, ...]:
+        return self.metrics
+
     def specs(self, dataset: Dataset) -> dict[str, MethodSpec]:
         return self._selections[dataset.name].specs
 

@@ -49,6 +49,8 @@ def balanced(whole: Graph, part: HeldOut, rng: np.random.Generator) -> tuple[Pai
 
 def ranking(whole: Graph, part: HeldOut, rng: np.random.Generator) -> tuple[Pairs, Ints]:
     """Held-out links (i, j), and for each a row of non-edges (i, n), repeated if there are few."""
+    if part.ranked.size:
+        return part.ranked[:, 0], part.ranked[:, 1:]
     queries = rng.permutation(part.positives)[:MAX_QUERIES]
     if not whole.directed and whole.sides is None:
         queries = rng.permuted(queries, axis=1)

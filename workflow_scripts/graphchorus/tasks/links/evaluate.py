@@ -11,10 +11,12 @@ from graphchorus.evaluation.details import link_details, top_of_list
 from graphchorus.evaluation.estimates import Estimate
 from graphchorus.evaluation.links import Scored, link_estimate
 from graphchorus.evaluation.names import cutoff, family
-from graphchorus.evaluation.noise import sampling_noise
+from graphchorus.evaluation.noise import Noise, sampling_noise
+from graphchorus.evaluation.top_lists import list_estimate
 from graphchorus.graph.graph import Graph
 from graphchorus.steps.step import Artifact, Inputs, Outputs
 from graphchorus.tasks.base.evaluation import Evaluation
+from graphchorus.tasks.links.source_lists import SourceLists
 
 PAIRS_OF = {
     "auc": "balanced",
@@ -24,8 +26,9 @@ PAIRS_OF = {
     "hits@K": "ranking",
     "auc_degree_matched": "degree_matched",
     "precision@K": "candidates",
+    **dict.fromkeys(("ndcg@K", "recall@K", "coverage@K"), "targets"),
 }
-"""The kind of pairs that each metric is measured on."""
+"""The kind of pairs that each metric is measured on. `targets` are each method's own best."""
 
 
 class EvaluateLinks(Evaluation):
@@ -37,6 +40,13 @@ class EvaluateLinks(Evaluation):
     """By part and kind."""
     scores: Mapping[str, Mapping[str, Mapping[str, Artifact[Arrays]]]]
     """By method, part and kind. Chance has none: it gets its exact expectation."""
+    truth: Artifact[Arrays]
+    visible: Mapping[str, Artifact[Graph | Arrays]]
+    """By part, where a metric ranks all targets."""
+    listed: Mapping[str, Mapping[str, Artifact[Arrays]]]
+    """By method and part, the pairs that its scores of `targets` belong to."""
+    sources: int
+    """How many sources list their targets."""
 
     def scores_of(self, method: str) -> list[Artifact[Any]]:
         return [each for kinds in self.scores.get(method, {}).values() for each in kinds.values()]
@@ -69,8 +79,8 @@ class EvaluateLinks(Evaluation):
             pairs, rows = inputs.load(self.pairs[kind])["pairs"], labels["test"][kind]
             return pairs[rows["positives"]], pairs[rows["negatives"]]
 
-        noise = {}
-        for metric in self.metrics:
+        noise = self._measure_lists(inputs, values)
+        for metric in [metric for metric in self.metrics if metric not in noise]:
             links, others = test_pairs(kind := PAIRS_OF[family(metric)])
             items = links if kind == "ranking" else np.concatenate([links, others])
             top = cutoff(metric) if kind == "candidates" else None
@@ -97,6 +107,34 @@ class EvaluateLinks(Evaluation):
         found = {"rows": [(*key, values[key]) for key in keys], "noise": noise, "details": details}
         split = inputs.load(self.split) | {"unit": "link"}
         return {self.measured: found | self.fitting_notes(inputs) | split}
+
+    def _measure_lists(
+        self, inputs: Inputs, values: dict[tuple[str, str, str], float]
+    ) -> dict[str, Noise]:
+        """Add the values of the metrics over all targets, whose items are the sources."""
+        metrics, noise = [m for m in self.metrics if PAIRS_OF[family(m)] == "targets"], {}
+        for part, artifact in self.visible.items():
+            graph, links = inputs.load(artifact), inputs.load(self.truth)[f"{part}_positives"]
+            assert isinstance(graph, Graph)
+            asked = SourceLists(graph, links, self.sources)
+            chance = {metric: asked.by_chance(metric) for metric in metrics}
+            found = {}
+            for method in self.methods:
+                if method not in self.scores:
+                    still = np.zeros(len(asked.sources))
+                    found[method] = {m: Estimate(chance[m][0], still) for m in metrics}
+                    continue
+                pairs, scores = self.listed[method][part], self.scores[method][part]["targets"]
+                own = inputs.load(pairs)["pairs"], inputs.load(scores)["scores"]
+                lists = asked.of(*own, candidates=pairs != scores)
+                found[method] = {metric: list_estimate(metric, lists) for metric in metrics}
+            values |= {(m, part, k): own.value for m in found for k, own in found[m].items()}
+            for k in metrics if part == "test" else ():
+                spread = sampling_noise(
+                    (own[k].influence for own in found.values()), graph.encode(links)
+                )
+                noise[k] = spread.at_least(chance[k][1], [m not in self.scores for m in found])
+        return noise
 
 
 def _chance(metric: str, labels: Arrays, of_ties: Estimate) -> Estimate:

@@ -12,8 +12,10 @@ from graphchorus.common.arrays import Floats, Ints, Pairs
 from graphchorus.common.errors import InputError
 from graphchorus.common.progress_bar import progress_bar
 from graphchorus.common.seeding import generator
+from graphchorus.common.threads import single_threaded
+from graphchorus.graph.ends import source_first
 from graphchorus.graph.negatives import are_non_edges
-from graphchorus.methods.calling import Call
+from graphchorus.methods.preparations.candidates import proposed
 from graphchorus.tasks.base.config import PredictConfig
 from graphchorus.tasks.base.model import Model, Questions
 from graphchorus.tasks.links.ranking import Ranking
@@ -28,34 +30,45 @@ MOST_ADDED = 2000
 class LinkModel(Model):
     """Its two fits are the scorer and the proposer of candidates. Its answers are a `Ranking`."""
 
-    def top_links(self, top: int = 100) -> pd.DataFrame:
+    def top_links(self, top: int = 100, repeats: bool = False) -> pd.DataFrame:
         """The table of `predicted_links.csv`. After `fit`, the first list runs the backtests."""
         from graphchorus.tasks.links.tables import top_links
 
-        top = PredictConfig.parse({"top": top}).top
-        return top_links(self.graph, self._ranking, self.members, top)
+        config, ranking = PredictConfig.parse({"top": top, "repeats": repeats}), self._ranking
+        if config.repeats:
+            links = source_first(self.graph, self.graph.edges)
+            ranking = ranking.including(links, self.scores_of(links))
+        return top_links(self.graph, ranking, self.members, config.top, None, config.repeats)
 
     def links_for(
-        self, nodes: Any, top: int = 20, direction: Literal["out", "in"] = "out"
+        self,
+        nodes: Any,
+        top: int = 20,
+        direction: Literal["out", "in"] = "out",
+        repeats: bool = False,
     ) -> pd.DataFrame:
-        """Each node's likeliest new links. With `direction="in"` it stands in `target`."""
-        from graphchorus.tasks.links.tables import described_pairs, shown
+        """Each node's likeliest new links. With `direction="in"` it stands in `target`.
 
-        top = PredictConfig.parse({"top": top}).top
+        With `repeats`, its known links compete too.
+        """
+        from graphchorus.tasks.links.tables import described_pairs
+
+        config, graph = PredictConfig.parse({"top": top, "repeats": repeats}), self.graph
         if direction not in ("out", "in"):
             raise InputError(f"direction: got {direction!r}. Choose from: out, in.")
-        asked = self._asked(nodes, second_side=direction == "in")
-        owners, others, scores = self._links_of(asked, top, direction == "in")
+        asked = self._asked(nodes, inward := direction == "in")
+        owners, others, scores, rows = self._links_of(asked, config, inward)
         order = np.lexsort([-scores, owners])
         ranks = np.arange(len(order)) - np.searchsorted(owners[order], owners[order]) + 1
-        order, ranks = order[ranks <= top], ranks[ranks <= top]
-        pairs, scores = np.column_stack([asked[owners[order]], others[order]]), scores[order]
-        table = described_pairs(
-            self.graph,
-            pairs[:, ::-1] if direction == "in" else pairs,
-            score=scores,
-            backtest_precision=shown(self._fitted_ranking.precision_at(scores)),
-        )
+        order, ranks = order[ranks <= config.top], ranks[ranks <= config.top]
+        pairs = np.column_stack([asked[owners[order]], others[order]])[:, :: -1 if inward else 1]
+        columns: dict[str, Any] = self._fitted_ranking.trust(rows[order])
+        if config.repeats:
+            known = graph.has_edges(source_first(graph, pairs))
+            columns = {k: np.where(known, np.nan, x) for k, x in columns.items()} | {
+                "known_link": known
+            }
+        table = described_pairs(graph, pairs, score=scores[order], **columns)
         table.insert(1, "rank", ranks)
         return table
 
@@ -88,34 +101,58 @@ class LinkModel(Model):
             if (same := sides[pairs[:, 0]] == sides[pairs[:, 1]]).any():
                 first, second = (self.graph.ids[node] for node in pairs[same][0])
                 raise InputError(f"pairs: {first!r} and {second!r} are on the same side.")
-            pairs = np.where(sides[pairs[:, :1]], pairs[:, ::-1], pairs)
-        return self.current[0].score(self.structure, pairs.astype(np.int64), self.device)["scores"]
+        pairs = source_first(self.graph, pairs)
+        return self.current[0].score(self.structure, pairs, self.device)["scores"]
 
-    def _links_of(self, asked: Ints, top: int, inward: bool) -> tuple[Ints, Ints, Floats]:
-        """Each link's place in `asked`, its other end and its score."""
-        graph, places = self.graph, np.full(self.graph.n_nodes, -1, np.int32)
+    def _links_of(
+        self, asked: Ints, config: PredictConfig, inward: bool
+    ) -> tuple[Ints, Ints, Floats, Ints]:
+        """Each link's place in `asked`, its other end, its score and its row in the fit's ranking."""
+        graph, ranking = self.graph, self._fitted_ranking
+        ends = self._candidates_of(asked).T if self.newer else (ranking.sources, ranking.targets)
+        rows, owners, others = self._touching(ends, asked, inward)
+        rows, parts = rows[: 0 if self.newer else None], [(owners, others)]
+        if len(short := np.flatnonzero(np.bincount(owners, minlength=len(asked)) < config.top)):
+            own = np.flatnonzero(np.isin(owners, short))
+            own = own[np.argsort(owners[own], kind="stable")]
+            taken = np.split(others[own], np.searchsorted(owners[own], short[1:]))
+            for place, known in zip(short, taken, strict=True):
+                added = self._more_partners(asked[place], known, inward)
+                parts.append((np.full(len(added), place), added))
+        if config.repeats:
+            parts.append(self._touching(graph.edges.T, asked, inward)[1:])
+        owners, others = map(np.concatenate, zip(*parts, strict=True))
+        pairs = np.column_stack([asked[owners[len(rows) :]], others[len(rows) :]])
+        scores = (
+            self.scores_of(pairs[:, :: -1 if inward else 1]) if len(pairs) else np.empty(0, "f4")
+        )
+        scores, rows = (
+            np.append(ranking.scores[rows], scores),
+            np.append(rows, ranking.rows_at(scores)),
+        )
+        return owners, others, scores, rows
+
+    def _touching(self, ends: Any, asked: Ints, inward: bool) -> tuple[Ints, Ints, Ints]:
+        """The rows that have an asked node, in order; its place in `asked`; and the other end."""
+        graph, places, found = self.graph, np.full(self.graph.n_nodes, -1, np.int32), []
         places[asked] = np.arange(len(asked))
-        stored = None if self.newer else self._fitted_ranking
-        ends = (stored.sources, stored.targets) if stored else tuple(self._candidates.T)
-        one_way = graph.directed and graph.sides is None
-        found = []
-        for end in [int(inward)] if one_way else [0, 1]:
+        for end in [int(inward)] if graph.directed and graph.sides is None else [0, 1]:
             rows = np.flatnonzero(
-                ends[end] == asked[0] if len(asked) == 1 else places[ends[end]] >= 0
+                ends[end] == int(asked[0]) if len(asked) == 1 else places[ends[end]] >= 0
             )
             found.append((rows, places[ends[end][rows]], ends[1 - end][rows]))
         rows, owners, others = map(np.concatenate, zip(*found, strict=True))
         # The ranking has settled the ties.
         order = np.argsort(rows, kind="stable")
-        rows, owners, others = rows[order], owners[order], others[order]
-        scores = stored.scores[rows] if stored else np.empty(0)
-        for place in np.flatnonzero(np.bincount(owners, minlength=len(asked)) < top):
-            added = self._more_partners(asked[place], others[owners == place], inward)
-            owners, others = np.append(owners, np.full(len(added), place)), np.append(others, added)
-        if len(scores) < len(owners):
-            pairs = np.column_stack([asked[owners], others])[len(scores) :]
-            scores = np.append(scores, self.scores_of(pairs[:, ::-1] if inward else pairs))
-        return owners, others, scores
+        return rows[order], owners[order], others[order]
+
+    def _candidates_of(self, asked: Ints) -> Pairs:
+        """A few sources of a two-mode graph need not wait for the candidates of all."""
+        sides = self.graph.sides
+        if sides is None or sides[asked].any() or not self.fits[1].inputs:
+            return self._candidates
+        with single_threaded():
+            return proposed(self.current[1], self.structure, asked)["pairs"]
 
     def _more_partners(self, node: int, taken: Ints, inward: bool) -> Ints:
         graph, others = self.graph, self._best_connected
@@ -137,19 +174,18 @@ class LinkModel(Model):
 
     @cached_property
     def _candidates(self) -> Pairs:
-        proposer = self.fits[1]
-        return Call(proposer.method, proposer.seed, self.structure, {}).fit()[0]["pairs"]
+        with single_threaded():
+            return proposed(self.current[1], self.structure)["pairs"]
 
     @cached_property
     def _ranking(self) -> Ranking:
-        """On a newer graph, each rank has the precision that it had in the fit's backtests."""
+        """On a newer graph, each rank is as likely a hit as it was in the fit's backtests."""
         if not self.newer:
             return self._fitted_ranking
-        pairs, known = self._candidates, self._fitted_ranking.backtest_precision
+        pairs, known = self._candidates, self._fitted_ranking
         with progress_bar("graphchorus: scoring the candidates", 1):
             scored = self.current[0].score(self.structure, pairs, self.device)
-        precision = np.append(known, np.full(len(pairs), np.nan))[: len(pairs)]
-        return Ranking.of(pairs, scored, precision)
+        return Ranking.of(pairs, scored, known.backtest_precision, known.hit_chance)
 
     def _asked(self, nodes: Any, second_side: bool) -> Ints:
         several = isinstance(nodes, Iterable) and not isinstance(nodes, str | bytes)

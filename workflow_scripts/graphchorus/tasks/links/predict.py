@@ -7,7 +7,9 @@ from typing import Any, ClassVar
 import numpy as np
 
 from graphchorus.common.arrays import Arrays
+from graphchorus.graph.ends import source_first
 from graphchorus.graph.graph import Graph
+from graphchorus.methods.base import PAIR_FEATURES
 from graphchorus.steps.step import Artifact, Chosen, Inputs, Outputs
 from graphchorus.tasks.base.prediction import Prediction
 from graphchorus.tasks.links.ranking import Ranking
@@ -34,25 +36,31 @@ class PredictLinks(LinkPrediction):
     only_nodes: Artifact[Arrays] | None
     top: int
     per_node: int
+    repeats: Chosen[Artifact[Arrays]] | None
+    """The scores of the known links, if those may be listed."""
 
     def run(self, inputs: Inputs) -> Outputs:
         from graphchorus.tasks.links.tables import links_by_node, top_links
 
         graph, ranked = self.graph(inputs), inputs.load(self.ranked)
         ranking, members = Ranking(**inputs.load(self.ranking)), ranked["members"]
+        if self.repeats:
+            scores = inputs.load(self.repeats.of_winner(inputs))["scores"]
+            ranking = ranking.including(source_first(graph, graph.edges), scores)
+        repeats = self.repeats is not None
         wanted = inputs.load(self.only_nodes)["only_nodes"] if self.only_nodes else None
-        top = top_links(graph, ranking, members, self.top, wanted)
+        top = top_links(graph, ranking, members, self.top, wanted, repeats)
         notes = [
             f"`predicted_links.csv` lists {len(top):,} of {len(ranking.scores):,} candidate links, "
             f"scored by {ranked['winner']}: {ranked['reason']}.",
             *([_weights(ranked["weights"], members)] if members else []),
-            _trust(top, ranked["recall"]),
+            _trust(top, ranked["recall"], repeats),
         ]
         nodes = np.arange(graph.n_nodes) if wanted is None else wanted
         return self.outputs_of(
             ranked | {"notes": notes},
             predicted_links=top,
-            links_by_node=links_by_node(graph, ranking, members, self.per_node, nodes),
+            links_by_node=links_by_node(graph, ranking, members, self.per_node, nodes, repeats),
         )
 
 
@@ -80,12 +88,14 @@ class ScoreListedPairs(LinkPrediction):
 
 
 def _weights(weights: Any, members: Sequence[str]) -> str:
-    ranked = sorted(zip(weights, members, strict=True), key=lambda each: -each[0])
+    ranked = sorted(zip(weights, [*members, PAIR_FEATURES], strict=True), key=lambda each: -each[0])
     shares = ", ".join(f"{name} {weight:.0%}" for weight, name in ranked if weight >= 0.005)
-    return f"For the top of the list, its weights are: {shares}."
+    return f"For the top of the list, the shares of its gain are: {shares}."
 
 
-def _trust(top: Any, recall: float) -> str:
+def _trust(top: Any, recall: float, repeats: bool) -> str:
+    if repeats:
+        return "Known links are listed too. The backtest says nothing of those."
     if not len(top):
         return "No node asked about is within three steps of one that it is not linked to."
     return (

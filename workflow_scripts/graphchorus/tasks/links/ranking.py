@@ -8,7 +8,14 @@ from numpy.typing import NDArray
 
 from graphchorus.common.arrays import Arrays, Bools, Floats, Ints
 from graphchorus.common.seeding import generator
-from graphchorus.evaluation.lists import TOP, Backtest, backtest_precision, hits_by_rank
+from graphchorus.evaluation.lists import (
+    TOP,
+    Backtest,
+    backtest_precision,
+    hit_chances,
+    hits_by_rank,
+)
+from graphchorus.evaluation.top_lists import LISTED, ranks_by_source
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.negatives import count_non_edges
 from graphchorus.steps.step import Artifact, Chosen, Inputs, Output, Outputs, Step
@@ -21,28 +28,48 @@ class Ranking(NamedTuple):
     targets: Ints
     scores: Floats
     backtest_precision: Floats
+    hit_chance: Floats
     agreement: NDArray[np.uint8]
     """A bit for each member of an ensemble, packed down the rows: it too ranks the pair high."""
 
     @classmethod
-    def of(cls, pairs: Ints, scored: Arrays, precision: Floats) -> Self:
+    def of(cls, pairs: Ints, scored: Arrays, precision: Floats, chances: Floats) -> Self:
+        """Ranks beyond the given `precision` and `chances` have none."""
         order = np.lexsort([generator(0, "ties").random(len(pairs)), -scored["scores"]])
         agreed = [agrees(scores[order]) for scores in scored.get("members", ())]
         sources, targets = np.ascontiguousarray(pairs[order].T, np.int32)
         bits = np.packbits(np.reshape(agreed, (len(agreed), len(order))).astype(bool), axis=0)
-        return cls(sources, targets, scored["scores"][order], precision.round(4).astype("f4"), bits)
+        by_rank = (
+            np.append(x, np.full(len(order), np.nan))[: len(order)] for x in (precision, chances)
+        )
+        precision, chances = (x.round(4).astype(np.float32) for x in by_rank)
+        return cls(sources, targets, scored["scores"][order], precision, chances, bits)
+
+    def including(self, links: Ints, scores: Floats) -> Self:
+        """With known links in their places. The backtests say nothing of those, nor do members."""
+        order = np.argsort(-scores, kind="stable")
+        at = np.searchsorted(-self.scores, -scores[order])
+        added = (*links[order].T, scores[order], np.nan, np.nan, 0)
+        return type(self)(*(np.insert(x, at, y, -1) for x, y in zip(self, added, strict=True)))
 
     def pairs(self, rows: Ints | slice = slice(None)) -> Ints:
         return np.column_stack([self.sources[rows], self.targets[rows]]).astype(np.int64)
 
-    def precision_at(self, scores: Floats) -> Floats:
-        """That of the list down to each of these scores."""
-        if not len(self.scores):
-            return np.full(len(scores), np.nan)
-        ranks = len(self.scores) - np.searchsorted(
-            self.scores[::-1], scores.astype(self.scores.dtype)
+    def rows_at(self, scores: Floats) -> Ints:
+        """The last row that scores as high as each of these, or the first."""
+        below = (
+            np.searchsorted(self.scores[::-1], scores.astype(self.scores.dtype))
+            if len(scores)
+            else 0
         )
-        return np.asarray(self.backtest_precision[(ranks - 1).clip(min=0)])
+        return np.asarray(np.full(len(scores), len(self.scores) - 1) - below).clip(min=0)
+
+    def trust(self, rows: Ints) -> dict[str, Floats]:
+        """The columns that the backtests give these rows."""
+        columns = {"backtest_precision": self.backtest_precision, "hit_chance": self.hit_chance}
+        if not len(self.scores):
+            return {name: np.full(len(rows), np.nan) for name in columns}
+        return {name: x[rows].astype(np.float64).round(4) for name, x in columns.items()}
 
 
 def agrees(scores: Floats) -> Bools:
@@ -66,6 +93,8 @@ class RankLinks(Step):
     scores: Chosen[Sequence[Artifact[Arrays]]]
     """Of the candidates, and then of each backtest's."""
     backtests: Sequence[Artifact[Arrays]]
+    by_source: Sequence[Artifact[Arrays]]
+    """The backtests' pairs, where each source has a list of its own."""
     members: Mapping[str, Sequence[str]]
 
     def run(self, inputs: Inputs) -> Outputs:
@@ -73,15 +102,26 @@ class RankLinks(Step):
         pairs, members = inputs.load(self.pairs)["pairs"], self.members.get(choice["winner"], [])
         final, *earlier = self.scores.of_winner(inputs)
         scored, labels = inputs.load(final), list(map(inputs.load, self.backtests))
-        hits = [
-            hits_by_rank(own["hidden"], inputs.load(scores)["scores"])
-            for own, scores in zip(labels, earlier, strict=True)
-        ]
-        precision = backtest_precision(hits, len(pairs)) if hits else np.full(len(pairs), np.nan)
+        scores = [inputs.load(each)["scores"] for each in earlier]
+        hits = [hits_by_rank(own["hidden"], x) for own, x in zip(labels, scores, strict=True)]
         notes = choice | {"members": members, "weights": scored.get("weights", ())}
+        trust: list[Floats] = [np.empty(0)] * 2
         if hits:
+            trust = [backtest_precision(hits, len(pairs)), hit_chances(hits, len(pairs))]
             unlinked = count_non_edges(graph, graph.degrees > 0)
             chances = [float(own["held_out"] / (unlinked + own["held_out"])) for own in labels]
             notes["backtest"] = Backtest.of(hits, chances)
             notes["recall"] = np.mean([own["hidden"].sum() / own["held_out"] for own in labels])
-        return {self.ranking: Ranking.of(pairs, scored, precision)._asdict(), self.notes: notes}
+        if hits and self.by_source:
+            sources = (inputs.load(each)["pairs"][:, 0] for each in self.by_source)
+            ranks = list(map(ranks_by_source, sources, scores))
+            # As in one list, a short one is judged by its top quarter.
+            depth = max(min(LISTED, graph.stats().targets // 4), 1)
+            found = sum(
+                own["hidden"][at < depth].sum() for own, at in zip(labels, ranks, strict=True)
+            )
+            guessed = sum(p * (at < depth).sum() for p, at in zip(chances, ranks, strict=True))
+            notes["backtest"] = Backtest.judged(depth, found, guessed, len(hits))._replace(
+                by_source=True
+            )
+        return {self.ranking: Ranking.of(pairs, scored, *trust)._asdict(), self.notes: notes}

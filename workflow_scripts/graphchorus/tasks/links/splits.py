@@ -1,18 +1,20 @@
 """Ways to hold links out, and the two parts that each gives."""
 
 from abc import abstractmethod
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
-from graphchorus.common.arrays import Arrays, Bools, Pairs
+from graphchorus.common.arrays import Arrays, Bools, Ints, Pairs
 from graphchorus.common.errors import InputError
 from graphchorus.common.settings import Settings
+from graphchorus.graph.ends import places_by_source
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.negatives import sample_non_edges
+from graphchorus.graph.stats import GraphStats
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +29,8 @@ class HeldOut:
     """The nodes that an evaluation pair may involve."""
     notes: tuple[str, ...] = ()
     """Where the split departs from what was asked, for the summary."""
+    ranked: Ints = field(default_factory=lambda: np.empty((0, 0, 2), np.int64))
+    """Where the split lists negatives for each link: a row of pairs for each, the link first."""
 
     def cut_off(self) -> float:
         """The share of the positives whose ends no visible path joins."""
@@ -40,11 +44,11 @@ class HeldOut:
 
     @classmethod
     def from_truth(cls, visible: Graph, truth: Arrays, part: str) -> Self:
-        positives, negatives, among = (truth[f"{part}_{name}"] for name in _TRUTH)
-        return cls(visible, positives, negatives, among)
+        positives, negatives, among, ranked = (truth[f"{part}_{name}"] for name in _TRUTH)
+        return cls(visible, positives, negatives, among, ranked=ranked)
 
 
-_TRUTH = ("positives", "negatives", "among")
+_TRUTH = ("positives", "negatives", "among", "ranked")
 
 
 class LinkSplit(Settings):
@@ -54,6 +58,10 @@ class LinkSplit(Settings):
     def parts(self) -> tuple[str, ...]:
         """The parts that have something to ask."""
         return ("valid", "test") if getattr(self, "valid", None) else ("test",)
+
+    def lists_negatives(self, stats: GraphStats) -> bool:
+        """Whether each held-out link comes with the non-edges that it is ranked among."""
+        return False
 
     @abstractmethod
     def split(self, graph: Graph, rng: np.random.Generator) -> dict[str, HeldOut]: ...
@@ -153,6 +161,26 @@ class RandomLinks(Shares, StaticSplit):
         return f"random split, {self.shares()}{kept}"
 
 
+class PerSourceLinks(Shares, StaticSplit):
+    """Hold out the same share of each source's links, but never its last one."""
+
+    kind: Literal["per_source"] = "per_source"
+
+    def split(self, graph: Graph, rng: np.random.Generator) -> dict[str, HeldOut]:
+        n_valid, n_test = self.counts(len(graph.edges))
+        order = np.argsort(places := places_by_source(graph, rng))
+        test, valid = np.split(graph.edges[order[: n_test + n_valid]], [n_test])
+        negatives = self.draw_negatives(graph, n_test + n_valid, rng)
+        cut = max(len(negatives) * n_test // (n_test + n_valid), 1)
+        parts = self.nested_parts(graph, valid, negatives[cut:], test, negatives[:cut])
+        last = np.count_nonzero(places[order[: n_test + n_valid]] >= 1)
+        note = f"Most sources have one link, so {last:,} had their last one held out."
+        return parts | {"test": replace(parts["test"], notes=(note,) if last else ())}
+
+    def description(self) -> str:
+        return f"each source's links split, {self.shares()}"
+
+
 class ListedLinks(StaticSplit):
     """Hold out the pairs listed in two-column files; every other edge trains."""
 
@@ -160,18 +188,24 @@ class ListedLinks(StaticSplit):
     test: Path
     """The test links. Pairs that a further column labels 0 are negatives."""
     test_negatives: Path | None = None
-    """Pairs that are not linked. By default as many as there are test links are drawn."""
+    """Pairs that are not linked. By default as many as there are test links are drawn.
+
+    A `.npy` file of links × negatives × 2 ids, like HeaRT's, ranks each test link among its own.
+    """
     valid: Path | None = None
     """The validation links. Without them there are only test scores."""
     valid_negatives: Path | None = None
     """As `test_negatives`, for validation."""
+
+    def lists_negatives(self, stats: GraphStats) -> bool:
+        return _is_array(self.test_negatives)
 
     def split(self, graph: Graph, rng: np.random.Generator) -> dict[str, HeldOut]:
         from graphchorus.io.reading.lists import read_labelled_pairs
 
         found: dict[str, list[Pairs]] = {}
         for key, path in self:
-            if not isinstance(path, Path):
+            if not isinstance(path, Path) or _is_array(path):
                 continue
             pairs, linked = read_labelled_pairs(path, graph)
             if linked is not None and key.endswith("_negatives"):
@@ -192,9 +226,14 @@ class ListedLinks(StaticSplit):
                 listed[key] if key in listed else self.draw_negatives(whole, len(positives), rng)
             )
             self._refuse_shared(graph, key, negatives[key], whole, "is a link")
-        return self.nested_parts(
+        parts = self.nested_parts(
             whole, valid, negatives["valid_negatives"], test, negatives["test_negatives"]
         )
+        for name in self.parts:
+            if _is_array(path := getattr(self, f"{name}_negatives")):
+                ranked = _with_own_negatives(graph, found[name][0], path, f"split.{name}_negatives")
+                parts[name] = replace(parts[name], ranked=ranked)
+        return parts
 
     def _file(self, key: str) -> object:
         return getattr(self, key) or getattr(self, key.removesuffix("_negatives"))
@@ -210,6 +249,32 @@ class ListedLinks(StaticSplit):
 
     def description(self) -> str:
         return "links held out as listed in files"
+
+
+def _is_array(path: Path | None) -> bool:
+    return path is not None and path.suffix == ".npy"
+
+
+def _with_own_negatives(graph: Graph, links: Pairs, path: Path, where: str) -> Ints:
+    """They are taken as listed: in HeaRT's, a few are other held-out links."""
+    try:
+        ids = np.load(path, allow_pickle=False)
+    except (ValueError, EOFError):
+        raise InputError(f"{where}: {path} is not a NumPy array of numbers or text.") from None
+    if ids.ndim != 3 or (len(ids), ids.shape[2]) != links.shape or not ids.size:
+        raise InputError(
+            f"{where}: {path} has the shape {ids.shape}, but it should be ({len(links)}, negatives, "
+            "2): a row for each listed link, in their order."
+        )
+    rows = np.empty(ids.shape, np.int64)
+    for end in (0, 1):
+        sides = np.full(graph.n_nodes, end) if graph.sides is None else graph.sides
+        numbers = {id_: k for k, id_ in enumerate(graph.ids) if sides[k] == end}
+        distinct, places = np.unique(ids[..., end], return_inverse=True)
+        if unknown := [id_ for id_ in map(str, distinct) if id_ not in numbers]:
+            raise InputError(f"{where}: {unknown[0]!r} in {path} is not a node of the graph.")
+        rows[..., end] = np.array([numbers[str(id_)] for id_ in distinct])[places]
+    return np.concatenate([links[:, None], rows], axis=1)
 
 
 def _in_spanning_forest(edges: Pairs, n_nodes: int) -> Bools:

@@ -10,6 +10,7 @@ from graphchorus.steps.views import Validation, View
 from graphchorus.tasks.links.draw_pairs import DrawPairs
 from graphchorus.tasks.links.eval_pairs import MAX_QUERIES, NEGATIVES_PER_LINK
 from graphchorus.tasks.links.holdout import SplitLinks
+from graphchorus.tasks.links.public_split import PublicLinks
 from graphchorus.tasks.links.splits import LinkSplit
 
 
@@ -29,8 +30,10 @@ class LinkHoldout:
         return SplitLinks(
             name=dataset.step.name,
             subject=f"{dataset.name}, seed {self.seed}",
-            # Only the user's lists name nodes by id.
-            graph=dataset.graph if files else dataset.structure,
+            # Only the user's lists and a published split need more than the structure.
+            graph=dataset.graph
+            if files or isinstance(self.split, PublicLinks)
+            else dataset.structure,
             split=self.split,
             seed=self.seed,
             files=files,
@@ -80,5 +83,7 @@ class LinkHoldout:
         }
 
     def _validation(self, kind: str) -> Validation:
+        if kind == "balanced" and self.split.lists_negatives(self.dataset.stats):
+            kind = "ranking"
         drawn = self.pairs(kind, "valid")
         return Validation(self.view("valid"), drawn.pairs, drawn.labels)

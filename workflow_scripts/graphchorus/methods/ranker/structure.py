@@ -9,10 +9,11 @@ from scipy.sparse.csgraph import connected_components
 
 from graphchorus.common.arrays import Floats, Pairs
 from graphchorus.graph.graph import Graph
+from graphchorus.kernels.likeness import BY_LINKS, likeness_by_links, products
 from graphchorus.kernels.long_paths import distances, rooted_pagerank
 from graphchorus.kernels.short_paths import COLUMNS, SHARED, short_paths
 from graphchorus.methods.low_rank import truncated_svd
-from graphchorus.methods.vectors import in_batches, unit_rows
+from graphchorus.methods.vectors import unit_rows
 
 Columns: TypeAlias = dict[str, Floats]
 """Named features, each with a value for every pair."""
@@ -21,6 +22,8 @@ ONWARD = 0.85
 DIFFUSION_STEPS = (3, 12, 48)
 TWO_STEP_PATHS = 50_000_000
 """The most that all nodes together may follow."""
+LIKENESS_PATHS = 500_000_000
+"""The same for `Likeness`, which does less with each."""
 LARGE = 200_000
 """From this many nodes and edges together, coarser limits apply."""
 _EITHER_WAY = (*SHARED[:-1], "paths_3", "allocation_3", "walks_3")
@@ -32,6 +35,8 @@ class Limits(NamedTuple):
 
     fanout: int
     """The neighbours of a node that paths spread to."""
+    likeness_fanout: int = 2048
+    coarse: bool = False
     reach: int = 512
     """The neighbours of the far end that are looked at."""
     searched_arcs: int = 2000
@@ -44,30 +49,34 @@ class Limits(NamedTuple):
 
     @classmethod
     def on(cls, graph: Graph) -> Self:
-        d, fanout = graph.degrees, 512
-        while fanout > 16 and d @ d.clip(max=fanout) > TWO_STEP_PATHS:
-            fanout //= 2
+        def within(budget: int, fanout: int) -> int:
+            while fanout > 16 and graph.degrees @ graph.degrees.clip(max=fanout) > budget:
+                fanout //= 2
+            return fanout
+
+        fanouts = within(TWO_STEP_PATHS, 512), within(LIKENESS_PATHS, 2048)
         if graph.n_nodes + len(graph.edges) < LARGE:
-            return cls(fanout)
-        return cls(fanout, reach=256, searched_arcs=1000, tolerance=4e-3, width=16, rank=16)
+            return cls(*fanouts)
+        return cls(*fanouts, True, reach=256, searched_arcs=1000, tolerance=4e-3, width=16, rank=16)
 
 
-class Structure:
-    """One graph, made ready to describe any number of pairs."""
+class Degrees:
+    """Each end's degree, and those of the nodes around it."""
 
-    def __init__(self, graph: Graph, limits: Limits, rng: np.random.Generator) -> None:
-        a, self.limits = graph.adjacency, limits
-        linked = a.astype(bool).astype(np.float32)
-        self.degrees = d = graph.degrees.clip(min=1).astype(np.float32)
-        strengths = a.sum(axis=1)
-        chances = (a.data / np.repeat(strengths, graph.degrees)).astype(np.float32)
+    def __init__(self, graph: Graph) -> None:
+        a = graph.adjacency
+        self.linked = linked = a.astype(bool).astype(np.float32)
+        self.divisors = d = graph.degrees.clip(min=1).astype(np.float32)
+        self.strengths = a.sum(axis=1)
+        chances = (a.data / np.repeat(self.strengths, graph.degrees)).astype(np.float32)
         self.step = sparse.csr_array((chances.clip(min=1e-12), a.indices, a.indptr), a.shape)
         self.component = connected_components(linked, directed=False)[1]
         self.nodes: Columns = {
             "degree": graph.degrees.astype(np.float32),
-            "mean_weight": strengths / d / (np.median(graph.weights) if a.nnz else 1),
+            "mean_weight": self.strengths / d / (np.median(graph.weights) if a.nnz else 1),
             "component_size": np.bincount(self.component)[self.component],
             "mean_neighbour": linked @ d / d,
+            "usual_neighbour": linked @ np.log(d) / d,
             "greatest_neighbour": (linked * d).max(axis=1).toarray(),
             "least_neighbour": (linked * (1 / d)).max(axis=1).toarray(),
             "inflow": linked @ (1 / d),
@@ -75,18 +84,56 @@ class Structure:
         }
         side = np.zeros(len(d), bool) if graph.sides is None else graph.sides
         self.place = np.argsort(np.lexsort((self.nodes["mean_neighbour"], graph.degrees, side)))
-        self.low_rank = LowRank(linked, limits.rank, rng)
-        self.unit_vectors = _diffused(self.step, strengths, limits.width, rng) | {
-            f"profile_{k}": unit_rows(self.low_rank.right[:, :k]) for k in self.low_rank.ranks
-        }
 
     def lesser_first(self, pairs: Pairs) -> Pairs:
         """By side, then by degree, so that a pair and its mirror are described alike."""
         return np.where(self.place[pairs[:, :1]] < self.place[pairs[:, 1:]], pairs, pairs[:, ::-1])
 
     def describe(self, pairs: Pairs) -> Columns:
+        u, v = self.lesser_first(pairs).T
+        return {
+            **{f"lesser_{name}": values[u] for name, values in self.nodes.items()},
+            **{f"greater_{name}": values[v] for name, values in self.nodes.items()},
+            "degree_product": self.nodes["degree"][u] * self.nodes["degree"][v],
+            "degree_ratio": self.divisors[u] / self.divisors[v],
+            "unusual_degree": np.log(self.divisors[v]) - self.nodes["usual_neighbour"][u],
+            "same_component": self.component[u] == self.component[v],
+        }
+
+
+class Likeness:
+    """On a two-mode graph, the votes of similar sources and of similar targets."""
+
+    def __init__(self, degrees: Degrees, limits: Limits) -> None:
+        self.degrees, self.fanout = degrees, limits.likeness_fanout
+        self.rows = degrees.step.indptr.astype(np.uint32), degrees.step.indices.astype(np.uint32)
+
+    def describe(self, pairs: Pairs) -> Columns:
+        pairs, columns = self.degrees.lesser_first(pairs), {}
+        for end, own in (("sources", pairs), ("targets", pairs[:, ::-1])):
+            votes = _by_first_end(own, lambda p: likeness_by_links(*self.rows, p, self.fanout))
+            columns |= {f"{end}_{name}": x for name, x in zip(BY_LINKS, votes, strict=True)}
+        return columns
+
+
+class Paths:
+    """The short paths and the long walks between the ends, and their entry in a low-rank fit."""
+
+    def __init__(
+        self, graph: Graph, degrees: Degrees, limits: Limits, rng: np.random.Generator
+    ) -> None:
+        self.lesser_first, self.degrees = degrees.lesser_first, degrees.divisors
+        self.step, self.limits = degrees.step, limits
+        self.low_rank = LowRank(degrees.linked, limits.rank, rng)
+        self.unit_vectors = _diffused(self.step, degrees.strengths, limits.width, rng) | {
+            f"profile_{k}": unit_rows(self.low_rank.right[:, :k]) for k in self.low_rank.ranks
+        }
+        # A walk of two or three steps, begun by degree, joins a pair this much oftener than chance.
+        self.rarity = np.count_nonzero(graph.degrees) ** 2 / max(self.step.nnz, 1)
+
+    def describe(self, pairs: Pairs) -> Columns:
         pairs = self.lesser_first(pairs)
-        (u, v), (du, dv) = pairs.T, self.degrees[pairs.T]
+        du, dv = self.degrees[pairs.T]
         lesser, greater = self._from_first(pairs), self._from_first(pairs[:, ::-1])
         # The greater end reads the shorter row, so its counts are cut short less often.
         columns = {name: greater[name] for name in _EITHER_WAY}
@@ -95,14 +142,14 @@ class Structure:
         for end, seen in (("lesser", lesser), ("greater", greater)):
             columns |= {f"{end}_{name}": seen[name] for name in seen if name not in _EITHER_WAY}
         return columns | {
-            "degree_product": self.nodes["degree"][u] * self.nodes["degree"][v],
-            "degree_ratio": du / dv,
+            "walked": np.log1p(
+                self.rarity * (3 * columns["resource_allocation"] + 2 * columns["allocation_3"])
+            ),
             "jaccard": common / (du + dv - common),
             "overlap": common / du,
             "density_between": greater["paths_3"] / (du * dv),
             "pagerank": pagerank,
             "pagerank_by_degree": pagerank / (du * dv),
-            "same_component": self.component[u] == self.component[v],
             "distance": distances(
                 self.step.indptr, self.step.indices, pairs, self.limits.searched_arcs
             ),
@@ -129,7 +176,7 @@ class Structure:
         seen["covered"] = seen["covered"] / dv
         seen["mean_cosine"] = seen["cosines"] / dv
         seen["against_rival"] = seen["resource_allocation"] / seen["best_rival"].clip(min=1e-9)
-        return seen | {name: values[pairs[:, 0]] for name, values in self.nodes.items()}
+        return seen
 
 
 class LowRank:
@@ -140,16 +187,11 @@ class LowRank:
         damped = sparse.diags_array(1 / self.sent) @ linked @ sparse.diags_array(1 / self.received)
         self.left, values, right = truncated_svd(damped, rank, rng)
         self.right, self.ranks = right * values, (8, rank)
+        self.leading = {k: (self.left[:, :k].copy(), self.right[:, :k].copy()) for k in self.ranks}
 
     def entries(self, pairs: Pairs, rank: int) -> Floats:
-        damped = products(self.left[:, :rank], self.right[:, :rank], pairs)
+        damped = products(*self.leading[rank], np.ascontiguousarray(pairs))
         return np.asarray(damped * self.sent[pairs[:, 0]] * self.received[pairs[:, 1]])
-
-
-def products(left: Floats, right: Floats, pairs: Pairs) -> Floats:
-    """left[u] · right[v] for each pair (u, v)."""
-    sums = in_batches(pairs, lambda u, v: np.einsum("ij,ij->i", left[u], right[v]))
-    return sums.astype(np.float32)
 
 
 def _by_first_end(pairs: Pairs, table_for: Callable[[Pairs], Floats]) -> Floats:

@@ -1,0 +1,40 @@
+"""What the arrows say about a link from the first end to the second."""
+
+import numpy as np
+
+from graphchorus.common.arrays import Pairs
+from graphchorus.graph.graph import Graph
+from graphchorus.kernels.short_paths import triads
+from graphchorus.methods.ranker.structure import Columns, Degrees, Limits, LowRank
+
+
+class Direction:
+    def __init__(
+        self, graph: Graph, degrees: Degrees, limits: Limits, rng: np.random.Generator
+    ) -> None:
+        self.graph, self.degrees, self.limits = graph, degrees, limits
+        arcs = graph.one_way().astype(bool).astype(np.float32)
+        # Each neighbour is linked to (0), linked from (1), or both (2).
+        self.kinds = (arcs + 2 * arcs.T).sorted_indices().data.astype(np.int8) - 1
+        self.low_rank = LowRank(arcs, limits.rank, rng)
+        sent, received = arcs.sum(axis=1), arcs.sum(axis=0)
+        mutual = sent + received - graph.degrees
+        self.nodes = {
+            "sent": sent,
+            "received": received,
+            "answered": (mutual + 0.5) / (sent + 1),
+            "answering": (mutual + 0.5) / (received + 1),
+        }
+
+    def describe(self, pairs: Pairs) -> Columns:
+        (source, target), step = pairs.T, self.degrees.step
+        closed = triads(step.indptr, step.indices, self.kinds, pairs, self.limits.reach)
+        return {
+            "reverse": self.graph.has_edges(pairs[:, ::-1]).astype(np.float32),
+            "source_is_lesser": self.degrees.lesser_first(pairs)[:, 0] == source,
+            "sent_by_received": self.nodes["sent"][source] * self.nodes["received"][target],
+            **{f"source_{name}": x[source] for name, x in self.nodes.items()},
+            **{f"target_{name}": x[target] for name, x in self.nodes.items()},
+            **{f"triad_{k}": x for k, x in enumerate(closed.reshape(-1, 9).T)},
+            **{f"arc_rebuilt_{k}": self.low_rank.entries(pairs, k) for k in self.low_rank.ranks},
+        }

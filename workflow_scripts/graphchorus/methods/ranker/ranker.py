@@ -1,0 +1,164 @@
+"""The boosted ranker of pairs, on which `boosted_pairs` and the link chorus stand."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+import numpy as np
+from pydantic import Field
+
+from graphchorus.common.arrays import Arrays, Floats, Pairs
+from graphchorus.common.progress import progress
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.negatives import count_non_edges
+from graphchorus.methods.base import Context, LinkScorer
+from graphchorus.methods.costs import Cost
+from graphchorus.methods.fitted import Fitted
+from graphchorus.methods.preparations.candidates import Candidates, proposed
+from graphchorus.methods.ranker.examples import (
+    MOST_UNIFORM_LINKS,
+    columns_of,
+    default_links,
+    draw_folds,
+    draw_sample,
+    fold_sizes,
+    refitted,
+)
+
+if TYPE_CHECKING:
+    from graphchorus.graph.stats import GraphStats
+    from graphchorus.methods.ranker.features import Description, PairFeatures
+
+Negatives: TypeAlias = Literal["uniform", "hard"]
+
+LEAVES, UNIFORM_TREES, HARD_TREES = 12, 400, 80
+_STARTING = 0.7
+"""Seconds to load the kernels."""
+
+
+class Ranker(LinkScorer):
+    """Its scores are the log-odds of a link against a uniformly drawn non-edge.
+
+    The links of each fold, and some non-edges, are described on the graph without that fold, as a
+    missing link would be. The members in `context.refitted` are fitted on that graph too.
+    """
+
+    uses = frozenset({"weights", "direction", "optional features"})
+
+    max_links: int | None = Field(None, gt=0)
+    """About how many links to learn from. By default 20,000, or 120,000 on a two-mode graph."""
+    trees: int | None = Field(None, gt=0)
+    """Rounds of boosting. By default 400 against uniform non-edges; 80 to 240 against hard ones."""
+    learning_rate: float = Field(0.08, gt=0, le=1)
+    """The share of each tree's correction that is applied."""
+
+    def cost(self, stats: GraphStats) -> Cost:
+        folds, size = self._fold_sizes(stats)
+        once, links = Ranker.scoring_cost(self, stats, 0), folds * size
+        seconds = (
+            1.5 + folds * (once.seconds - _STARTING) + links * ((self.trees or 200) + 50) / 1e6
+        )
+        return Cost(once.mem_mb + 60 + links / 120, seconds)
+
+    def folds(self, stats: GraphStats) -> int:
+        return self._fold_sizes(stats)[0]
+
+    def _fold_sizes(self, stats: GraphStats) -> tuple[int, int]:
+        wanted = self.max_links or default_links(stats.bipartite)
+        return fold_sizes(stats.edges, wanted, stats.bipartite)
+
+    def scoring_cost(self, stats: GraphStats, pairs: int) -> Cost:
+        size, cells = stats.nodes + stats.edges, stats.nodes * stats.features
+        cells = cells if cells <= 25e6 else stats.nodes * 64
+        return Cost(
+            200 + size / 3000 + cells / 40_000 + min(pairs, 200_000) / 1000 + pairs / 15_000,
+            _STARTING + size / 250_000 + cells / 4e7 + pairs / 100_000,
+        )
+
+    def train(
+        self, graph: Graph, kinds: Sequence[Negatives], spared: Pairs, context: Context
+    ) -> dict[str, Any]:
+        """A model for each kind of negatives. The `spared` links are never examples."""
+        from graphchorus.methods.ranker.attributes import topic_basis
+        from graphchorus.methods.ranker.learning import fit_ranker
+
+        rng, two_mode = context.rng, graph.sides is not None
+        folds = list(draw_folds(graph, self.max_links or default_links(two_mode), spared, rng))
+        if not folds or not count_non_edges(graph):
+            return {}
+        model = {"seed": np.array(rng.integers(2**32)), "basis": topic_basis(graph, rng)}
+        examples = self._examples(graph, folds, _features(graph, model), "hard" in kinds, context)
+        *columns, widths = zip(*examples, strict=True)
+        (x, linked, uniform, offsets), model["widths"] = map(np.concatenate, columns), widths[0]
+        for kind in kinds:
+            size = np.clip(linked.sum() / MOST_UNIFORM_LINKS, 1, 3) if kind == "hard" else 1
+            boosting = {"learning_rate": self.learning_rate, "num_leaves": round(LEAVES * size)}
+            boosting |= {"max_depth": round(5 + size), "extra_trees": kind == "uniform"}
+            rounds = self.trees or round(size * (HARD_TREES if kind == "hard" else UNIFORM_TREES))
+            data = (x, linked, offsets)
+            if kind == "uniform":
+                data = (x[uniform], linked[uniform], np.zeros(uniform.sum()))
+            model |= prefixed(kind, fit_ranker(*data, boosting, rounds, rng))
+        return model
+
+    def log_odds(
+        self,
+        graph: Graph,
+        model: Arrays,
+        kinds: Sequence[Negatives],
+        pairs: Pairs,
+        members: Sequence[Arrays],
+        memory: dict[str, Any],
+    ) -> Floats:
+        """Kinds × pairs. `members` are the refitted members' scores of these pairs."""
+        from graphchorus.methods.ranker.learning import ranker_scores
+
+        scores = np.zeros((len(kinds), len(pairs)), np.float32)
+        if "seed" not in model:
+            return scores
+        if "description" not in memory:
+            memory["description"] = _features(graph, model).on(graph)
+        description: Description = memory["description"]
+        for rows, x in description.batches(pairs, columns_of(members)):
+            scores[:, rows] = [ranker_scores(part(model, kind), x) for kind in kinds]
+        return scores
+
+    def _examples(
+        self,
+        graph: Graph,
+        folds: Sequence[Pairs],
+        features: PairFeatures,
+        hard: bool,
+        context: Context,
+    ) -> Iterator[tuple[Any, ...]]:
+        """Batches of pairs × features, with the rest of their `Sample` and the members' widths."""
+        rng, methods = context.rng, dict(context.refitted)
+        proposer = methods.pop("proposer", Candidates())
+        share = min(MOST_UNIFORM_LINKS / sum(map(len, folds)), 1)
+        for links in progress(folds, "folds"):
+            fits = refitted(methods, rest := graph.without(links), rng)
+            retrievers = {k: fits.pop(k) for k in list(fits) if k.startswith("retriever")}
+            proposing = Fitted(proposer, int(rng.integers(2**32)), {}, retrievers)
+            sample = draw_sample(
+                graph, links, proposed(proposing, rest) if hard else None, share, rng
+            )
+            members = [fit.score(rest, sample.pairs, context.device) for fit in fits.values()]
+            widths = np.array([len(columns_of([own])) for own in members], int)
+            for rows, x in features.on(rest).batches(sample.pairs, columns_of(members)):
+                yield x, *(column[rows] for column in sample[1:]), widths
+
+
+def prefixed(name: str, arrays: Arrays) -> Arrays:
+    return {f"{name}.{key}": array for key, array in arrays.items()}
+
+
+def part(model: Arrays, name: str) -> Arrays:
+    """Those that were `prefixed` with this name."""
+    return {key[len(name) + 1 :]: model[key] for key in model if key.startswith(f"{name}.")}
+
+
+def _features(graph: Graph, model: Arrays) -> PairFeatures:
+    from graphchorus.methods.ranker.features import PairFeatures
+
+    return PairFeatures(graph, int(model["seed"]), model["basis"])
