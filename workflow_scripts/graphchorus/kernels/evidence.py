@@ -41,7 +41,8 @@ def joining_nodes(
             spread_from = -1 if linked else v
             for b in theirs:
                 for at in range(indptr[b], indptr[b + 1] if b != u else 0):
-                    if spread[a := indices[at]] != k:
+                    a = indices[at]
+                    if spread[a] != k:
                         spread[a], paths[a], rarest[a] = k, 0, b
                     paths[a] += 1
                     if degrees[b] < degrees[rarest[a]]:

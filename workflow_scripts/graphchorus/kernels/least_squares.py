@@ -25,7 +25,7 @@ def neighbour_systems(
     sides = np.zeros((len(wanted), size), np.float32)
     shared, reached = np.zeros(len(merit), np.float32), np.empty(len(merit), np.uint32)
     n_rows = len(rows[0]) - 1
-    held = np.zeros(n_rows, np.uint16)
+    held = np.zeros(n_rows, np.uint32)
     places, values = np.empty((n_rows, size), np.uint16), np.empty((n_rows, size), np.float32)
     (indptr, indices, data), (starts, members, weights) = rows, columns
     for k, i in enumerate(wanted):
@@ -33,7 +33,8 @@ def neighbour_systems(
         for at in range(starts[i], min(starts[i + 1], starts[i] + REACH)):
             x = members[at]
             for onward in range(indptr[x], min(indptr[x + 1], indptr[x] + REACH)):
-                if (j := indices[onward]) != i:
+                j = indices[onward]
+                if j != i:
                     if shared[j] == 0:
                         reached[count] = j
                         count += 1
@@ -71,7 +72,8 @@ def improve_factors(
     conjugate gradients of Takács et al. (2011).
     """
     indptr, indices, data = extra
-    residual, direction, product = np.empty((3, own.shape[1]), np.float32)
+    residual = np.empty(own.shape[1], np.float32)
+    direction, product = residual.copy(), residual.copy()
     for row in wanted:
         x, columns = own[row], indices[indptr[row] : indptr[row + 1]]
         weights = data[indptr[row] : indptr[row + 1]]
@@ -100,10 +102,11 @@ def _times(
     gram: Floats, other: Floats, columns: Ints, extra: Floats, x: Floats, goal: int, out: Floats
 ) -> None:
     """The left side of the equation for x, less `goal` times its right side."""
-    for d in range(len(x)):
-        out[d] = dot(gram[d], x)
-    for k, column in enumerate(columns):
-        y = other[column]
-        weight = np.float32(extra[k] * dot(y, x) - goal * (1 + extra[k]))
+    np.dot(gram, x, out)
+    for k in range(len(columns)):
+        column, product = columns[k], np.float32(0)
         for d in range(len(x)):
-            out[d] += weight * y[d]
+            product += other[column, d] * x[d]
+        weight = np.float32(extra[k] * product - goal * (1 + extra[k]))
+        for d in range(len(x)):
+            out[d] += weight * other[column, d]

@@ -24,7 +24,8 @@ def top_columns(table: Floats, count: int, row_keys: Ints, column_keys: Ints) ->
             for at in range(len(part)):
                 passing += part[at] >= floor
             for at in range(len(part) if passing else 0):
-                if (value := part[at]) < values[-1] or value == -np.inf:
+                value = part[at]
+                if value < values[-1] or value == -np.inf:
                     continue
                 key, place = row_keys[k] * column_keys[start + at], count
                 while place and (value, key) > (values[place - 1], keys[place - 1]):

@@ -14,7 +14,8 @@ class Chorus(ByRole):
     """Combines its members. Its own validation scores are out of fold.
 
     For links, a boosted ranker learns from pair features and the members' scores. For labels, it
-    weighs the members by the validation labels, or without any averages. See [the chorus](chorus.md).
+    weighs the members by the validation labels, or without any averages.
+    See [the chorus](chorus.md).
     """
 
     members: tuple[Entry, ...] | None = Field(None, min_length=1)

@@ -45,7 +45,7 @@ class Checked(NamedTuple):
         """Scorers × links: how high each ranks each link.
 
         Their mean is the AUC or, where each link has its own negatives, the mean reciprocal rank.
-        For `top`, a link counts by its rank in the one list, or on a two-mode graph in its source's.
+        For `top`, a link counts by its rank in the list: on a two-mode graph, its source's own.
         """
         return np.array([self._merits(graph, own, objective) for own in scores])
 

@@ -32,10 +32,10 @@ class Als(Recommender):
     """
 
     factors: int | None = Field(None, gt=0)
-    """The length of each vector. By default a sixth of the root of the number of edges, up to 128."""
+    """A vector's length. By default 4 + a quarter of the root of the number of edges, up to 128."""
     confidence: float = Field(14, gt=0)
     """The mean of c over the links."""
-    regularisation: float = Field(2.5, gt=0)
+    regularisation: float = Field(3, gt=0)
     """The ridge penalty, in units of the mean degree."""
     sweeps: int = Field(6, gt=0)
     """How often the sources' vectors and then the targets' are improved."""
@@ -80,7 +80,7 @@ class Als(Recommender):
         return damped * (self.confidence * links.nnz / (damped.sum() or 1))
 
     def _factors(self, edges: int) -> int:
-        return self.factors or min(int(edges**0.5 / 6) + 4, 128)
+        return self.factors or min(int(edges**0.5 / 4) + 4, 128)
 
 
 def _linked(links: sparse.csr_array) -> list[int]:

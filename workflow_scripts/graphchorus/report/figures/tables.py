@@ -50,7 +50,8 @@ def weights_figure(weights: pd.DataFrame, styles: Styles) -> Figure:
     left, height = style.inches(labels) + 0.2, max(0.26 * len(means), min(0.42 * len(means), 2.2))
     figure = Figure(figsize=(style.WIDTH, height + 0.6))
     panel = style.place(figure, left, 0.08, style.WIDTH - left - 0.2, height)
-    panel.barh(rows, means, 0.62, color=[styles[member].color for member in means.index])
+    colours = [styles[name].color if name in styles else style.PALE for name in means.index]
+    panel.barh(rows, means, 0.62, color=colours)
     if (seeds := len(weights)) > 1:
         each = weights[means.index].to_numpy()
         panel.scatter(each, np.tile(rows, seeds), 30, style.INK, marker="|", lw=0.8, clip_on=False)

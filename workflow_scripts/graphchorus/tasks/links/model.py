@@ -97,17 +97,17 @@ class LinkModel(Model):
 
     def scores_of(self, pairs: Ints) -> Floats:
         """Of pairs of node numbers."""
-        if (sides := self.graph.sides) is not None:
-            if (same := sides[pairs[:, 0]] == sides[pairs[:, 1]]).any():
-                first, second = (self.graph.ids[node] for node in pairs[same][0])
-                raise InputError(f"pairs: {first!r} and {second!r} are on the same side.")
+        sides = self.graph.sides
+        if sides is not None and (same := sides[pairs[:, 0]] == sides[pairs[:, 1]]).any():
+            first, second = (self.graph.ids[node] for node in pairs[same][0])
+            raise InputError(f"pairs: {first!r} and {second!r} are on the same side.")
         pairs = source_first(self.graph, pairs)
         return self.current[0].score(self.structure, pairs, self.device)["scores"]
 
     def _links_of(
         self, asked: Ints, config: PredictConfig, inward: bool
     ) -> tuple[Ints, Ints, Floats, Ints]:
-        """Each link's place in `asked`, its other end, its score and its row in the fit's ranking."""
+        """Each link's place in `asked`, its other end, its score and its row in the ranking."""
         graph, ranking = self.graph, self._fitted_ranking
         ends = self._candidates_of(asked).T if self.newer else (ranking.sources, ranking.targets)
         rows, owners, others = self._touching(ends, asked, inward)

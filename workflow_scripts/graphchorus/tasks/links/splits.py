@@ -263,8 +263,8 @@ def _with_own_negatives(graph: Graph, links: Pairs, path: Path, where: str) -> I
         raise InputError(f"{where}: {path} is not a NumPy array of numbers or text.") from None
     if ids.ndim != 3 or (len(ids), ids.shape[2]) != links.shape or not ids.size:
         raise InputError(
-            f"{where}: {path} has the shape {ids.shape}, but it should be ({len(links)}, negatives, "
-            "2): a row for each listed link, in their order."
+            f"{where}: {path} has the shape {ids.shape}, but it should be ({len(links)}, "
+            "negatives, 2): a row for each listed link, in their order."
         )
     rows = np.empty(ids.shape, np.int64)
     for end in (0, 1):
