@@ -37,7 +37,10 @@ def trial(graph, seed, methods, part):
         for method, spec in links.measured(dataset).items():
             own, started = spec.for_lists() if drawn.candidates else spec, time.process_time()
             scores = value(holdout.view(part).scores(own, drawn.pairs))["scores"]
-            seconds, scored = time.process_time() - started, Scored(scores[labels["positives"]], scores[labels["negatives"]])
+            seconds, scored = (
+                time.process_time() - started,
+                Scored(scores[labels["positives"]], scores[labels["negatives"]]),
+            )
             if metric == "hits@100":
                 # HeaRT ranks every link among the one shared set of negatives.
                 shape = len(scored.positives), len(scored.negatives)
@@ -67,7 +70,9 @@ def main():
         means = own.pivot_table("score", "method", "graph", sort=False)
         print(f"\n{metric}\n{means.assign(mean=means.mean(axis=1)).round(2).to_string()}")
         about = own[own["method"] == first].groupby("graph", sort=False)[["margin", "seconds"]]
-        print(f"{first}, for one seed: its 95% margin and CPU time\n{about.mean().T.round(1).to_string()}")
+        print(
+            f"{first}, for one seed: its 95% margin and CPU time\n{about.mean().T.round(1).to_string()}"
+        )
         if min(means.shape) > 1:
             p = ttest_rel(means.loc[first], means.drop(first).max()).pvalue
             print(f"Against the best other method on each graph, a paired t-test gives p = {p:.2g}")

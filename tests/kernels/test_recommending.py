@@ -59,7 +59,9 @@ def test_conjugate_gradients_reach_the_weighted_least_squares_solution():
     improve_factors(for_kernels(X), own, other, other.T @ other + ridge, np.arange(30), 6)
     for x, extra in zip(own, X.toarray(), strict=True):
         weighted = other.T * (1 + extra)
-        assert_allclose(x, np.linalg.solve(weighted @ other + ridge, weighted @ (extra > 0)), atol=1e-4)
+        assert_allclose(
+            x, np.linalg.solve(weighted @ other + ridge, weighted @ (extra > 0)), atol=1e-4
+        )
 
 
 def test_likeness_by_links_follows_its_definitions():
@@ -80,7 +82,9 @@ def test_likeness_by_vectors_follows_its_definitions():
     for (u, v), found in zip(PAIRS, likeness_by_vectors(*ROWS, z, PAIRS, 99), strict=True):
         c, d = z @ z[u] * A[v] * (np.arange(30) != u), max(A[v].sum(), 1)
         best = np.sort(c)[-3:]
-        assert_allclose(found, [best[-1], best.mean(), c.sum() / d, (c.clip(0) ** 4).sum() / d], atol=1e-5)
+        assert_allclose(
+            found, [best[-1], best.mean(), c.sum() / d, (c.clip(0) ** 4).sum() / d], atol=1e-5
+        )
 
 
 def test_joining_nodes_are_the_rarest_shared_ones_or_else_the_inner_nodes_of_real_paths():

@@ -24,7 +24,7 @@ def neighbour_systems(
     grams = np.zeros((len(wanted), size, size), np.float32)
     sides = np.zeros((len(wanted), size), np.float32)
     shared, reached = np.zeros(len(merit), np.float32), np.empty(len(merit), np.uint32)
-    n_rows = len(rows[0]) - 1
+    n_rows, merits = len(rows[0]) - 1, np.empty(size, np.float32)
     held = np.zeros(n_rows, np.uint32)
     places, values = np.empty((n_rows, size), np.uint16), np.empty((n_rows, size), np.float32)
     (indptr, indices, data), (starts, members, weights) = rows, columns
@@ -39,13 +39,19 @@ def neighbour_systems(
                         reached[count] = j
                         count += 1
                     shared[j] += max(weights[at] * data[onward], np.float32(1e-20))
-        near = reached[:count]
-        if count > size:
-            merits = shared[near] * merit[near]
-            near = near[merits >= np.partition(merits, count - size)[count - size]][:size]
-        gram = grams[k]
+        used = 0
+        for j in reached[:count]:
+            value = shared[j] * merit[j]
+            if used < size or value > merits[-1]:
+                used = min(used + 1, size)
+                place = used - 1
+                while place and merits[place - 1] < value:
+                    chosen[k, place], merits[place] = chosen[k, place - 1], merits[place - 1]
+                    place -= 1
+                chosen[k, place], merits[place] = j, value
+        near, gram = chosen[k, :used], grams[k]
         for p, j in enumerate(near):
-            chosen[k, p], sides[k, p] = j, shared[j]
+            sides[k, p] = shared[j]
             for at in range(starts[j], min(starts[j + 1], starts[j] + REACH)):
                 x, weight = members[at], weights[at]
                 places[x, held[x]], values[x, held[x]] = p, weight
