@@ -49,7 +49,7 @@ def compare(name):
     print(f"CPU seconds: {seconds.round(1).to_dict()}; the whole process held {peak_gb():.1f} GB")
     chorus, by_degree = (scores["mean"][method][METRICS] for method in ("chorus", "popularity"))
     return {
-        "accuracy": (chorus < TARGETS[name]).any(),
+        "accuracy": (chorus.to_numpy() < TARGETS[name]).any(),
         "the figures of ranking by degree": not np.allclose(by_degree, BY_DEGREE[name], atol=1e-3),
         "time": seconds["chorus"] > MOST_SECONDS,
         "memory": peak_gb() > MOST_GB,

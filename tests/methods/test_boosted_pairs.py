@@ -4,17 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from graphchorus.methods.scorers._near_misses import draw_near_misses, log_oversampling
-from graphchorus.methods.scorers._pair_features import PairFeatures
-from graphchorus.methods.scorers._pair_structure import TWO_STEP_PATHS, Limits
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 from sklearn.metrics import roc_auc_score
 
 from graphchorus.graph.graph import Graph
-from graphchorus.graph.negatives import are_non_edges, sample_non_edges
+from graphchorus.graph.negatives import are_non_edges, count_non_edges, sample_non_edges
 from graphchorus.methods.base import Context
-from graphchorus.methods.scorers import boosted_pairs
+from graphchorus.methods.preparations.candidates import Candidates
+from graphchorus.methods.ranker import features
+from graphchorus.methods.ranker.examples import draw_sample
+from graphchorus.methods.ranker.features import Description
+from graphchorus.methods.ranker.structure import TWO_STEP_PATHS, Limits
 from graphchorus.methods.scorers.boosted_pairs import BoostedPairs
 from tests.graphs import bipartite_graph, community_graph, random_graph
 
@@ -59,14 +60,14 @@ sys.exit("lightgbm" in sys.modules)
 
 @either_kind
 def test_a_training_link_is_hidden_from_the_graph_that_describes_it(negatives, monkeypatch):
-    distances, describe = [], PairFeatures.describe
+    distances, describe = [], Description.describe
 
     def watched(self, pairs):
         columns = describe(self, pairs)
         distances.extend(columns["distance"])
         return columns
 
-    monkeypatch.setattr(PairFeatures, "describe", watched)
+    monkeypatch.setattr(Description, "describe", watched)
     fitted(random_graph(), negatives)
     assert min(distances) == 2
 
@@ -124,15 +125,22 @@ def test_attributes_predict_links_that_no_path_does(kind):
     [random_graph(14, 22), random_graph(14, 30, directed=True), bipartite_graph(7, 9, 22)],
     ids=["undirected", "directed", "bipartite"],
 )
-def test_near_misses_are_drawn_as_often_as_the_score_allows_for(graph):
-    rng = np.random.default_rng(0)
-    pairs, fold = sample_non_edges(graph, 999, rng), graph.without(graph.edges[::8])
-    drawn = np.vstack([draw_near_misses(graph, fold, 40, rng) for _ in range(1500)])
-    counts = np.bincount(graph.encode(drawn), minlength=graph.n_nodes**2)[graph.encode(pairs)]
-    assert counts.sum() == len(drawn)
-    columns = PairFeatures(fold, Limits.on(graph), None, rng).describe(pairs)
-    expected = 40 * 1500 / len(pairs) * np.exp(log_oversampling(graph, fold, columns))
-    assert_allclose(counts, expected, rtol=0.15)
+@pytest.mark.parametrize("share", [1, 0.5])
+def test_links_and_non_edges_are_drawn_as_often_as_their_offsets_allow_for(graph, share):
+    rng, links = np.random.default_rng(0), graph.edges[::5][:4]
+    candidates = Candidates(per_node=2).fit(graph.without(links), Context(rng))
+    samples = [draw_sample(graph, links, candidates, share, rng) for _ in range(1500)]
+    pairs, linked, _, offsets = map(np.concatenate, zip(*samples, strict=True))
+    codes, first, counts = np.unique(graph.encode(pairs), return_index=True, return_counts=True)
+    proposed, others = np.isin(codes, graph.encode(candidates["pairs"])), ~linked[first]
+    kept = 1500 * np.where(proposed, 1, share)
+    assert_allclose(counts[~others], kept[~others], rtol=0.1)
+    assert others.sum() == count_non_edges(graph)
+    expected = kept * np.exp(-offsets[first]) * 2 * len(links) / others.sum()
+    assert (np.abs(counts - expected) < 4 * np.sqrt(expected))[others].all()
+    assert counts[others & proposed].sum() == pytest.approx(
+        expected[others & proposed].sum(), rel=0.02
+    )
 
 
 def test_hard_negatives_still_leave_distant_pairs_last():
@@ -146,17 +154,17 @@ def test_rows_that_are_cut_short_keep_scores_symmetric_and_blind_to_numbering(mo
     rng = np.random.default_rng(0)
     leaves = [rng.choice(np.arange(20, 420), 100, replace=False) for _ in range(20)]
     edges = np.column_stack([np.arange(20).repeat(100), np.concatenate(leaves)])
-    graph, seen, describe = Graph.from_pairs(420, edges), [], PairFeatures.describe
+    graph, seen, describe = Graph.from_pairs(420, edges), [], Description.describe
     score, pairs = fitted(graph), sample_non_edges(graph, 3000, rng)
     assert_array_equal(score(pairs), score(pairs[:, ::-1]))
-    monkeypatch.setattr(boosted_pairs, "PAIRS_AT_ONCE", 700)
+    monkeypatch.setattr(features, "PAIRS_AT_ONCE", 700)
     assert_array_equal(score(pairs)[:500], score(pairs[:500]))
 
     def watched(self, pairs):
-        seen.append(self.structure.nodes["degree"])
+        seen.append(self.degrees.nodes["degree"])
         return describe(self, pairs)
 
-    monkeypatch.setattr(PairFeatures, "describe", watched)
+    monkeypatch.setattr(Description, "describe", watched)
     score(pairs)
     assert 120 < np.flatnonzero(seen[0] == 100).mean() < 300
 

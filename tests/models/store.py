@@ -2,7 +2,7 @@
 
 import graphchorus as gc
 from graphchorus.io.model_files import FORMAT
-from tests.models import graphs
+from tests.models import graphs, shop
 from tests.models.test_saving import STORED
 
 SMALL = {"dimensions": 4}
@@ -14,6 +14,7 @@ MEMBERS = {
         {"method": "node2vec", "head": "logistic_l1", **SMALL},
         "resource_allocation",
         "katz",
+        {"method": "ease", "neighbours": 4},
     ],
     "nodes": [
         {"method": "boosted_nodes", "trees": 10},
@@ -29,8 +30,14 @@ if __name__ == "__main__":
     for task, members in MEMBERS.items():
         path = STORED / f"{FORMAT}-{task}.model"
         assert not path.exists(), "Raise FORMAT first."
-        model = gc.fit(graphs.earlier(), task, members=members)
+        model = gc.fit(
+            graphs.earlier(), task, members=members, **{"trees": 10} if task == "links" else {}
+        )
         model.save(path)
         for when, own in (("fitted", model), ("newer", model.with_graph(graphs.later()))):
             table = graphs.answers(own)["score_pairs" if task == "links" else "scores"]
             table.reset_index().round(4).to_csv(STORED / f"{FORMAT}-{task}-{when}.csv", index=False)
+    model = gc.fit(shop.earlier(), trees=10)
+    model.save(STORED / f"{FORMAT}-two-mode.model")
+    for when, own in (("fitted", model), ("newer", model.with_graph(shop.later()))):
+        shop.answers(own).round(4).to_csv(STORED / f"{FORMAT}-two-mode-{when}.csv", index=False)

@@ -43,10 +43,9 @@ def test_a_method_too_slow_for_the_effort_is_left_out_with_its_expected_time():
     assert "node2vec" in selection(HUGE, listed=["node2vec", "chorus"]).specs["chorus"].members
 
 
-def test_shared_neighbours_are_not_counted_across_sides():
-    found = selection(BIPARTITE)
-    assert "bipartite" in found.left_out["resource_allocation"]
-    assert "katz" in found.specs["chorus"].members
+def test_a_two_mode_graph_gets_the_recommenders():
+    members = selection(BIPARTITE).specs["chorus"].names
+    assert members == ("popularity", "item_walk", "gf_cf", "ease", "als")
 
 
 def test_a_chorus_takes_in_what_is_listed_beside_it_but_never_another_chorus():
@@ -69,7 +68,7 @@ def test_the_reported_weights_are_those_behind_the_first_metric(metrics, objecti
     experiments = {"e": {"task": "links", "methods": "chorus", "metrics": metrics}}
     (e,) = Plan({"datasets": {"d": {"builtin": "lesmis"}}, "experiments": experiments}).experiments
     fit = e.evaluation(e.datasets[0], 0).notes["test"]["chorus"].step
-    assert fit.method.model_dump() == {"objective": objective}
+    assert fit.method.objective == objective
 
 
 @pytest.fixture
@@ -97,7 +96,7 @@ def test_past_its_limit_a_listed_method_is_left_out_there_and_refused_if_it_can_
         plan(["planted"], ["jaccard", "katz"])
 
 
-def test_a_chorus_reads_its_members_saved_scores_and_fits_none_again():
+def test_a_chorus_reads_its_slow_members_saved_scores_and_fits_none_again():
     listed = ["node2vec", "katz"]
     methods = {"chorus": {"members": listed}}
     alone, joined = (

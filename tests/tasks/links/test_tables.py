@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.testing import assert_array_equal
 
-from graphchorus.tasks.links.tables import agrees
+from graphchorus.tasks.links.ranking import agrees
 
 
 def test_a_member_agrees_where_it_ranks_a_link_about_as_high_as_the_list_does():

@@ -64,7 +64,7 @@ def hit_chances(backtests: Sequence[Floats], length: int) -> Floats:
     means = isotonic_regression(
         np.add.reduceat(rates, starts) / sizes, weights=sizes, increasing=False
     ).x
-    return np.interp(np.arange(length), starts + (sizes - 1) / 2, means)
+    return np.asarray(np.interp(np.arange(length), starts + (sizes - 1) / 2, means))
 
 
 def _rates(backtests: Sequence[Floats], length: int) -> Floats:

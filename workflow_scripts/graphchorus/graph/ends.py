@@ -3,6 +3,7 @@
 from typing import NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from graphchorus.common.arrays import Floats, Ints, Pairs
@@ -15,7 +16,7 @@ class Ends(NamedTuple):
 
     sources: Ints
     targets: Ints
-    places: Ints
+    places: NDArray[np.int64]
     """Each node's place among the sources or the targets."""
     links: sparse.csr_array
     """Sources × targets: the weights. An undirected edge without sides is there both ways."""

@@ -25,7 +25,9 @@ def top_targets(
 
     of_sources, of_targets = rng.integers(2**64, size=(2, len(ends.places)), dtype=np.uint64) | 1
     size = max(CELLS_AT_ONCE // max(len(ends.targets), 1), 1)
-    found = [(np.empty((0, 2), np.int64), np.empty(0, np.float32), np.empty(0, np.int32))]
+    found: list[tuple[Ints, Floats, Ints]] = [
+        (np.empty((0, 2), np.int64), np.empty(0, np.float32), np.empty(0, np.int32))
+    ]
     for start in progress(range(0, len(sources), size), "blocks of sources"):
         scores = table(block := sources[start : start + size])
         scores[ends.links[ends.places[block]].nonzero()] = -np.inf

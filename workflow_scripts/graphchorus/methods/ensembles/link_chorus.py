@@ -60,7 +60,7 @@ class LinkChorus(Ranker, LinkCombiner):
         members = [context.inputs[f"member_{k}"] for k in range(len(model["quick"]))]
         starts = self._starts(graph, model, pairs, members, context.memory)
         if "scales" not in model:
-            return starts[0]
+            return np.asarray(starts[0])
         starts = _with_others(starts, model, members, model["scales"])
         if "fold_0.start" not in model:
             return _corrected(part(model, "last"), starts)
@@ -111,8 +111,12 @@ class LinkChorus(Ranker, LinkCombiner):
         found = {"scales": here, "stretches": stretch, "shifts": shifts}
         starts = _with_others(starts, {**model, **found}, members, there)
 
+        seed = context.rng.integers(2**32)
+
         def chosen(rows: Ints) -> Arrays:
-            return self._choose(graph, starts[:, rows], len(z), checked.only(rows), context.rng)
+            # With one stream for all, a fold's choice would follow what was drawn for the others.
+            rng = np.random.default_rng(seed)
+            return self._choose(graph, starts[:, rows], len(z), checked.only(rows), rng)
 
         found |= prefixed("last", chosen(np.arange(len(rows))))
         if not graph.has_edges(checked.pairs[checked.linked]).any():
@@ -167,7 +171,7 @@ class LinkChorus(Ranker, LinkCombiner):
             gains = np.eye(len(gains))[_others(model)[member]] * (gains.sum() or 1)
         if "gains" in last:
             gains[_others(model)] += last["gains"][1:]
-        return gains / gains.sum() if gains.any() else np.eye(len(gains))[-1]
+        return np.asarray(gains / gains.sum() if gains.any() else np.eye(len(gains))[-1])
 
 
 def _others(model: Arrays) -> Ints:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from graphchorus.common.arrays import Floats, Ints, Pairs
 from graphchorus.common.progress import progress
@@ -50,11 +51,13 @@ class PairFeatures:
 class Description:
     """One graph, made ready to describe any number of pairs."""
 
-    def __init__(self, numbers: Ints, degrees: Degrees, groups: Sequence[Group]) -> None:
+    def __init__(
+        self, numbers: NDArray[np.int64], degrees: Degrees, groups: Sequence[Group]
+    ) -> None:
         self.numbers, self.degrees, self.groups = numbers, degrees, groups
 
     def describe(self, pairs: Pairs) -> Columns:
-        pairs = self.numbers[pairs].astype(np.int64, copy=False)
+        pairs = self.numbers[pairs]
         return {name: x for group in self.groups for name, x in group.describe(pairs).items()}
 
     def batches(self, pairs: Pairs, further: Sequence[Floats]) -> Iterator[tuple[Ints, Floats]]:

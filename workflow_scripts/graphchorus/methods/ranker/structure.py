@@ -109,7 +109,7 @@ class Likeness:
         self.rows = degrees.step.indptr.astype(np.uint32), degrees.step.indices.astype(np.uint32)
 
     def describe(self, pairs: Pairs) -> Columns:
-        pairs, columns = self.degrees.lesser_first(pairs), {}
+        pairs, columns = self.degrees.lesser_first(pairs), Columns()
         for end, own in (("sources", pairs), ("targets", pairs[:, ::-1])):
             votes = _by_first_end(own, lambda p: likeness_by_links(*self.rows, p, self.fanout))
             columns |= {f"{end}_{name}": x for name, x in zip(BY_LINKS, votes, strict=True)}

@@ -160,7 +160,7 @@ class Recommender(LinkScorer):
             return np.array([sum(parts), *(parts if len(parts) > 1 else ()), *details])
 
         found = columns(cells := ends.places[source_first(graph, pairs)])
-        return list(found + columns(cells[:, ::-1].copy()) if is_symmetric(graph) else found)
+        return list(np.add(found, columns(cells[:, ::-1].copy())) if is_symmetric(graph) else found)
 
     def score_targets(self, graph: Graph, model: Arrays, sources: Ints, context: Context) -> Floats:
         if is_symmetric(graph):

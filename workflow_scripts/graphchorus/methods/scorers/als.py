@@ -85,7 +85,7 @@ class Als(Recommender):
 
 def _linked(links: sparse.csr_array) -> list[int]:
     """How many sources and how many targets have a link."""
-    return [np.count_nonzero(links.sum(axis=axis)) for axis in (1, 0)]
+    return [int(np.count_nonzero(links.sum(axis=axis))) for axis in (1, 0)]
 
 
 def _improve(

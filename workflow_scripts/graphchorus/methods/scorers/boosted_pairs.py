@@ -20,5 +20,4 @@ class BoostedPairs(Ranker):
         return self.train(graph, [self.negatives], graph.edges[:0], context)
 
     def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
-        (scores,) = self.log_odds(graph, model, [self.negatives], pairs, [], context.memory)
-        return scores
+        return self.log_odds(graph, model, [self.negatives], pairs, [], context.memory).ravel()

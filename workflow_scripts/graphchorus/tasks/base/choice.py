@@ -25,7 +25,7 @@ class ChooseMethod(Step):
     def run(self, inputs: Inputs) -> Outputs:
         if len(self.members) == 1:
             ((winner, members),) = self.members.items()
-            weighs = f"it weighs its {members} members on validation data"
+            weighs = f"it weighs its {members} members on held-out data"
             reason = weighs if members else "the only method in the running"
             return {self.choice: {"winner": winner, "reason": reason}}
         merits = {method: self.merit(method, inputs) for method in self.members}

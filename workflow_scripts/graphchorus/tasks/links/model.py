@@ -83,6 +83,7 @@ class LinkModel(Model):
     def tables(self, questions: Questions) -> dict[str, pd.DataFrame]:
         from graphchorus.tasks.links.tables import described_pairs
 
+        top: dict[str, Any]
         tables, top = {}, {} if questions.top is None else {"top": questions.top}
         if questions.nodes:
             asked = questions.nodes

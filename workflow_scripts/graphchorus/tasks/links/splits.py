@@ -8,7 +8,7 @@ from typing import Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from graphchorus.common.arrays import Arrays, Bools, Ints, Pairs
+from graphchorus.common.arrays import Arrays, Bools, Pairs
 from graphchorus.common.errors import InputError
 from graphchorus.common.settings import Settings
 from graphchorus.graph.ends import places_by_source
@@ -29,7 +29,7 @@ class HeldOut:
     """The nodes that an evaluation pair may involve."""
     notes: tuple[str, ...] = ()
     """Where the split departs from what was asked, for the summary."""
-    ranked: Ints = field(default_factory=lambda: np.empty((0, 0, 2), np.int64))
+    ranked: Pairs = field(default_factory=lambda: np.empty((0, 0, 2), np.int64))
     """Where the split lists negatives for each link: a row of pairs for each, the link first."""
 
     def cut_off(self) -> float:
@@ -255,7 +255,7 @@ def _is_array(path: Path | None) -> bool:
     return path is not None and path.suffix == ".npy"
 
 
-def _with_own_negatives(graph: Graph, links: Pairs, path: Path, where: str) -> Ints:
+def _with_own_negatives(graph: Graph, links: Pairs, path: Path, where: str) -> Pairs:
     """They are taken as listed: in HeaRT's, a few are other held-out links."""
     try:
         ids = np.load(path, allow_pickle=False)
