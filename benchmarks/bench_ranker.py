@@ -70,9 +70,8 @@ def main():
         means = own.pivot_table("score", "method", "graph", sort=False)
         print(f"\n{metric}\n{means.assign(mean=means.mean(axis=1)).round(2).to_string()}")
         about = own[own["method"] == first].groupby("graph", sort=False)[["margin", "seconds"]]
-        print(
-            f"{first}, for one seed: its 95% margin and CPU time\n{about.mean().T.round(1).to_string()}"
-        )
+        print(f"{first}, for one seed: its 95% margin and CPU time")
+        print(about.mean().T.round(1).to_string())
         if min(means.shape) > 1:
             p = ttest_rel(means.loc[first], means.drop(first).max()).pvalue
             print(f"Against the best other method on each graph, a paired t-test gives p = {p:.2g}")

@@ -43,7 +43,7 @@ use rule fit as carve_validation with:
     cache: CACHED
 
 
-# Weigh link scorers by their scores of the validation links, or pick the best trial.
+# Fit the ranker of links on pair features and its members' scores, or pick the best trial.
 use rule fit as combine_links with:
     wildcard_constraints:
         stage="combine_links",

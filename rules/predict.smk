@@ -9,7 +9,7 @@ use rule step as evaluate with:
         stage="evaluate",
 
 
-# Pick the unlinked pairs worth scoring, a bounded number for each node.
+# Join what the retrievers propose: a bounded number of unlinked pairs for each node.
 use rule fit as propose_candidates with:
     wildcard_constraints:
         stage="propose_candidates",

@@ -55,8 +55,9 @@ def settings_page():
         "## Metrics",
         "\n".join(["| Task | Default | All |", "|---|---|---|", *metrics]),
         "## Effort",
-        "For `links`, a bipartite graph also gets `katz`, and a directed one `katz` and the "
-        "control `reciprocity`. A method that does not suit the graph's size or kind is "
+        "For `links`, a directed graph also gets `katz` and the control `reciprocity`, and a "
+        "two-mode graph has [its own methods and metrics](recommendations.md#what-runs). "
+        "A method that does not suit the graph's size or kind is "
         "[left out](chorus.md#members).",
         "\n".join(["| Task | Effort | Seeds | Methods |", "|---|---|--:|---|", *efforts]),
     ]

@@ -1,4 +1,4 @@
-# The tables of docs/chorus.md. Add `--config effort=standard` for that level, with 3 seeds.
+# The eight graphs of docs/chorus.md as a whole study, with ten seeds and at half the links too.
 name: chorus_links
 effort: quick
 embeddings: false

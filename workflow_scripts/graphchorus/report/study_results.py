@@ -30,9 +30,8 @@ READING_GUIDE = (
 PREDICTION_GUIDE = (
     "`hit_chance` is how often a link at that very rank was a hidden one, when a random tenth of "
     "the known links was hidden. `backtest_precision` is the same for the whole list down to it. "
-    "Both understate where many "
-    "links are truly missing, since those count as misses, and overstate where few are, or where "
-    "the missing ones are unlike the known.",
+    "Both understate where many links are truly missing, since those count as misses, and "
+    "overstate where few are, or where the missing ones are unlike the known.",
     "`confidence` is calibrated on the known labels, so it holds for nodes that are like those.",
 )
 

@@ -1,7 +1,6 @@
 """The link task's pairs, put to methods that saw them: how much of the graph do they keep?"""
 
 from graphchorus.graph.stats import GraphStats
-from graphchorus.methods.registry import MethodSpec
 from graphchorus.steps.datasets import Dataset
 from graphchorus.tasks.base.config import Effort, PredictConfig
 from graphchorus.tasks.base.effort import DefaultMethods
@@ -20,12 +19,6 @@ class Reconstruction(Links):
     @classmethod
     def default_methods(cls, effort: Effort, stats: GraphStats) -> list[str]:
         return cls.methods.at(effort)
-
-    @classmethod
-    def objection(
-        cls, name: str, spec: MethodSpec, effort: Effort, stats: GraphStats
-    ) -> str | None:
-        return super(Links, cls).objection(name, spec, effort, stats)
 
     def protocol(self, dataset: Dataset) -> str:
         return "Reconstruction, measured on edges that the methods saw: this is not prediction"

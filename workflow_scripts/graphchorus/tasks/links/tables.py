@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from graphchorus.common.arrays import Ints
+from graphchorus.graph.ends import source_first
 from graphchorus.graph.graph import Graph
 from graphchorus.io.vector_tables import side_names
 from graphchorus.tasks.links.evidence import evidence
@@ -57,7 +58,8 @@ def links_by_node(
 def _ranked(
     graph: Graph, ranking: Ranking, members: Sequence[str], rows: Ints, pairs: Ints, repeats: bool
 ) -> pd.DataFrame:
-    known = {"known_link": pd.array(graph.has_edges(pairs), "boolean")} if repeats else {}
+    linked = graph.has_edges(source_first(graph, pairs))
+    known = {"known_link": pd.array(linked, "boolean")} if repeats else {}
     table = described_pairs(
         graph, pairs, score=ranking.scores[rows], **ranking.trust(rows), **known
     )
