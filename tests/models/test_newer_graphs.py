@@ -29,12 +29,16 @@ def test_newcomers_get_their_teams_and_are_marked(labeller):
 def test_on_the_fitted_graph_nothing_changes(labeller):
     again = labeller.with_graph(earlier())
     assert_frame_equal(again.class_scores(), labeller.class_scores(), atol=1e-4)
-    linker = gc.fit(earlier(), effort="quick")
+    linker = gc.fit(earlier(), effort="quick", max_links=100)
     assert_frame_equal(linker.with_graph(earlier()).top_links(), linker.top_links())
 
 
 def test_a_newcomers_links_lie_in_its_team_and_leave_out_those_that_it_has():
-    table = gc.fit(earlier(), effort="quick").with_graph(later()).links_for(NEWCOMERS, top=5)
+    table = (
+        gc.fit(earlier(), effort="quick", max_links=100)
+        .with_graph(later())
+        .links_for(NEWCOMERS, top=5)
+    )
     assert (TEAMS[table["source"]].to_numpy() == TEAMS[table["target"]].to_numpy()).all()
     known = {frozenset(pair) for pair in LINKS.to_numpy().tolist()}
     assert known.isdisjoint(map(frozenset, table[["source", "target"]].to_numpy().tolist()))

@@ -91,7 +91,7 @@ def test_results_show_their_verdict_and_write_a_report_over_their_own_alone(resu
 
 
 def test_a_model_with_an_own_method_loads_only_with_its_class(graph, tmp_path):
-    model = gc.fit(graph, members=[Shared(power=2), "jaccard"])
+    model = gc.fit(graph, members=[Shared(power=2), "jaccard"], max_links=50)
     model.save(tmp_path / "a.model")
     with pytest.raises(gc.InputError, match=r"methods=\[Shared\]"):
         gc.load(tmp_path / "a.model")

@@ -22,7 +22,7 @@ from tests.models import graphs, shop
 
 SHORT = shortened(epochs=2, walks=2, trees=5, max_links=100, edge_walks=1)
 SHORT |= {
-    "chorus": {"members": ["spectral", {"method": "deepwalk", "walks": 1}]},
+    "chorus": {"members": ["spectral", {"method": "deepwalk", "walks": 1}], "max_links": 100},
     "el_gnn": {"members": [{"method": "gcn", "epochs": 2}, "label_propagation"]},
 }
 CASES = {

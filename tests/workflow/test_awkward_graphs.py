@@ -21,8 +21,8 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 
 def run(entry, **study):
-    boosted = ("boosted_pairs", "boosted_hard_pairs", "boosted_nodes")
-    quick = {"effort": "quick", "methods": {name: {"trees": 15} for name in boosted}}
+    short = {"chorus": {"trees": 15, "max_links": 6}, "boosted_nodes": {"trees": 15}}
+    quick = {"effort": "quick", "methods": short}
     run_directly(planned({"datasets": {"d": entry}} | quick | study))
     return Path("reports/study/summary.md").read_text()
 
@@ -120,7 +120,7 @@ def test_namesakes_on_the_two_sides_of_a_bipartite_graph_stay_apart():
     nodes = {"task": "nodes", "methods": "deepwalk", "split": {"kind": "files", "test": "test.csv"}}
     summary = run(entry, experiments={"links": {"task": "links"}, "nodes": nodes})
     assert "10 test nodes" in summary
-    assert "Left out: resource_allocation rests on shared neighbours" in summary
+    assert "each source's links split" in summary
     labels = table("predicted_labels").set_index(["side", "id"])["label"]
     assert (labels["target"].tolist(), set(labels["source"])) == (["a", "b"] * 15, {""})
     assert table("links_by_node").groupby(["source_side", "source"]).ngroups == 50

@@ -66,7 +66,8 @@ def test_a_list_that_finds_links_says_how_many_beside_guessing():
 
 
 def test_the_winner_is_the_method_that_predicts_even_if_another_has_the_best_auc():
-    edges, chorus = community_graph()[0].edges, {"members": ["katz", "jaccard"]}
+    edges = community_graph()[0].edges
+    chorus = {"members": ["katz", "jaccard"], "objective": "top", "max_links": 2, "trees": 1}
     summary, _ = run(edges, ["katz", "chorus"], None, True, {"chorus": chorus}, metrics="auc")
     validated = pd.read_csv("reports/study/metrics.csv").query("part == 'valid'")
     assert validated.set_index("method")["value"].idxmax() == "katz"

@@ -32,7 +32,8 @@ def default_links(two_mode: bool) -> int:
 def fold_sizes(edges: int, max_links: int, two_mode: bool) -> tuple[int, int]:
     """How many folds there are, and the links in each."""
     size = max(min(ceil(edges * (SHARE_OF_A_SOURCE if two_mode else 1 / FOLDS)), max_links), 1)
-    most = MOST_TWO_MODE_FOLDS if two_mode else MOST_FOLDINGS * ceil(edges / size)
+    # Folds of one link would be the same in every folding.
+    most = MOST_TWO_MODE_FOLDS if two_mode else min(MOST_FOLDINGS, size) * ceil(edges / size)
     return min(round(max_links / size), most), size
 
 
