@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from graphchorus.graph.graph import TEST, TRAIN, UNUSED, VALID, Graph
+from graphchorus.graph.graph import LINK, TEST, TRAIN, UNUSED, VALID, Graph
 from graphchorus.graph.rows import Rows
 
 
@@ -35,6 +35,7 @@ def full_graph(directed=False):
         labels=np.array([[1, 0], [0, 1], [1, 1], [0, 0]], bool),
         values=np.array([0.5, np.nan, -2, 1e300]),
         public_splits=np.array([[TRAIN, VALID, TEST, UNUSED]]),
+        public_links=np.array([[TEST, LINK, 0, 2]]),
         edge_classes=["near", "far"],
         edge_labels=np.eye(len(graph.edges), 2, dtype=bool),
         feature_names=["age", "team=a", "team=b"],

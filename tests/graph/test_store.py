@@ -85,7 +85,7 @@ def test_the_arrays_are_memory_mapped_and_a_write_never_reaches_the_files(tmp_pa
         a for a in (*vars(graph).values(), *vars(graph.rows).values()) if type(a) is np.ndarray
     ]
     arrays += [a for m in (graph.features, graph.adjacency) for a in (m.data, m.indices, m.indptr)]
-    assert len(arrays) == 19
+    assert len(arrays) == 20
     assert all(map(is_mapped, arrays))
     assert not is_mapped(full_graph().weights)
     graph.weights[:] = 0

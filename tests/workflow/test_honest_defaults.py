@@ -65,9 +65,12 @@ def test_a_list_that_finds_links_says_how_many_beside_guessing():
     assert float(hits) > 2 * float(guessed) > 0.5
 
 
-def test_the_winner_is_the_method_that_predicts_even_if_another_has_the_best_auc():
+def test_the_winner_is_the_method_that_predicts_even_if_another_has_the_best_auc(monkeypatch):
+    # A chorus that learns from no link, and never hands over to a member.
+    monkeypatch.setattr("graphchorus.methods.ensembles.link_chorus.CLEARLY", 99)
+    monkeypatch.setattr("graphchorus.methods.ranker.ranker.draw_folds", lambda *_: [])
     edges = community_graph()[0].edges
-    chorus = {"members": ["katz", "jaccard"], "objective": "top", "max_links": 2, "trees": 1}
+    chorus = {"members": ["katz", "jaccard"]}
     summary, _ = run(edges, ["katz", "chorus"], None, True, {"chorus": chorus}, metrics="auc")
     validated = pd.read_csv("reports/study/metrics.csv").query("part == 'valid'")
     assert validated.set_index("method")["value"].idxmax() == "katz"

@@ -37,6 +37,11 @@ SIZES = {
     "wisconsin": (251, 450, 1703, 5),
     "actor": (7600, 26659, 932, 5),
     "tolokers": (11758, 519000, 10, 2),
+    "heart_citeseer": (3327, 4552, 3703, 0),
+    "heart_pubmed": (19717, 44324, 500, 0),
+    "gowalla": (29858 + 40981, 810128 + 217242, 0, 0),
+    "amazon_cds": (43169 + 35648, 604475 + 172951, 0, 0),
+    "amazon_electronics": (1435 + 1522, 31887 + 4044, 0, 0),
 }
 
 
@@ -55,7 +60,12 @@ def test_the_catalogue_marks_each_special_kind():
     assert names_where(lambda b: b.synthetic) == {"planted"}
     assert names_where(lambda b: b.stats.weighted) == {"lesmis"}
     assert names_where(lambda b: b.stats.multi_label) == {"facebook", "blogcatalog", "ppi"}
-    assert not names_where(lambda b: b.stats.directed or b.stats.bipartite)
+    assert names_where(lambda b: b.stats.bipartite) == {
+        "gowalla",
+        "amazon_cds",
+        "amazon_electronics",
+    }
+    assert not names_where(lambda b: b.stats.directed)
 
 
 def test_every_dataset_is_described_and_credited():
@@ -68,7 +78,7 @@ def test_every_file_has_a_checksum_and_an_address_that_cannot_move():
     for file in (file for builtin in catalogue().values() for file in builtin.files):
         assert re.fullmatch("[0-9a-f]{64}", file.sha256)
         assert re.match(pinned, file.url)
-        assert file.url.endswith("/" + file.path.partition("/")[2])
+        assert file.url.endswith("/" + file.path.rpartition("/")[2])
 
 
 def test_the_longest_prefix_gives_the_address():

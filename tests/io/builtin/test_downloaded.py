@@ -12,7 +12,7 @@ from graphchorus.io.builtin.catalogue import catalogue
 pytestmark = pytest.mark.filterwarnings("error")
 
 DOWNLOADED = [name for name, builtin in catalogue().items() if builtin.files]
-ISOLATED = {"citeseer": 48, "ns": 128, "grqc": 1, "hepth": 2, "ppi": 30}
+ISOLATED = {"citeseer": 48, "heart_citeseer": 48, "ns": 128, "grqc": 1, "hepth": 2, "ppi": 30}
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +30,8 @@ def test_a_dataset_is_read_as_catalogued(read, name):
     assert graph.stats() == catalogue()[name].stats
     assert (graph.degrees == 0).sum() == ISOLATED.get(name, 0)
     assert len(graph.ids) == graph.n_nodes
-    assert np.all(np.diff(np.array(graph.ids, int)) > 0)
+    sides = 0 if graph.sides is None else graph.sides
+    assert np.all(np.diff(np.array(graph.ids, int) + sides * graph.n_nodes) > 0)
     if (features := graph.features) is not None:
         assert (features.format, features.dtype) == ("csr", np.float32)
         assert features.shape[0] == graph.n_nodes
