@@ -84,7 +84,7 @@ def folder(tmp_path_factory):
 
 def test_they_reach_the_verdict_and_the_chorus(folder):
     weights = pd.read_csv(folder.path / "reports/study/weights.csv")
-    assert set(weights["member"]) == {"mine", "gin", "jaccard", "votes"}
+    assert set(weights["member"]) == {"mine", "gin", "jaccard", "votes", "pair_features"}
     ranking = pd.read_csv(folder.path / "reports/study/ranking.csv")
     assert {"mine", "gin", "votes"} <= set(ranking["method"])
     assert "votes" in folder.command("methods").output
