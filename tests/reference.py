@@ -30,7 +30,7 @@ def settings_page():
         "A dataset, beside the keys of [your data](your-data.md)": Requests,
         "An experiment": ExperimentConfig,
         **{f"Link split `{kind}`": split for kind, split in TASKS["links"].splits.items()},
-        **{f"Label split `{kind}`": split for kind, split in TASKS["nodes"].splits.items()},
+        **{f"Label split `{kind}`": split for kind, split in TASKS["node_ranking"].splits.items()},
     }
     parts = [
         f"## {title}\n\n{getdoc(settings)}\n\n{describe_settings(settings)}".strip()
@@ -58,7 +58,8 @@ def settings_page():
         "For `links`, a directed graph also gets `katz` and the control `reciprocity`, and a "
         "two-mode graph has [its own methods and metrics](recommendations.md#what-runs). "
         "A method that does not suit the graph's size or kind is "
-        "[left out](chorus.md#members).",
+        "[left out](chorus.md#members). Without negatives, `node_ranking` has "
+        "[fewer methods](rare-classes.md#methods).",
         "\n".join(["| Task | Effort | Seeds | Methods |", "|---|---|--:|---|", *efforts]),
     ]
 

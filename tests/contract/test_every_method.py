@@ -14,7 +14,7 @@ from graphchorus.contract.checks import CHECKS
 from graphchorus.contract.trials import N_CLASSES, Trial, auc_of
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.labels import KnownLabels, Labelled
-from graphchorus.methods.base import Classifier, Embedder, LinkScorer
+from graphchorus.methods.base import Classifier, Embedder, LinkScorer, Regressor
 from graphchorus.methods.discovery import method_modules
 from graphchorus.methods.registry import Registry
 from tests.contract.methods import METHODS_IN_ROLES, methods_playing, shortened
@@ -55,7 +55,9 @@ def useless_columns():
 
 
 def test_every_method_plays_a_role():
-    assert {method for method, _ in METHODS_IN_ROLES} == set(method_modules())
+    assert {method for method, _ in METHODS_IN_ROLES} | {*methods_playing(Regressor)} == set(
+        method_modules()
+    )
 
 
 @every_method

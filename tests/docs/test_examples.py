@@ -35,6 +35,10 @@ EXPECTED = {
     "docs/models.md": lambda model, newcomers_links: (
         (model.changes.new_nodes, len(newcomers_links)) == (1, 3)
     ),
+    "docs/numbers.md": lambda values: values["known_value"].isna().sum() == 5,
+    "docs/rare-classes.md": lambda ranked, labels: (
+        {*ranked["class"]} == {"b"} and (labels["label"] == labels["known_label"]).mean() > 0.8
+    ),
     "docs/own-methods.md": lambda results, model: (
         results.ranking["method"].nunique() == 3 and model.method == "MyMethod"
     ),

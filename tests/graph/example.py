@@ -32,6 +32,7 @@ def full_graph(directed=False):
         ids=["007", "NA", "東京", ""],
         names=["Bond", "NA", "Tokyo", ""],
         classes=["red", "blue"],
+        positive="red",
         labels=np.array([[1, 0], [0, 1], [1, 1], [0, 0]], bool),
         values=np.array([0.5, np.nan, -2, 1e300]),
         public_splits=np.array([[TRAIN, VALID, TEST, UNUSED]]),

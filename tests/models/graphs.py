@@ -19,14 +19,22 @@ PEOPLE = pd.DataFrame(
 NEWCOMERS = [105, 140, 175]
 
 
-def earlier():
+PEOPLE_OF = {
+    "team": PEOPLE,
+    "pay": PEOPLE.assign(team=np.random.default_rng(2).normal(40 + 9 * TEAM, 3).round(2)),
+    "red": PEOPLE.assign(team=PEOPLE["team"].where(TEAM == 0)),
+}
+"""With other kinds of label: a number, and a class without negatives."""
+
+
+def earlier(label="team"):
     links = LINKS[~LINKS.isin(NEWCOMERS).any(axis=1)]
-    return gc.read_graph(links, nodes=PEOPLE[~PEOPLE["id"].isin(NEWCOMERS)], label="team")
+    return gc.read_graph(links, nodes=PEOPLE_OF[label][~PEOPLE["id"].isin(NEWCOMERS)], label="team")
 
 
-def later(people=None):
+def later(people=None, label="team"):
     """The newcomers' teams are unknown."""
-    unknown = PEOPLE.assign(team=PEOPLE["team"].mask(PEOPLE["id"].isin(NEWCOMERS)))
+    unknown = PEOPLE.assign(team=PEOPLE_OF[label]["team"].mask(PEOPLE["id"].isin(NEWCOMERS)))
     return gc.read_graph(LINKS, nodes=unknown if people is None else people, label="team")
 
 
@@ -39,6 +47,8 @@ def answers(model):
         tables["score_pairs"] = model.score_pairs([(101, 102), (101, 150), (189, 103)])
     if model.task == "nodes":
         tables |= {"labels": model.predict_nodes(), "scores": model.class_scores()}
+    if model.task in ("node_ranking", "node_values"):
+        tables["nodes"] = model.predict_nodes()
     if "vectors" in model.fits[0].learner.arrays:
         tables |= {"vectors": model.vectors(), "edge_vectors": model.edge_vectors()}
     return tables

@@ -15,7 +15,7 @@ from pandas.testing import assert_frame_equal
 
 import graphchorus as gc
 from graphchorus.io.model_files import FORMAT
-from graphchorus.methods.base import Classifier, LinkScorer
+from graphchorus.methods.base import Classifier, Embedder, LinkScorer, Regressor
 from graphchorus.tasks.base.discovery import task_modules
 from tests.contract.methods import methods_playing, shortened
 from tests.models import graphs, shop
@@ -35,6 +35,14 @@ CASES = {
         "spectral",
         {"head": {"estimator": "ExtraTreesClassifier", "n_estimators": 3}},
     ),
+    **{
+        f"{m}@pay": ("node_values", m, SHORT[m])
+        for m in methods_playing(Regressor)
+        if m in ("spectral", "pyg") or m not in methods_playing(Embedder)
+    },
+    "forest@pay": ("node_values", "spectral", {"head": "DecisionTreeRegressor"}),
+    "ranking": ("node_ranking", "association", {}),
+    "ranking@red": ("node_ranking", "association", {}),
     "nodes-svm": ("nodes", "spectral", {"head": "LinearSVC"}),
     "nodes-tuned": ("nodes", "spectral", {"grid": {"dimensions": [2, 4]}, "tune": True}),
 }
@@ -43,8 +51,9 @@ import pickle, sys
 from pathlib import Path
 import graphchorus as gc
 from tests.models.graphs import answers, later
-found, newer = {}, later()
+found = {}
 for path in Path(sys.argv[1]).glob("*.model"):
+    newer = later(label=path.stem.partition("@")[2] or "team")
     found[path.stem] = answers(model := gc.load(path)), answers(model.with_graph(newer))
 Path(sys.argv[1], "answers").write_bytes(pickle.dumps(found))
 """
@@ -59,13 +68,12 @@ def assert_same(ours, theirs):
 
 @pytest.fixture(scope="module")
 def before_and_after(tmp_path_factory):
-    folder, graph, newer, before = (
-        tmp_path_factory.mktemp("models"),
-        graphs.earlier(),
-        graphs.later(),
-        {},
-    )
+    folder, before = tmp_path_factory.mktemp("models"), {}
+    pairs = {
+        label: (graphs.earlier(label), graphs.later(label=label)) for label in graphs.PEOPLE_OF
+    }
     for case, (task, method, parameters) in CASES.items():
+        graph, newer = pairs[case.partition("@")[2] or "team"]
         model = gc.fit(graph, task, method, **parameters)
         before[case] = graphs.answers(model), graphs.answers(model.with_graph(newer))
         model.save(folder / f"{case}.model")

@@ -75,7 +75,6 @@ def test_a_numeric_label_is_classified_only_where_a_study_names_the_task(folder,
     (folder.path / "people.csv").write_text(f"id,price\n{prices}")
     datasets = study({"nodes": "people.csv", "label": "price"})["datasets"]
     plan = Plan({"effort": "quick", "datasets": datasets})
-    assert [experiment.name for experiment in plan.experiments] == ["links"]
-    assert "has numbers as labels" in " ".join(plan.skipped)
+    assert [experiment.name for experiment in plan.experiments] == ["links", "node_values"]
     named = Plan({"datasets": datasets, "experiments": {"e": {"task": "nodes"}}})
     assert named.datasets["d"].stats.classes == 12

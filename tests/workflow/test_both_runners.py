@@ -19,7 +19,7 @@ ENTRY = {"edges": "links.csv", "nodes": "people.csv", "label": "team"}
 SHORT = {"epochs": 5}
 STUDY = {
     "effort": "quick",
-    "datasets": {"d": ENTRY | {"pairs": "pairs.csv"}},
+    "datasets": {"d": ENTRY | {"pairs": "pairs.csv"}, "paid": ENTRY | {"nodes": "pay.csv"}},
     "methods": {"gcn": SHORT, "dpbcne": {"edge_walks": 1}},
     "experiments": {
         "links": {"task": "links", "methods": ["chorus"], "seeds": [1]},
@@ -27,8 +27,16 @@ STUDY = {
         "neural": {"task": "nodes", "methods": ["gcn"]},
         "edges": {"task": "edge_labels", "methods": ["dpbcne"]},
         "seen": {"task": "reconstruction", "methods": ["line"], "head": "logistic_l1"},
+        "ranking": {
+            "task": "node_ranking",
+            "methods": ["association"],
+        },
     },
 }
+STUDY["experiments"] = {
+    name: own | {"datasets": ["d"]} for name, own in STUDY["experiments"].items()
+}
+STUDY["experiments"]["pay"] = {"task": "node_values", "methods": ["spectral"], "datasets": ["paid"]}
 TIMED = {"costs.csv", "summary.md", "index.html", "figures.zip"}
 
 
@@ -40,6 +48,7 @@ def workflow(tmp_path_factory):
     weights = np.random.default_rng(0).uniform(1, 4, len(links))
     links.assign(weight=weights).to_csv(folder.path / "links.csv", index=False)
     pd.Series(teams, name="team").to_csv(folder.path / "people.csv", index_label="id")
+    pd.Series(teams + weights[:90], name="team").to_csv(folder.path / "pay.csv", index_label="id")
     (folder.path / "pairs.csv").write_text("source,target\n3,40\n7,8\n")
     folder.run(STUDY, cores=2)
     return folder
@@ -51,8 +60,8 @@ def graph(workflow):
         return graphchorus.read_graph(**ENTRY)
 
 
-def table(workflow, name):
-    return pd.read_parquet(workflow.path / f"reports/study/d/{name}.parquet")
+def table(workflow, name, dataset="d"):
+    return pd.read_parquet(workflow.path / f"reports/study/{dataset}/{name}.parquet")
 
 
 def test_the_study_has_every_task():
@@ -100,3 +109,10 @@ def test_every_experiment_that_can_predict_leaves_the_model_that_fit_gives(workf
     fitted = graphchorus.fit(graph, "nodes", "gcn", **SHORT)
     loaded = graphchorus.load(models / "neural.model")
     assert_frame_equal(loaded.class_scores(), fitted.class_scores(), check_exact=True)
+
+
+def test_fit_is_the_workflows_final_fit_of_numbers(workflow):
+    with chdir(workflow.path):
+        graph = graphchorus.read_graph(**STUDY["datasets"]["paid"])
+    found = graphchorus.fit(graph, "node_values", "spectral").predict_nodes()
+    assert_frame_equal(found, table(workflow, "predicted_values", "paid"), check_exact=True)

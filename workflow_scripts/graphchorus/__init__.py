@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     )
     from graphchorus.common.errors import InputError
     from graphchorus.graph.graph import Graph
-    from graphchorus.methods.base import Classifier, Context, Embedder, LinkScorer
+    from graphchorus.methods.base import Classifier, Context, Embedder, LinkScorer, Regressor
     from graphchorus.tasks.base.model import Model
     from graphchorus.workflow.results import Results
 
@@ -29,6 +29,7 @@ __all__ = [
     "InputError",
     "LinkScorer",
     "Model",
+    "Regressor",
     "Results",
     "classify",
     "embed",
@@ -41,7 +42,9 @@ __all__ = [
     "score_pairs",
 ]
 _HOMES = {
-    **dict.fromkeys(("Classifier", "Context", "Embedder", "LinkScorer"), "methods.base"),
+    **dict.fromkeys(
+        ("Classifier", "Context", "Embedder", "LinkScorer", "Regressor"), "methods.base"
+    ),
     "Graph": "graph.graph",
     "InputError": "common.errors",
     "Model": "tasks.base.model",

@@ -25,6 +25,7 @@ from graphchorus.tasks.base.loading import load_model
 from graphchorus.tasks.base.model import Model
 from graphchorus.tasks.base.task import task_class
 from graphchorus.tasks.links.model import LinkModel
+from graphchorus.tasks.node_ranking.model import RankingModel
 from graphchorus.tasks.nodes.model import NodeModel
 from graphchorus.workflow.devices import Device, device_for, require_device
 
@@ -49,13 +50,18 @@ def read_graph(edges: Any = None, **dataset_entry: Any) -> Graph:
     with warnings.catch_warnings(action="ignore"):
         from graphchorus.io.builtin.loading import read_builtin
 
-    return read_builtin(cast(BuiltinSource, parse_source(dataset_entry)).builtin)
+    source = cast(BuiltinSource, parse_source(dataset_entry))
+    return read_builtin(source.builtin).seeking(source.positive)
 
 
 @overload
 def fit(graph: Graph, task: Literal["links"] = "links", *given: Any, **named: Any) -> LinkModel: ...
 @overload
-def fit(graph: Graph, task: Literal["nodes"], *given: Any, **named: Any) -> NodeModel: ...
+def fit(
+    graph: Graph, task: Literal["nodes", "node_values"], *given: Any, **named: Any
+) -> NodeModel: ...
+@overload
+def fit(graph: Graph, task: Literal["node_ranking"], *given: Any, **named: Any) -> RankingModel: ...
 @overload
 def fit(graph: Graph, task: str, *given: Any, **named: Any) -> Model: ...
 def fit(

@@ -24,6 +24,8 @@ def check_method(method: object) -> None:
     noise.cache_clear()
     communities.cache_clear()
     broken, configured = [], Registry().method(entry, "method")
+    if not any(map(configured.plays, (LinkScorer, Classifier))):
+        raise InputError(f"{entry_name(entry)} only predicts numbers, for which there is no check.")
     for role in filter(configured.plays, (LinkScorer, Classifier)):
         spec = Registry().spec(entry, role, "method")
         for check in CHECKS:

@@ -42,6 +42,12 @@ SIZES = {
     "gowalla": (29858 + 40981, 810128 + 217242, 0, 0),
     "amazon_cds": (43169 + 35648, 604475 + 172951, 0, 0),
     "amazon_electronics": (1435 + 1522, 31887 + 4044, 0, 0),
+    "reddit": (10984, 78516, 64, 2),
+    "disease_genes": (21557, 338636, 0, 1811),
+    **{
+        f"counties_{label}": (3234, 9483, 6, 0)
+        for label in ("election", "income", "education", "unemployment")
+    },
 }
 
 
@@ -57,14 +63,12 @@ def test_the_catalogue_gives_the_sizes_of_the_sources():
 
 def test_the_catalogue_marks_each_special_kind():
     assert names_where(lambda b: not b.files) == {"lesmis", "planted"}
-    assert names_where(lambda b: b.synthetic) == {"planted"}
+    assert names_where(lambda b: b.synthetic) == {"planted", "minesweeper"}
     assert names_where(lambda b: b.stats.weighted) == {"lesmis"}
-    assert names_where(lambda b: b.stats.multi_label) == {"facebook", "blogcatalog", "ppi"}
-    assert names_where(lambda b: b.stats.bipartite) == {
-        "gowalla",
-        "amazon_cds",
-        "amazon_electronics",
-    }
+    several = {"facebook", "blogcatalog", "ppi", "disease_genes"}
+    assert names_where(lambda b: b.stats.multi_label) == several
+    two_mode = {"gowalla", "amazon_cds", "amazon_electronics"}
+    assert names_where(lambda b: b.stats.bipartite) == two_mode
     assert not names_where(lambda b: b.stats.directed)
 
 

@@ -13,6 +13,7 @@ pytestmark = pytest.mark.filterwarnings("error")
 
 DOWNLOADED = [name for name, builtin in catalogue().items() if builtin.files]
 ISOLATED = {"citeseer": 48, "heart_citeseer": 48, "ns": 128, "grqc": 1, "hepth": 2, "ppi": 30}
+ISOLATED |= {"disease_genes": 19} | {name: 10 for name in DOWNLOADED if name.startswith("counties")}
 
 
 @pytest.fixture(scope="module")

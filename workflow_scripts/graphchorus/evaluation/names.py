@@ -1,6 +1,7 @@
 """The parts of a metric's name."""
 
 import re
+from math import inf
 
 
 def family(metric: str) -> str:
@@ -11,3 +12,14 @@ def family(metric: str) -> str:
 def cutoff(metric: str) -> int:
     """The K of `hits@10`."""
     return int(metric.partition("@")[2])
+
+
+def is_error(metric: str) -> bool:
+    """Whether it is in the labels' own unit, and better when lower. Any other is a share of 1."""
+    return metric in ("rmse", "mae")
+
+
+def bounds(metric: str) -> tuple[float, float]:
+    if is_error(metric):
+        return 0, inf
+    return {"r2": -inf, "spearman": -1}.get(metric, 0), 1

@@ -102,7 +102,9 @@ def own_features(graph: Graph) -> sparse.csr_array:
     x, fitted = raw_and_fitted_features(graph)
     if is_bag_of_words(fitted):
         return rows_of_length_one(x)
-    return standardise_columns(x, fitted) / np.sqrt(x.shape[1])
+    # A cell's words have length 1 together, as one standardised column has.
+    words = _word_columns(fitted)
+    return standardise_columns(x, fitted) / np.sqrt((~words).sum() + words.any())
 
 
 def raw_features(graph: Graph) -> sparse.csr_array:
@@ -156,10 +158,11 @@ def standardise_columns(
 ) -> sparse.csr_array:
     """Give the non-binary columns variance 1, and mean 0 unless that would fill a sparse one.
 
-    The means and variances are those of `like`, if it is given.
+    Words keep their TF-IDF. The means and variances are those of `like`, if it is given.
     """
     like = x if like is None else like
-    n_nodes, filled, numeric = like.shape[0], _filled(like), ~_binary_columns(like)
+    n_nodes, filled = like.shape[0], _filled(like)
+    numeric = ~_binary_columns(like) & ~_word_columns(like)
     mean = like.sum(axis=0) / n_nodes
     stored_squares = np.bincount(like.indices, (like.data - mean[like.indices]) ** 2, x.shape[1])
     deviation = np.sqrt((stored_squares + (n_nodes - filled) * mean**2) / n_nodes)
@@ -178,6 +181,13 @@ def _is_sparse(x: sparse.csr_array) -> bool:
 
 def _filled(x: sparse.csr_array) -> Ints:
     return np.bincount(x.indices, minlength=x.shape[1])
+
+
+def _word_columns(x: sparse.csr_array) -> Bools:
+    """Many sparse columns of fractions. With variance 1 each, they would drown all the others."""
+    beyond = np.bincount(x.indices[(x.data < 0) | (x.data > 1)], minlength=x.shape[1])
+    found = (beyond == 0) & ~_binary_columns(x) & (_filled(x) <= SPARSE_SHARE * x.shape[0])
+    return np.asarray(found & (found.sum() >= NARROW))
 
 
 def _binary_columns(x: sparse.csr_array) -> Bools:

@@ -11,9 +11,11 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from graphchorus.common.arrays import Arrays, Bools, Floats, Ints, Pairs
+from graphchorus.common.errors import InputError, suggest
 from graphchorus.common.notebooks import first_few, html_table
 from graphchorus.graph.rows import Rows
 from graphchorus.graph.stats import GraphStats
+from graphchorus.graph.value_scale import is_skewed
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -23,6 +25,8 @@ UNUSED, TRAIN, VALID, TEST = range(4)
 """A node's or a link's part in a public split."""
 LINK, SHARED_NEGATIVE = -2, -1
 """A pair's role there. A role k from 0 up marks a negative of that part's link k."""
+RARE = 0.2
+"""One of two classes is rare below this share of the labelled nodes."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -62,6 +66,8 @@ class Graph:
     classes: list[str] = field(default_factory=list)
     labels: Bools | None = None
     """Nodes × classes; an unlabelled node's row is all false."""
+    positive: str | None = None
+    """The class whose further members are sought, if the user named one."""
     values: Floats | None = None
     """A numeric label for each node; NaN where it is unknown."""
     public_splits: Ints | None = None
@@ -213,6 +219,45 @@ class Graph:
     def multi_label(self) -> bool:
         return self.labels is not None and bool((self.labels.sum(axis=1) > 1).any())
 
+    @property
+    def labelled(self) -> Bools:
+        """Which nodes have a class or a number."""
+        if self.values is not None:
+            return np.isfinite(self.values)
+        if self.labels is None:
+            return np.zeros(self.n_nodes, bool)
+        return np.asarray(self.labels.any(axis=1))
+
+    @property
+    def sought(self) -> Ints:
+        """The classes to rank nodes for: `positive`, or else the rarer of two, or else all."""
+        if self.positive is not None:
+            return np.array([self.classes.index(self.positive)])
+        if self.labels is None or len(self.classes) != 2 or self.multi_label:
+            return np.arange(len(self.classes))
+        first, second = self.labels.sum(axis=0)
+        return np.array([int(second <= first)])
+
+    def seeking(self, positive: str | None) -> Self:
+        """With that class as its `positive`. YAML's `true` also names the class `True`."""
+        if positive is None:
+            return self
+        if not self.classes:
+            raise InputError(f"positive: got {positive!r}, but no column of classes. Set `label`.")
+        known = {name.lower(): name for name in self.classes} | {c: c for c in self.classes}
+        if not (name := known.get(positive, known.get(positive.lower()))):
+            raise InputError(f"positive: no class {positive!r}. {suggest(positive, self.classes)}")
+        return replace(self, positive=name)
+
+    @property
+    def sought_nodes(self) -> int:
+        """The members of a class that calls for a ranking: see `GraphStats`."""
+        if self.labels is None or len(self.sought) != 1:
+            return 0
+        members = int(self.labels[:, self.sought].sum())
+        by_rarity = self.positive is None and len(self.classes) == 2
+        return 0 if by_rarity and members >= RARE * self.labelled.sum() else members
+
     def stats(self) -> GraphStats:
         splits = self.public_splits
         parts, roles = np.empty((2, 0)) if self.public_links is None else self.public_links.T[:2]
@@ -225,6 +270,8 @@ class Graph:
             classes=len(self.classes),
             labelled_nodes=0 if self.labels is None else int(self.labels.any(axis=1).sum()),
             valued_nodes=0 if self.values is None else int(np.isfinite(self.values).sum()),
+            skewed_values=self.values is not None and is_skewed(self.values[self.labelled]),
+            sought_nodes=self.sought_nodes,
             public_splits=0 if splits is None else len(splits),
             public_training=0 if splits is None else int((splits[0] == TRAIN).sum()),
             public_links=len(np.unique(parts)),

@@ -14,12 +14,24 @@ class Labelled:
 
     nodes: Ints
     membership: Bools
-    """These nodes × classes."""
+    """These nodes × classes. Where the labels are `numeric`, one column of floats."""
     multi_label: bool = False
     """Whether a node can have several classes, so that each is a question of its own."""
+    positives_only: bool = False
+    """Whether a false entry is only unknown. The nodes are then all that could be members."""
 
     def __len__(self) -> int:
         return len(self.nodes)
+
+    @property
+    def numeric(self) -> bool:
+        """Whether the labels are numbers. Methods get them with mean 0 and variance 1."""
+        return self.membership.dtype.kind == "f"
+
+    @property
+    def values(self) -> Floats:
+        """Each node's number, where the labels are `numeric`."""
+        return self.membership[:, 0].astype(np.float64)
 
     @property
     def classes(self) -> Ints:
@@ -39,8 +51,8 @@ class Labelled:
 
     @classmethod
     def from_arrays(cls, arrays: Arrays, part: str) -> Self:
-        several = bool(arrays[f"{part}_multi_label"])
-        return cls(arrays[f"{part}_nodes"], arrays[f"{part}_membership"], several)
+        kinds = (bool(arrays[f"{part}_{kind}"]) for kind in ("multi_label", "positives_only"))
+        return cls(arrays[f"{part}_nodes"], arrays[f"{part}_membership"], *kinds)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +70,16 @@ class KnownLabels:
     @property
     def multi_label(self) -> bool:
         return self.train.multi_label
+
+    @property
+    def numeric(self) -> bool:
+        return self.train.numeric
+
+    @classmethod
+    def of_members(cls, members: Bools, candidates: Ints) -> Self:
+        """Positives alone. No node is a known negative, so none can validate."""
+        parts = candidates, candidates[:0]
+        return cls(*(Labelled(nodes, members[nodes], True, True) for nodes in parts))
 
     @classmethod
     def of(cls, labels: Bools, train: Ints, valid: Ints) -> Self:

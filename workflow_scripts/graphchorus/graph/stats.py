@@ -34,6 +34,10 @@ class GraphStats:
     """The parts of a published split of the links: 1 for test links alone, 2 with validation."""
     public_negatives: int = 0
     """The negatives that it lists for each of its links."""
+    skewed_values: bool = False
+    """Those have so long a tail that they are learned on a logarithmic scale."""
+    sought_nodes: int = 0
+    """The members of a class that is named `positive`, is the only one, or is the rare of two."""
     training_share: float = 0.6
     """The share of the labels that trains. A split sets it for the jobs that stand on it."""
 

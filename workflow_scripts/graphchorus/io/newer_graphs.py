@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from graphchorus.common.arrays import Bools, Ints
+from graphchorus.common.arrays import Bools, Floats, Ints
 from graphchorus.common.errors import InputError
 from graphchorus.graph.graph import Graph
 from graphchorus.io.reading.feature_encoding import NodeTable, encoded_like
@@ -82,7 +82,7 @@ def matched(newer: Graph, fitted: Graph) -> Graph:
         given_ids = _ids_like(newer.ids, old, fitted.given_ids)
     classes = list(dict.fromkeys([*fitted.classes, *newer.classes])) if fitted.classes else []
     return replace(
-        graph,
+        _with_relations_of(fitted, graph),
         given_ids=given_ids,
         features=_features(newer, fitted, old, described),
         feature_names=fitted.feature_names,
@@ -90,8 +90,20 @@ def matched(newer: Graph, fitted: Graph) -> Graph:
         feature_encoding=fitted.feature_encoding,
         classes=classes,
         labels=_labels(graph, fitted, classes, described),
+        positive=fitted.positive,
+        values=_values(graph, fitted, described),
         compress_weights=fitted.compress_weights,
     )
+
+
+def _with_relations_of(fitted: Graph, graph: Graph) -> Graph:
+    """The fitted relations keep their numbers, and new ones follow."""
+    if graph.rows is None or graph.rows.relations is None:
+        return graph
+    names = list(dict.fromkeys([*fitted.relation_names, *graph.relation_names]))
+    places = {name: place for place, name in enumerate(names)}
+    relations = np.array([places[name] for name in graph.relation_names])[graph.rows.relations]
+    return replace(graph, relation_names=names, rows=replace(graph.rows, relations=relations))
 
 
 def _keys(graph: Graph) -> list[object]:
@@ -140,6 +152,18 @@ def _usual_row(x: sparse.csr_array) -> sparse.csr_array:
     dense = np.flatnonzero(np.bincount(x.indices, minlength=x.shape[1]) >= x.shape[0] / 2)
     row[0, dense] = np.median(x[:, dense].toarray(), axis=0)
     return sparse.csr_array(row)
+
+
+def _values(graph: Graph, fitted: Graph, described: Bools) -> Floats | None:
+    if fitted.values is None:
+        return None
+    if graph.labels is not None:
+        raise InputError(
+            "The model was fitted on numbers, and the newer graph's labels were read as classes. "
+            "Read it with `label_kind: values`."
+        )
+    before = graph.from_origin(fitted.values, np.nan)
+    return before if graph.values is None else np.where(described, graph.values, before)
 
 
 def _labels(graph: Graph, fitted: Graph, classes: list[str], described: Bools) -> Bools | None:

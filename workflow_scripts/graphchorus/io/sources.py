@@ -7,7 +7,7 @@ from pydantic import Field, field_validator
 from graphchorus.common.errors import suggest
 from graphchorus.common.settings import Settings
 from graphchorus.io.builtin.catalogue import catalogue
-from graphchorus.io.reading.source import FileSource
+from graphchorus.io.reading.source import ClassName, FileSource
 
 
 class Requests(Settings):
@@ -26,6 +26,8 @@ class OwnSource(Requests, FileSource):
 class BuiltinSource(Requests):
     builtin: str
     """The name of a dataset in the catalogue."""
+    positive: ClassName | None = None
+    """The class whose further members `node_ranking` seeks."""
 
     @field_validator("builtin")
     @classmethod

@@ -187,6 +187,10 @@ class Method(Component):
         return fitted
 
 
+def reads_features(uses: frozenset[str]) -> bool:
+    return bool(uses & {"features", "optional features"})
+
+
 class Embedder(Method):
     """Gives every node a vector. Through a head, it also classifies nodes and scores pairs."""
 
@@ -233,6 +237,12 @@ class Classifier(Method):
 
     rule = "classify_nodes"
     uses = frozenset({"labels"})
+    takes_numbers: ClassVar[bool] = False
+    """Whether it also plays a `Regressor`: from `labels.numeric`, it gives a column of numbers."""
+
+    @classmethod
+    def plays(cls, role: type[Method]) -> bool:
+        return cls.takes_numbers if role is Regressor else super().plays(role)
 
     @abstractmethod
     def classify(self, graph: Graph, labels: KnownLabels, context: Context) -> Floats:
@@ -256,6 +266,23 @@ class Classifier(Method):
         valid = context.labels.valid.nodes
         scores[valid] = graph.from_origin(fitted["scores"])[valid]
         return {"scores": scores}
+
+
+class Regressor(Classifier):
+    """Predicts a number for every node. To splits, folds and models it is one class's score."""
+
+    takes_numbers = True
+
+    @classmethod
+    def plays(cls, role: type[Method]) -> bool:
+        return role is not Classifier and super().plays(role)
+
+    @abstractmethod
+    def regress(self, graph: Graph, labels: KnownLabels, context: Context) -> Floats:
+        """One number for each node, on the scale of `labels.train.values`."""
+
+    def classify(self, graph: Graph, labels: KnownLabels, context: Context) -> Floats:
+        return np.asarray(self.regress(graph, labels, context))[..., None]
 
 
 class EdgeClassifier(Classifier):

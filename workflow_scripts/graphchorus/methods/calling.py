@@ -125,7 +125,7 @@ class Call:
             rows = len(graph.edges) if isinstance(method, EdgeClassifier) else graph.n_nodes
             wanted = rows, self.labels.n_classes
             self._require_shape("classify", arrays["scores"].shape, wanted, "nodes × classes")
-            if (arrays["scores"] < -1e-6).any():
+            if not self.labels.numeric and (arrays["scores"] < -1e-6).any():
                 raise InputError(
                     f"{method.name()}: `classify` gave negative scores, where it should give "
                     "probabilities. Apply a softmax to logits."

@@ -19,7 +19,11 @@ def choose_on_validation(
     label has no part in its score.
     """
     rows = np.arange(len(valid))
-    right = np.array([valid.membership[rows, c[valid.nodes].argmax(axis=1)] for c in candidates])
+    own = np.array([each[valid.nodes] for each in candidates])
+    if valid.numeric:
+        right = -((own[..., 0] - valid.values) ** 2)
+    else:
+        right = valid.membership[rows, own.argmax(axis=2)]
     winner = int(right.sum(axis=1).argmax())
     scores = candidates[winner].copy()
     folds = rng.permutation(rows) % FOLDS

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from scipy import sparse
 from scipy.special import expit, softmax
 
 from graphchorus.common.arrays import Bools, Floats
@@ -20,6 +21,14 @@ def losses(logits: Floats, truth: Bools, multi_label: bool) -> Floats:
         top = logits.max(axis=-1)
         total = top + np.log(np.exp(logits - top[..., None]).sum(axis=-1))
     return np.asarray(total - (truth * logits).sum(axis=-1))
+
+
+def ridge(x: Floats | sparse.csr_array, y: Floats, penalty: float) -> Floats:
+    """The weights that minimise ‖X w + b − y‖² + penalty × ‖w‖², and then the intercept b."""
+    from sklearn.linear_model import Ridge
+
+    model = Ridge(penalty).fit(x, y)
+    return np.append(model.coef_, model.intercept_)
 
 
 def descend(

@@ -20,6 +20,7 @@ from graphchorus.methods.base import (
     LinkScorer,
     Method,
     Need,
+    Regressor,
     as_members,
 )
 from graphchorus.methods.discovery import is_method, method_class, method_modules, offered_methods
@@ -31,12 +32,14 @@ from graphchorus.methods.heads.estimator_links import EstimatorLinks
 from graphchorus.methods.heads.logistic_edges import LogisticEdges
 from graphchorus.methods.heads.logistic_labels import LogisticLabels
 from graphchorus.methods.heads.logistic_links import LogisticLinks
+from graphchorus.methods.heads.ridge_values import RidgeValues
 from graphchorus.methods.heads.settings import Estimator, Head
 from graphchorus.methods.heads.similarity import Similarity
 
 CORE_MEMBERS: dict[type[Method], tuple[str, ...]] = {
     LinkScorer: ("resource_allocation", "ease", "als", "spectral"),
     Classifier: ("label_propagation", "sgc", "boosted_nodes", "spectral"),
+    Regressor: ("label_propagation", "boosted_values", "spectral"),
 }
 """A chorus's members where no study picks them, as in the library."""
 
@@ -46,6 +49,7 @@ MOST_MEMBERS = 25_000
 _ABILITIES: dict[type[Method], str] = {
     Embedder: "embed nodes",
     Classifier: "classify nodes",
+    Regressor: "predict numbers",
     EdgeClassifier: "classify edges",
     LinkScorer: "score links",
 }
@@ -88,7 +92,7 @@ class MethodSpec:
 
     @property
     def is_chorus(self) -> bool:
-        return self.method.name() in ("link_chorus", "label_chorus")
+        return self.method.name() in ("link_chorus", "label_chorus", "value_chorus")
 
     @property
     def is_tuned(self) -> bool:
@@ -215,10 +219,12 @@ class Registry:
         head = embedder.head if own or self.head is None else self.head
         has_own = isinstance(embedder, EdgeEmbedder) and embedder.edges_from == "own"
         if isinstance(head, Estimator):
-            head.check(where)
+            head.check(where, of_numbers=role is Regressor)
             if role is EdgeClassifier:
                 return EstimatorEdges(estimator=head, own_vectors=has_own)
-            return (EstimatorLabels if role is Classifier else EstimatorLinks)(estimator=head)
+            return (EstimatorLinks if role is LinkScorer else EstimatorLabels)(estimator=head)
+        if role is Regressor:
+            return RidgeValues()
         if issubclass(role, Classifier):
             return LogisticLabels() if role is Classifier else LogisticEdges(own_vectors=has_own)
         if head.startswith("logistic_"):

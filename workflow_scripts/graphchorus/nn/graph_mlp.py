@@ -7,11 +7,12 @@ from torch import Tensor, nn
 from torch.nn.functional import gelu, normalize
 
 from graphchorus.common.arrays import Floats, Ints
+from graphchorus.graph.labels import Labelled
 from graphchorus.nn.batches import chunks
 from graphchorus.nn.layers import Dropout, glorot
 from graphchorus.nn.neighbourhoods import Table
 from graphchorus.nn.sparse import Matrix, batch_to_torch
-from graphchorus.nn.targets import probabilities
+from graphchorus.nn.targets import predictions
 
 
 class GraphMLPModel(nn.Module):
@@ -38,9 +39,9 @@ class GraphMLPModel(nn.Module):
         device = str(self.first.device)
         return torch.cat([self(batch_to_torch(features[part], device)) for part in chunks(nodes)])
 
-    def probabilities(self, features: Table, multi_label: bool) -> Floats:
+    def predictions(self, features: Table, like: Labelled) -> Floats:
         with torch.no_grad():
-            return probabilities(self.logits(features, np.arange(features.shape[0])), multi_label)
+            return predictions(self.logits(features, np.arange(features.shape[0])), like)
 
 
 def fill_batch(nodes: Ints, size: int, n_nodes: int, rng: np.random.Generator) -> Ints:

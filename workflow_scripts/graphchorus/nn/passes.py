@@ -15,7 +15,7 @@ from graphchorus.graph.labels import Labelled
 from graphchorus.nn.neighbourhoods import Table
 from graphchorus.nn.partition import Part, restricted
 from graphchorus.nn.sparse import Matrix, to_torch
-from graphchorus.nn.targets import Targets, probabilities
+from graphchorus.nn.targets import Targets, predictions
 
 Loss: TypeAlias = Callable[[tuple[Matrix, Matrix], Targets], Tensor]
 """A mean over some labelled nodes, from the inputs (X, Â)."""
@@ -30,9 +30,9 @@ class Passes(ABC):
     @abstractmethod
     def logits(self, model: nn.Module, nodes: Ints) -> Tensor: ...
 
-    def probabilities(self, model: nn.Module, multi_label: bool) -> Floats:
+    def predictions(self, model: nn.Module, like: Labelled) -> Floats:
         with torch.no_grad():
-            return probabilities(self.logits(model, np.arange(self.a_hat.shape[0])), multi_label)
+            return predictions(self.logits(model, np.arange(self.a_hat.shape[0])), like)
 
 
 class Whole(Passes):

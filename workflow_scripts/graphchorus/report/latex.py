@@ -2,6 +2,7 @@
 
 import re
 
+from graphchorus.evaluation.names import is_error
 from graphchorus.report.results import Results
 from graphchorus.report.study_results import PARTIAL, StudyResults, protocol
 from graphchorus.report.wording import spread
@@ -38,8 +39,10 @@ def _table(results: Results, partial: bool) -> str:
     rows = zip([escape(comparison.label(m)) for m in results.ranking], *columns, strict=True)
     untested = any(map(results.untested, comparison.metrics))
     dagger = f" †Untested against {results.winner}." * untested
+    errors = [metric for metric in comparison.metrics if is_error(metric)]
+    units = f" (in the labels' unit: {', '.join(errors)})" * any(errors)
     caption = (
-        f"{comparison.subject}. {protocol(results)} Test scores in percent"
+        f"{comparison.subject}. {protocol(results)} Test scores in percent{units}"
         f"{', mean ± standard deviation' * (len(results.splits) > 1)}. Bold: {results.winner}, "
         f"picked on {'validation' if results.validated else 'test'} data, and all that tie with it "
         f"or beat it (paired tests, Holm's correction, 5% level).{dagger}{f' {PARTIAL}' * partial}"
@@ -64,6 +67,6 @@ def _column(results: Results, metric: str) -> list[str]:
     values, cells = results.values("test", metric), []
     unbeaten, untested = results.unbeaten(metric), results.untested(metric)
     for method in results.ranking:
-        cell = escape(spread(values[method]) + "†" * (method in untested))
+        cell = escape(spread(values[method], metric) + "†" * (method in untested))
         cells.append(rf"\textbf{{{cell}}}" if method in unbeaten else cell)
     return cells

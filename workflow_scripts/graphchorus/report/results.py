@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from graphchorus.evaluation.lists import Backtest
+from graphchorus.evaluation.names import bounds, is_error
 from graphchorus.evaluation.noise import Noise
 from graphchorus.evaluation.paired import LEVEL, Contrasts, contrasts
 from graphchorus.methods.base import PAIR_FEATURES
@@ -51,6 +52,8 @@ class Predictor(NamedTuple):
     """A tuned method's ends with its trial, as in `katz as katz(beta=0.1)`."""
     reason: str
     backtest: Backtest | None = None
+    outlook: str = ""
+    """What to expect of its list, in a sentence."""
 
 
 @dataclass(frozen=True)
@@ -118,16 +121,22 @@ class Results:
 
     def score(self, method: str, metric: str | None = None) -> Interval:
         mean, margin, _, _ = self._contrast(method, method, metric)
-        low, high = np.clip([mean - margin, mean + margin], 0, 1).tolist()
+        low, high = np.clip([mean - margin, mean + margin], *bounds(metric or self.metric)).tolist()
         return Interval(mean, low, high)
 
     def lead(self, method: str, other: str, metric: str | None = None) -> Lead:
         mean, margin, p, p_holm = self._contrast(method, other, metric)
-        low, high = np.clip([mean - margin, mean + margin], -1, 1).tolist()
+        least, most = bounds(metric := metric or self.metric)
+        low, high = np.clip([mean - margin, mean + margin], least - most, most - least).tolist()
         if isnan(p_holm):
             return Lead(mean, low, high, p, p_holm, "untested")
-        side: Literal["better", "worse"] = "better" if mean > 0 else "worse"
+        side: Literal["better", "worse"] = "better" if (mean > 0) != is_error(metric) else "worse"
         return Lead(mean, low, high, p, p_holm, side if p_holm < LEVEL else "tie")
+
+    def guessing(self, metric: str) -> float | None:
+        """What a guess by the classes' sizes scores on the test data, where that was worked out."""
+        found = [split.get("guessing", {}).get(metric) for split in self.splits.values()]
+        return None if None in found else float(np.mean(found))
 
     def unbeaten(self, metric: str) -> list[str]:
         """The winner, and those that tie with it or beat it."""
@@ -188,7 +197,15 @@ class Results:
     def notes(self) -> list[str]:
         of_splits = (note for split in self.splits.values() for note in split["notes"])
         small = ["The test set is too small to tell close methods apart."]
+        errors = [metric for metric in self.comparison.metrics if is_error(metric)]
         return [
+            *(
+                f"The base rate, which guessing gets, is {100 * rate:.1f} {metric}."
+                for metric in self.comparison.metrics
+                if (rate := self.guessing(metric)) is not None
+            ),
+            *[f"In the labels' own unit, and better when lower: {', '.join(errors)}."]
+            * any(errors),
             *self.comparison.caveats,
             *dict.fromkeys(of_splits),
             *small * (self.tested < FEW_TEST_CASES),

@@ -77,4 +77,5 @@ def _results(entry: Mapping[str, Any], inputs: Inputs) -> Results:
         return Results(comparison, splits, usage)
     notes = inputs.load(entry["predictor"])
     backtest = Backtest(*notes["backtest"]) if "backtest" in notes else None
-    return Results(comparison, splits, usage, Predictor(notes["winner"], notes["reason"], backtest))
+    predictor = Predictor(notes["winner"], notes["reason"], backtest, notes.get("outlook", ""))
+    return Results(comparison, splits, usage, predictor)

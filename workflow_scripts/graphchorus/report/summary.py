@@ -42,7 +42,7 @@ def _results(results: Results) -> str:
 
     def scores(part: str, metric: str) -> list[str]:
         values = results.values(part, metric)
-        return [spread(values[method]) for method in methods]
+        return [spread(values[method], metric) for method in methods]
 
     names = {"method": [comparison.label(method) for method in methods]}
     columns = {

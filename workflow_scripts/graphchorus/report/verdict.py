@@ -16,6 +16,9 @@ CONTROL_MEANINGS = {
     "reciprocity": "returning a link",
     "features_only": "the features without the graph",
     "label_propagation": "the neighbours' labels without learning",
+    "degree": "degree alone",
+    "random_walk": "closeness to the known members",
+    "mean": "always guessing the mean",
 }
 MATCHED = "auc_degree_matched"
 SLIGHT_GAP, WIDE_GAP = 0.001, 0.02
@@ -41,6 +44,8 @@ class Verdict(NamedTuple):
 def verdict(results: Results) -> Verdict:
     """The comparison's, unless its scores are no guide to real links."""
     kind, headline, reasons = _of_the_comparison(results)
+    if results.predictor and results.predictor.outlook:
+        headline = f"{results.predictor.outlook} {headline}"
     backtest = results.predictor and results.predictor.backtest
     cut_apart = results.cut_off > MOSTLY_BRIDGES and not results.comparison.on_seen_edges
     artefact = [
@@ -121,6 +126,8 @@ def _standing(results: Results, outcomes: dict[str, list[str]]) -> Iterator[str]
     winner, (mean, low, high) = results.winner, results.score(results.winner)
     interval = f" (95% interval {between(low, high)})" * (low != high)
     scored = f"{points(mean)} {results.metric} on test data{interval}"
+    if (base_rate := results.guessing(results.metric)) is not None:
+        scored += f", against a base rate of {points(base_rate)}"
     if predictor := results.predictor:
         yield f"{predictor.name} makes the predictions: {predictor.reason}. It scores {scored}."
     elif not any(outcomes.values()):

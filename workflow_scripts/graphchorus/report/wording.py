@@ -5,6 +5,8 @@ from math import isnan
 
 import pandas as pd
 
+from graphchorus.evaluation.names import is_error
+
 MOST_NAMED = 8
 
 
@@ -24,10 +26,11 @@ def between(low: float, high: float) -> str:
     return "exact" if low == high else f"{points(low)} to {points(high)}"
 
 
-def spread(values: "pd.Series[float]") -> str:
+def spread(values: "pd.Series[float]", metric: str) -> str:
     """The mean ± the standard deviation over the seeds."""
     values = values.dropna()
-    return points(values.mean()) + (f" ± {points(values.std())}" if len(values) > 1 else "")
+    shown = "{:.4g}".format if is_error(metric) else points
+    return shown(values.mean()) + (f" ± {shown(values.std())}" if len(values) > 1 else "")
 
 
 def seconds(value: float) -> str:

@@ -63,7 +63,7 @@ def plan_dataset(name: str, entry: dict[str, Any], runner: Runner, candidates: i
     source = parse_source(entry, where := f"datasets.{name}")
     requests = user_files({key: getattr(source, key) for key in Requests.model_fields}, where)
     if isinstance(source, BuiltinSource):
-        dataset = _builtin(name, catalogue()[source.builtin], runner)
+        dataset = _builtin(name, catalogue()[source.builtin], source.positive, runner)
     else:
         files = user_files(source.model_dump(), where)
         read = source.model_copy(update=dict.fromkeys(Requests.model_fields))
@@ -99,7 +99,7 @@ def _imported_now(name: str, step: ImportGraph, runner: Runner) -> Dataset:
     return Dataset(name, stats, step, structure, graph, runner, receipt=about["receipt"])
 
 
-def _builtin(name: str, builtin: Builtin, runner: Runner) -> Dataset:
+def _builtin(name: str, builtin: Builtin, positive: str | None, runner: Runner) -> Dataset:
     checksums = [file.sha256 for file in builtin.files]
     download = Download(name=builtin.name, subject=builtin.name, checksums=checksums)
     step = ImportBuiltin(
@@ -108,6 +108,11 @@ def _builtin(name: str, builtin: Builtin, runner: Runner) -> Dataset:
         reader=f"graphchorus.io.builtin.{builtin.format}",
         downloads=download.downloads if builtin.files else None,
         paths=[file.path for file in builtin.files],
+        reading=builtin.arguments,
+        positive=positive,
         cost=Cost.for_size(builtin.stats),
     )
+    if positive is not None:
+        # The catalogue has neither the classes' names nor their sizes.
+        return replace(_imported_now(name, step, runner), builtin=builtin)
     return Dataset(name, builtin.stats, step, step.structure, step.graph, runner, builtin)

@@ -1,6 +1,6 @@
 """Turning a built-in dataset's files into a graph."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
 
@@ -13,6 +13,9 @@ class ImportBuiltin(ImportGraph):
     """The module that reads its format."""
     downloads: Artifact[Path] | None
     paths: Sequence[str]
+    reading: Mapping[str, str]
+    """What the reader takes beside the files."""
+    positive: str | None
 
     @property
     def modules(self) -> tuple[str, ...]:
@@ -22,4 +25,5 @@ class ImportBuiltin(ImportGraph):
         files = (
             [inputs.load(self.downloads) / path for path in self.paths] if self.downloads else []
         )
-        return self.outputs_of(import_module(self.reader).read(files))
+        graph = import_module(self.reader).read(files, **self.reading)
+        return self.outputs_of(graph.seeking(self.positive))

@@ -31,7 +31,7 @@ class StudyConfig(Settings):
     methods: dict[Name, dict[str, Any]] = Field(default_factory=dict)
     """Variants, such as `{method: node2vec, q: 4}`. A method's own name changes its defaults."""
     experiments: dict[Name, ExperimentConfig] | None = Field(None, min_length=1)
-    """By default `links`, and `nodes` where there are labels."""
+    """By default `links`, and the task of nodes that the labels call for."""
     embeddings: bool = True
     """Whether each listed embedder is also fitted on the whole graph and exported."""
     predict: PredictConfig | None = Field(default_factory=PredictConfig)

@@ -8,6 +8,7 @@ PLACES = {
     "metrics.csv": "every score of every seed",
     "figures/": "a comparison of the methods in each experiment",
     "*/predicted_*": "likely missing links and labels, by name",
+    "*/ranked_nodes.csv": "the likeliest further members, with their chances",
     "*/models/": "the fitted models, for `graphchorus predict`",
     "*/embeddings/": "vectors by node id",
 }

@@ -92,10 +92,13 @@ class Plan:
             if task_class(task).by_default
         }
         limit = limit_on_steps()
-        experiments = {
-            name: task_class(each.task)(name, each, config.effort, variants, self.datasets, limit)
-            for name, each in wanted.items()
-        }
+        experiments = {}
+        for name, each in wanted.items():
+            task = task_class(each.task)
+            own = {
+                k: d for k, d in self.datasets.items() if config.experiments or task.suits(d.stats)
+            }
+            experiments[name] = task(name, each, config.effort, variants, own, limit)
         for (name, dataset), reasons in failed.items():
             experiments[name].leave_out(self.datasets[dataset], reasons)
         skipped = [reason for each in experiments.values() for reason in each.skipped]
@@ -119,7 +122,15 @@ class Plan:
                     # The later steps of a task add to its first.
                     if steps and steps[0].key not in self._lost:
                         found[experiment, dataset] = [s for s in steps if s.key not in self._lost]
-        return found
+        # A table that one task only adds is left to the task whose main table it is.
+        main = {(own, table) for (_, own), steps in found.items() for table in steps[0].tables}
+        return {
+            (experiment, own): [
+                first,
+                *(s for s in rest if (own, next(iter(s.tables))) not in main),
+            ]
+            for (experiment, own), (first, *rest) in found.items()
+        }
 
     def _models(self) -> dict[str, Artifact[Any]]:
         """One for every experiment that can predict, even if an earlier one writes the tables."""

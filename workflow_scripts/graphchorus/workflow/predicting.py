@@ -61,6 +61,7 @@ def _read_like(fitted: Graph, given: Mapping[str, Any]) -> Graph:
         raise InputError(f"--{option} goes with a newer file of edges: predict a.model newer.csv")
     kinds = {"directed": fitted.directed, "bipartite": fitted.sides is not None}
     keys = fitted.receipt.get("keys", {}) | kinds
+    keys.pop("positive", None)
     unlabelled = {key: value for key, value in keys.items() if key != "label"}
     bare = {key: value for key, value in keys.items() if key not in (*NODE_KEYS, "features")}
     try:

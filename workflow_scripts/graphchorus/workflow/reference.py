@@ -9,13 +9,14 @@ from pydantic.fields import FieldInfo
 
 from graphchorus.common.errors import InputError, suggest
 from graphchorus.common.settings import Settings
-from graphchorus.methods.base import ByRole, Classifier, Component, Embedder, LinkScorer
+from graphchorus.methods.base import ByRole, Classifier, Component, Embedder, LinkScorer, Regressor
 from graphchorus.methods.discovery import is_method, method_class, method_modules, offered_methods
 from graphchorus.methods.heads.settings import OwnHead
 
 ROLES: dict[type[Component], str] = {
     ByRole: "Scores links, and classifies nodes.",
     Embedder: "Embeds nodes, and so serves every task.",
+    Regressor: "Predicts numbers.",
     Classifier: "Classifies nodes.",
     LinkScorer: "Scores links.",
 }
@@ -37,6 +38,8 @@ def describe_settings(settings: type[Settings]) -> str:
 
 def _describe_method(name: str, method: type[Component]) -> str:
     role = next(text for role, text in ROLES.items() if issubclass(method, role))
+    if not issubclass(method, Regressor | Embedder) and method.plays(Regressor):
+        role += " Predicts numbers too."
     parts = [f"## {name}", f"{role} {getdoc(method)}", describe_settings(method)]
     return "\n\n".join(filter(None, parts))
 
@@ -49,6 +52,6 @@ def _describe_field(key: str, field: FieldInfo) -> str:
         default = f": {json.dumps(field.default)}".replace('"', "")
     kind = OwnHead if key == "head" else field.annotation
     choices = get_args(kind) if get_origin(kind) is Literal else ()
-    choices += ("or a scikit-learn classifier",) * (key == "head")
+    choices += ("or a scikit-learn estimator",) * (key == "head")
     among = f" One of {', '.join(map(str, choices))}." if len(choices) > 1 else ""
     return f"- `{key}{default}` {' '.join((field.description or '').split())}{among}"

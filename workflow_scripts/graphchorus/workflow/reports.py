@@ -6,7 +6,7 @@ from typing import Any
 
 from graphchorus.common.arrays import Arrays
 from graphchorus.common.files import file_digest
-from graphchorus.methods.base import Classifier, Embedder
+from graphchorus.methods.base import Classifier, Embedder, Regressor
 from graphchorus.methods.costs import Cost
 from graphchorus.report.page import step as page_step
 from graphchorus.report.steps import SUMMARY_FILES, Summarise
@@ -92,7 +92,7 @@ def _vectors(
 ) -> dict[str, dict[str, Artifact[Arrays]]]:
     """The embeddings that one experiment fits anyway; by choice, one that hides no link."""
     own = [experiment for experiment in experiments if dataset in experiment.datasets]
-    for experiment in sorted(own, key=lambda each: each.role is not Classifier):
+    for experiment in sorted(own, key=lambda each: each.role not in (Classifier, Regressor)):
         *_, notes = experiment.evaluation(dataset, experiment.seeds[0]).notes.values()
         if vectors := {
             name: Artifact[Arrays](notes[name].step, "result.npz")

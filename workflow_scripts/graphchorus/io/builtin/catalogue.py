@@ -1,6 +1,6 @@
 """The built-in datasets, as `catalogue.yaml` lists them. Planning reads this: keep it light."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -33,6 +33,8 @@ class Builtin:
     credit: str
     licence: str
     synthetic: bool = False
+    arguments: dict[str, str] = field(default_factory=dict)
+    """What `read` takes beside the files."""
 
 
 @cache

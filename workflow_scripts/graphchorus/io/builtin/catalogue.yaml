@@ -10,6 +10,10 @@ addresses:
   heart/pubmed/: https://raw.githubusercontent.com/selinceydeli/LPFormer/53e4bac1cf3459a4b01dde4d01df5ff3709005d5/dataset/pubmed/
   heterophilous-graphs/: https://raw.githubusercontent.com/yandex-research/heterophilous-graphs/a431395582e929d88271309716bea4fe24ce6318/data/
   node2vec/: https://raw.githubusercontent.com/thunlp/OpenNE/78eda10eee0fb060f831de4f449a60c6095fa8a1/data/PPI/
+  nodes/disease-genes/associations.csv: https://raw.githubusercontent.com/seyuboglu/milieu/aba36a8d89ef9ebd59b8ab9975f6ffd48eca2567/data/associations/disgenet/associations.csv
+  nodes/disease-genes/network.txt: https://raw.githubusercontent.com/seyuboglu/milieu/aba36a8d89ef9ebd59b8ab9975f6ffd48eca2567/data/networks/species_9606/bio-pathways/network.txt
+  nodes/reddit/: https://raw.githubusercontent.com/pygod-team/data/77976df4129f5f753907beea4945bd3e21d0251f/
+  nodes/us-counties/: https://raw.githubusercontent.com/000Justin000/gnn-residual-correlation/03608b39b0da2c64293ba685213585de4ff8291f/datasets/election/
   planetoid/: https://raw.githubusercontent.com/kimiyoung/planetoid/af6abf468a772cc055bec88c52e4d6f51b7c37e3/data/
   seal/: https://raw.githubusercontent.com/muhanzhang/SEAL/ca1f019a15fb0c21796042165b4e6bee73981dd3/Python/data/
   snap/: https://snap.stanford.edu/data/
@@ -543,3 +547,123 @@ datasets:
     files:
       two-mode/amazon-electronics/train.txt: 36162d78d851dd566c41380434b33785564761bc9e3bf869a523bb8bdde46cdd
       two-mode/amazon-electronics/test.txt: 3484521a88bb32dccf5f09839446b3adbb21796bb075cf6eba37be411eadf0a6
+
+  minesweeper:
+    about: A synthetic grid whose cells show their number of neighbouring mines, labelled by whether they hold one
+    credit: Platonov, Kuznedelev, Diskin, Babenko and Prokhorenkova 2023
+    licence: MIT, in the makers' repository
+    synthetic: true
+    format: heterophilous
+    stats:
+      nodes: 10000
+      edges: 39402
+      max_degree: 8
+      features: 7
+      classes: 2
+      labelled_nodes: 10000
+      public_splits: 10
+      feature_entries: 10000
+      public_training: 5000
+    files:
+      heterophilous-graphs/minesweeper.npz: e664c8dacf1e8ac466c2c09ed4b237bd2c5541f47a6eae9c6092cb87f16412b3
+
+  reddit:
+    about: Reddit's users and the forums that they post in, labelled by whether they were banned
+    credit: Kumar, Zhang and Leskovec 2019; packed by Liu et al. 2022; split by Tang et al. 2023
+    licence: None found for the data; the PyGOD repository is MIT
+    format: reddit
+    stats:
+      nodes: 10984
+      edges: 78516
+      max_degree: 2555
+      features: 64
+      classes: 2
+      labelled_nodes: 10984
+      public_splits: 10
+      feature_entries: 702975
+      public_training: 4393
+      sought_nodes: 366
+    files:
+      nodes/reddit/reddit.pt.zip: 276432d36219349b7ad98e974649f73c94e124e11f5282f53b1ec41086c1e18a
+
+  disease_genes:
+    about: Interactions between human proteins, with the known genes of each disease
+    credit: Agrawal, Zitnik and Leskovec 2018; DisGeNET (Piñero et al. 2017); collected by Eyuboglu, Zitnik and Leskovec 2023
+    licence: The terms of DisGeNET and of the interaction databases were not checked; the repository is Apache 2.0
+    format: disease_genes
+    stats:
+      nodes: 21557
+      edges: 338636
+      max_degree: 2130
+      classes: 1811
+      labelled_nodes: 6811
+      multi_label: true
+    files:
+      nodes/disease-genes/network.txt: 577cf2a992b8af13d72905c4211dd9b86360469877342826848943ca74c8e477
+      nodes/disease-genes/associations.csv: f04d006c280d4f7aeaf7a45e750b1298a5a51c8b97b80498a72f31e41c1f583f
+
+  counties_election:
+    about: US counties that share a border, labelled with the Republican lead in the vote in 2012
+    credit: Jia and Benson 2020
+    licence: None stated
+    format: counties
+    arguments: {target: election}
+    stats:
+      nodes: 3234
+      edges: 9483
+      max_degree: 14
+      features: 6
+      feature_entries: 19384
+      valued_nodes: 3234
+    files: &counties
+      nodes/us-counties/adjacency.txt: b6df774db9ad5b94c47036379e207dd4622e46ef22c01ca2b7603453a4901014
+      nodes/us-counties/education.csv: 3255ea5a4736c1a6f7dfa9e9aa39bb560ca533e3646a17222c04e71075f6f48a
+      nodes/us-counties/election.csv: 247888dab80432e03f6d42a8c0458356ad4115c03e3c84171cc9726395d85684
+      nodes/us-counties/income.csv: 99d4c883e58b21a0cfcb03832796be6755962faab9b901b487e02df31a0f0e89
+      nodes/us-counties/population.csv: c1e1154e90db331c88b57943c7fed9ffab634791db85e4aceb517bffd6a5f1f9
+      nodes/us-counties/unemployment.csv: 28150633ee40f8c16b15d85da7ff567a49de7e56a2b31258c04d7a857ee6f38b
+
+  counties_income:
+    about: US counties that share a border, labelled with the median income in 2012
+    credit: Jia and Benson 2020
+    licence: None stated
+    format: counties
+    arguments: {target: income}
+    stats:
+      nodes: 3234
+      edges: 9483
+      max_degree: 14
+      features: 6
+      feature_entries: 19384
+      valued_nodes: 3234
+    files: *counties
+
+  counties_education:
+    about: US counties that share a border, labelled with the share of graduates in 2012
+    credit: Jia and Benson 2020
+    licence: None stated
+    format: counties
+    arguments: {target: education}
+    stats:
+      nodes: 3234
+      edges: 9483
+      max_degree: 14
+      features: 6
+      feature_entries: 19384
+      valued_nodes: 3234
+    files: *counties
+
+  counties_unemployment:
+    about: US counties that share a border, labelled with the rate of unemployment in 2012
+    credit: Jia and Benson 2020
+    licence: None stated
+    format: counties
+    arguments: {target: unemployment}
+    stats:
+      nodes: 3234
+      edges: 9483
+      max_degree: 14
+      features: 6
+      feature_entries: 19384
+      valued_nodes: 3234
+    files: *counties

@@ -1,4 +1,4 @@
-"""Tolokers, with the ten public splits of Platonov et al. (2023)."""
+"""Tolokers and Minesweeper, with the ten public splits of Platonov et al. (2023)."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -20,5 +20,6 @@ def read_builtin(name: str) -> Graph:
     if not all(os.access(folder / file.path, os.R_OK) for file in builtin.files):
         folder = writable(folder)
     files = [download(file, folder) for file in builtin.files]
-    graph: Graph = import_module(f"{__package__}.{builtin.format}").read(files)
+    reader = import_module(f"{__package__}.{builtin.format}")
+    graph: Graph = reader.read(files, **builtin.arguments)
     return graph

@@ -14,6 +14,7 @@ from graphchorus.common.arrays import Floats, Ints
 from graphchorus.common.errors import InputError
 from graphchorus.graph.graph import Graph
 from graphchorus.io.reading.classes import split_cells
+from graphchorus.io.reading.free_text import tf_idf
 from graphchorus.io.reading.numbering import locate
 from graphchorus.io.reading.opening import check_columns
 from graphchorus.io.reading.table import Cells, Table, is_among, to_bools, to_cells
@@ -100,6 +101,17 @@ class FeatureColumns:
         about = self._about(k, "categories")
         self.encoding.append(about | {"categories": categories, "separator": separator})
 
+    def add_words(self, k: int, cells: Cells, frequencies: dict[str, float]) -> None:
+        title, x = self.rows.table.title(k), tf_idf(cells, frequencies)
+        starts = x.indptr[1:-1]
+        nodes, values = np.split(self.rows.nodes[x.indices], starts), np.split(x.data, starts)
+        self.entries += zip(nodes, values, strict=True)
+        self.names += [f"{title}: {word}" for word in frequencies]
+        self.columns.append(title)
+        self.encoding.append(
+            self._about(k, "words") | {"frequencies": [*map(list, frequencies.items())]}
+        )
+
     def add_absent(self) -> None:
         absent = np.setdiff1d(np.arange(self.rows.n_nodes), self.rows.nodes)
         self._add_indicator("is not in the node table", absent)
@@ -178,6 +190,9 @@ def _encode(rows: NodeTable, encoding: list[dict[str, Any]]) -> sparse.csr_array
         k = places.get(like["column"]) or rows.table.find("A feature of the model", like["column"])
         own = replace(rows, missing=(*rows.missing, *like.get("missing", ())))
         cells = own.cells(k)
+        if like["kind"] == "words":
+            features.add_words(k, cells, dict(like["frequencies"]))
+            continue
         if like["kind"] != "categories":
             features.add_numbers(k, _numbers_like(own, k, cells, like), like)
             continue

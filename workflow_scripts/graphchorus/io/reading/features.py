@@ -13,6 +13,7 @@ from graphchorus.io.reading.feature_encoding import (
     are_vectors,
     read_vectors,
 )
+from graphchorus.io.reading.free_text import inverse_frequencies, is_free_text
 from graphchorus.io.reading.leaks import LabelColumn
 from graphchorus.io.reading.numbering import doubt_lookalikes, number
 from graphchorus.io.reading.roles import Roles
@@ -60,10 +61,18 @@ def read_features(roles: Roles, labels: LabelColumn | None, rows: NodeTable) -> 
         plain = kind in ("text", "mixed")
         values = cells.set_axis(rows.nodes) if plain else cells
         values = split_cells(values, separator) if separator else values
+        words = (
+            inverse_frequencies(cells) if plain and not separator and is_free_text(cells) else {}
+        )
         if not given.any():
             features.left_out[k] = "empty"
-        elif not chosen and (why := _unfit(table.headings.get(k), values, plain, leaks)):
+        elif not chosen and (
+            why := _unfit(table.headings.get(k), values, plain and not words, leaks)
+        ):
             features.left_out[k] = why
+        elif words:
+            features.add_words(k, cells, words)
+            features.used[k] = f"free text, as the TF-IDF of {len(words):,} words"
         elif kind == "vectors":
             features.add_numbers(k, entries := read_vectors(title, cells))
             features.used[k] = f"{len(entries):,} numbers"
@@ -115,5 +124,5 @@ def _unfit(heading: str | None, cells: Cells, is_text: bool, leaks: bool) -> str
     headed_as_id = word in ROW_NUMBER_HEADINGS or word.endswith(("_id", ":id"))
     if is_text or headed_as_id:
         given = cells[cells != ""]
-        return "looks like ids or free text" if given.nunique() > max(2, len(given) / 2) else None
+        return "looks like ids or names" if given.nunique() > max(2, len(given) / 2) else None
     return None

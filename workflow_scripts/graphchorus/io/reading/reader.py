@@ -53,8 +53,9 @@ def assemble(listing: Listing, source: FileSource, nodes: Table | None = None) -
     node_index = index_nodes(listing, source, nodes)
     graph = _connect(listing, node_index, source)
     if node_index.described is not None:
-        return _describe_nodes(graph, node_index.described, node_index.node_of_row)
-    for key in (*NODE_KEYS, "features"):
+        graph = _describe_nodes(graph, node_index.described, node_index.node_of_row)
+        return _with_sought(graph.seeking(source.positive))
+    for key in (*NODE_KEYS, "features", "positive"):
         if value := getattr(source, key):
             raise InputError(
                 f"{key}: got {value!r}, but there is no node table to find it in. Set `nodes`"
@@ -159,6 +160,15 @@ def _describe_nodes(graph: Graph, roles: Roles, node_of_row: Ints) -> Graph:
         feature_encoding=features.encoding,
         node_table=rows if len(table.positions) > 1 else None,
     )
+
+
+def _with_sought(graph: Graph) -> Graph:
+    if members := graph.sought_nodes:
+        graph.receipt["sought"] = [
+            graph.classes[graph.sought[0]],
+            members / int(graph.labelled.sum()),
+        ]
+    return graph
 
 
 def _account(roles: Roles, features: dict[int, str], left_out: dict[int, str]) -> dict[str, Any]:

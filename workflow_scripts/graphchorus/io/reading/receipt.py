@@ -43,7 +43,7 @@ def describe(receipt: Mapping[str, Any]) -> list[str]:
         f"nodes. Isolated nodes: {graph['isolated']:,}.",
     ]
     if count := graph["relations"]:
-        lines.append(f"Relations: {count:,}. The methods ignore them, and see each pair once.")
+        lines.append(f"Relations: {count:,}. Most methods ignore them, and see each pair once.")
     if "values" in receipt:
         lines.append(
             "Label: {:,} different numbers from {:g} to {:g}, so values and not classes "
@@ -53,6 +53,7 @@ def describe(receipt: Mapping[str, Any]) -> list[str]:
     if "classes" in receipt:
         sizes = _class_sizes(receipt["classes"])
         lines.append(f"Classes: {sizes}. Unlabelled nodes: {receipt['unlabelled']:,}.")
+    lines += [f"Task: unless a study names another, {task}." for task in _task_of_nodes(receipt)]
     if "edge_classes" in receipt:
         lines.append(f"Edge classes: {_class_sizes(receipt['edge_classes'])}.")
     return lines + [f"Note: {note}" for note in receipt["notes"]]
@@ -66,6 +67,21 @@ def assumptions(receipt: Mapping[str, Any]) -> list[str]:
 def renamed(receipt: Mapping[str, Any], files: Mapping[str, str]) -> dict[str, Any]:
     """A reading is shared by all files with its content, so only a study knows their names."""
     return {**receipt, **{key: receipt[key] | {"file": name} for key, name in files.items()}}
+
+
+def _task_of_nodes(receipt: Mapping[str, Any]) -> list[str]:
+    """Where the labels call for another than `nodes`, which one and why."""
+    if "values" in receipt:
+        return ["`node_values`, since the labels are numbers"]
+    if "sought" not in receipt:
+        return []
+    name, share = receipt["sought"]
+    why = f"only {share:.1%} of the labelled nodes have it"
+    if receipt["keys"].get("positive") is not None:
+        why = "`positive` names it"
+    elif len(receipt["classes"]) == 1:
+        why = "it is the only label. All other nodes count as unknown"
+    return [f"`node_ranking` seeks more of {name!r}, since {why}"]
 
 
 def _describe_file(title: str, file: Mapping[str, Any]) -> list[str]:

@@ -4,7 +4,7 @@ import codecs
 from pathlib import Path
 from typing import Annotated, Literal, TypeAlias
 
-from pydantic import ConfigDict, Field, field_validator
+from pydantic import BeforeValidator, ConfigDict, Field, field_validator
 
 from graphchorus.common.settings import Settings
 
@@ -21,6 +21,8 @@ Format: TypeAlias = Literal[
     "graphml",
     "gexf",
 ]
+ClassName: TypeAlias = Annotated[str, BeforeValidator(str)]
+"""YAML reads a class such as `1` or `true` as a number or a switch."""
 Merge: TypeAlias = Literal["sum", "max", "mean"]
 _OPTIONAL = ("weight", "time", "relation", "is_link", "edge_label", "label", "name", "node_type")
 
@@ -68,6 +70,8 @@ class FileSource(Settings):
     """The node table's column, or the graph file's node attribute, that holds the labels."""
     label_kind: Literal["classes", "values"] | None = None
     """Whether labels name classes or are numbers; by default many different numbers are values."""
+    positive: ClassName | None = None
+    """The class that `node_ranking` seeks more of; by default the rarer of two, or else each."""
     label_separator: Literal[False] | Annotated[str, Field(min_length=1)] | None = None
     """What stands between several labels in a cell; by default `|` or `;`. `false` for nothing."""
     name: Literal[False] | Column | None = None

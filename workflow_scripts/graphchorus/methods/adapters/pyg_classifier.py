@@ -26,6 +26,7 @@ class PygClassifier(PygSettings, Classifier):
 
     uses = frozenset({"features", "labels", "weights"})
     gpu = True
+    takes_numbers = True
 
     patience: int = Field(50, gt=0)
     weight_decay: float | None = Field(None, ge=0)
@@ -67,13 +68,13 @@ class PygClassifier(PygSettings, Classifier):
         import torch
 
         from graphchorus.nn.state import restored
-        from graphchorus.nn.targets import probabilities
+        from graphchorus.nn.targets import predictions
         from graphchorus.nn.training import repeatable
 
         with repeatable(context.rng, device := context.device), torch.no_grad():
             inputs = inputs_of(graph, learned["basis"], device)
             model = restored(self._model(graph, inputs, labels, device), learned, device)
-            return probabilities(inputs.through(model), labels.multi_label)
+            return predictions(inputs.through(model), labels.train)
 
     def _model(self, graph: Graph, inputs: Inputs, labels: KnownLabels, device: str) -> nn.Module:
         from graphchorus.nn.targets import start_from_base_rates

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from graphchorus.common.arrays import Floats, Ints
+from graphchorus.common.arrays import Floats, Ints, Pairs
 from graphchorus.graph.features import normalise_rows, own_features
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.labels import Labelled
@@ -13,6 +13,8 @@ from graphchorus.methods.low_rank import truncated_svd
 FOLDS = 10
 WIDEST = 16
 """The most columns that features take; more are reduced to their leading singular vectors."""
+MOST_RELATIONS = 8
+NO_LABEL = -99
 
 
 def place_columns(graph: Graph) -> Floats:
@@ -40,6 +42,63 @@ def place_columns(graph: Graph) -> Floats:
             inward / np.maximum(degrees, 1),
         ]
     )
+
+
+def edge_columns(graph: Graph) -> Floats:
+    """What the symmetric adjacency hides: in and out apart, the weights, and each relation.
+
+    A plain graph has none. Times are not used: what follows a label would give it away.
+    """
+    fitted = graph.origin or graph
+    columns: list[Floats | Ints] = [np.empty((graph.n_nodes, 0))]
+    if graph.directed or np.any(fitted.weights != 1):
+        a = graph.one_way() / (np.median(graph.weights) if len(graph.weights) else 1)
+        for side in (a, a.T.tocsr()) if graph.directed else (a + a.T,):
+            counts, totals = np.diff(side.indptr), side.sum(axis=1)
+            heaviest = side.max(axis=1).toarray()
+            columns += [counts, totals, totals / counts.clip(min=1), heaviest]
+        if graph.directed:
+            columns += [a.multiply(a.T).count_nonzero(axis=1), a.sum(axis=0) - a.sum(axis=1)]
+    for relation in _commonest_relations(fitted):
+        pairs = _pairs_of(graph, relation)
+        ends = pairs.T if graph.directed else [pairs.ravel()]
+        columns += [np.bincount(each, minlength=graph.n_nodes) for each in ends]
+    return np.asarray(np.arcsinh(np.column_stack(columns)))
+
+
+def _edge_steps(graph: Graph) -> list[sparse.csr_array]:
+    """Means over some of a node's neighbours: those in, those out, and those of each relation."""
+    parts = [graph.one_way(), graph.one_way().T.tocsr()] if graph.directed else []
+    for relation in _commonest_relations(graph.origin or graph):
+        parts.append(graph.only(_pairs_of(graph, relation)).adjacency)
+    return [normalise_rows(part) for part in parts]
+
+
+def _commonest_relations(graph: Graph) -> list[int]:
+    if graph.rows is None or graph.rows.relations is None:
+        return []
+    relations, counts = np.unique(graph.rows.relations, return_counts=True)
+    return [*relations[np.argsort(-counts, kind="stable")[:MOST_RELATIONS]].tolist()]
+
+
+def _pairs_of(graph: Graph, relation: int) -> Pairs:
+    if graph.rows is None or graph.rows.relations is None:
+        return graph.edges[:0]
+    return np.asarray(graph.rows.pairs[graph.rows.relations == relation])
+
+
+def labels_by_edge(graph: Graph, train: Labelled) -> Floats:
+    """Nodes × classes × kinds of neighbour: the mean training label among those, or `NO_LABEL`.
+
+    One step never leads back, so no node sees its own.
+    """
+    steps, known = _edge_steps(graph), np.zeros((graph.n_nodes, train.membership.shape[1] + 1))
+    known[train.nodes] = np.column_stack([train.membership, np.ones(len(train))])
+    means = np.full((graph.n_nodes, known.shape[1] - 1, len(steps)), NO_LABEL, np.float32)
+    for k, step in enumerate(steps):
+        sums = step @ known
+        np.divide(sums[:, :-1], sums[:, -1:], means[..., k], where=sums[:, -1:] > 0)
+    return means
 
 
 def feature_basis(graph: Graph, rng: np.random.Generator) -> Floats:

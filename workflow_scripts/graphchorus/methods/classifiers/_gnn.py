@@ -41,6 +41,7 @@ class GNN(NeuralClassifier):
     """
 
     uses = frozenset({"features", "labels", "weights"})
+    takes_numbers = True
     last_layer: ClassVar[str] = ""
     """The submodule whose outputs are the logits, in training too. By default, the whole model."""
 
@@ -56,6 +57,14 @@ class GNN(NeuralClassifier):
     @abstractmethod
     def model(self, n_features: int, n_classes: int) -> nn.Module:
         """A fresh module that maps (X, Â) to every node's logits."""
+
+    def inputs(self, graph: Graph, labels: KnownLabels, context: Context) -> Table:
+        """X. On a newer graph, `context.learned` holds what the fit put there."""
+        features, context.notes["features"] = model_input(graph, self.row_norm)
+        return features
+
+    def scores(self, passes: Passes, model: nn.Module, labels: KnownLabels) -> Floats:
+        return passes.predictions(model, labels.train)
 
     def is_decayed(self, parameter: str) -> bool:
         """Whether the penalty applies to the parameter of this name."""
@@ -102,7 +111,7 @@ class GNN(NeuralClassifier):
                 decayed=[p for name, p in model.named_parameters() if self.is_decayed(name)],
             )
             context.learned.update(state_arrays(model))
-            return passes.probabilities(model, labels.multi_label)
+            return self.scores(passes, model, labels)
 
     def reclassify(
         self, graph: Graph, labels: KnownLabels, learned: Arrays, context: Context
@@ -110,18 +119,17 @@ class GNN(NeuralClassifier):
         from graphchorus.nn.state import restored
         from graphchorus.nn.training import repeatable
 
+        context.learned.update(learned)
         with repeatable(context.rng, context.device):
             passes, model = self._set_up(graph, labels, context)
-            return passes.probabilities(
-                restored(model, learned, context.device), labels.multi_label
-            )
+            return self.scores(passes, restored(model, learned, context.device), labels)
 
     def _set_up(
         self, graph: Graph, labels: KnownLabels, context: Context
     ) -> tuple[Passes, nn.Module]:
         from graphchorus.nn.targets import start_from_base_rates
 
-        features, context.notes["features"] = model_input(graph, self.row_norm)
+        features = self.inputs(graph, labels, context)
         passes = self._passes(graph, features, self._most_at_once(labels.n_classes), context)
         model = self.model(features.shape[1], labels.n_classes).to(context.device)
         start_from_base_rates(model.get_submodule(self.last_layer), labels.train, context.device)

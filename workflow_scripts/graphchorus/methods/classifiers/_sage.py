@@ -34,6 +34,7 @@ class SampledGNN(NeuralClassifier):
     """
 
     uses = frozenset({"features", "labels"})
+    takes_numbers = True
 
     samples: tuple[PositiveInt | None, PositiveInt | None] = (25, 10)
     """The most neighbours sampled at the first hop and the second, S₁ and S₂; null takes all."""
@@ -101,7 +102,7 @@ class SampledGNN(NeuralClassifier):
                 weight_decay=self.weight_decay_for(graph, labels),
             )
             context.learned.update(state_arrays(model))
-            return _probabilities(model, sampler, labels, rng)
+            return _predictions(model, sampler, labels, rng)
 
     def reclassify(
         self, graph: Graph, labels: KnownLabels, learned: Arrays, context: Context
@@ -112,7 +113,7 @@ class SampledGNN(NeuralClassifier):
         sampler = self._sampler(graph, context)
         with repeatable(context.rng, context.device):
             model = restored(self._model(graph, sampler, labels), learned, context.device)
-            return _probabilities(model, sampler, labels, context.rng)
+            return _predictions(model, sampler, labels, context.rng)
 
     def _sampler(self, graph: Graph, context: Context) -> Sampler:
         from graphchorus.nn.sage import Sampler
@@ -131,13 +132,13 @@ class SampledGNN(NeuralClassifier):
         return model
 
 
-def _probabilities(
+def _predictions(
     model: SageModel, sampler: Sampler, labels: KnownLabels, rng: np.random.Generator
 ) -> Floats:
     import torch
 
-    from graphchorus.nn.targets import probabilities
+    from graphchorus.nn.targets import predictions
 
     everyone = sampler.replay(np.arange(sampler.features.shape[0]), rng)
     with torch.no_grad():
-        return probabilities(model.logits(everyone()), labels.multi_label)
+        return predictions(model.logits(everyone()), labels.train)

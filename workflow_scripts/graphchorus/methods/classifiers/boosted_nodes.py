@@ -25,6 +25,7 @@ class BoostedNodes(Classifier):
     their means one and two steps away; and the class's share of the training labels one to three
     steps away, cross-fitted so that no node sees its own. Over 16 features are reduced to 16
     singular vectors and a cross-fitted ridge regression. Nothing assumes that neighbours agree.
+    They also see a node's weights, and its edges and the labels there by direction and by relation.
     """
 
     uses = frozenset({"labels", "optional features", "weights", "direction"})
@@ -53,7 +54,7 @@ class BoostedNodes(Classifier):
             return np.ones((graph.n_nodes, labels.n_classes))
         evidence, ridge = label_columns(graph, labels.train, rng)
         rank, basis = np.argsort(-shares, kind="stable").argsort(), feature_basis(graph, rng)
-        rows = _Rows(graph, evidence, rank, basis)
+        rows = _Rows(graph, labels.train, evidence, rank, basis)
 
         def examples(part: Labelled) -> tuple[Floats, Bools]:
             drawn = rng.permutation(len(part))[: rows.at_once]
@@ -81,31 +82,41 @@ class BoostedNodes(Classifier):
             return np.ones((graph.n_nodes, labels.n_classes))
         x, steps = own_features(graph), normalise_rows(graph.adjacency)
         found = evidence(steps, x, labels.train, learned["ridge"], np.arange(graph.n_nodes))
-        rows = _Rows(graph, found, learned["rank"], learned["basis"])
+        rows = _Rows(graph, labels.train, found, learned["rank"], learned["basis"])
         return rows.scores(learned, labels.multi_label)
 
 
 class _Rows:
     """What the trees see: a row for each node and class. `rank` orders the classes by size."""
 
-    def __init__(self, graph: Graph, evidence: Floats, rank: Ints, basis: Floats) -> None:
-        from graphchorus.methods.classifiers._descriptions import feature_columns, place_columns
+    def __init__(
+        self, graph: Graph, train: Labelled, evidence: Floats, rank: Ints, basis: Floats
+    ) -> None:
+        from graphchorus.methods.classifiers._descriptions import (
+            edge_columns,
+            feature_columns,
+            labels_by_edge,
+            place_columns,
+        )
 
         parts = (
             place_columns(graph),
             feature_columns(graph, basis),
             evidence[:, rank < COMMONEST, 0],
+            edge_columns(graph),
         )
         self.of_nodes = np.column_stack(parts).astype(np.float32)
         self.of_classes = np.column_stack([rank, rank[:, None] == np.arange(COMMONEST)]).astype(
             "f4"
         )
+        self.by_edge = labels_by_edge(graph, train)
         self.evidence, self.at_once = evidence, max(1, MOST_ROWS // len(rank))
 
     def of(self, nodes: Ints) -> Floats:
         classes = len(self.of_classes)
         node, kind = np.repeat(nodes, classes), np.tile(np.arange(classes), len(nodes))
-        return np.hstack([self.evidence[node, kind], self.of_classes[kind], self.of_nodes[node]])
+        parts = self.evidence[node, kind], self.of_classes[kind], self.of_nodes[node]
+        return np.hstack([*parts, self.by_edge[node, kind]])
 
     def scores(self, trees: Arrays, multi_label: bool) -> Floats:
         from scipy.special import expit

@@ -11,14 +11,14 @@ from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Classifier, Context
 from graphchorus.methods.choosing import choose_on_validation
 from graphchorus.methods.costs import Cost
-from graphchorus.methods.linear import descend, losses, probabilities
+from graphchorus.methods.linear import descend, losses, probabilities, ridge
 
 PENALTIES = (0.1, 1.0, 0.01)
 """The candidates. The first stands where there are no validation labels."""
 
 
 class FeaturesOnly(Classifier):
-    """The control without edges: logistic regression on each node's own features.
+    """The control without edges: logistic or ridge regression on each node's own features.
 
     A method that does not beat it has gained nothing from the graph. The L2 penalty is chosen on
     the validation labels.
@@ -26,6 +26,7 @@ class FeaturesOnly(Classifier):
 
     uses = frozenset({"labels", "optional features"})
     control = True
+    takes_numbers = True
 
     def obstacle(self, stats: GraphStats) -> str | None:
         return None if stats.features else "needs node features (the key `nodes` brings them)"
@@ -39,7 +40,7 @@ class FeaturesOnly(Classifier):
         x = _with_intercept(graph)
         tried = PENALTIES if len(labels.valid) else PENALTIES[:1]
         weights = [regress(x, labels.train, penalty) for penalty in tried]
-        candidates = [probabilities(x @ each, labels.multi_label) for each in weights]
+        candidates = [_scores(x @ each, labels) for each in weights]
         winner, scores = choose_on_validation(candidates, labels.valid, context.rng)
         context.notes["penalty"], context.learned["weights"] = tried[winner], weights[winner]
         return scores
@@ -47,7 +48,11 @@ class FeaturesOnly(Classifier):
     def reclassify(
         self, graph: Graph, labels: KnownLabels, learned: Arrays, context: Context
     ) -> Floats:
-        return probabilities(_with_intercept(graph) @ learned["weights"], labels.multi_label)
+        return _scores(_with_intercept(graph) @ learned["weights"], labels)
+
+
+def _scores(logits: Floats, labels: KnownLabels) -> Floats:
+    return logits if labels.numeric else probabilities(logits, labels.multi_label)
 
 
 def _with_intercept(graph: Graph) -> sparse.csr_array:
@@ -57,6 +62,8 @@ def _with_intercept(graph: Graph) -> sparse.csr_array:
 def regress(x: sparse.csr_array, train: Labelled, penalty: float) -> Floats:
     """The weights W that minimise the loss + penalty × ‖W‖² / 2."""
     known, truth = x[train.nodes], train.membership
+    if train.numeric:
+        return ridge(known[:, :-1], train.values, penalty)[:, None]
     shape = x.shape[1], truth.shape[1]
 
     def objective(flat: Floats) -> tuple[float, Floats]:

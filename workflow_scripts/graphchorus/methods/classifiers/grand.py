@@ -29,6 +29,7 @@ class GRAND(GNN):
     """
 
     last_layer = "second"
+    takes_numbers = False
 
     width: int = Field(32, gt=0)
     """Hidden units."""

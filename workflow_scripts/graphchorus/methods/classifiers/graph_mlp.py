@@ -106,7 +106,7 @@ class GraphMLP(NeuralClassifier):
                 weight_decay=self.weight_decay_for(graph, labels),
             )
             context.learned.update(state_arrays(model))
-            return model.probabilities(features, labels.multi_label)
+            return model.predictions(features, labels.train)
 
     def reclassify(
         self, graph: Graph, labels: KnownLabels, learned: Arrays, context: Context
@@ -117,7 +117,7 @@ class GraphMLP(NeuralClassifier):
         features, _ = batched_input(graph, self.row_norm, context.rng)
         with repeatable(context.rng, device := context.device):
             model = restored(self._model(features.shape[1], labels, device), learned, device)
-            return model.probabilities(features, labels.multi_label)
+            return model.predictions(features, labels.train)
 
     def _model(self, n_features: int, labels: KnownLabels, device: str) -> GraphMLPModel:
         from graphchorus.nn.graph_mlp import GraphMLPModel

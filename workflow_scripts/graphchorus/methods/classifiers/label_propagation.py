@@ -22,11 +22,13 @@ class LabelPropagation(Classifier):
     """The control without features or learning (Zhou et al., 2004): F = Σₖ αᵏ Âᵏ Y.
 
     Y holds the training labels. A node's scores are the classes' shares of the labels that reach
-    it, or of all training labels if none does. Validation chooses α from 0.9, 0.5 and 0.1.
+    it, or of all training labels if none does; of numbers, it gets the weighted mean. Validation
+    chooses α from 0.9, 0.5 and 0.1.
     """
 
     uses = frozenset({"labels", "weights"})
     control = True
+    takes_numbers = True
 
     steps: int = Field(30, gt=0)
     """The most edges that a label travels."""

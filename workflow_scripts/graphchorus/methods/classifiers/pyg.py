@@ -7,14 +7,14 @@ from pydantic import Field
 from graphchorus.methods.adapters._pyg import PygSettings
 from graphchorus.methods.adapters.pyg_classifier import PygClassifier
 from graphchorus.methods.adapters.pyg_encoder import PygEncoder
-from graphchorus.methods.base import ByRole, Classifier, Method
+from graphchorus.methods.base import ByRole, Classifier, Method, Regressor
 from graphchorus.methods.heads.settings import Head
 
 
 class Pyg(PygSettings, ByRole):
     """A model of `torch_geometric.nn.models`, or [a module of your own](own-methods.md).
 
-    For `nodes` it is fitted to the labels. For every other task it is an encoder, fitted so that
+    For a task of nodes it is fitted to the labels. For any other it is an encoder, fitted so that
     its vectors' inner products tell hidden edges from uniform pairs. It sees the whole graph at
     once, with every edge both ways.
     """
@@ -30,7 +30,7 @@ class Pyg(PygSettings, ByRole):
 
     def method_for(self, role: type[Method]) -> Method:
         _try_out(self.model_dump_json(include=set(PygSettings.model_fields)))
-        kind = PygClassifier if role is Classifier else PygEncoder
+        kind = PygClassifier if role in (Classifier, Regressor) else PygEncoder
         keys = self.model_fields_set & set(kind.model_fields)
         return kind.parse({key: getattr(self, key) for key in keys})
 

@@ -4,9 +4,18 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
-from graphchorus.methods.base import ByRole, Classifier, Entry, LinkScorer, Method, Objective
+from graphchorus.methods.base import (
+    ByRole,
+    Classifier,
+    Entry,
+    LinkScorer,
+    Method,
+    Objective,
+    Regressor,
+)
 from graphchorus.methods.ensembles.label_chorus import LabelChorus
 from graphchorus.methods.ensembles.link_chorus import LinkChorus
+from graphchorus.methods.ensembles.value_chorus import ValueChorus
 from graphchorus.methods.grids import entry_name
 
 
@@ -29,7 +38,7 @@ class Chorus(ByRole):
 
     @classmethod
     def plays(cls, role: type[Method]) -> bool:
-        return role in (LinkScorer, Classifier)
+        return role in (LinkScorer, Classifier, Regressor)
 
     def parts(self, defaults: Sequence[Entry]) -> dict[str, Entry]:
         return {entry_name(entry): entry for entry in self.members or defaults}
@@ -37,4 +46,6 @@ class Chorus(ByRole):
     def method_for(self, role: type[Method]) -> Method | None:
         if role is LinkScorer:
             return LinkChorus(objective=self.objective, max_links=self.max_links, trees=self.trees)
+        if role is Regressor:
+            return ValueChorus()
         return LabelChorus() if role is Classifier else None

@@ -11,6 +11,7 @@ class TunedLabels(Classifier):
     """The scores of the trial that is most accurate on the validation labels."""
 
     rule = "combine_labels"
+    takes_numbers = True
 
     def classify(self, graph: Graph, labels: KnownLabels, context: Context) -> Floats:
         trials = context.members("scores")

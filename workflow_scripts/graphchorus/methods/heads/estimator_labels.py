@@ -1,4 +1,4 @@
-"""Classifying nodes by any scikit-learn classifier on their vectors."""
+"""Classifying nodes by any scikit-learn classifier on their vectors; or by a regressor."""
 
 from typing import Any
 
@@ -19,6 +19,7 @@ class EstimatorLabels(Classifier):
     """It keeps its training rows and no pickle, so on a newer graph it is fitted to them again."""
 
     is_head = True
+    takes_numbers = True
 
     estimator: Estimator
 
@@ -40,6 +41,10 @@ class EstimatorLabels(Classifier):
         self, graph: Graph, labels: KnownLabels, learned: Arrays, context: Context
     ) -> Floats:
         z, membership = self.vectors(graph, context), learned["membership"]
+        if labels.numeric:
+            with self.estimator.explained():
+                built = self.estimator.build(int(learned["seed"]))
+                return np.reshape(built.fit(learned["x"], membership[:, 0]).predict(z), (-1, 1))
         if not labels.multi_label:
             return self._scores(z, learned, membership)
         each = (np.column_stack([~member, member]) for member in membership.T)

@@ -67,15 +67,16 @@ class Estimator(Settings):
         except ValueError as error:
             raise InputError(f"The head {self.estimator} failed: {error}") from error
 
-    def check(self, where: str) -> None:
-        from sklearn.base import is_classifier
+    def check(self, where: str, of_numbers: bool = False) -> None:
+        from sklearn.base import is_classifier, is_regressor
 
         try:
             built = self.build(0)
         except (TypeError, ValueError, AttributeError) as error:
             raise InputError(f"{where}.head: {error}") from None
-        if not is_classifier(built):
-            raise InputError(f"{where}.head: {self.estimator} is not a classifier.")
+        if not (is_regressor if of_numbers else is_classifier)(built):
+            kind = "regressor" if of_numbers else "classifier"
+            raise InputError(f"{where}.head: {self.estimator} is not a {kind}.")
 
 
 def _as_head(value: object) -> object:

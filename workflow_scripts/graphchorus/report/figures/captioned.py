@@ -9,6 +9,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from graphchorus.evaluation.details import FALSE_RATES, RANKS, RECALLS
+from graphchorus.evaluation.names import is_error
 from graphchorus.report.figures import style
 from graphchorus.report.figures.lines import lines_figure, training_figure
 from graphchorus.report.figures.rankings import Scores, cost_figure, ranking_figure
@@ -49,11 +50,9 @@ def scores(results: Results, metric: str, title: str) -> Scores:
 
 
 def experiment_figure(everything: Sequence[Results], styles: Styles) -> Figure:
-    """A row of panels for each dataset, and a column for each metric."""
-    rows = [
-        [scores(each, m, f"{each.comparison.title}: {m} (%)") for m in each.comparison.metrics]
-        for each in everything
-    ]
+    """A row of panels for each dataset, and a column for each metric that is in percent."""
+    metrics = [metric for metric in everything[0].comparison.metrics if not is_error(metric)]
+    rows = [[scores(r, m, f"{r.comparison.title}: {m} (%)") for m in metrics] for r in everything]
     heading = f"{everything[0].comparison.heading}: test scores with 95% intervals"
     return ranking_figure(rows, styles, heading)
 
@@ -85,6 +84,7 @@ def overview(results: Results, styles: Styles) -> Iterator[CaptionedFigure]:
 
 
 def curves(results: Results, styles: Styles, classes: Sequence[str]) -> Iterator[CaptionedFigure]:
+    classes = results.details("sought") or classes
     sought = f"the class {classes[-1]}" if classes else "held-out links among as many non-edges"
     kinds: dict[str, tuple[str, str, pd.Index, str]] = {
         "precision_by_rank": (

@@ -99,6 +99,8 @@ def predictions_section(
         if name == "predicted_labels":
             new = frame[(frame["known_label"] == "") & (frame["label"] != "")]
             frame = new.sort_values("confidence", ascending=False, kind="stable")
+        if "known_value" in frame:
+            frame = frame.sort_values("known_value", na_position="first", kind="stable")
         rows.append(tables.predictions_table(title, file, frame, length))
     return Section("Predictions", "", notes, rows)
 

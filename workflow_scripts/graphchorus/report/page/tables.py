@@ -37,7 +37,7 @@ def ranking_table(results: Results, styles: Styles) -> Table:
 
     def score(part: str, metric: str) -> list[Cell]:
         values = results.values(part, metric)
-        return [Cell(spread(values[method]), values[method].mean()) for method in results.ranking]
+        return [Cell(spread(values[m], metric), values[m].mean()) for m in results.ranking]
 
     places = [standing(results, method) for method in results.ranking]
     intervals = [results.score(method) for method in results.ranking]

@@ -12,7 +12,7 @@ from graphchorus.common.user_code import reference_to
 from graphchorus.evaluation.names import family
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.stats import GraphStats
-from graphchorus.methods.base import Method
+from graphchorus.methods.base import Embedder, Method
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.discovery import class_in
 from graphchorus.methods.registry import MethodSpec
@@ -114,6 +114,11 @@ class Task(ABC, Generic[Split]):
         """The step that measures every method on one split."""
 
     @classmethod
+    def suits(cls, stats: GraphStats) -> bool:
+        """Whether a study without `experiments` tries it on such a dataset."""
+        return True
+
+    @classmethod
     def default_methods(cls, effort: Effort, stats: GraphStats) -> list[str]:
         """Before any is left out."""
         return cls.methods.at(effort)
@@ -126,6 +131,10 @@ class Task(ABC, Generic[Split]):
         if spec.method.control or name in cls.methods.essential:
             return None
         return excess(cost_of_a_fit(spec, stats), effort)
+
+    def training_stats(self, dataset: Dataset) -> GraphStats:
+        """Those by which its default methods are picked."""
+        return dataset.stats
 
     def class_names(self, dataset: Dataset) -> str:
         """The attribute of the graph that names the classes, if the task has any."""
@@ -216,7 +225,8 @@ class Task(ABC, Generic[Split]):
         specs = dict(self.specs(dataset))
         for owner, ensemble in self.specs(dataset).items():
             for name, member in () if ensemble.is_tuned else ensemble.members.items():
-                if isinstance(member.method, self.role) and member not in specs.values():
+                plays = member.method.plays(self.role) and not isinstance(member.method, Embedder)
+                if plays and member not in specs.values():
                     specs[f"{name} in {owner}" if name in specs else name] = member
         return specs
 
@@ -254,7 +264,7 @@ class Task(ABC, Generic[Split]):
 
     def _select(self, limit: Limit) -> None:
         for dataset in self.datasets:
-            self._selections[dataset.name] = self.selector.selection(dataset.stats)
+            self._selections[dataset.name] = self.selector.selection(self.training_stats(dataset))
             steps = sum(1 for spec in self.specs(dataset).values() for _ in spec.walk())
             limit.add(steps * len(self.seeds), self.where)
         self._refuse_what_cannot_run()

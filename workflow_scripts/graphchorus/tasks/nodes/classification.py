@@ -1,6 +1,8 @@
 """What the classification of nodes and that of edges share."""
 
+from collections.abc import Collection
 from dataclasses import replace
+from typing import Any, ClassVar
 
 from graphchorus.common.errors import InputError
 from graphchorus.graph.stats import GraphStats
@@ -15,7 +17,7 @@ from graphchorus.tasks.nodes.splits import NodeSplit
 
 
 class Classification(Task[NodeSplit]):
-    known_metrics = (
+    known_metrics: ClassVar[Collection[str]] = (
         *("accuracy", "micro_f1", "macro_f1", "auc"),
         *("micro_f1_given_counts", "macro_f1_given_counts", "corrected", "net_corrected"),
     )
@@ -43,8 +45,18 @@ class Classification(Task[NodeSplit]):
     def split(self, dataset: Dataset) -> NodeSplit:
         return self.parse_split("fraction")
 
+    def as_learned(self, stats: GraphStats, split: NodeSplit) -> GraphStats:
+        """With the labels that methods get under this split."""
+        return replace(stats, training_share=split.training_share(stats))
+
+    def splitter(self, split: NodeSplit) -> type[SplitLabels]:
+        return SplitLabels
+
+    def evaluator(self, dataset: Dataset, **fields: Any) -> EvaluateLabels:
+        return EvaluateLabels(graph=dataset.structure, **fields)
+
     def holdout(self, dataset: Dataset, split: NodeSplit, seed: int) -> tuple[SplitLabels, View]:
-        step = SplitLabels(
+        step = self.splitter(split)(
             name=dataset.step.name,
             subject=f"{dataset.name}, seed {seed}",
             graph=dataset.graph,
@@ -54,7 +66,7 @@ class Classification(Task[NodeSplit]):
             files=user_files(dict(split), f"{self.where}.split"),
             cost=Cost.for_size(dataset.stats),
         )
-        stats = replace(dataset.stats, training_share=split.training_share(dataset.stats))
+        stats = self.as_learned(dataset.stats, split)
         return step, View(step.subject, stats, seed, dataset.structure, step.known)
 
     def plan_evaluation(self, dataset: Dataset, seed: int) -> EvaluateLabels:
@@ -67,13 +79,13 @@ class Classification(Task[NodeSplit]):
             scores = {name: newer.carried(spec, view) for name, spec in specs.items()}
         else:
             scores = {name: view.result(spec) for name, spec in specs.items()}
-        return EvaluateLabels(
+        return self.evaluator(
+            dataset,
             name="labels",
             subject=f"{unit} labels of {split.subject}",
             methods=list(specs),
             metrics=self.metrics,
             notes={"whole": view.notes(specs)},
-            graph=dataset.structure,
             known=split.known,
             truth=split.truth,
             scores=scores,
@@ -85,7 +97,7 @@ class Classification(Task[NodeSplit]):
 
     def _refuse_blind_tuning(self, dataset: Dataset) -> None:
         for name, spec in self.specs(dataset).items():
-            if "valid" not in self.split(dataset).parts and any(p.is_tuned for p in spec.walk()):
+            if not self.split(dataset).shows_valid and any(p.is_tuned for p in spec.walk()):
                 raise InputError(
                     f"{self.where}.split: {name} is tuned on validation labels, but there are "
                     "none. Give the split a `valid` part, or remove `tune`."

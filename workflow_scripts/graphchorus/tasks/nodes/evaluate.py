@@ -71,7 +71,7 @@ class EvaluateLabels(Evaluation):
         graph = inputs.load(self.graph)
         ends = graph.edges[test.nodes] if unit == "edge" else None
         degrees = graph.degrees[test.nodes] if ends is None else graph.degrees[ends].min(axis=1)
-        measured = {
+        measured: dict[str, Any] = {
             "rows": [(*key, estimates[key].value) for key in keys],
             "noise": {
                 metric: sampling_noise(
@@ -84,6 +84,9 @@ class EvaluateLabels(Evaluation):
             "details": _details(test, scores["test"], classes, held_out["columns"], degrees),
             "threshold": thresholds["test"] if test.multi_label else {},
         }
+        if not test.multi_label:
+            commonest = Labelled.from_arrays(inputs.load(self.known), "train").membership.sum(0)
+            measured["guessing"] = {"accuracy": test.membership[:, commonest.argmax()].mean()}
         split = {"tested": len(test), "unit": unit, "notes": []}
         return {self.measured: measured | self.fitting_notes(inputs) | split}
 

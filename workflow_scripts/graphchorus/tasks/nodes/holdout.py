@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from graphchorus.common.arrays import Arrays
+from graphchorus.common.arrays import Arrays, Bools, Ints
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.labels import KnownLabels
 from graphchorus.steps.step import Artifact, Inputs, Output, Outputs, Step
@@ -28,18 +28,22 @@ class SplitLabels(Step):
     seed: int
     labelling: Labelling
 
-    def run(self, inputs: Inputs) -> Outputs:
-        graph = inputs.load(self.graph)
+    def divided(self, graph: Graph) -> tuple[KnownLabels, Arrays]:
+        """What methods see, and the truth."""
         labels = graph.edge_labels if self.labelling == "column" else graph.labels
         assert labels is not None
         if self.labelling == "ends":
             labels = np.asarray(labels[graph.edges].any(axis=1))
         known, test, columns = self.split.split(graph, labels, self.seed)
-        truth = {**test.to_arrays("test"), "columns": columns}
+        return known, {**test.to_arrays("test"), "columns": columns}
+
+    def run(self, inputs: Inputs) -> Outputs:
+        known, truth = self.divided(graph := inputs.load(self.graph))
         outputs: Outputs = {self.known: known.to_arrays(), self.truth: truth}
         if not self.split.inductive:
             return outputs
-        kept, numbers = np.setdiff1d(np.arange(graph.n_nodes), test.nodes), np.full(len(labels), -1)
+        kept = np.setdiff1d(np.arange(graph.n_nodes), truth["test_nodes"])
+        numbers = np.full(graph.n_nodes, -1)
         numbers[kept], before = np.arange(len(kept)), graph.subgraph(kept)
         seen = KnownLabels(known.train.renumbered(numbers), known.valid.renumbered(numbers))
         return {
@@ -48,3 +52,13 @@ class SplitLabels(Step):
             self.training_labels: seen.to_arrays(),
             self.newer: graph.structure(origin=before, origin_nodes=numbers),
         }
+
+
+def eligible(graph: Graph, labelled: Bools) -> Bools:
+    """The nodes of a side and a type that some labelled node has: no shop is a suspect customer."""
+    found = np.ones(graph.n_nodes, bool)
+    kinds: Ints | Bools | None
+    for kinds in (graph.sides, graph.node_types):
+        if kinds is not None and labelled.any():
+            found &= np.isin(kinds, kinds[labelled])
+    return found

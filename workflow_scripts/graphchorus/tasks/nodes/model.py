@@ -12,6 +12,7 @@ from graphchorus.common.errors import InputError
 from graphchorus.common.seeding import generator
 from graphchorus.graph.graph import TEST, TRAIN, UNUSED, VALID
 from graphchorus.graph.labels import KnownLabels, Labelled
+from graphchorus.methods.base import reads_features
 from graphchorus.tasks.base.model import Model, Questions
 from graphchorus.tasks.nodes.predict import in_graph_order
 
@@ -37,9 +38,12 @@ class NodeModel(Model):
         table.insert(0, "label", self._table["label"].to_numpy())
         return table
 
-    def tables(self, questions: Questions) -> dict[str, pd.DataFrame]:
+    def refuse_pairs(self, questions: Questions) -> None:
         if questions.pairs:
             raise InputError("--pairs needs a model of links, and this one labels nodes.")
+
+    def tables(self, questions: Questions) -> dict[str, pd.DataFrame]:
+        self.refuse_pairs(questions)
         table = self.predict_nodes()
         if questions.nodes:
             table = table[np.isin(np.array(self.graph.ids, object), questions.nodes)]
@@ -61,11 +65,7 @@ class NodeModel(Model):
     @cached_property
     def _parts(self) -> Ints:
         """Folds × the newer graph's nodes. A label that is new is held out from one fold too."""
-        assert self.graph.labels is not None
-        parts, labelled = (
-            self.graph.from_origin(self.answers()["parts"].T).T,
-            self.graph.labels.any(1),
-        )
+        parts, labelled = self.graph.from_origin(self.answers()["parts"].T).T, self.graph.labelled
         new = generator(0, "folds").permutation(np.flatnonzero(labelled & ~parts.any(axis=0)))
         parts[:, ~labelled], parts[:, new] = UNUSED, TRAIN
         parts[np.arange(len(new)) % len(parts), new] = TEST
@@ -90,6 +90,6 @@ class NodeModel(Model):
     def _table(self) -> pd.DataFrame:
         from graphchorus.tasks.nodes.tables import predicted_labels
 
-        uses_features = any("features" in part.method.uses for part in self.fits[0].walk())
+        uses_features = any(reads_features(part.method.uses) for part in self.fits[0].walk())
         threshold = next(iter(self.answers()["threshold"]), None)
         return predicted_labels(self.graph, self._probabilities, uses_features, threshold)

@@ -13,12 +13,10 @@ from graphchorus.steps.step import Artifact, Chosen, Inputs, Output, Outputs
 from graphchorus.tasks.base.prediction import Prediction
 
 
-class PredictLabels(Prediction):
+class PredictFromFolds(Prediction):
+    """From one fit for each fold of the labels, so that no node's answer rests on its own."""
+
     rule = "predict_labels"
-    tables: ClassVar = {
-        "predicted_labels": "Surest new labels",
-        "disputed_labels": "Known labels in doubt",
-    }
     answers = Output[Arrays]("probabilities.npz")
     """With what a model needs to work them out on a newer graph: each fold's nodes and classes."""
 
@@ -29,18 +27,42 @@ class PredictLabels(Prediction):
     scores: Chosen[Sequence[Artifact[Arrays]]]
     uses_features: Mapping[str, bool]
 
+    def fold_scores(self, inputs: Inputs) -> tuple[list[Floats], list[Ints]]:
+        """Each fold's scores in the graph's order of classes, and the nodes that it held out."""
+        truths = list(map(inputs.load, self.truths))
+        results = map(inputs.load, self.scores.of_winner(inputs))
+        scores = [
+            in_graph_order(r["scores"], t["columns"]) for r, t in zip(results, truths, strict=True)
+        ]
+        return scores, [truth["test_nodes"] for truth in truths]
+
+    def fold_answers(self, inputs: Inputs, n_nodes: int) -> Arrays:
+        truths = list(map(inputs.load, self.truths))
+        known = [KnownLabels.from_arrays(inputs.load(each)) for each in self.known]
+        parts = np.full((len(truths), n_nodes), UNUSED, np.int8)
+        for part, own, truth in zip(parts, known, truths, strict=True):
+            part[own.train.nodes], part[own.valid.nodes] = TRAIN, VALID
+            part[truth["test_nodes"]] = TEST
+        return {
+            "parts": parts,
+            "columns": np.array([truth["columns"] for truth in truths]),
+            "multi_label": np.array([own.multi_label for own in known]),
+        }
+
+
+class PredictLabels(PredictFromFolds):
+    tables: ClassVar = {
+        "predicted_labels": "Surest new labels",
+        "disputed_labels": "Known labels in doubt",
+    }
+
     def run(self, inputs: Inputs) -> Outputs:
         from graphchorus.evaluation import calibration
         from graphchorus.tasks.nodes.tables import disputed_labels, micro_f1, predicted_labels
 
         graph, choice = inputs.load(self.graph), inputs.load(self.scores.choice)
         assert graph.labels is not None
-        truths = list(map(inputs.load, self.truths))
-        results = map(inputs.load, self.scores.of_winner(inputs))
-        scores = [
-            in_graph_order(r["scores"], t["columns"]) for r, t in zip(results, truths, strict=True)
-        ]
-        held_out = [truth["test_nodes"] for truth in truths]
+        scores, held_out = self.fold_scores(inputs)
         nodes, several = np.concatenate(held_out), graph.multi_label
         unseen = calibration.out_of_fold(scores, held_out)
         calibrate = calibration.fit_calibration(unseen, graph.labels[nodes], several)
@@ -49,21 +71,18 @@ class PredictLabels(Prediction):
         threshold = f1_threshold(probabilities[nodes], graph.labels[nodes]) if several else None
         uses_features = self.uses_features[choice["winner"]]
         table = predicted_labels(graph, probabilities, uses_features, threshold)
-        known_labels = [KnownLabels.from_arrays(inputs.load(each)) for each in self.known]
-        parts = np.full((len(truths), graph.n_nodes), UNUSED, np.int8)
-        for part, own, test in zip(parts, known_labels, held_out, strict=True):
-            part[own.train.nodes], part[own.valid.nodes], part[test] = TRAIN, VALID, TEST
         answers = {
             "probabilities": probabilities,
             "calibration": np.array(calibrate[:2]),
             "threshold": np.array([threshold] if several else []),
-            "parts": parts,
-            "columns": np.array([truth["columns"] for truth in truths]),
-            "multi_label": np.array([own.multi_label for own in known_labels]),
+            **self.fold_answers(inputs, graph.n_nodes),
         }
         disputed, known = disputed_labels(table), table[table["known_label"] != ""]
         exact = (known["label"] == known["known_label"]).mean()
-        right = f"{exact:.0%} of the {len(known):,} known ones right"
+        right = (
+            f"{exact:.0%} of the {len(known):,} known ones right, where always guessing the "
+            f"commonest class gets {graph.labels.sum(axis=0).max() / len(known):.0%}"
+        )
         if graph.multi_label:
             right = f"a micro_f1 of {micro_f1(known):.1%} on the {len(known):,} known nodes"
         notes = [

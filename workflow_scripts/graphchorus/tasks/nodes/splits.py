@@ -38,6 +38,11 @@ class NodeSplit(Settings):
     def parts(self) -> tuple[str, ...]:
         return ("valid", "test")
 
+    @property
+    def shows_valid(self) -> bool:
+        """Whether methods get validation labels."""
+        return "valid" in self.parts
+
     @abstractmethod
     def divide(self, graph: Graph, labels: Bools, seed: int) -> Division:
         """Three disjoint sets of rows of `labels`."""

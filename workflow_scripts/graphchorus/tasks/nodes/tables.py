@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from graphchorus.common.arrays import Bools, Floats
+from graphchorus.common.arrays import Bools, Floats, Ints
 from graphchorus.common.seeding import generator
 from graphchorus.evaluation.decisions import EVEN_ODDS, decide, out_of_fold_thresholds
 from graphchorus.graph.graph import Graph
@@ -15,12 +15,17 @@ SEVERAL = " | "
 
 
 def predicted_labels(
-    graph: Graph, probabilities: Floats, uses_features: bool, threshold: float | None = None
+    graph: Graph,
+    probabilities: Floats,
+    uses_features: bool,
+    threshold: float | None = None,
+    favoured: Ints | None = None,
 ) -> pd.DataFrame:
     """A row for every node. The confidence in several labels is that in the least sure.
 
     Where a node can have several, `threshold` is the one chosen on all the known nodes. The graph
-    may have more classes than the probabilities, which then come last.
+    may have more classes than the probabilities, which then come last. Where a node has one class,
+    `favoured` names it in place of the likeliest.
     """
     assert graph.labels is not None
     predictable, several = probabilities.shape[1], threshold is not None
@@ -30,6 +35,8 @@ def predicted_labels(
         known = graph.labels.any(axis=1)
         thresholds[known] = out_of_fold_thresholds(probabilities[known], graph.labels[known])
     chosen = decide(probabilities, several, generator(0, "ties"), thresholds)
+    if favoured is not None:
+        chosen = favoured[:, None] == np.arange(len(graph.classes))
     confidence = np.where(chosen, probabilities, 1).min(axis=1)
     table = pd.DataFrame(
         {
@@ -41,9 +48,7 @@ def predicted_labels(
     )
     if graph.names:
         table["name"] = graph.names
-    evidence = graph.degrees > 0
-    if uses_features and graph.features is not None:
-        evidence |= graph.features.count_nonzero(axis=1) > 0
+    evidence = has_evidence(graph, uses_features)
     if (sides := side_names(graph)) is not None:
         table["side"] = sides
         # Users have no genre: a side without any known label gets none.
@@ -56,9 +61,30 @@ def predicted_labels(
     learnt = graph.labels[:, :predictable]
     common = (learnt & (learnt.sum(axis=0) >= FEWEST_TO_DISPUTE)).any(axis=1)
     contradicted = common & ~(chosen & graph.labels).any(axis=1)
-    disputed = contradicted & evidence & (confidence >= CONFIDENT)
+    # A rare class is unlikely anywhere, so the claim must hold with the classes equally common too.
+    lifts = probabilities / graph.labels.sum(axis=0).clip(min=1)
+    claimed, known_lift = (np.where(each, lifts, 0).max(axis=1) for each in (chosen, graph.labels))
+    telling = claimed >= CONFIDENT * (claimed + known_lift)
+    disputed = contradicted & evidence & telling & (confidence >= CONFIDENT)
     table = table.assign(disputed=disputed, no_evidence=~evidence)
     return table if graph.origin_nodes is None else table.assign(new=graph.origin_nodes < 0)
+
+
+def has_evidence(graph: Graph, uses_features: bool) -> Bools:
+    evidence = graph.degrees > 0
+    if uses_features and graph.features is not None:
+        evidence |= graph.features.count_nonzero(axis=1) > 0
+    return evidence
+
+
+def with_node_columns(table: pd.DataFrame, graph: Graph, nodes: Ints) -> pd.DataFrame:
+    """With those of `name`, `side` and `new` that apply, for a table whose rows are these nodes."""
+    columns = {
+        "name": np.array(graph.names, object) if graph.names else None,
+        "side": side_names(graph),
+        "new": None if graph.origin_nodes is None else graph.origin_nodes < 0,
+    }
+    return table.assign(**{name: own[nodes] for name, own in columns.items() if own is not None})
 
 
 def disputed_labels(predicted: pd.DataFrame) -> pd.DataFrame:

@@ -1,18 +1,20 @@
 """Node classification: split the labels, classify, evaluate, and label every node."""
 
-from typing import ClassVar
+from collections.abc import Mapping
+from typing import Any, ClassVar
 
 from graphchorus.common.errors import InputError
 from graphchorus.common.units import duration
 from graphchorus.graph.features import NARROW
 from graphchorus.graph.stats import GraphStats
-from graphchorus.methods.base import Classifier
+from graphchorus.methods.base import Classifier, Method, reads_features
 from graphchorus.methods.registry import CORE_MEMBERS, MethodSpec
 from graphchorus.steps.datasets import Dataset
 from graphchorus.steps.step import Chosen
 from graphchorus.steps.views import View
 from graphchorus.tasks.base.config import Effort, PredictConfig
 from graphchorus.tasks.base.effort import DefaultMethods, cost_of_a_fit
+from graphchorus.tasks.base.model import Model
 from graphchorus.tasks.base.prediction import Prediction
 from graphchorus.tasks.base.saving import SaveModel
 from graphchorus.tasks.base.task import cost_of_tables
@@ -21,7 +23,7 @@ from graphchorus.tasks.nodes.classification import Classification
 from graphchorus.tasks.nodes.folds import FOLDS, FoldOfNodes
 from graphchorus.tasks.nodes.holdout import SplitLabels
 from graphchorus.tasks.nodes.model import NodeModel
-from graphchorus.tasks.nodes.predict import PredictLabels
+from graphchorus.tasks.nodes.predict import PredictFromFolds, PredictLabels
 from graphchorus.tasks.nodes.splits import (
     FractionNodes,
     ListedNodes,
@@ -32,26 +34,34 @@ from graphchorus.tasks.nodes.splits import (
 
 SECONDS_FOR_AN_EXTRA = 90
 """What `thorough` adds seldom helps a chorus of the others, so it runs only where it is cheap."""
+MANY_LABELS = 100
 
 
 class Nodes(Classification):
-    role = Classifier
+    role: ClassVar[type[Method]] = Classifier
     label_kind = "classes"
-    splits: ClassVar = {
+    splits: ClassVar[Mapping[str, type[Any]]] = {
         "fraction": FractionNodes,
         "per_class": PerClassNodes,
         "public": PublicNodes,
         "files": ListedNodes,
     }
-    default_metrics = ("accuracy", "macro_f1")
+    default_metrics: ClassVar[tuple[str, ...]] = ("accuracy", "macro_f1")
     methods = DefaultMethods(
         ("majority", "features_only", *CORE_MEMBERS[Classifier]),
-        ("gcn", "grand", "node2vec"),
+        ("gcn", "grand", "residual_sage", "node2vec"),
         ("appnp", "gcnii", "el_gnn", "struc2vec"),
         essential=CORE_MEMBERS[Classifier],
     )
-    model = NodeModel
+    model: ClassVar[type[Model]] = NodeModel
     by_default = True
+    question = "Node classification"
+    predictor: ClassVar[type[PredictFromFolds]] = PredictLabels
+
+    @classmethod
+    def suits(cls, stats: GraphStats) -> bool:
+        too_few_to_rank = stats.sought_nodes < FOLDS and stats.classes != 1
+        return too_few_to_rank and not stats.valued_nodes
 
     @classmethod
     def default_methods(cls, effort: Effort, stats: GraphStats) -> list[str]:
@@ -61,6 +71,11 @@ class Nodes(Classification):
     def objection(
         cls, name: str, spec: MethodSpec, effort: Effort, stats: GraphStats
     ) -> str | None:
+        many = stats.training_labels >= MANY_LABELS * stats.classes
+        if name == "residual_sage" and not many:
+            return f"needs {MANY_LABELS} training labels a class"
+        if name == "grand" and many and effort == "standard" and stats.features >= NARROW:
+            return f"is slow, and adds little from {MANY_LABELS} training labels a class"
         if name in ("grand", "gcnii") and stats.features < NARROW:
             return f"is made for rich node features, and this graph has under {NARROW}"
         seconds = cost_of_a_fit(spec, stats).seconds
@@ -70,10 +85,13 @@ class Nodes(Classification):
             )
         return super().objection(name, spec, effort, stats)
 
+    def training_stats(self, dataset: Dataset) -> GraphStats:
+        return self.as_learned(dataset.stats, self.split(dataset))
+
     def protocol(self, dataset: Dataset) -> str:
         split = self.split(dataset)
         hidden = "; the test nodes and their edges hidden from training" * split.inductive
-        return f"Node classification; {split.description()}{hidden}"
+        return f"{self.question}; {split.description()}{hidden}"
 
     def usual_metrics(self) -> tuple[str, ...]:
         # With several labels a node, accuracy asks for the exact set, and is mostly noise.
@@ -114,16 +132,16 @@ class Nodes(Classification):
     def _folds(self, dataset: Dataset) -> list[tuple[SplitLabels, View]]:
         return [self.holdout(dataset, FoldOfNodes(fold=k), self.seeds[0]) for k in range(FOLDS)]
 
-    def _prediction(self, dataset: Dataset) -> PredictLabels:
+    def _prediction(self, dataset: Dataset) -> PredictFromFolds:
         specs, folds = self.contenders(dataset), self._folds(dataset)
         scores = {m: [view.result(spec) for _, view in folds] for m, spec in specs.items()}
-        return PredictLabels(
+        return self.predictor(
             name=dataset.step.name,
             subject=dataset.name,
             graph=dataset.graph,
             known=[split.known for split, _ in folds],
             truths=[split.truth for split, _ in folds],
             scores=Chosen(self.choice(dataset).choice, scores),
-            uses_features={name: "features" in spec.uses for name, spec in specs.items()},
+            uses_features={name: reads_features(spec.uses) for name, spec in specs.items()},
             cost=cost_of_tables(dataset),
         )
