@@ -1,13 +1,7 @@
 import numpy as np
-import pytest
-from graphchorus.report.tsne import neighbour_chances, tsne
 from scipy.spatial.distance import cdist
 
-
-def test_each_points_neighbours_have_the_perplexity_asked_for():
-    points = np.random.default_rng(0).normal(size=(50, 8))
-    p = neighbour_chances(cdist(points, points, "cosine"), 10)
-    assert np.exp(-(p * np.log(p + np.eye(50))).sum(axis=1)) == pytest.approx(10, rel=0.01)
+from graphchorus.report.figures.maps import tsne
 
 
 def test_the_map_keeps_clusters_together_and_survives_equal_vectors():

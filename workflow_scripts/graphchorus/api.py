@@ -93,7 +93,9 @@ def load(path: str | PathLike[str], methods: Iterable[object] = (), device: str 
     """A saved model. `methods` are the classes of your own that it holds, if any."""
     require_device(_Options.parse({"device": device}).device)
     several = methods if isinstance(methods, list | tuple | set) else [methods]
-    return load_model(path, several, "cuda" if device == "cuda" else "cpu")
+    model = load_model(path, several, "cuda" if device == "cuda" else "cpu")
+    model.warm_up()
+    return model
 
 
 def evaluate(

@@ -49,7 +49,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
                 from graphchorus.tasks.base.model import Questions
                 from graphchorus.workflow.predicting import predict
 
-                asked = Questions(options.asked, options.pairs_file, options.top, options.direction)
+                listed = options.top, options.direction, options.repeats
+                asked = Questions(options.asked, options.pairs_file, *listed)
                 predict(options.model, _dataset_entry(options), asked, options.method, options.out)
             case "inspect":
                 inspect({"edges": options.edges} | _dataset_entry(options))
@@ -189,6 +190,7 @@ def _add_predict(parser: argparse.ArgumentParser) -> None:
         metavar="ID",
         help="only these nodes",
     )
+    add("--repeats", action="store_true", help="list known links too")
     add("--direction", choices=("out", "in"), default="out", help="of the links --for a node")
     add("--pairs", dest="pairs_file", type=Path, metavar="FILE", help="score these pairs")
     add("--top", type=_count, metavar="N", help="rows: by default 100 links, or 20 --for a node")

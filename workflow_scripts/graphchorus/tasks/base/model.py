@@ -34,6 +34,7 @@ class Questions(NamedTuple):
     pairs: Path | None = None
     top: int | None = None
     direction: Literal["out", "in"] = "out"
+    repeats: bool = False
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -123,6 +124,9 @@ class Model:
             "Since the fit": str(self.changes or ""),
         }
         return html_table("Model", rows)
+
+    def warm_up(self) -> None:
+        """Load what its answers need, so that the first is as quick as the rest."""
 
     def labels_of(self, fit: int) -> KnownLabels | None:
         """Those that this fit may see in the newer graph."""

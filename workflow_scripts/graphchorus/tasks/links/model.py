@@ -83,8 +83,9 @@ class LinkModel(Model):
     def tables(self, questions: Questions) -> dict[str, pd.DataFrame]:
         from graphchorus.tasks.links.tables import described_pairs
 
-        top: dict[str, Any]
-        tables, top = {}, {} if questions.top is None else {"top": questions.top}
+        tables, top = {}, dict[str, Any](repeats=questions.repeats)
+        if questions.top is not None:
+            top["top"] = questions.top
         if questions.nodes:
             asked = questions.nodes
             tables["links_by_node"] = self.links_for(asked, direction=questions.direction, **top)
@@ -95,6 +96,10 @@ class LinkModel(Model):
             found = {"score": self.scores_of(pairs), "known_link": self.graph.has_edges(pairs)}
             tables["scored_pairs"] = described_pairs(self.graph, pairs, **found)
         return tables or {"predicted_links": self.top_links(**top)}
+
+    def warm_up(self) -> None:
+        if not self.newer and len(sources := self._fitted_ranking.sources):
+            self.links_for([self.graph.ids[sources[0]]], top=1)
 
     def scores_of(self, pairs: Ints) -> Floats:
         """Of pairs of node numbers."""
