@@ -52,6 +52,13 @@ def test_a_user_who_is_new_since_the_fit_gets_a_list(model):
     assert table["hit_chance"].notna().all()
 
 
+def test_heavy_tailed_weights_keep_their_unit_on_a_newer_graph():
+    spent = np.random.default_rng(0).lognormal(5, 3, len(shop.PURCHASES))
+    graph = gc.read_graph(shop.PURCHASES.assign(weight=spent), bipartite=True)
+    model = gc.fit(graph, method="item_walk")
+    pd.testing.assert_frame_equal(shop.answers(model.with_graph(graph)), shop.answers(model))
+
+
 def test_repeats_admit_known_links_without_a_chance(model):
     user = BOUGHT.index[0]
     table = model.links_for(user, top=40, repeats=True)

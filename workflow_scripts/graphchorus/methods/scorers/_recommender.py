@@ -13,6 +13,7 @@ from scipy import sparse
 from graphchorus.common.arrays import Arrays, Floats, Ints, Pairs
 from graphchorus.graph.ends import Ends, is_symmetric, source_first
 from graphchorus.graph.graph import Graph
+from graphchorus.graph.heavy_weights import compressed
 from graphchorus.methods.base import Context, LinkScorer
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.vectors import unit_rows
@@ -27,7 +28,8 @@ FANOUT = 128
 
 def interactions(graph: Graph) -> Ends:
     """Its `links` are log₂(1 + w), with each weight w in units of the median: 1 without weights."""
-    ends, fitted = Ends.of(graph), (graph.origin or graph).weights
+    # A method is handed compressed weights, but its graph's origin keeps them as read.
+    ends, fitted = Ends.of(graph), (compressed(graph.origin) if graph.origin else graph).weights
     links = ends.links.sorted_indices()
     links.data = np.log2(1 + links.data / (np.median(fitted) if len(fitted) else 1))
     return ends._replace(links=links.astype(np.float32))
