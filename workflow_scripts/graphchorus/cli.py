@@ -1,6 +1,8 @@
 """The `graphchorus` command."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import re
@@ -46,6 +48,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
             case "run":
                 run(options.study, _dataset_entry(options), _study_keys(options), others)
             case "predict":
+                # Searching the libraries for garbage would take a sixth of this short command.
+                gc.set_threshold(200_000)
+                atexit.register(gc.freeze)
                 from graphchorus.tasks.base.model import Questions
                 from graphchorus.workflow.predicting import predict
 
