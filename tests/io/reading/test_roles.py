@@ -148,7 +148,7 @@ def test_triples_keep_their_relations_and_the_receipt_says_that_methods_do_not(r
     assert graph.rows.relations.tolist() == [1, 0, 0, 0]
     assert [graph.node_type_names[k] for k in graph.node_types] == ["drug", "gene", ""]
     assert (len(graph.edges), graph.summary()["edges"]) == (2, 3)
-    assert "Relations: 2. The methods ignore them, and see each pair once." in describe(
+    assert "Relations: 2. Most methods ignore them, and see each pair once." in describe(
         graph.receipt
     )
 

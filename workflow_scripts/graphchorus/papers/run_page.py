@@ -37,7 +37,8 @@ def run_page(record: Record) -> str:
 
 
 def _scores(rows: pd.DataFrame) -> str:
-    cells = rows.groupby(["method", "dataset", "metric"], sort=False)["value"].agg(spread)
+    groups = rows.groupby(["method", "dataset", "metric"], sort=False)["value"]
+    cells = {key: spread(values, str(key[2])) for key, values in groups}
     columns = [*rows[["dataset", "metric"]].drop_duplicates().itertuples(index=False)]
     lines = [
         [f"`{method}`", *(cells.get((method, *column), "") for column in columns)]

@@ -1,6 +1,7 @@
 """Any torch-geometric model, as a classifier or as an encoder of links."""
 
 from functools import cache
+from typing import ClassVar
 
 from pydantic import Field
 
@@ -18,6 +19,8 @@ class Pyg(PygSettings, ByRole):
     its vectors' inner products tell hidden edges from uniform pairs. It sees the whole graph at
     once, with every edge both ways.
     """
+
+    gpu: ClassVar[bool] = True
 
     patience: int = Field(50, gt=0)
     """A classifier stops after this many epochs without a better validation result."""
