@@ -185,7 +185,10 @@ def test_a_full_disk_is_named_and_the_run_finishes_once_there_is_room(folder, un
     # The small disk is this command's own, in a mount namespace that ends with it.
     mount = "mount -t tmpfs -o size=200k small small"
     if folder.execute("sh", "-c", f"unshare -rm {mount}", check=False).status == 0:
-        script = f"{mount}; cp study.yaml small; cd small; ! {run} && cp -a . .."
+        # Snakemake's own log lies elsewhere: if it is what fills the disk, closing it can raise.
+        log = "mkdir -p ../log .snakemake; ln -s ../../log .snakemake/log"
+        back = "rm .snakemake/log; cp -a . .."
+        script = f"{mount}; cp study.yaml small; cd small; {log}; ! {run} && {{ {back}; }}"
         output = folder.execute("unshare", "-rm", "sh", "-ec", script).output
         assert "The disk is full" in output or "No space left" in output
     else:
