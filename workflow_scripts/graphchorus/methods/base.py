@@ -37,14 +37,9 @@ def as_entry(value: object) -> object:
         return value.name() if value.is_built_in() else reference_to(value)
     if isinstance(value, dict) and isinstance(value.get("method"), Component | type):
         method = as_entry(value["method"])
-        return value | {"method": method} if isinstance(method, str) else _merged(method, value)
+        own = method if isinstance(method, dict) else {"method": method}
+        return own | value | {"method": own["method"]}
     return value
-
-
-def _merged(method: object, settings: dict[str, Any]) -> object:
-    if not isinstance(method, dict):
-        return settings
-    return method | settings | {"method": method["method"]}
 
 
 Entry: TypeAlias = Annotated[str | dict[str, Any], BeforeValidator(as_entry)]

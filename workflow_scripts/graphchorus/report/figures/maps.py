@@ -6,10 +6,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
-from threadpoolctl import threadpool_limits
 
 from graphchorus.common.arrays import Bools, Floats, Ints
 from graphchorus.common.seeding import generator
+from graphchorus.common.threads import single_threaded
 from graphchorus.graph.graph import Graph
 from graphchorus.report.figures import style
 
@@ -40,7 +40,7 @@ def tsne(vectors: Floats) -> Floats:
         angle=0.8,
     )
     # Its sums would round differently with each number of threads.
-    with threadpool_limits(1):
+    with single_threaded():
         return np.asarray(mapping.fit_transform(unit - unit.mean(axis=0)))
 
 

@@ -5,11 +5,8 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from graphchorus.common.errors import InputError
 from graphchorus.graph.labels import KnownLabels
-from graphchorus.methods.base import reads_features
 from graphchorus.tasks.base.model import Questions
 from graphchorus.tasks.node_ranking.splits import known_members
 from graphchorus.tasks.nodes.model import NodeModel
@@ -43,8 +40,7 @@ class RankingModel(NodeModel):
     def tables(self, questions: Questions) -> dict[str, pd.DataFrame]:
         self.refuse_pairs(questions)
         if questions.nodes:
-            asked = np.isin(np.array(self.graph.ids, object), questions.nodes)
-            table = self._ranking.table(only=asked)
+            table = self._ranking.table(only=self.asked(questions))
         else:
             table = self._ranking.table(questions.top) if questions.top else self._table
         return {"ranked_nodes": table.groupby("class").head(questions.top or len(table))}
@@ -64,9 +60,8 @@ class RankingModel(NodeModel):
         from graphchorus.tasks.node_ranking.tables import Ranking
 
         scores = self.current[0].arrays["scores"] if self._positives_only else self._probabilities
-        uses_features = any(reads_features(part.method.uses) for part in self.fits[0].walk())
         sought, curve = self.fitted_graph.sought, self.answers().get("curve")
-        return Ranking(self.graph, sought, scores, uses_features, curve)
+        return Ranking(self.graph, sought, scores, self.uses_features, curve)
 
     @cached_property
     def _table(self) -> pd.DataFrame:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from graphchorus.common.arrays import Floats, Ints
+from graphchorus.common.arrays import Bools, Floats, Ints
 from graphchorus.common.errors import InputError
 from graphchorus.common.seeding import generator
 from graphchorus.graph.graph import TEST, TRAIN, UNUSED, VALID
@@ -43,15 +43,28 @@ class NodeModel(Model):
             raise InputError("--pairs needs a model of links, and this one labels nodes.")
 
     def tables(self, questions: Questions) -> dict[str, pd.DataFrame]:
+        known = self._table["known_label"] != ""
+        return {"predicted_labels": self.rows_for(questions, known, "confidence")}
+
+    def rows_for(self, questions: Questions, known: pd.Series[bool], by: str) -> pd.DataFrame:
+        """Those of the nodes asked about. The `top` ones are unknown first, and highest in `by`."""
         self.refuse_pairs(questions)
         table = self.predict_nodes()
         if questions.nodes:
-            table = table[np.isin(np.array(self.graph.ids, object), questions.nodes)]
+            table = table[self.asked(questions)]
         if questions.top is not None:
-            unknown_first = table.assign(known=table["known_label"] != "")
-            order = unknown_first.sort_values(["known", "confidence"], ascending=[True, False])
+            order = table.assign(known=known[table.index]).sort_values(
+                ["known", by], ascending=[True, False]
+            )
             table = table.loc[order.index[: questions.top]]
-        return {"predicted_labels": table}
+        return table
+
+    def asked(self, questions: Questions) -> Bools:
+        return np.isin(np.array(self.graph.ids, object), questions.nodes)
+
+    @property
+    def uses_features(self) -> bool:
+        return any(reads_features(part.method.uses) for part in self.fits[0].walk())
 
     def labels_of(self, fit: int) -> KnownLabels:
         assert self.graph.labels is not None
@@ -90,6 +103,5 @@ class NodeModel(Model):
     def _table(self) -> pd.DataFrame:
         from graphchorus.tasks.nodes.tables import predicted_labels
 
-        uses_features = any(reads_features(part.method.uses) for part in self.fits[0].walk())
         threshold = next(iter(self.answers()["threshold"]), None)
-        return predicted_labels(self.graph, self._probabilities, uses_features, threshold)
+        return predicted_labels(self.graph, self._probabilities, self.uses_features, threshold)
