@@ -22,6 +22,10 @@ addresses:
   snap/facebook.tar.gz: https://raw.githubusercontent.com/ejlly/INF442/3f9e4f6a5e825d7b30366f402ceb2927a993e8ca/facebook.tar.gz
   snap/facebook_combined.txt.gz: https://raw.githubusercontent.com/AllenDowney/ThinkComplexity2/72fc41cce7659c7d5d2027527f9623097b59dfcc/data/facebook_combined.txt.gz
   struc2vec/: https://raw.githubusercontent.com/leoribeiro/struc2vec/77b4cc63e79a37b1496f340c7772d932038417ec/graph/
+  timed/uci/: https://raw.githubusercontent.com/evaasun/STG/5ab3729207e1906b9dbdf853cf4b431a23ab4460/processed_data/uci/
+  timed/canparl/: https://raw.githubusercontent.com/ykrmm/BenchmarkTW/988343be74c3193853e19b75db1b8f49eb85e561/datasets/CanParl/
+  timed/uslegis/: https://raw.githubusercontent.com/ykrmm/BenchmarkTW/988343be74c3193853e19b75db1b8f49eb85e561/datasets/USLegis/
+  timed/bitcoin-otc/: https://raw.githubusercontent.com/serna-bot/bitcoin_reputation_network/b18700493812676779d7f4f882e54057e7353006/data/
   two-mode/amazon-cds/: https://raw.githubusercontent.com/reczoo/RecZoo/5c82e48ded7439d54bcd837f490c3fc58c4742d4/data/amazoncds/
   two-mode/amazon-electronics/: https://raw.githubusercontent.com/reczoo/RecZoo/5c82e48ded7439d54bcd837f490c3fc58c4742d4/data/electronics/
   two-mode/gowalla/: https://raw.githubusercontent.com/geon0325/LightGCNpp/a394f79a7aceb8f485f6bcb549b4865fe83f1d49/data/gowalla/
@@ -547,6 +551,46 @@ datasets:
     files:
       two-mode/amazon-electronics/train.txt: 36162d78d851dd566c41380434b33785564761bc9e3bf869a523bb8bdde46cdd
       two-mode/amazon-electronics/test.txt: 3484521a88bb32dccf5f09839446b3adbb21796bb075cf6eba37be411eadf0a6
+
+  uci:
+    about: Messages between students, with their times
+    credit: Panzarasa, Opsahl and Carley 2009; Poursafaei et al. 2022
+    licence: The collection of Poursafaei et al. 2022 is under the MIT or Apache 2.0 licence
+    format: events
+    arguments: {columns: u i ts}
+    stats: {nodes: 1899, edges: 20296, max_degree: 255, directed: true, timed: true}
+    files:
+      timed/uci/ml_uci.csv: 5ba41c54e0f9fa1031924cf5ed34d6b3d5c38fd5468364a394900fb4474f302f
+
+  canparl:
+    about: Canadian MPs' votes for each other's bills, by year
+    credit: Huang et al. 2020; Poursafaei et al. 2022
+    licence: The collection of Poursafaei et al. 2022 is under the MIT or Apache 2.0 licence
+    format: events
+    arguments: {columns: u i ts}
+    stats: {nodes: 734, edges: 51091, max_degree: 529, directed: true, timed: true}
+    files:
+      timed/canparl/ml_CanParl.csv: 5d34ce04fd9c9c417d4e268e77a1512a8ba7ba7638bdeaf714217f657ca8edfb
+
+  uslegis:
+    about: US senators' co-sponsorship of bills, by congress
+    credit: Fowler 2006; Huang et al. 2020; Poursafaei et al. 2022
+    licence: The collection of Poursafaei et al. 2022 is under the MIT or Apache 2.0 licence
+    format: events
+    arguments: {columns: u i ts}
+    stats: {nodes: 225, edges: 26423, max_degree: 223, directed: true, timed: true}
+    files:
+      timed/uslegis/ml_USLegis.csv: a27c9ff793ca3feddec61abfb9106634c56d431955decbcc8f3d69aed12417f0
+
+  bitcoin_otc:
+    about: Which traders rated which, and when, without the ratings
+    credit: Kumar et al. 2016
+    licence: None stated
+    format: events
+    arguments: {columns: v1 v2 time}
+    stats: {nodes: 5881, edges: 35592, max_degree: 795, directed: true, timed: true}
+    files:
+      timed/bitcoin-otc/soc-sign-bitcoinotc.csv: d256f7319235c42eba47e024d92ff9219be9d94e1deffb41be0fb155e63d156c
 
   minesweeper:
     about: A synthetic grid whose cells show their number of neighbouring mines, labelled by whether they hold one
