@@ -25,6 +25,7 @@ def full_graph(directed=False):
         features=sparse.csr_array(np.array([[1, 0, 0], [0, 2, 0], [0, 0, 0], [3, 4, 0]], "f")),
         sides=np.array([False, False, True, True]),
         node_types=np.array([0, 0, 1, 2]),
+        activity=np.arange(8.0).reshape(4, 2),
         compress_weights=False,
     ).of_rows(rows)
     return replace(
@@ -35,6 +36,7 @@ def full_graph(directed=False):
         positive="red",
         labels=np.array([[1, 0], [0, 1], [1, 1], [0, 0]], bool),
         values=np.array([0.5, np.nan, -2, 1e300]),
+        label_times=np.array([2.5, np.nan, 4, 1]),
         public_splits=np.array([[TRAIN, VALID, TEST, UNUSED]]),
         public_links=np.array([[TEST, LINK, 0, 2]]),
         edge_classes=["near", "far"],
@@ -45,6 +47,7 @@ def full_graph(directed=False):
             {"kind": "number", "column": "age", "fill": [0.5], "gap_indicator": [False]},
             {"kind": "categories", "column": "team", "categories": ["a", "b"], "separator": None},
         ],
+        texts={"motto": ["to be", "", "or not", "to be"]},
         relation_names=["buys", "views"],
         node_type_names=["user", "book", "film"],
         receipt={"rows": 4},

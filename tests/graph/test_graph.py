@@ -57,6 +57,7 @@ def test_a_visible_graph_keeps_what_describes_its_nodes_but_no_id_name_or_label(
         "features",
         "sides",
         "node_types",
+        "activity",
         "compress_weights",
     }
 

@@ -14,7 +14,7 @@ from tests.graph.example import full_graph as uncarried
 FIELDS = [each.name for each in fields(Graph) if each.name not in ("receipt", "node_table")]
 SEEN_BY_METHODS = {
     *("n_nodes", "edges", "weights", "directed", "features", "sides", "node_types", "rows"),
-    *("compress_weights", "origin", "origin_nodes"),
+    *("activity", "compress_weights", "origin", "origin_nodes"),
 }
 
 
@@ -57,6 +57,8 @@ def altered(value):
         return value.without(value.edges)
     if isinstance(value, Rows):
         return value[np.arange(3)]
+    if isinstance(value, dict):
+        return {}
     if isinstance(value, list | np.ndarray):
         return np.roll(value, 1) if isinstance(value, np.ndarray) else value[::-1]
     return 2 * value
@@ -85,7 +87,7 @@ def test_the_arrays_are_memory_mapped_and_a_write_never_reaches_the_files(tmp_pa
         a for a in (*vars(graph).values(), *vars(graph.rows).values()) if type(a) is np.ndarray
     ]
     arrays += [a for m in (graph.features, graph.adjacency) for a in (m.data, m.indices, m.indptr)]
-    assert len(arrays) == 20
+    assert len(arrays) == 22
     assert all(map(is_mapped, arrays))
     assert not is_mapped(full_graph().weights)
     graph.weights[:] = 0

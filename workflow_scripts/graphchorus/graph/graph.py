@@ -50,6 +50,8 @@ class Graph:
     """Each node's place in `node_type_names`."""
     rows: Rows | None = None
     """Where there are times or relations, the rows that merged into the edges."""
+    activity: Floats | None = None
+    """Where labels have times, nodes × columns: how active each was just before its own."""
     compress_weights: bool = True
     """Whether methods get heavy-tailed weights compressed."""
     origin: "Graph | None" = None
@@ -70,6 +72,8 @@ class Graph:
     """The class whose further members are sought, if the user named one."""
     values: Floats | None = None
     """A numeric label for each node; NaN where it is unknown."""
+    label_times: Floats | None = None
+    """When each node got its label, on the scale of the rows' times; NaN where none is given."""
     public_splits: Ints | None = None
     """The published node splits, one a row, holding each node's part."""
     public_links: Ints | None = None
@@ -83,6 +87,8 @@ class Graph:
     """The node table's columns that they were made from."""
     feature_encoding: list[dict[str, Any]] = field(default_factory=list)
     """How each of those was encoded, in order: its fill for gaps, or its categories."""
+    texts: dict[str, list[str]] = field(default_factory=dict)
+    """For each column that a sentence model encodes, every node's text."""
     relation_names: list[str] = field(default_factory=list)
     node_type_names: list[str] = field(default_factory=list)
     receipt: dict[str, Any] = field(default_factory=dict)
@@ -259,7 +265,7 @@ class Graph:
         return 0 if by_rarity and members >= RARE * self.labelled.sum() else members
 
     def stats(self) -> GraphStats:
-        splits = self.public_splits
+        splits, times = self.public_splits, self.label_times
         parts, roles = np.empty((2, 0)) if self.public_links is None else self.public_links.T[:2]
         return GraphStats(
             nodes=self.n_nodes,
@@ -272,6 +278,7 @@ class Graph:
             valued_nodes=0 if self.values is None else int(np.isfinite(self.values).sum()),
             skewed_values=self.values is not None and is_skewed(self.values[self.labelled]),
             sought_nodes=self.sought_nodes,
+            label_times=0 if times is None else len(np.unique(times[np.isfinite(times)])),
             public_splits=0 if splits is None else len(splits),
             public_training=0 if splits is None else int((splits[0] == TRAIN).sum()),
             public_links=len(np.unique(parts)),
@@ -390,7 +397,7 @@ def _hashable(value: object) -> object:
 _FIELDS = [each.name for each in fields(Graph)]
 STRUCTURE = _FIELDS[: _FIELDS.index("ids")]
 ANNOTATIONS = _FIELDS[_FIELDS.index("ids") : _FIELDS.index("receipt")]
-_OF_NODES = ("features", "sides", "node_types", "origin_nodes")
+_OF_NODES = ("features", "sides", "node_types", "activity", "origin_nodes")
 _CSR = ("data", "indices", "indptr", "shape")
 # Imported by name: cache keys hash a module's static imports, and must not depend on torch.
 _INTERCHANGE = "graphchorus.io.interchange"

@@ -38,6 +38,8 @@ class GraphStats:
     """Those have so long a tail that they are learned on a logarithmic scale."""
     sought_nodes: int = 0
     """The members of a class that is named `positive`, is the only one, or is the rare of two."""
+    label_times: int = 0
+    """The distinct times at which nodes got their labels."""
     training_share: float = 0.6
     """The share of the labels that trains. A split sets it for the jobs that stand on it."""
 
