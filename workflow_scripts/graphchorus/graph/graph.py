@@ -126,11 +126,22 @@ class Graph:
         kept = None if rows.times is None and rows.relations is None else rows
         return self.structure(edges=self.decode(codes), weights=weights, rows=kept)
 
+    @property
+    def times(self) -> Floats:
+        """Of a timed graph's rows."""
+        assert self.rows is not None
+        assert self.rows.times is not None
+        return self.rows.times
+
+    @property
+    def forecasts(self) -> bool:
+        """Whether the question is which links come next, and not which are missing."""
+        return self.rows is not None and self.rows.horizon > 0
+
     def before(self, time: float) -> Self:
         """A timed graph as it was, with weights from the earlier rows alone."""
         assert self.rows is not None
-        assert self.rows.times is not None
-        return self.of_rows(self.rows[self.rows.times < time])
+        return self.of_rows(self.rows[self.times < time])
 
     def without(self, pairs: Ints) -> Self:
         """The same nodes, with these edges and their rows hidden."""

@@ -15,9 +15,14 @@ def possible_ends(graph: Graph, among: Bools) -> tuple[Ints, Ints]:
 
 
 def nodes_to_learn_from(graph: Graph, rng: np.random.Generator | None = None) -> Bools:
-    """All nodes, but at most as many without a link as with one: their pairs teach little."""
+    """All nodes, but at most as many without a link as with one: their pairs teach little.
+
+    In a forecast those are the nodes that are yet to come, so none of them is taken.
+    """
     among = graph.degrees > 0
     edgeless, linked = np.flatnonzero(~among), int(among.sum())
+    if graph.forecasts:
+        return among
     if 0 < linked < len(edgeless):
         edgeless = (rng.permutation(edgeless) if rng else edgeless)[:linked]
     among[edgeless] = True

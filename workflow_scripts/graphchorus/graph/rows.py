@@ -7,6 +7,9 @@ import numpy as np
 
 from graphchorus.common.arrays import Bools, Floats, Ints, Pairs
 
+HALF_LIFE = 0.15
+"""In a forecast, a row's weight halves each time that this share of the rows has followed it."""
+
 
 @dataclass(frozen=True, eq=False)
 class Rows:
@@ -21,6 +24,12 @@ class Rows:
     """Each row's place in the graph's `relation_names`."""
     merge: str = "sum"
     """How the weights of a repeated pair combine: `sum`, `max` or `mean`."""
+    dated: bool = False
+    """Whether the times were written as dates."""
+    horizon: float = 0
+    """If the graph is to be forecast, how far ahead: a share of the rows so far."""
+    by_duration: bool = False
+    """Whether the horizon is instead in the unit of the times."""
 
     def __getitem__(self, kept: Bools | Ints) -> Self:
         columns: dict[str, Any]
@@ -28,8 +37,13 @@ class Rows:
         return replace(self, **columns)
 
     def merged_weights(self, edge_of_row: Ints, n_edges: int) -> Floats:
-        if self.weights is None:
+        if self.weights is None and not self.horizon:
             return np.ones(n_edges)
+        weights, merge = (1, "max") if self.weights is None else (self.weights, self.merge)
+        if self.horizon:
+            assert self.times is not None
+            later = len(self.times) - np.searchsorted(np.sort(self.times), self.times, "right")
+            weights = weights * 0.5 ** (later / (HALF_LIFE * len(later)))
         merged = np.zeros(n_edges)
-        (np.maximum if self.merge == "max" else np.add).at(merged, edge_of_row, self.weights)
-        return merged / np.bincount(edge_of_row) if self.merge == "mean" else merged
+        (np.maximum if merge == "max" else np.add).at(merged, edge_of_row, weights)
+        return merged / np.bincount(edge_of_row) if merge == "mean" else merged

@@ -8,8 +8,14 @@ from pydantic import Field
 from graphchorus.common.arrays import Arrays, Ints
 from graphchorus.graph.ends import Ends, source_first
 from graphchorus.graph.graph import Graph
-from graphchorus.graph.negatives import are_non_edges, count_non_edges, sample_non_edges
+from graphchorus.graph.negatives import (
+    are_non_edges,
+    count_non_edges,
+    possible_ends,
+    sample_non_edges,
+)
 from graphchorus.graph.stats import GraphStats
+from graphchorus.methods.activity import activity
 from graphchorus.methods.base import Context, LinkScorer, Method
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.fitted import Fitted
@@ -22,6 +28,8 @@ from graphchorus.methods.vectors import unit_rows
 MAX_PAIRS = 3_000_000
 """On a large graph the cap per node shrinks to stay near this, though never below 3."""
 FANOUT, FRONTIER = 256, 32
+ACTIVITIES = ((0.01, False), (0.05, True))
+"""The half-lives by which a forecast finds the most active nodes, and whether only first meetings count."""
 LESSER = 5
 """A retriever that only adds to the main ones proposes this many times fewer."""
 
@@ -79,6 +87,8 @@ class Candidates(Method):
             yield {name: own[name][own["scores"] > 0] for name in ("pairs", "ranks")}
         if asked is None:
             yield self._nearby(graph, bool(given), rng)
+        if graph.forecasts:
+            yield from self._active(graph, rng)
         if graph.features is not None:
             yield from self._alike(graph, asked, rng)
         if (count := count_non_edges(graph, linked)) <= self.per_node * linked.sum():
@@ -103,6 +113,23 @@ class Candidates(Method):
             "pairs": np.column_stack([nodes, found[nodes, ranks]]),
             "ranks": ranks + only_targets * self.per_node,
         }
+
+    def _active(self, graph: Graph, rng: np.random.Generator) -> Iterator[Arrays]:
+        """The ith most active source meets the jth most active target, while ij is under a bound."""
+        seen = graph.degrees > 0
+        budget = self._cap(graph.n_nodes) * int(seen.sum()) // len(ACTIVITIES)
+        bound, ends = budget / np.log(budget + 3), possible_ends(graph, seen)
+        for half_life, first_meetings in ACTIVITIES:
+            levels = activity(graph, half_life, first_meetings)
+            sources, targets = (
+                nodes[np.lexsort([rng.random(len(nodes)), -own[nodes]])]
+                for nodes, own in zip(ends, levels, strict=True)
+            )
+            sizes = np.minimum(np.ceil(bound / np.arange(1, len(sources) + 1)), len(targets))
+            i = np.arange(len(sources)).repeat(sizes.astype(int))
+            j = np.arange(len(i)) - np.searchsorted(i, i)
+            ranks = (self.per_node * (i + 1) * (j + 1) / bound).astype(int)
+            yield {"pairs": np.column_stack([sources[i], targets[j]]), "ranks": ranks}
 
     def _alike(
         self, graph: Graph, asked: Ints | None, rng: np.random.Generator

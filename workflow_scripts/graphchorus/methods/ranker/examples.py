@@ -1,12 +1,14 @@
 """What a ranker learns from: links that are hidden a fold at a time, and non-edges beside them."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 
 from graphchorus.common.arrays import Arrays, Bools, Floats, Pairs
+from graphchorus.graph.cuts import Cut, stretches
 from graphchorus.graph.ends import places_by_source, source_first
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.negatives import count_non_edges, sample_non_edges
@@ -17,6 +19,8 @@ from graphchorus.methods.fitted import Fitted
 FOLDS, MOST_FOLDINGS = 16, 2
 """A small graph is cut into folds anew, to show each link in another light."""
 SHARE_OF_A_SOURCE, MOST_TWO_MODE_FOLDS = 0.15, 8
+MOST_CUTS, STEPS = 6, 1
+"""Of a forecast; and how many start within one horizon."""
 COLD_SHARE = 0.02
 """The nodes that lose all their links in a fold of a two-mode graph with features."""
 UNIFORM_PER_LINK, HARD_PER_LINK = 2, 5
@@ -35,6 +39,30 @@ def fold_sizes(edges: int, max_links: int, two_mode: bool) -> tuple[int, int]:
     # Folds of one link would be the same in every folding.
     most = MOST_TWO_MODE_FOLDS if two_mode else min(MOST_FOLDINGS, size) * ceil(edges / size)
     return min(round(max_links / size), most), size
+
+
+class Fold(NamedTuple):
+    visible: Graph
+    links: Pairs
+    """Those to learn from, which it lacks."""
+    whole: Graph
+    """No pair that is linked here is a negative."""
+
+
+def earlier_cuts(graph: Graph, max_links: int) -> list[Cut]:
+    """The latest cuts of a forecast, until they hold that many links. Each ends by the present."""
+    cuts: list[Cut] = []
+    for stretch in islice(stretches(graph, STEPS), MOST_CUTS):
+        if cuts and sum(len(cut.new) for cut in cuts) >= max_links:
+            break
+        cuts.append(Cut.of(graph, *stretch))
+    return cuts
+
+
+def folds_in_time(cuts: Sequence[Cut], max_links: int, rng: np.random.Generator) -> Iterator[Fold]:
+    for past, new, _, _ in cuts:
+        if len(new) and count_non_edges(whole := past.including(new)):
+            yield Fold(past, rng.permutation(new)[:max_links], whole)
 
 
 def draw_folds(

@@ -13,6 +13,7 @@ from graphchorus.common.progress import progress
 from graphchorus.graph.graph import Graph
 from graphchorus.methods.ranker.attributes import Attributes, Resemblance
 from graphchorus.methods.ranker.direction import Direction
+from graphchorus.methods.ranker.history import History, extent
 from graphchorus.methods.ranker.structure import Columns, Degrees, Likeness, Limits, Paths
 
 PAIRS_AT_ONCE = 200_000
@@ -43,6 +44,8 @@ class PairFeatures:
             groups.append(Paths(graph, degrees, limits, rng))
         if graph.sides is None and graph.directed:
             groups.append(Direction(graph, degrees, limits, rng))
+        if graph.forecasts:
+            groups.append(History(graph, extent(graph)))
         if self.attributes is not None:
             groups.append(Resemblance(graph, degrees, self.attributes))
         return Description(np.argsort(self.order), degrees, groups)

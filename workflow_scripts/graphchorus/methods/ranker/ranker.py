@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
@@ -18,11 +18,14 @@ from graphchorus.methods.fitted import Fitted
 from graphchorus.methods.preparations.candidates import Candidates, proposed
 from graphchorus.methods.ranker.examples import (
     MOST_UNIFORM_LINKS,
+    Fold,
     columns_of,
     default_links,
     draw_folds,
     draw_sample,
+    earlier_cuts,
     fold_sizes,
+    folds_in_time,
     refitted,
 )
 
@@ -44,7 +47,7 @@ class Ranker(LinkScorer):
     missing link would be. The members in `context.refitted` are fitted on that graph too.
     """
 
-    uses = frozenset({"weights", "direction", "optional features"})
+    uses = frozenset({"weights", "direction", "times", "optional features"})
 
     max_links: int | None = Field(None, gt=0)
     """About how many links to learn from. By default 20,000, or 120,000 on a two-mode graph."""
@@ -83,12 +86,24 @@ class Ranker(LinkScorer):
         from graphchorus.methods.ranker.attributes import topic_basis
         from graphchorus.methods.ranker.learning import fit_ranker
 
-        rng, two_mode = context.rng, graph.sides is not None
-        folds = list(draw_folds(graph, self.max_links or default_links(two_mode), spared, rng))
-        if not folds or not count_non_edges(graph):
-            return {}
-        model = {"seed": np.array(rng.integers(2**32)), "basis": topic_basis(graph, rng)}
-        examples = self._examples(graph, folds, _features(graph, model), "hard" in kinds, context)
+        rng, most = context.rng, self.max_links or default_links(graph.sides is not None)
+        cuts = earlier_cuts(graph, most) if graph.forecasts else []
+        folds: Iterable[Fold] = (timed := list(folds_in_time(cuts, most, rng)))
+        links = sum(len(fold.links) for fold in timed)
+        if not timed:
+            hidden = list(draw_folds(graph, most, spared, rng))
+            folds = (Fold(graph.without(own), own, graph) for own in progress(hidden, "folds"))
+            links = sum(map(len, hidden))
+        model: dict[str, Any] = {}
+        if cuts:
+            from graphchorus.methods.ranker.repeats import fit_repeats
+
+            model |= prefixed("repeats", fit_repeats(cuts, rng))
+        if not links or not count_non_edges(graph):
+            return model
+        model |= {"seed": np.array(rng.integers(2**32)), "basis": topic_basis(graph, rng)}
+        share = min(MOST_UNIFORM_LINKS / links, 1)
+        examples = self._examples(folds, share, _features(graph, model), "hard" in kinds, context)
         *columns, widths = zip(*examples, strict=True)
         (x, linked, uniform, offsets), model["widths"] = map(np.concatenate, columns), widths[0]
         for kind in kinds:
@@ -126,8 +141,8 @@ class Ranker(LinkScorer):
 
     def _examples(
         self,
-        graph: Graph,
-        folds: Sequence[Pairs],
+        folds: Iterable[Fold],
+        share: float,
         features: PairFeatures,
         hard: bool,
         context: Context,
@@ -135,13 +150,12 @@ class Ranker(LinkScorer):
         """Batches of pairs × features, with the rest of their `Sample` and the members' widths."""
         rng, methods = context.rng, dict(context.refitted)
         proposer = methods.pop("proposer", Candidates())
-        share = min(MOST_UNIFORM_LINKS / sum(map(len, folds)), 1)
-        for links in progress(folds, "folds"):
-            fits = refitted(methods, rest := graph.without(links), rng)
+        for rest, links, whole in folds:
+            fits = refitted(methods, rest, rng)
             retrievers = {k: fits.pop(k) for k in list(fits) if k.startswith("retriever")}
             proposing = Fitted(proposer, int(rng.integers(2**32)), {}, retrievers)
             sample = draw_sample(
-                graph, links, proposed(proposing, rest) if hard else None, share, rng
+                whole, links, proposed(proposing, rest) if hard else None, share, rng
             )
             members = [fit.score(rest, sample.pairs, context.device) for fit in fits.values()]
             widths = np.array([len(columns_of([own])) for own in members], int)

@@ -1,0 +1,46 @@
+"""Cutting a timed graph into its past and the stretch of one horizon that follows."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from graphchorus.common.arrays import Pairs
+from graphchorus.graph.graph import Graph
+
+
+class Cut(NamedTuple):
+    past: Graph
+    new: Pairs
+    """The pairs that first occur in the stretch, of nodes that the past has seen."""
+    repeats: Pairs
+    """The edges of the past that occur again in it."""
+    unseen: int
+    """How many of its pairs have a node that the past has not seen."""
+
+    @classmethod
+    def of(cls, graph: Graph, start: float, end: float) -> Self:
+        assert graph.rows is not None
+        past, times = graph.before(start), graph.times
+        pairs = graph.only(graph.rows.pairs[(start <= times) & (times < end)]).edges
+        known, seen = past.has_edges(pairs), (past.degrees > 0)[pairs].all(axis=1)
+        return cls(past, pairs[seen & ~known], pairs[known], int((~seen).sum()))
+
+
+def stretches(graph: Graph, steps: int = 1) -> Iterator[tuple[float, float]]:
+    """The start and the end of each horizon, from the latest back. Equal times stay together.
+
+    With several `steps` to a horizon, they overlap.
+    """
+    assert graph.rows is not None
+    horizon, (times, counts) = graph.rows.horizon, np.unique(graph.times, return_counts=True)
+    earlier, bounds, end = np.append(0, counts.cumsum()), np.append(times, np.inf), len(times)
+    while end > 1:
+        if graph.rows.by_duration:
+            start = min(int(np.searchsorted(times, times[end - 1] - horizon, "right")), end - 1)
+        else:
+            start = 1 + int(np.abs(earlier[1:end] - earlier[end] / (1 + horizon)).argmin())
+        if not start:
+            return
+        yield float(bounds[start]), float(bounds[end])
+        end -= max((end - start) // steps, 1)

@@ -1,0 +1,41 @@
+"""Which of the known pairs of a timed graph will occur again within the horizon."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from graphchorus.common.arrays import Arrays, Floats, Pairs
+from graphchorus.graph.cuts import Cut
+from graphchorus.methods.ranker.history import History, extent
+from graphchorus.methods.ranker.learning import fit_ranker, ranker_scores
+
+BOOSTING = {"learning_rate": 0.08, "num_leaves": 12, "max_depth": 6, "min_data_in_leaf": 40}
+TREES, MOST_REPEATS, PER_REPEAT, AT_ONCE = 60, 10_000, 5, 200_000
+
+
+def fit_repeats(cuts: Sequence[Cut], rng: np.random.Generator) -> Arrays:
+    """A model of the log-odds. It is a constant where no pair, or every pair, has come again."""
+    repeats, known = (
+        sum(len(own) for own in each)
+        for each in zip(*((c.repeats, c.past.edges) for c in cuts), strict=True)
+    )
+    if repeats in (0, known):
+        return {"intercept": np.array(np.log((repeats + 0.5) / (known - repeats + 0.5)))}
+    drawn = min(repeats, MOST_REPEATS)
+    rates = min(PER_REPEAT * drawn / (known - repeats), 1), drawn / repeats
+    tables, labels = [], []
+    for past, _, again, _ in cuts:
+        linked = past.only(again).has_edges(past.edges)
+        kept = rng.random(len(linked)) < np.take(rates, linked)
+        tables.append([*History(past, extent(past)).describe(past.edges[kept]).values()])
+        labels.append(linked[kept])
+    x, linked = np.hstack(tables).T, np.concatenate(labels)
+    return fit_ranker(x, linked, np.full(len(x), np.log(rates[1] / rates[0])), BOOSTING, TREES, rng)
+
+
+def repeat_odds(history: History, model: Arrays, pairs: Pairs) -> Floats:
+    scores = np.full(len(pairs), model["intercept"], np.float32)
+    for start in range(0, len(pairs) * ("roots" in model), AT_ONCE):
+        columns = history.describe(pairs[start : start + AT_ONCE])
+        scores[start : start + AT_ONCE] = ranker_scores(model, np.array([*columns.values()]).T)
+    return scores
