@@ -2,10 +2,14 @@
 
 from graphchorus.methods.base import Classifier, LinkScorer
 from graphchorus.methods.discovery import method_class, method_modules
+from graphchorus.methods.scorers._timed import TimedScorer
+
+FORECASTERS = [name for name in method_modules() if issubclass(method_class(name), TimedScorer)]
 
 
 def methods_playing(role):
-    return [name for name in method_modules() if method_class(name).plays(role)]
+    """On a plain graph."""
+    return [m for m in method_modules() if method_class(m).plays(role) and m not in FORECASTERS]
 
 
 METHODS_IN_ROLES = [(m, role) for role in (LinkScorer, Classifier) for m in methods_playing(role)]

@@ -17,7 +17,7 @@ from graphchorus.graph.labels import KnownLabels, Labelled
 from graphchorus.methods.base import Classifier, Embedder, LinkScorer, Regressor
 from graphchorus.methods.discovery import method_modules
 from graphchorus.methods.registry import Registry
-from tests.contract.methods import METHODS_IN_ROLES, methods_playing, shortened
+from tests.contract.methods import FORECASTERS, METHODS_IN_ROLES, methods_playing, shortened
 from tests.graphs import community_graph
 
 REGISTRY = Registry(shortened(epochs=60, walks=5, trees=30, max_links=2500))
@@ -55,9 +55,8 @@ def useless_columns():
 
 
 def test_every_method_plays_a_role():
-    assert {method for method, _ in METHODS_IN_ROLES} | {*methods_playing(Regressor)} == set(
-        method_modules()
-    )
+    tried = {*(method for method, _ in METHODS_IN_ROLES), *methods_playing(Regressor), *FORECASTERS}
+    assert tried == set(method_modules())
 
 
 @every_method

@@ -83,13 +83,14 @@ def test_a_timed_graph_holds_out_its_latest_links():
     edges = np.random.default_rng(0).permutation(random_graph(30, 200).edges)
     assert "split by time" in run(timed(edges), **CHEAP, predict=False)
     (truth,) = Path("results").glob("split_links/*/truth.npz")
-    assert sorted(np.load(truth)["test_positives"].tolist()) == sorted(edges[180:].tolist())
+    assert sorted(np.load(truth)["test_positives"].tolist()) == sorted(edges[182:].tolist())
 
 
 def test_a_graph_that_only_grows_is_split_at_random_and_says_why():
     citations = [(paper, paper - back) for paper in range(2, 60) for back in (1, 2)]
     summary = run(timed(citations), **CHEAP)
-    assert "random split, 10% test and 5% validation (the latest rows bring no new" in summary
+    assert "random split, 10% test" in summary
+    assert "This is no forecast, since nearly every later row has a node not seen" in summary
 
 
 def test_a_star_is_ranked_from_its_leaves():

@@ -6,6 +6,8 @@ import subprocess
 import sys
 import warnings
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import timedelta
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, cast, overload
@@ -71,18 +73,23 @@ def fit(
     effort: str = "standard",
     seed: int = 0,
     device: str = "cpu",
+    horizon: float | str | timedelta | None = None,
     **parameters: Any,
 ) -> Model:
     """The final fit of a study that lists this method alone, with this seed."""
     options = _Options.parse({"effort": effort, "seed": seed, "device": device})
     named: dict[str, dict[str, Any]] = {}
     (name,) = cast(list[Any], with_names([method], named, "method"))
-    config = ExperimentConfig.parse({"task": task, "methods": [name], "seeds": [seed]})
+    ahead = {} if horizon is None else {"horizon": horizon}
+    config = ExperimentConfig.parse({"task": task, "methods": [name], "seeds": [seed], **ahead})
     if parameters:
         named[name] = named.get(name, {}) | parameters
     runner = _runner(options.device)
     dataset, variants = given_dataset(graph, runner), Variants.expand(named)
-    saving = task_class(task).for_fitting(config, options.effort, variants, dataset).saving(dataset)
+    experiment = task_class(task).for_fitting(config, options.effort, variants, dataset)
+    for doubt in experiment.doubts(dataset):
+        warnings.warn(doubt, stacklevel=2)
+    saving = experiment.saving(dataset)
     fits = saving.alternatives
     assert fits is not None
     runner.run(*(a.step for a in fits.options[runner.value(fits.choice)["winner"]]))
@@ -202,4 +209,7 @@ def _embedder(
 ) -> Model:
     entry: Any = as_entry({"method": method, **parameters})
     Registry().spec(entry, Embedder, str(entry["method"]))
+    if isinstance(graph, Graph) and graph.rows is not None:
+        # These vectors describe the whole graph, where a forecast's would favour its latest rows.
+        graph = replace(graph, rows=replace(graph.rows, times=None, horizon=0))
     return fit(graph, "links", method, seed=seed, device=device, **parameters)

@@ -82,6 +82,8 @@ class Backtest(NamedTuple):
     better_than_guessing: bool
     by_source: bool = False
     """Whether the list is each source's own, and the hits are those of all the sources together."""
+    cuts: int = 0
+    """How many cuts in time it was made at, if it was not by hiding links at random."""
 
     @classmethod
     def of(cls, backtests: Sequence[Floats], shares: Sequence[float]) -> "Backtest":

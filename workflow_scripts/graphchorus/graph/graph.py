@@ -127,6 +127,10 @@ class Graph:
         return self.structure(edges=self.decode(codes), weights=weights, rows=kept)
 
     @property
+    def timed(self) -> bool:
+        return self.rows is not None and self.rows.times is not None
+
+    @property
     def times(self) -> Floats:
         """Of a timed graph's rows."""
         assert self.rows is not None
@@ -298,7 +302,7 @@ class Graph:
             weighted=bool(np.any(self.weights != 1)),
             directed=self.directed,
             bipartite=self.sides is not None,
-            timed=self.rows is not None and self.rows.times is not None,
+            timed=self.timed,
             relations=len(self.relation_names),
             edge_classes=len(self.edge_classes),
             second_side=0 if self.sides is None else int(self.sides.sum()),

@@ -71,8 +71,8 @@ def matched(newer: Graph, fitted: Graph) -> Graph:
     An old node that it does not describe keeps the features and the label that it had.
     """
     _require_same_kind(newer, fitted)
-    numbers = {key: number for number, key in enumerate(_keys(fitted))}
-    old = np.array([numbers.get(key, -1) for key in _keys(newer)], np.int64)
+    numbers = {key: number for number, key in enumerate(node_keys(fitted))}
+    old = np.array([numbers.get(key, -1) for key in node_keys(newer)], np.int64)
     graph = replace(newer, origin=fitted.structure(), origin_nodes=old, node_table=None)
     described = np.full(graph.n_nodes, newer.features is not None or newer.labels is not None)
     if isinstance(newer.node_table, NodeTable):
@@ -106,7 +106,7 @@ def _with_relations_of(fitted: Graph, graph: Graph) -> Graph:
     return replace(graph, relation_names=names, rows=replace(graph.rows, relations=relations))
 
 
-def _keys(graph: Graph) -> list[object]:
+def node_keys(graph: Graph) -> list[object]:
     return (
         [*graph.ids]
         if graph.sides is None

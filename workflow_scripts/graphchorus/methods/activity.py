@@ -20,4 +20,4 @@ def activity(graph: Graph, half_life: float, first_meetings: bool = False) -> Fl
     later = len(times) - np.searchsorted(np.sort(times), times[order], "right")
     worth = 0.5 ** (later / (half_life * len(times)))
     counts = np.array([np.bincount(ends, worth, graph.n_nodes) for ends in pairs[order].T])
-    return counts + counts[::-1] if is_symmetric(graph) else counts
+    return np.asarray(counts + counts[::-1] if is_symmetric(graph) else counts, float)

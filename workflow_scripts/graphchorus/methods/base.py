@@ -127,7 +127,7 @@ class Method(Component):
     rule: ClassVar[str]
     """The Snakemake rule that runs it."""
     uses: ClassVar[frozenset[str]] = frozenset()
-    """Which of `weights`, `direction`, `labels` and `features` affect its result.
+    """Which of `weights`, `direction`, `times`, `labels` and `features` affect its result.
 
     Missing `features` get a stand-in; a method that does without them uses `optional features`.
     """

@@ -13,6 +13,8 @@ CONTROL_MEANINGS = {
     "majority": "always guessing the commonest class",
     "preferential_attachment": "degree alone",
     "popularity": "the best-linked targets for everyone",
+    "recent_activity": "linking the most active nodes",
+    "edge_bank": "it happened before",
     "reciprocity": "returning a link",
     "features_only": "the features without the graph",
     "label_propagation": "the neighbours' labels without learning",
@@ -63,6 +65,13 @@ def verdict(results: Results) -> Verdict:
 
 
 def _backtested(backtest: Backtest) -> str:
+    if backtest.cuts:
+        whose = "the sources'" if backtest.by_source else "its"
+        return (
+            f"Made at {count(backtest.cuts, 'earlier cut')} in time, {whose} top {backtest.depth} "
+            f"held on average {backtest.hits:,.1f} of the new links that followed; guessing gets "
+            f"{backtest.guessed:,.2f}."
+        )
     if backtest.by_source:
         return (
             f"When a tenth of each source's links was hidden, the sources' top {backtest.depth} "

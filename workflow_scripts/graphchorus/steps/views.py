@@ -16,6 +16,7 @@ from graphchorus.methods.costs import Cost
 from graphchorus.methods.preparations.candidates import Candidates
 from graphchorus.methods.preparations.carved_network import CarvedNetwork
 from graphchorus.methods.preparations.carved_questions import CarvedQuestions
+from graphchorus.methods.preparations.known_links import KnownLinks
 from graphchorus.methods.preparations.pair_union import PairUnion
 from graphchorus.methods.preparations.reference_pairs import ReferencePairs
 from graphchorus.methods.ranker.ranker import Ranker
@@ -151,6 +152,10 @@ class View:
 
     def candidates(self) -> Artifact[Arrays]:
         return self.result(self.proposing())
+
+    def listable(self, kind: str) -> Artifact[Arrays]:
+        """The `candidates`, or for `repeats` the known links."""
+        return self.result(MethodSpec(KnownLinks(), {})) if kind == "repeats" else self.candidates()
 
     def proposing(self, on: MethodSpec | None = None) -> MethodSpec:
         """The proposer of candidates, with its retrievers."""

@@ -30,7 +30,7 @@ def describe_comparison(experiment: AnyTask, dataset: Dataset) -> dict[str, Any]
         "dataset": dataset.name,
         "title": dataset.title,
         "protocol": experiment.protocol(dataset),
-        "seeds": experiment.seeds,
+        "seeds": experiment.seeds_on(dataset),
         "metrics": experiment.metrics_on(dataset),
         "methods": list(specs),
         "measured": {name: spec.name for name, spec in measured.items()},
@@ -42,7 +42,10 @@ def describe_comparison(experiment: AnyTask, dataset: Dataset) -> dict[str, Any]
         "tuned": [name for name, spec in specs.items() if spec.is_tuned],
         "left_out": experiment.left_out(dataset),
         "classes": experiment.class_names(dataset),
-        "caveats": _caveats(specs, dataset.stats),
+        "caveats": [
+            *experiment.doubts(dataset),
+            *_caveats(specs, experiment.training_stats(dataset)),
+        ],
         "on_seen_edges": experiment.on_seen_edges,
     }
 

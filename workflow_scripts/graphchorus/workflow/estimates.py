@@ -44,7 +44,7 @@ def outline(plan: Plan, jobs: Jobs, pending: Collection[Job], store: Store, core
             graph = f"{dataset.stats.nodes:,} nodes and {dataset.stats.edges:,} edges"
             lines += [
                 f"  {experiment.name} on {dataset.title}, with {graph}",
-                f"    {experiment.protocol(dataset)}; seeds: {len(experiment.seeds)}",
+                f"    {experiment.protocol(dataset)}; seeds: {len(experiment.seeds_on(dataset))}",
                 *(f"      {row}" for row in _rows(experiment, dataset, steps)),
                 *(f"    {name} {why}." for name, why in experiment.left_out(dataset).items()),
             ]
@@ -64,7 +64,7 @@ def _understood(dataset: Dataset) -> list[str]:
 
 
 def _rows(experiment: AnyTask, dataset: Dataset, pending: Mapping[str, Step]) -> list[str]:
-    by_seed = [experiment.steps_of(dataset, seed) for seed in experiment.seeds]
+    by_seed = [experiment.steps_of(dataset, seed) for seed in experiment.seeds_on(dataset)]
     width, rows = max(map(len, experiment.specs(dataset))), []
     for method in experiment.specs(dataset):
         own = {s.key: s for each in by_seed for s in each[method] if s.key in pending}.values()

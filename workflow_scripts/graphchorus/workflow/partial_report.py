@@ -70,7 +70,7 @@ def _failed_methods(plan: Plan, failures: Failures) -> LeftOut:
     failed: LeftOut = {}
     for experiment in plan.experiments:
         for dataset in experiment.datasets:
-            by_seed = [experiment.steps_of(dataset, seed) for seed in experiment.seeds]
+            by_seed = [experiment.steps_of(dataset, seed) for seed in experiment.seeds_on(dataset)]
             for name, spec in experiment.specs(dataset).items():
                 if failure := failures.behind(*(step for own in by_seed for step in own[name])):
                     fate = "has no result" if failure.step.name == spec.name else "was not run"
@@ -86,6 +86,8 @@ def _failed_evaluations(plan: Plan, failures: Failures) -> LeftOut:
         )
         for experiment in plan.experiments
         for dataset in experiment.datasets
-        for evaluations in [[experiment.evaluation(dataset, seed) for seed in experiment.seeds]]
+        for evaluations in [
+            [experiment.evaluation(dataset, seed) for seed in experiment.seeds_on(dataset)]
+        ]
         if (failure := failures.behind(*evaluations))
     }

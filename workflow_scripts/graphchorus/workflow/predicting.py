@@ -32,7 +32,7 @@ def predict(
         )
     if model.changes:
         print(model.changes, file=sys.stderr)
-    tables = model.tables(questions)
+    tables = model.tables(questions._replace(all_tables=out is not None))
     texts = {
         f"{k}.csv": inert(t).to_csv(index=False, lineterminator="\n") for k, t in tables.items()
     }

@@ -54,7 +54,7 @@ def summary_files(
         ],
         "comparisons": [_comparison(*pair, predictions.get(pair, ())) for pair in comparisons],
     }
-    splits = sum(len(experiment.seeds) for experiment, _ in comparisons)
+    splits = sum(len(experiment.seeds_on(dataset)) for experiment, dataset in comparisons)
     summary = Summarise(name="summary", cost=Cost(220 + 3 * splits, 1 + splits / 50), **shared)
     largest = max(Cost.for_size(dataset.stats) for dataset in datasets)
     page = page_step.DrawReport(
@@ -78,10 +78,12 @@ def summary_files(
 def _comparison(
     experiment: AnyTask, dataset: Dataset, predictions: Sequence[Prediction]
 ) -> dict[str, Any]:
-    steps = [experiment.steps_of(dataset, seed) for seed in experiment.seeds]
+    steps = [experiment.steps_of(dataset, seed) for seed in experiment.seeds_on(dataset)]
     return {
         "planned": describe_comparison(experiment, dataset),
-        "measured": [experiment.evaluation(dataset, seed).measured for seed in experiment.seeds],
+        "measured": [
+            experiment.evaluation(dataset, seed).measured for seed in experiment.seeds_on(dataset)
+        ],
         "folders": [{m: [step.folder for step in own] for m, own in s.items()} for s in steps],
         "predictor": predictions[0].notes if predictions else None,
     }
@@ -93,7 +95,7 @@ def _vectors(
     """The embeddings that one experiment fits anyway; by choice, one that hides no link."""
     own = [experiment for experiment in experiments if dataset in experiment.datasets]
     for experiment in sorted(own, key=lambda each: each.role not in (Classifier, Regressor)):
-        *_, notes = experiment.evaluation(dataset, experiment.seeds[0]).notes.values()
+        *_, notes = experiment.evaluation(dataset, experiment.seeds_on(dataset)[0]).notes.values()
         if vectors := {
             name: Artifact[Arrays](notes[name].step, "result.npz")
             for name, spec in experiment.measured(dataset).items()

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from graphchorus.common.arrays import Bools, Ints, Pairs
+from graphchorus.common.arrays import Arrays, Bools, Floats, Ints, Pairs
 from graphchorus.common.errors import InputError
 from graphchorus.graph.graph import Graph
 from graphchorus.io.reading.columns import profile
@@ -19,11 +19,47 @@ from graphchorus.io.reading.roles import EDGE_KEYS, Roles, best_match, find_ends
 from graphchorus.io.reading.source import FileSource
 from graphchorus.io.reading.table import Table, simplify, to_cells
 from graphchorus.io.reading.typed import read_frame
+from graphchorus.io.reading.values import read_times
+from graphchorus.io.reading.vocabulary import HEADINGS
 
 
 def read_pairs(path: Path, graph: Graph) -> Pairs:
     """The file's pairs as node numbers, in its order; if bipartite, the first side comes first."""
     return _find_pairs(path, graph)[0]
+
+
+def read_questions(path: Path, graph: Graph) -> Arrays:
+    """The `pairs` to score. If it and the graph have times, also `times`, and those as `typed`."""
+    pairs, roles = _find_pairs(path, graph)
+    for node in pairs[pairs[:, 0] == pairs[:, 1], 0]:
+        raise InputError(f"{path} pairs {graph.ids[node]!r} with itself. Remove that row.")
+    if roles is None or not graph.timed:
+        return {"pairs": pairs}
+    roles.assign_headed("time", HEADINGS["time"])
+    if not (column := roles.columns.get("time")):
+        return {"pairs": pairs}
+    typed = roles.table[column].to_numpy(str)
+    return {"pairs": pairs, "times": _times(roles.table, column, graph), "typed": typed}
+
+
+def times_of(frame: pd.DataFrame, graph: Graph) -> Floats | None:
+    """From its column `time`, or else the one that is headed like the graph's."""
+    for title in ("time", graph.receipt.get("edges", {}).get("columns", {}).get("time")):
+        if title is not None and title in frame.columns:
+            table = read_frame(Path("the frame of pairs"), frame[[title]].reset_index(drop=True))
+            if len(table) < len(frame):
+                raise InputError(f"pairs: some rows have no {title!r}. Fill it in.")
+            return _times(table, 1, graph) if len(frame) else np.empty(0)
+    return None
+
+
+def _times(table: Table, column: int, graph: Graph) -> Floats:
+    keys, cells = graph.receipt.get("keys", {}), table[column]
+    # A frame's dates come in ISO's order, however the graph's file wrote its own.
+    usual = cells.str.match(r"\d{4}-\d\d-\d\d").all() and "%Y-%d" not in keys.get("time_format", "")
+    return read_times(
+        table, column, None if usual else keys.get("time_format"), keys.get("decimal")
+    )
 
 
 def read_labelled_pairs(path: Path, graph: Graph) -> tuple[Pairs, Bools | None]:

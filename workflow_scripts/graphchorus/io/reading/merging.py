@@ -10,7 +10,7 @@ from graphchorus.graph.rows import Rows
 from graphchorus.io.reading.numbering import number
 from graphchorus.io.reading.roles import Roles
 from graphchorus.io.reading.table import is_among, to_bools
-from graphchorus.io.reading.values import read_numbers, read_times
+from graphchorus.io.reading.values import is_dated, read_numbers, read_times
 from graphchorus.io.reading.vocabulary import FALSE, TRUE
 
 
@@ -41,8 +41,10 @@ def sift_rows(roles: Roles, pairs: Pairs, directed: bool) -> MergedEdges:
     reasons = {"self-loop": pairs[:, 0] == pairs[:, 1]}
     if "is_link" in columns:
         reasons["not a link"] = ~read_flags(roles)
+    dated = False
     if column := columns.get("time"):
         times = read_times(table, column, source.time_format, decimal)
+        dated = source.time_format is not None or is_dated(table[column])
     if column := columns.get("relation"):
         problem = "is no relation. Fill it in, or set `relation: false`."
         table.refuse(column, to_bools(table[column] == ""), problem)
@@ -79,7 +81,7 @@ def sift_rows(roles: Roles, pairs: Pairs, directed: bool) -> MergedEdges:
         values = [each for each in (weights, times, relations) if each is not None]
         if _mirror_each_other(pairs, values, forward, kept & ~forward):
             counted, dropped["mirror of another row"] = forward, int(forward.sum())
-    rows = Rows(pairs, weights, times, relations, source.merge)[counted]
+    rows = Rows(pairs, weights, times, relations, source.merge, dated)[counted]
     return MergedEdges(rows, kept, {why: count for why, count in dropped.items() if count}, names)
 
 

@@ -101,6 +101,11 @@ def read_plain_numbers(cells: Cells, layout: str, decimal: str | None) -> Floats
     return None
 
 
+def is_dated(cells: Cells) -> bool:
+    """Whether a column of times holds dates, and not plain numbers."""
+    return not are_numbers(cells.iloc[:100]).all() or bool(are_compact_dates(cells))
+
+
 def read_times(table: Table, column: int, time_format: str | None, decimal: str | None) -> Floats:
     """Numbers as they are, and dates as seconds since 1970, in UTC unless they name a zone."""
     cells = table[column]
@@ -112,7 +117,7 @@ def read_times(table: Table, column: int, time_format: str | None, decimal: str 
             times = np.full(len(cells), np.nan)
         table.refuse(column, np.isnan(times), f"does not fit `time_format: {time_format!r}`.")
         return times
-    if are_numbers(cells.iloc[:100]).all() and not are_compact_dates(cells):
+    if not is_dated(cells):
         times = read_numbers(table, column, decimal)
     else:
         cells = _put_year_first(table, column)

@@ -51,12 +51,18 @@ class LinkChorus(Ranker, LinkCombiner):
         checked = Checked.of(context.inputs) if "pairs" in context.inputs else None
         spared = checked.pairs[checked.linked] if checked else graph.edges[:0]
         model = self.train(graph, self._kinds, spared, context) | {"quick": quick}
-        if checked:
+        if checked and graph.forecasts:
+            # The latest cuts teach the most, so a ranker without them is made only to be validated.
+            visible, earlier = Graph.from_arrays(context.inputs["visible"]), model
+            if len(visible.times) < len(graph.times):
+                earlier = self.train(visible, self._kinds, spared, context) | {"quick": quick}
+            model |= self._validated(graph, earlier, checked, context)
+        elif checked:
             model |= self._validated(graph, model, checked, context)
         context.notes["weights"] = model["weights"] = self._shares(model)
         return model
 
-    def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
+    def score_new(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
         members = [context.inputs[f"member_{k}"] for k in range(len(model["quick"]))]
         starts = self._starts(graph, model, pairs, members, context.memory)
         if "scales" not in model:

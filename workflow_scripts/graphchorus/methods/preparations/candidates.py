@@ -29,7 +29,7 @@ MAX_PAIRS = 3_000_000
 """On a large graph the cap per node shrinks to stay near this, though never below 3."""
 FANOUT, FRONTIER = 256, 32
 ACTIVITIES = ((0.01, False), (0.05, True))
-"""The half-lives by which a forecast finds the most active nodes, and whether only first meetings count."""
+"""Two ways to find the most active nodes: a half-life, and whether only first meetings count."""
 LESSER = 5
 """A retriever that only adds to the main ones proposes this many times fewer."""
 
@@ -40,7 +40,8 @@ class Candidates(Method):
     Walks of two or three steps give each node the non-neighbours that they reach most often. On a
     two-mode graph, three recommenders do so for the sources. Features give each node those most
     like it and its neighbours. A directed graph adds the reverse of every one-way edge, and
-    proposes each pair both ways. A graph small enough gives all non-edges between linked nodes.
+    proposes each pair both ways. A forecast adds pairs of the most active nodes. A graph small
+    enough gives all non-edges between linked nodes.
     """
 
     rule = "propose_candidates"
@@ -59,7 +60,8 @@ class Candidates(Method):
             return min(
                 stats.non_edges, self.per_node * (2 * stats.sources + stats.targets // LESSER)
             )
-        return min(stats.non_edges, self._cap(stats.nodes) * stats.nodes * (1 + stats.directed))
+        lists = (1 + stats.directed) * (1 + stats.timed / 2)
+        return min(stats.non_edges, int(self._cap(stats.nodes) * stats.nodes * lists))
 
     def cost(self, stats: GraphStats) -> Cost:
         count, compared = self.count(stats), min(stats.nodes**2, ALL_PAIRS) * bool(stats.features)
@@ -115,7 +117,7 @@ class Candidates(Method):
         }
 
     def _active(self, graph: Graph, rng: np.random.Generator) -> Iterator[Arrays]:
-        """The ith most active source meets the jth most active target, while ij is under a bound."""
+        """The ith most active source with the jth most active target, for ij up to a bound."""
         seen = graph.degrees > 0
         budget = self._cap(graph.n_nodes) * int(seen.sum()) // len(ACTIVITIES)
         bound, ends = budget / np.log(budget + 3), possible_ends(graph, seen)

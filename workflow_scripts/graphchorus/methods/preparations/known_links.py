@@ -1,4 +1,4 @@
-"""The links that a list admits again under `repeats`."""
+"""The links that may occur again."""
 
 from graphchorus.common.arrays import Arrays
 from graphchorus.graph.ends import source_first

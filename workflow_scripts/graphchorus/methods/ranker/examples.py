@@ -19,11 +19,11 @@ from graphchorus.methods.fitted import Fitted
 FOLDS, MOST_FOLDINGS = 16, 2
 """A small graph is cut into folds anew, to show each link in another light."""
 SHARE_OF_A_SOURCE, MOST_TWO_MODE_FOLDS = 0.15, 8
-MOST_CUTS, STEPS = 6, 1
+MOST_CUTS, STEPS = 8, 3
 """Of a forecast; and how many start within one horizon."""
 COLD_SHARE = 0.02
 """The nodes that lose all their links in a fold of a two-mode graph with features."""
-UNIFORM_PER_LINK, HARD_PER_LINK = 2, 5
+UNIFORM_PER_LINK, HARD_PER_LINK, HARD_PER_EVENT = 2, 5, 10
 MOST_UNIFORM_LINKS = 20_000
 """About how many links are set against uniform non-edges. Any more count only as candidates."""
 
@@ -105,7 +105,8 @@ def draw_sample(
     count, offsets = len(pairs), np.zeros(len(pairs))
     if candidates is not None and len(near := candidates["pairs"]):
         rates = 1 / (candidates["ranks"] + 5)
-        rates = np.minimum(rates * HARD_PER_LINK * len(links) / rates.sum(), 1)
+        wanted = len(links) * (HARD_PER_EVENT if graph.forecasts else HARD_PER_LINK)
+        rates = np.minimum(rates * wanted / rates.sum(), 1)
         drawn = near[rng.random(len(near)) < rates]
         pairs = np.concatenate([pairs, links[~kept], drawn[~graph.has_edges(drawn)]])
         order = np.argsort(codes := graph.encode(near))

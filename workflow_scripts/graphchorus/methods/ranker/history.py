@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graphchorus.common.arrays import Floats, Pairs
+from graphchorus.common.arrays import Floats, Ints, Pairs
 from graphchorus.common.seeding import scrambled
 from graphchorus.graph.ends import is_symmetric, source_first
 from graphchorus.graph.graph import Graph
@@ -25,7 +25,10 @@ def extent(graph: Graph) -> Floats:
 
 
 class History:
-    """`units` are an `extent`. It goes on from its last question, or starts anew if that was later."""
+    """`units` are an `extent`. A question goes on from the one before, unless that was later."""
+
+    done: int
+    state: State
 
     def __init__(self, graph: Graph, units: Floats) -> None:
         assert graph.rows is not None
@@ -78,7 +81,7 @@ class History:
             return not name.startswith(("reverse", "source_received", "target_sent", *AROUND[:7]))
         return self.events.oriented or not (name.startswith("reverse") or "received" in name)
 
-    def _clocks(self, rows: Floats, times: Floats) -> Floats:
+    def _clocks(self, rows: Ints, times: Floats) -> Floats:
         return np.asarray(np.column_stack([rows, times - self.times[:1].sum()]) * self.ticks)
 
     def _restart(self) -> None:

@@ -13,6 +13,7 @@ from graphchorus.common.arrays import Arrays, Bools, Floats
 from graphchorus.methods.boosting import fit_trees, raw_scores
 
 RIDGE, NEWTON_STEPS, MOST_LINEAR_ROWS = 100, 12, 200_000
+RIDGE_PER_LINK = 0.4
 BOOSTING = {
     "objective": "binary",
     "max_bin": 63,
@@ -29,13 +30,16 @@ def fit_ranker(
     boosting: Mapping[str, Any],
     rounds: int,
     rng: np.random.Generator,
+    drifting: bool = False,
 ) -> Arrays:
     """A model of the log-odds of a link, less the `offsets`, from pairs × features.
 
-    Its `gains` are the log-loss that each feature saves, for each link.
+    Its `gains` are the log-loss that each feature saves, for each link. Where habits are
+    `drifting`, more examples must not buy finer weights, so the ridge grows with them.
     """
     rows = np.sort(rng.permutation(len(x))[:MOST_LINEAR_ROWS])
-    model = _fit_linear(x[rows], linked[rows], offsets[rows])
+    ridge = max(RIDGE, drifting * RIDGE_PER_LINK * linked[rows].sum())
+    model = _fit_linear(x[rows], linked[rows], offsets[rows], ridge)
     start = offsets + _linear(model, x)
     trees = fit_trees({**BOOSTING, **boosting}, rounds, rng, (x, linked), start=start)
     # LightGBM's gain is twice the loss that a split saves.
@@ -55,15 +59,15 @@ def _linear(model: Arrays, x: Floats) -> Floats:
     return total
 
 
-def _fit_linear(x: Floats, linked: Bools, offsets: Floats) -> dict[str, Any]:
+def _fit_linear(x: Floats, linked: Bools, offsets: Floats, ridge: float) -> dict[str, Any]:
     """Ridge logistic regression on the features' standardised logarithms, or near enough."""
     sizes = (np.abs(column[column != 0]) for column in x[:: len(x) // 20_000 + 1].T)
     units = np.array([max(np.median(own) / 2, 1e-12) if len(own) else 1 for own in sizes], "f4")
     z = np.arcsinh(x / units)
     means, deviations = z.mean(axis=0, dtype=float), z.std(axis=0, dtype=float) + 1e-4
     z = np.column_stack([(z - means.astype("f4")) / deviations.astype("f4"), np.ones(len(z), "f4")])
-    flat, flat_loss = _newton(z[:, -1:], linked, offsets, np.zeros(1))
-    w, loss = _newton(z, linked, offsets, np.append(np.zeros(len(units)), flat))
+    flat, flat_loss = _newton(z[:, -1:], linked, offsets, np.zeros(1), ridge)
+    w, loss = _newton(z, linked, offsets, np.append(np.zeros(len(units)), flat), ridge)
     shares = np.abs(w[:-1]) / (np.abs(w[:-1]).sum() or 1)
     return {
         "units": units,
@@ -73,9 +77,11 @@ def _fit_linear(x: Floats, linked: Bools, offsets: Floats) -> dict[str, Any]:
     }
 
 
-def _newton(z: Floats, linked: Bools, offsets: Floats, w: Floats) -> tuple[Floats, float]:
+def _newton(
+    z: Floats, linked: Bools, offsets: Floats, w: Floats, penalty: float
+) -> tuple[Floats, float]:
     """The weights and their loss. The last is the intercept, which is hardly penalised."""
-    ridge = np.append(np.full(len(w) - 1, RIDGE), 1e-3)
+    ridge = np.append(np.full(len(w) - 1, penalty), 1e-3)
 
     def loss_of(w: Floats) -> tuple[float, Floats]:
         odds = z @ w.astype(np.float32) + offsets

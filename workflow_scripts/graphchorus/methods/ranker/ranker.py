@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
@@ -17,7 +18,9 @@ from graphchorus.methods.costs import Cost
 from graphchorus.methods.fitted import Fitted
 from graphchorus.methods.preparations.candidates import Candidates, proposed
 from graphchorus.methods.ranker.examples import (
+    MOST_CUTS,
     MOST_UNIFORM_LINKS,
+    UNIFORM_PER_LINK,
     Fold,
     columns_of,
     default_links,
@@ -44,7 +47,8 @@ class Ranker(LinkScorer):
     """Its scores are the log-odds of a link against a uniformly drawn non-edge.
 
     The links of each fold, and some non-edges, are described on the graph without that fold, as a
-    missing link would be. The members in `context.refitted` are fitted on that graph too.
+    missing link would be. In a forecast, a fold is the horizon after an earlier cut. The members
+    in `context.refitted` are fitted on that graph too.
     """
 
     uses = frozenset({"weights", "direction", "times", "optional features"})
@@ -69,6 +73,9 @@ class Ranker(LinkScorer):
 
     def _fold_sizes(self, stats: GraphStats) -> tuple[int, int]:
         wanted = self.max_links or default_links(stats.bipartite)
+        if stats.timed:
+            size = min(stats.edges // 12 + 1, wanted)
+            return min(-(-wanted // size), MOST_CUTS), size
         return fold_sizes(stats.edges, wanted, stats.bipartite)
 
     def scoring_cost(self, stats: GraphStats, pairs: int) -> Cost:
@@ -102,6 +109,10 @@ class Ranker(LinkScorer):
         if not links or not count_non_edges(graph):
             return model
         model |= {"seed": np.array(rng.integers(2**32)), "basis": topic_basis(graph, rng)}
+        for rest, _, whole in timed[:1]:
+            # It makes the scores of new pairs the odds of an event, like those of known ones.
+            new = len(whole.edges) - len(rest.edges)
+            model["base_odds"] = np.log(UNIFORM_PER_LINK * new / count_non_edges(whole), dtype="f4")
         share = min(MOST_UNIFORM_LINKS / links, 1)
         examples = self._examples(folds, share, _features(graph, model), "hard" in kinds, context)
         *columns, widths = zip(*examples, strict=True)
@@ -114,8 +125,25 @@ class Ranker(LinkScorer):
             data = (x, linked, offsets)
             if kind == "uniform":
                 data = (x[uniform], linked[uniform], np.zeros(uniform.sum()))
-            model |= prefixed(kind, fit_ranker(*data, boosting, rounds, rng))
+            model |= prefixed(kind, fit_ranker(*data, boosting, rounds, rng, bool(timed)))
         return model
+
+    def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
+        """In a forecast, a known pair gets the log-odds that it occurs again."""
+        if "repeats.intercept" not in model:
+            return self.score_new(graph, model, pairs, context)
+        from graphchorus.methods.ranker.repeats import repeat_odds
+
+        known, scores = graph.has_edges(pairs), np.empty(len(pairs), np.float32)
+        if not known.all():
+            scores[:] = self.score_new(graph, model, pairs, context) + model.get("base_odds", 0)
+        if known.any():
+            scores[known] = repeat_odds(graph, part(model, "repeats"), pairs[known], context.memory)
+        return scores
+
+    @abstractmethod
+    def score_new(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
+        """As if no pair were linked."""
 
     def log_odds(
         self,

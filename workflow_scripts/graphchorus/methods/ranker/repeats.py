@@ -1,11 +1,13 @@
 """Which of the known pairs of a timed graph will occur again within the horizon."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from graphchorus.common.arrays import Arrays, Floats, Pairs
 from graphchorus.graph.cuts import Cut
+from graphchorus.graph.graph import Graph
 from graphchorus.methods.ranker.history import History, extent
 from graphchorus.methods.ranker.learning import fit_ranker, ranker_scores
 
@@ -15,10 +17,7 @@ TREES, MOST_REPEATS, PER_REPEAT, AT_ONCE = 60, 10_000, 5, 200_000
 
 def fit_repeats(cuts: Sequence[Cut], rng: np.random.Generator) -> Arrays:
     """A model of the log-odds. It is a constant where no pair, or every pair, has come again."""
-    repeats, known = (
-        sum(len(own) for own in each)
-        for each in zip(*((c.repeats, c.past.edges) for c in cuts), strict=True)
-    )
+    repeats, known = sum(len(c.repeats) for c in cuts), sum(len(c.past.edges) for c in cuts)
     if repeats in (0, known):
         return {"intercept": np.array(np.log((repeats + 0.5) / (known - repeats + 0.5)))}
     drawn = min(repeats, MOST_REPEATS)
@@ -33,7 +32,10 @@ def fit_repeats(cuts: Sequence[Cut], rng: np.random.Generator) -> Arrays:
     return fit_ranker(x, linked, np.full(len(x), np.log(rates[1] / rates[0])), BOOSTING, TREES, rng)
 
 
-def repeat_odds(history: History, model: Arrays, pairs: Pairs) -> Floats:
+def repeat_odds(graph: Graph, model: Arrays, pairs: Pairs, memory: dict[str, Any]) -> Floats:
+    if "history" not in memory:
+        memory["history"] = History(graph, extent(graph))
+    history: History = memory["history"]
     scores = np.full(len(pairs), model["intercept"], np.float32)
     for start in range(0, len(pairs) * ("roots" in model), AT_ONCE):
         columns = history.describe(pairs[start : start + AT_ONCE])

@@ -19,5 +19,5 @@ class BoostedPairs(Ranker):
     def fit(self, graph: Graph, context: Context) -> Arrays:
         return self.train(graph, [self.negatives], graph.edges[:0], context)
 
-    def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
+    def score_new(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
         return self.log_odds(graph, model, [self.negatives], pairs, [], context.memory).ravel()

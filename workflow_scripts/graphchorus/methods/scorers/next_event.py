@@ -50,10 +50,10 @@ class NextEvent(TimedScorer):
         history = History(graph, units := extent(graph))
         pairs, times, linked = self._examples(history, context.rng)
         if linked.all():
-            return {"units": units}
+            return {"extent": units}
         x = np.array([*history.describe(pairs, times).values()]).T
         model = fit_ranker(x, linked, np.zeros(len(x)), BOOSTING, self.trees, context.rng)
-        return {**model, "units": units}
+        return {**model, "extent": units}
 
     def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
         return self.score_at(graph, model, pairs, None)
@@ -62,7 +62,7 @@ class NextEvent(TimedScorer):
         from graphchorus.methods.ranker.history import History
         from graphchorus.methods.ranker.learning import ranker_scores
 
-        history, scores = History(graph, model["units"]), np.zeros(len(pairs), np.float32)
+        history, scores = History(graph, model["extent"]), np.zeros(len(pairs), np.float32)
         order = np.arange(len(pairs)) if times is None else np.argsort(times)
         for start in range(0, len(pairs) * ("roots" in model), AT_ONCE):
             rows = order[start : start + AT_ONCE]

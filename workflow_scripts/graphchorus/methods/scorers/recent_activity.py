@@ -4,9 +4,9 @@ from pydantic import Field
 from graphchorus.common.arrays import Arrays, Floats, Ints, Pairs
 from graphchorus.graph.ends import source_first
 from graphchorus.graph.graph import Graph
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.activity import activity
 from graphchorus.methods.base import Context
-from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.scorers._timed import TimedScorer
 
 

@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, field_v
 
 from graphchorus.common.errors import suggest
 from graphchorus.common.settings import Settings
+from graphchorus.io.times import Horizon
 from graphchorus.methods.heads.settings import Head
 from graphchorus.tasks.base.discovery import task_modules
 
@@ -58,6 +59,8 @@ class ExperimentConfig(Settings):
     """How many seeds, counted from 0, or a list of them."""
     head: Head | None = None
     """How embedders score links here, unless they name their own `head`."""
+    horizon: Horizon | None = None
+    """How far [a forecast](forecasts.md) looks: a duration like `30d`, or a share of rows (0.1)."""
     labels: Literal["ends", "column"] | None = None
     """For `edge_labels`: the union of the ends' labels, or by default any `edge_label` column."""
 

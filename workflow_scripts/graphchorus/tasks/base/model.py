@@ -35,6 +35,8 @@ class Questions(NamedTuple):
     top: int | None = None
     direction: Literal["out", "in"] = "out"
     repeats: bool = False
+    all_tables: bool = False
+    """Whether there is room for more than the main one."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -59,13 +61,18 @@ class Model:
         return self.newer or self.fitted_graph
 
     def with_graph(self, graph: Graph) -> Self:
-        """The same model on a newer graph, which holds all its edges. Nothing is trained again."""
+        """The same model on a newer graph, which holds all its edges. Nothing is trained again.
+
+        A timed graph may hold only the latest events, which are then added to the model's.
+        """
+        from graphchorus.io.newer_events import with_earlier_events
         from graphchorus.io.newer_graphs import matched
 
         if not isinstance(graph, Graph):
             kind = type(graph).__name__
             raise InputError(f"with_graph: got a {kind}. Read it with `read_graph` first.")
-        model = replace(self, newer=matched(graph, self.fitted_graph))
+        newer = with_earlier_events(matched(graph, self.fitted_graph), self.graph)
+        model = replace(self, newer=newer)
         if model.changes and model.changes.refit_due:
             warnings.warn(str(model.changes), stacklevel=2)
         return model
@@ -140,14 +147,17 @@ class Model:
     @cached_property
     def current(self) -> Sequence[Fitted]:
         """The fits, on its own graph."""
+        return self.carried(self.fits)
+
+    def carried(self, fits: Sequence[Fitted]) -> Sequence[Fitted]:
         if not self.newer:
-            return self.fits
+            return fits
         done: dict[Fitted, Fitted] = {}
-        with progress_bar("graphchorus: carrying the model over", len(self.fits)) as advance:
-            for k, fit in enumerate(self.fits):
+        with progress_bar("graphchorus: carrying the model over", len(fits)) as advance:
+            for k, fit in enumerate(fits):
                 fit.carried(self.structure, self.labels_of(k), self.device, done)
                 advance(1, "")
-        return [done[fit] for fit in self.fits]
+        return [done[fit] for fit in fits]
 
     @property
     def _embedding(self) -> Arrays:

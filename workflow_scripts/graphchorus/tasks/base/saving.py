@@ -22,10 +22,11 @@ class SaveModel(Step):
     named: Artifact[Graph]
     about: Artifact[dict[str, Any]]
     whole: Artifact[Graph] | None
-    """The structure that the fits saw, where it may have more edges than was read."""
+    """The structure that the fits saw: a forecast's, or one with more edges than were read."""
     fits: Chosen[Sequence[Mapping[str, Any]]]
     members: Mapping[str, Sequence[str]]
-    answers: Artifact[Arrays] | None
+    answers: Mapping[str, Artifact[Arrays]]
+    """By the prefix that their arrays' names get."""
 
     @property
     def modules(self) -> tuple[str, ...]:
@@ -40,10 +41,15 @@ class SaveModel(Step):
         graph = replace(
             graph, receipt=load(self.about)["receipt"], node_table=None, public_links=None
         )
-        if self.whole and len((whole := load(self.whole)).edges) != len(graph.edges):
-            structure = {name: getattr(whole, name) for name in STRUCTURE}
-            graph = replace(graph, **structure, edge_labels=None, edge_classes=[])
+        if self.whole:
+            if len((whole := load(self.whole)).edges) != len(graph.edges):
+                graph = replace(graph, edge_labels=None, edge_classes=[])
+            graph = replace(graph, **{name: getattr(whole, name) for name in STRUCTURE})
         fits = gathered(self.fits.options[winner], load)
-        answers: Callable[[], Arrays] = cache(lambda: load(self.answers) if self.answers else {})
+
+        @cache
+        def answers() -> Arrays:
+            return {p + k: x for p, own in self.answers.items() for k, x in load(own).items()}
+
         kind = cast(type[Model], load_class(self.model_class))
         return kind(self.task, winner, graph, fits, answers, self.members[winner], device=device)

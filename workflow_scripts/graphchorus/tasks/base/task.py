@@ -136,6 +136,14 @@ class Task(ABC, Generic[Split]):
         """Those by which its default methods are picked."""
         return dataset.stats
 
+    def seeds_on(self, dataset: Dataset) -> tuple[int, ...]:
+        """Those that are measured there."""
+        return self.seeds
+
+    def doubts(self, dataset: Dataset) -> list[str]:
+        """Where it does not treat the dataset as its owner may expect. `fit` warns of these."""
+        return []
+
     def class_names(self, dataset: Dataset) -> str:
         """The attribute of the graph that names the classes, if the task has any."""
         return ""
@@ -155,6 +163,7 @@ class Task(ABC, Generic[Split]):
         fits: Callable[[MethodSpec], list[dict[str, Any]]],
         answers: Artifact[Arrays] | None = None,
         whole: Artifact[Graph] | None = None,
+        further: Mapping[str, Artifact[Arrays]] | None = None,
     ) -> SaveModel:
         specs = self.contenders(dataset)
         return SaveModel(
@@ -167,7 +176,7 @@ class Task(ABC, Generic[Split]):
             whole=whole,
             fits=Chosen(self.choice(dataset).choice, {m: fits(spec) for m, spec in specs.items()}),
             members={name: spec.names * spec.is_chorus for name, spec in specs.items()},
-            answers=answers,
+            answers=({"": answers} if answers else {}) | dict(further or {}),
             cost=cost_of_tables(dataset),
         )
 
@@ -280,7 +289,9 @@ class Task(ABC, Generic[Split]):
 
     def _validate(self) -> None:
         """Refuse a wrong setting, even if the experiment suits no dataset and will not run."""
-        for key in {"head", "labels"} & self.config.model_fields_set - set(self.own_keys):
+        for key in {"head", "labels", "horizon"} & self.config.model_fields_set - set(
+            self.own_keys
+        ):
             raise InputError(f"{self.where}.{key}: a {self.config.task} task has none. Remove it.")
         for metric in self.metrics:
             if family(metric) not in self.known_metrics or metric.endswith("@K"):

@@ -31,7 +31,7 @@ class ChooseByList(ChooseMethod):
             sources = (inputs.load(each)["pairs"][:, 0] for each in self.by_source)
             ranks = map(ranks_by_source, sources, scores)
             found = sum(own[at < LISTED].sum() for own, at in zip(hidden, ranks, strict=True))
-            return float(found / sum(inputs.load(each)["held_out"] for each in self.labels))
+            return float(found / max(sum(inputs.load(own)["held_out"] for own in self.labels), 1))
         return float(np.mean(list(map(top_quality, hidden, scores))))
 
     def doubt(self, inputs: Inputs) -> str:

@@ -9,7 +9,7 @@ from graphchorus.tasks.links.splits import HeldOut
 
 
 class DrawPairs(Step):
-    """Its name is the kind of pairs. Candidates are given, and it only labels them."""
+    """Its name is the kind of pairs. Candidates and repeats are given, and it only labels them."""
 
     rule = "draw_pairs"
     drawn = Output[Arrays]("pairs.npz")
@@ -30,8 +30,8 @@ class DrawPairs(Step):
     def run(self, inputs: Inputs) -> Outputs:
         held_out = HeldOut.from_truth(inputs.load(self.visible), inputs.load(self.truth), self.part)
         if self.candidates:
-            marked = mark_candidates(inputs.load(self.candidates)["pairs"], held_out)
-            return {self.labels: marked.labels}
+            given = inputs.load(self.candidates)["pairs"]
+            return {self.labels: mark_candidates(given, held_out, self.name == "repeats").labels}
         rng = generator(self.seed, f"{self.name} {self.part} pairs")
         pairs, labels = draw_eval_pairs(self.name, inputs.load(self.whole), held_out, rng)
         return {self.drawn: {"pairs": pairs}, self.labels: labels}

@@ -7,7 +7,7 @@ import numpy as np
 
 from graphchorus.common.arrays import Arrays, Ints, Pairs
 from graphchorus.graph.graph import Graph
-from graphchorus.graph.negatives import are_non_edges, possible_ends
+from graphchorus.graph.negatives import are_non_edges, count_non_edges, possible_ends
 from graphchorus.tasks.links.splits import HeldOut
 
 NEGATIVES_PER_LINK = 100
@@ -35,11 +35,14 @@ def draw_eval_pairs(kind: str, whole: Graph, part: HeldOut, rng: np.random.Gener
     return EvalPairs(whole.decode(distinct[order]), labels)
 
 
-def mark_candidates(pairs: Pairs, part: HeldOut) -> EvalPairs:
-    """Which of the proposed pairs are held-out links, and how many those are in all."""
-    hidden = part.visible.only(part.positives).has_edges(pairs)
+def mark_candidates(pairs: Pairs, part: HeldOut, repeats: bool = False) -> EvalPairs:
+    """Which of the proposed pairs are held out; how many are in all, and among how many pairs."""
+    links = part.repeats if repeats else part.positives
+    hidden = part.visible.only(links).has_edges(pairs)
+    among = len(pairs) if repeats else count_non_edges(part.visible, part.among)
     labels = {"positives": np.flatnonzero(hidden), "negatives": np.flatnonzero(~hidden)}
-    return EvalPairs(pairs, labels | {"hidden": hidden, "held_out": np.array(len(part.positives))})
+    counts = {"held_out": np.array(len(links)), "eligible": np.array(among)}
+    return EvalPairs(pairs, labels | counts | {"hidden": hidden})
 
 
 def balanced(whole: Graph, part: HeldOut, rng: np.random.Generator) -> tuple[Pairs, Ints]:
@@ -75,6 +78,8 @@ def degree_matched(whole: Graph, part: HeldOut, rng: np.random.Generator) -> tup
     degrees = part.visible.degrees
     shuffled = [rng.permutation(nodes) for nodes in possible_ends(whole, part.among)]
     ranked = [nodes[np.argsort(degrees[nodes], kind="stable")] for nodes in shuffled]
+    if not len(part.negatives):
+        return part.positives, part.negatives
     negatives = part.positives.copy()
     unmatched = np.arange(len(negatives))
     slack = 0.1

@@ -26,6 +26,7 @@ PAIRS_OF = {
     "hits@K": "ranking",
     "auc_degree_matched": "degree_matched",
     "precision@K": "candidates",
+    "repeat_precision@K": "repeats",
     **dict.fromkeys(("ndcg@K", "recall@K", "coverage@K"), "targets"),
 }
 """The kind of pairs that each metric is measured on. `targets` are each method's own best."""
@@ -69,7 +70,7 @@ class EvaluateLinks(Evaluation):
             # One method at a time, since there may be millions of candidates.
             for method in self.methods:
                 own = {part: scored(method, part, kind) for part in parts}
-                found = {part: link_estimate(metric, part, own) for part in parts}
+                found = {part: link_estimate(_plain(metric), part, own) for part in parts}
                 if method not in self.scores:
                     found = {p: _chance(metric, labels[p][kind], found[p]) for p in parts}
                 values.update({(method, part, metric): found[part].value for part in parts})
@@ -83,12 +84,14 @@ class EvaluateLinks(Evaluation):
         for metric in [metric for metric in self.metrics if metric not in noise]:
             links, others = test_pairs(kind := PAIRS_OF[family(metric)])
             items = links if kind == "ranking" else np.concatenate([links, others])
-            top = cutoff(metric) if kind == "candidates" else None
+            top = cutoff(metric) if kind in ("candidates", "repeats") else None
             noise[metric] = sampling_noise(
                 influences(metric, kind), graph.encode(links), items, top
             )
             if any(is_chance := [method not in self.scores for method in self.methods]):
-                least = variance_by_chance(metric, len(links), labels["test"][kind]["negatives"])
+                least = variance_by_chance(
+                    _plain(metric), len(links), labels["test"][kind]["negatives"]
+                )
                 noise[metric] = noise[metric].at_least(least, is_chance)
 
         details: dict[str, Any] = {}
@@ -137,6 +140,10 @@ class EvaluateLinks(Evaluation):
         return noise
 
 
+def _plain(metric: str) -> str:
+    return metric.removeprefix("repeat_")
+
+
 def _chance(metric: str, labels: Arrays, of_ties: Estimate) -> Estimate:
-    expected = by_chance(metric, len(labels["positives"]), labels["negatives"])
+    expected = by_chance(_plain(metric), len(labels["positives"]), labels["negatives"])
     return Estimate(expected, np.zeros_like(of_ties.influence))

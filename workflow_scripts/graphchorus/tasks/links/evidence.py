@@ -1,5 +1,7 @@
 """What the graph says of each pair, by name, for any number of pairs at once."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -8,6 +10,7 @@ import pandas as pd
 from graphchorus.common.arrays import Ints
 from graphchorus.graph.ends import source_first
 from graphchorus.graph.graph import Graph
+from graphchorus.io.times import shown_times
 
 MOST_NAMED, MOST_REASONS = 5, 3
 
@@ -46,6 +49,9 @@ def evidence(graph: Graph, pairs: Ints) -> dict[str, Any]:
             graph, np.where(mirrored, far, near), np.where(mirrored, near, far)
         ),
     }
+    if graph.timed:
+        between = near if graph.sides is not None else shared
+        columns["last_active"] = _cells(graph, between, labels=partial(_last_active, graph))
     found = (counts > 0) | (near[:, 0] >= 0) | graph.has_edges(pairs) | reverse
     if graph.sides is not None:
         reasons = near[:, :MOST_REASONS]
@@ -78,19 +84,32 @@ def _alike_by_features(graph: Graph, pairs: Ints) -> Ints:
     return found
 
 
-def _cells(graph: Graph, nodes: Ints, then: Ints | None = None) -> Any:
-    """`a | b | …` from each row of nodes, or `a – x | b – y` with `then`."""
+def _last_active(graph: Graph, nodes: Ints) -> list[str]:
+    assert graph.rows is not None
+    last = np.full(graph.n_nodes, -np.inf)
+    for ends in graph.rows.pairs.T:
+        np.maximum.at(last, ends, graph.times)
+    return shown_times(graph.rows, last[nodes])
+
+
+def _cells(
+    graph: Graph,
+    nodes: Ints,
+    then: Ints | None = None,
+    labels: Callable[[Ints], list[str]] | None = None,
+) -> Any:
+    """`a | b | …` from each row of nodes, or `a – x | b – y` with `then`. Names by default."""
     import pyarrow as pa
     import pyarrow.compute as pc
 
-    shown, labels = nodes >= 0, graph.names or graph.ids
+    shown, usual = nodes >= 0, graph.names or graph.ids
 
     def named(table: Ints) -> Any:
         distinct = np.flatnonzero(np.bincount(table[shown]))
         places = np.empty(graph.n_nodes, np.int32)
         places[distinct] = np.arange(len(distinct))
-        names = pa.array([labels[node] for node in distinct.tolist()], pa.large_string())
-        return names.take(places[table[shown]])
+        texts = labels(distinct) if labels else [usual[node] for node in distinct.tolist()]
+        return pa.array(texts, pa.large_string()).take(places[table[shown]])
 
     dash, bar, more = (pa.scalar(text, pa.large_string()) for text in (" – ", " | ", "…"))
     items = named(nodes)

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sized
+from collections.abc import Iterable, Sequence, Sized
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from graphchorus.common.arrays import Floats, Ints, Pairs
+from graphchorus.common.arrays import Arrays, Floats, Ints, Pairs
 from graphchorus.common.errors import InputError
 from graphchorus.common.progress_bar import progress_bar
 from graphchorus.common.seeding import generator
 from graphchorus.common.threads import single_threaded
 from graphchorus.graph.ends import source_first
 from graphchorus.graph.negatives import are_non_edges
+from graphchorus.methods.fitted import Fitted
 from graphchorus.methods.preparations.candidates import proposed
 from graphchorus.tasks.base.config import PredictConfig
 from graphchorus.tasks.base.model import Model, Questions
@@ -23,12 +24,17 @@ from graphchorus.tasks.links.ranking import Ranking
 if TYPE_CHECKING:
     import pandas as pd
 
+REPEATS = "repeats."
+"""Among a forecast's answers, the prefix of the ranking of its known links."""
 MOST_ADDED = 2000
 """A node with too few candidates is also paired with this many of the best-connected nodes."""
 
 
 class LinkModel(Model):
-    """Its two fits are the scorer and the proposer of candidates. Its answers are a `Ranking`."""
+    """Its answers are a `Ranking`, and its first fits the scorer and the proposer of candidates.
+
+    On a timed graph, the two that `scores_in_time` takes follow.
+    """
 
     def top_links(self, top: int = 100, repeats: bool = False) -> pd.DataFrame:
         """The table of `predicted_links.csv`. After `fit`, the first list runs the backtests."""
@@ -39,6 +45,25 @@ class LinkModel(Model):
             links = source_first(self.graph, self.graph.edges)
             ranking = ranking.including(links, self.scores_of(links))
         return top_links(self.graph, ranking, self.members, config.top, None, config.repeats)
+
+    def repeat_links(self, top: int = 100) -> pd.DataFrame:
+        """The table of `repeat_links.csv`: the known links likeliest to occur again."""
+        from graphchorus.tasks.links.tables import repeat_links
+
+        config = PredictConfig.parse({"top": top})
+        if not self.graph.forecasts:
+            raise InputError("repeat_links: this model makes no forecast, which needs `time`.")
+        ranking = Ranking(*(self.answers()[REPEATS + name] for name in Ranking._fields))
+        if self.newer:
+            ranking = self._anew(ranking, source_first(self.graph, self.graph.edges))
+        return repeat_links(self.graph, ranking, config.top)
+
+    @property
+    def outlook(self) -> str | None:
+        """How far a forecast looks ahead, in a sentence."""
+        from graphchorus.tasks.links.forecast import outlook
+
+        return outlook(self.graph) if self.graph.forecasts else None
 
     def links_for(
         self,
@@ -73,16 +98,20 @@ class LinkModel(Model):
         return table
 
     def score_pairs(self, pairs: Iterable[tuple[Any, Any]] | pd.DataFrame) -> pd.DataFrame:
-        """The pairs in their order, as `source` and `target`, with `score`: higher is likelier."""
+        """The pairs in their order, as `source` and `target`, with `score`: higher is likelier.
+
+        With a column `time`, each is scored from the events strictly before its own.
+        """
         table = _as_frame(pairs, self.graph.receipt.get("edges", {}).get("columns", {}))
         ends = [self._numbers(table[end], end == "target") for end in ("source", "target")]
         if len(loops := table["source"][ends[0] == ends[1]]):
             raise InputError(f"pairs: {loops.iloc[0]!r} is paired with itself. Remove that pair.")
-        return table.assign(score=self.scores_of(np.column_stack(ends)))
+        from graphchorus.io.reading.lists import times_of
+
+        times = times_of(table, self.fitted_graph) if self._timed else None
+        return table.assign(score=self.scores_of(np.column_stack(ends), times))
 
     def tables(self, questions: Questions) -> dict[str, pd.DataFrame]:
-        from graphchorus.tasks.links.tables import described_pairs
-
         tables, top = {}, dict[str, Any](repeats=questions.repeats)
         if questions.top is not None:
             top["top"] = questions.top
@@ -90,25 +119,47 @@ class LinkModel(Model):
             asked = questions.nodes
             tables["links_by_node"] = self.links_for(asked, direction=questions.direction, **top)
         if questions.pairs:
-            from graphchorus.io.reading.lists import read_pairs
+            from graphchorus.io.reading.lists import read_questions
 
-            pairs = read_pairs(questions.pairs, self.graph)
-            found = {"score": self.scores_of(pairs), "known_link": self.graph.has_edges(pairs)}
-            tables["scored_pairs"] = described_pairs(self.graph, pairs, **found)
+            tables["scored_pairs"] = self.scored_pairs(read_questions(questions.pairs, self.graph))
+        if not tables and self.graph.forecasts and questions.all_tables:
+            tables["predicted_links"] = self.top_links(**top)
+            tables["repeat_links"] = self.repeat_links(top.get("top", 100))
         return tables or {"predicted_links": self.top_links(**top)}
+
+    def scored_pairs(self, listed: Arrays) -> pd.DataFrame:
+        """The table of `scored_pairs.csv`, from what `read_questions` gives."""
+        from graphchorus.tasks.links.tables import described_pairs
+
+        pairs, times = listed["pairs"], listed.get("times") if self._timed else None
+        found: dict[str, Any] = {} if times is None else {"time": listed["typed"]}
+        found |= {"score": self.scores_of(pairs, times), "known_link": self.graph.has_edges(pairs)}
+        return described_pairs(self.graph, pairs, **found)
 
     def warm_up(self) -> None:
         if not self.newer and len(sources := self._fitted_ranking.sources):
             self.links_for([self.graph.ids[sources[0]]], top=1)
 
-    def scores_of(self, pairs: Ints) -> Floats:
+    def scores_of(self, pairs: Ints, times: Floats | None = None) -> Floats:
         """Of pairs of node numbers."""
         sides = self.graph.sides
         if sides is not None and (same := sides[pairs[:, 0]] == sides[pairs[:, 1]]).any():
             first, second = (self.graph.ids[node] for node in pairs[same][0])
             raise InputError(f"pairs: {first!r} and {second!r} are on the same side.")
         pairs = source_first(self.graph, pairs)
+        if times is not None:
+            from graphchorus.tasks.links.in_time import scores_in_time
+
+            return scores_in_time(self, self.fits[2], self.fits[3], pairs, times)
         return self.current[0].score(self.structure, pairs, self.device)["scores"]
+
+    @cached_property
+    def current(self) -> Sequence[Fitted]:
+        return self.carried(self.fits[:2])
+
+    @property
+    def _timed(self) -> bool:
+        return len(self.fits) > 2 and self.graph.timed
 
     def _links_of(
         self, asked: Ints, config: PredictConfig, inward: bool
@@ -176,7 +227,7 @@ class LinkModel(Model):
 
     @cached_property
     def _fitted_ranking(self) -> Ranking:
-        return Ranking(**self.answers())
+        return Ranking(*(self.answers()[name] for name in Ranking._fields))
 
     @cached_property
     def _candidates(self) -> Pairs:
@@ -185,10 +236,11 @@ class LinkModel(Model):
 
     @cached_property
     def _ranking(self) -> Ranking:
+        known = self._fitted_ranking
+        return self._anew(known, self._candidates) if self.newer else known
+
+    def _anew(self, known: Ranking, pairs: Pairs) -> Ranking:
         """On a newer graph, each rank is as likely a hit as it was in the fit's backtests."""
-        if not self.newer:
-            return self._fitted_ranking
-        pairs, known = self._candidates, self._fitted_ranking
         with progress_bar("graphchorus: scoring the candidates", 1):
             scored = self.current[0].score(self.structure, pairs, self.device)
         return Ranking.of(pairs, scored, known.backtest_precision, known.hit_chance)

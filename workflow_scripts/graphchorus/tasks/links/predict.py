@@ -7,11 +7,14 @@ from typing import Any, ClassVar
 import numpy as np
 
 from graphchorus.common.arrays import Arrays
+from graphchorus.evaluation.lists import Backtest
 from graphchorus.graph.ends import source_first
 from graphchorus.graph.graph import Graph
 from graphchorus.methods.base import PAIR_FEATURES
 from graphchorus.steps.step import Artifact, Chosen, Inputs, Outputs
 from graphchorus.tasks.base.prediction import Prediction
+from graphchorus.tasks.base.saving import SaveModel
+from graphchorus.tasks.links.model import LinkModel
 from graphchorus.tasks.links.ranking import Ranking
 
 
@@ -29,7 +32,7 @@ class LinkPrediction(Prediction):
 
 class PredictLinks(LinkPrediction):
     rule = "predict_links"
-    tables: ClassVar = {"predicted_links": "Likeliest missing links", "links_by_node": ""}
+    tables: ClassVar = {"predicted_links": "Likeliest new links", "links_by_node": ""}
 
     ranking: Artifact[Arrays]
     ranked: Artifact[dict[str, Any]]
@@ -38,6 +41,8 @@ class PredictLinks(LinkPrediction):
     per_node: int
     repeats: Chosen[Artifact[Arrays]] | None
     """The scores of the known links, if those may be listed."""
+    outlook: Sequence[str]
+    """What a forecast says of its horizon."""
 
     def run(self, inputs: Inputs) -> Outputs:
         from graphchorus.tasks.links.tables import links_by_node, top_links
@@ -53,8 +58,9 @@ class PredictLinks(LinkPrediction):
         notes = [
             f"`predicted_links.csv` lists {len(top):,} of {len(ranking.scores):,} candidate links, "
             f"scored by {ranked['winner']}: {ranked['reason']}.",
+            *self.outlook,
             *([_weights(ranked["weights"], members)] if members else []),
-            _trust(top, ranked["recall"], repeats),
+            _trust(top, ranked.get("recall"), repeats, graph.forecasts),
         ]
         nodes = np.arange(graph.n_nodes) if wanted is None else wanted
         return self.outputs_of(
@@ -62,6 +68,46 @@ class PredictLinks(LinkPrediction):
             predicted_links=top,
             links_by_node=links_by_node(graph, ranking, members, self.per_node, nodes, repeats),
         )
+
+
+class PredictRepeats(LinkPrediction):
+    rule = "predict_links"
+    tables: ClassVar = {"repeat_links": "Known links likeliest to occur again"}
+
+    ranking: Artifact[Arrays]
+    ranked: Artifact[dict[str, Any]]
+    only_nodes: Artifact[Arrays] | None
+    top: int
+
+    def run(self, inputs: Inputs) -> Outputs:
+        from graphchorus.tasks.links.tables import repeat_links
+
+        wanted = inputs.load(self.only_nodes)["only_nodes"] if self.only_nodes else None
+        ranking, ranked = Ranking(**inputs.load(self.ranking)), inputs.load(self.ranked)
+        top = repeat_links(self.graph(inputs), ranking, self.top, wanted)
+        note = f"`repeat_links.csv` lists the {len(top):,} known links likeliest to occur again."
+        if "backtest" in ranked:
+            backtest = Backtest(*ranked["backtest"])
+            guessed = len(top) * backtest.guessed / backtest.depth
+            note += f" Expect about {top['hit_chance'].sum():.0f}; guessing gets {guessed:.1f}."
+        return self.outputs_of({"notes": [note]}, repeat_links=top)
+
+
+class ScoreListedEvents(SaveModel, Prediction):
+    """The user's pairs may have times, and only a model can answer as of those."""
+
+    rule = "score_listed_pairs"
+    tables: ClassVar = {"scored_pairs": "Your pairs"}
+
+    pairs: Artifact[Arrays]
+
+    def run(self, inputs: Inputs) -> Outputs:
+        model = self.model(inputs.load)
+        assert isinstance(model, LinkModel)
+        table = model.scored_pairs(inputs.load(self.pairs))
+        how = ", each from the events before its time" if "time" in table else f" by {model.method}"
+        note = f"`scored_pairs.csv` has your {len(table):,} pairs, scored{how}."
+        return self.outputs_of({"notes": [note]}, scored_pairs=table)
 
 
 class ScoreListedPairs(LinkPrediction):
@@ -93,11 +139,18 @@ def _weights(weights: Any, members: Sequence[str]) -> str:
     return f"For the top of the list, the shares of its gain are: {shares}."
 
 
-def _trust(top: Any, recall: float, repeats: bool) -> str:
+def _trust(top: Any, recall: float | None, repeats: bool, forecasts: bool) -> str:
+    if recall is None:
+        return "The graph is too small for a backtest."
     if repeats:
         return "Known links are listed too. The backtest says nothing of those."
     if not len(top):
         return "No node asked about is within three steps of one that it is not linked to."
+    if forecasts:
+        return (
+            f"Expect about {top['hit_chance'].sum():.0f} of these {len(top):,} to occur. After the "
+            f"latest cuts, the candidates held {recall:.0%} of the new links between known nodes."
+        )
     return (
         f"When a tenth of the known links was hidden, the candidates held {recall:.0%} of them, "
         f"and {top['backtest_precision'].iloc[-1]:.0%} of the top {top['rank'].iloc[-1]:,} were "

@@ -17,7 +17,6 @@ from graphchorus.evaluation.lists import (
 )
 from graphchorus.evaluation.top_lists import LISTED, ranks_by_source
 from graphchorus.graph.graph import Graph
-from graphchorus.graph.negatives import count_non_edges
 from graphchorus.steps.step import Artifact, Chosen, Inputs, Output, Outputs, Step
 
 
@@ -104,14 +103,15 @@ class RankLinks(Step):
         scored, labels = inputs.load(final), list(map(inputs.load, self.backtests))
         scores = [inputs.load(each)["scores"] for each in earlier]
         hits = [hits_by_rank(own["hidden"], x) for own, x in zip(labels, scores, strict=True)]
-        notes = choice | {"members": members, "weights": scored.get("weights", ())}
+        notes: dict[str, Any] = choice | {"members": members, "weights": scored.get("weights", ())}
         trust: list[Floats] = [np.empty(0)] * 2
         if hits:
             trust = [backtest_precision(hits, len(pairs)), hit_chances(hits, len(pairs))]
-            unlinked = count_non_edges(graph, graph.degrees > 0)
-            chances = [float(own["held_out"] / (unlinked + own["held_out"])) for own in labels]
+            chances = [float(own["held_out"] / max(own["eligible"], 1)) for own in labels]
             notes["backtest"] = Backtest.of(hits, chances)
-            notes["recall"] = np.mean([own["hidden"].sum() / own["held_out"] for own in labels])
+            notes["recall"] = np.mean(
+                [own["hidden"].sum() / max(own["held_out"], 1) for own in labels]
+            )
         if hits and self.by_source:
             sources = (inputs.load(each)["pairs"][:, 0] for each in self.by_source)
             ranks = list(map(ranks_by_source, sources, scores))
@@ -124,4 +124,6 @@ class RankLinks(Step):
             notes["backtest"] = Backtest.judged(depth, found, guessed, len(hits))._replace(
                 by_source=True
             )
+        if hits:
+            notes["backtest"] = notes["backtest"]._replace(cuts=len(hits) * graph.forecasts)
         return {self.ranking: Ranking.of(pairs, scored, *trust)._asdict(), self.notes: notes}

@@ -19,15 +19,13 @@ class ReadList(Step):
     graph: Artifact[Graph]
 
     def run(self, inputs: Inputs) -> Outputs:
-        from graphchorus.io.reading.lists import read_nodes, read_pairs
+        from graphchorus.io.reading.lists import read_nodes, read_questions
 
         graph, path = inputs.load(self.graph), Path(self.files[self.name].path)
         if self.name == "pairs":
-            listed = read_pairs(path, graph)
-            for node in listed[listed[:, 0] == listed[:, 1], 0]:
-                raise InputError(f"{path} pairs {graph.ids[node]!r} with itself. Remove that row.")
+            listed = read_questions(path, graph)
         else:
-            listed = np.unique(read_nodes(path, graph))
-        if not len(listed):
+            listed = {self.name: np.unique(read_nodes(path, graph))}
+        if not len(listed[self.name]):
             raise InputError(f"{path} lists nothing. Fill it, or remove the key `{self.name}`.")
-        return {self.listed: {self.name: listed}}
+        return {self.listed: listed}

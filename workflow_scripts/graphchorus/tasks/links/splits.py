@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -31,6 +31,8 @@ class HeldOut:
     """Where the split departs from what was asked, for the summary."""
     ranked: Pairs = field(default_factory=lambda: np.empty((0, 0, 2), np.int64))
     """Where the split lists negatives for each link: a row of pairs for each, the link first."""
+    repeats: Pairs = field(default_factory=lambda: np.empty((0, 2), np.int64))
+    """In a split by time, the visible links that occur again."""
 
     def cut_off(self) -> float:
         """The share of the positives whose ends no visible path joins."""
@@ -44,11 +46,11 @@ class HeldOut:
 
     @classmethod
     def from_truth(cls, visible: Graph, truth: Arrays, part: str) -> Self:
-        positives, negatives, among, ranked = (truth[f"{part}_{name}"] for name in _TRUTH)
-        return cls(visible, positives, negatives, among, ranked=ranked)
+        own: dict[str, Any] = {name: truth[f"{part}_{name}"] for name in _TRUTH}
+        return cls(visible, **own)
 
 
-_TRUTH = ("positives", "negatives", "among", "ranked")
+_TRUTH = ("positives", "negatives", "among", "ranked", "repeats")
 
 
 class LinkSplit(Settings):

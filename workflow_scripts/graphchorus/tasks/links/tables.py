@@ -9,6 +9,7 @@ import pandas as pd
 from graphchorus.common.arrays import Ints
 from graphchorus.graph.ends import source_first
 from graphchorus.graph.graph import Graph
+from graphchorus.io.times import shown_times
 from graphchorus.io.vector_tables import side_names
 from graphchorus.tasks.links.evidence import evidence
 from graphchorus.tasks.links.ranking import Ranking
@@ -27,6 +28,20 @@ def top_links(
     if wanted is not None:
         rows = np.flatnonzero(np.isin(ranking.pairs(), wanted).any(axis=1))[:top]
     return _ranked(graph, ranking, members, rows, ranking.pairs(rows), repeats)
+
+
+def repeat_links(
+    graph: Graph, ranking: Ranking, top: int, wanted: Ints | None = None
+) -> pd.DataFrame:
+    """The same of the known links, with how often and when each has occurred."""
+    assert graph.rows is not None
+    table, pairs = top_links(graph, ranking, (), top, wanted), graph.rows.pairs
+    codes = graph.encode(ranking.pairs(table["rank"].to_numpy() - 1))
+    events = pd.Series(graph.times).groupby(graph.encode(pairs)).agg(["size", "max"]).loc[codes]
+    place = list(table).index("hit_chance") + 1
+    table.insert(place, "events", events["size"].to_numpy())
+    table.insert(place + 1, "last_event", shown_times(graph.rows, events["max"].to_numpy()))
+    return table
 
 
 def links_by_node(

@@ -1,17 +1,17 @@
 """Link prediction: split, draw pairs, fit and score in each view, evaluate, and list new links."""
 
 from functools import cached_property
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from graphchorus.common.arrays import Arrays
 from graphchorus.common.errors import InputError
+from graphchorus.evaluation.lists import TOP
 from graphchorus.evaluation.names import cutoff, family
 from graphchorus.evaluation.top_lists import LISTED
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import LinkScorer
 from graphchorus.methods.costs import Cost
-from graphchorus.methods.preparations.known_links import KnownLinks
 from graphchorus.methods.registry import CORE_MEMBERS, MethodSpec
 from graphchorus.methods.top_targets import ALL_PAIRS
 from graphchorus.steps.datasets import Dataset
@@ -26,21 +26,26 @@ from graphchorus.tasks.base.task import Task, cost_of_tables
 from graphchorus.tasks.links.choice import ChooseByList
 from graphchorus.tasks.links.eval_pairs import NEGATIVES_PER_LINK
 from graphchorus.tasks.links.evaluate import PAIRS_OF, EvaluateLinks
-from graphchorus.tasks.links.model import LinkModel
-from graphchorus.tasks.links.predict import PredictLinks, ScoreListedPairs
+from graphchorus.tasks.links.forecast import BACKTESTS
+from graphchorus.tasks.links.model import REPEATS, LinkModel
+from graphchorus.tasks.links.predict import (
+    PredictLinks,
+    PredictRepeats,
+    ScoreListedEvents,
+    ScoreListedPairs,
+)
 from graphchorus.tasks.links.public_split import PublicLinks
 from graphchorus.tasks.links.ranking import RankLinks
 from graphchorus.tasks.links.read_list import ReadList
 from graphchorus.tasks.links.splits import LinkSplit, ListedLinks, PerSourceLinks, RandomLinks
-from graphchorus.tasks.links.time_split import LatestLinks, TrySplitByTime
+from graphchorus.tasks.links.time_split import LatestLinks, RollingCut
+from graphchorus.tasks.links.timing import Timing, parts_in_time
 from graphchorus.tasks.links.views import LinkHoldout
 
-BACKTESTS = 3
-"""The random tenths that are hidden in turn to measure how far a list can be trusted."""
 ONE_BACKTEST_FROM = 200_000
 """With this many edges, one backtest hides enough links."""
 CHOOSING_SEEDS = 5
-LISTS = ("candidates", "targets")
+LISTS = ("candidates", "targets", "repeats")
 """The kinds of pairs on which a combiner aims at the top of the list."""
 PAIRS_ONE_BY_ONE, FEWEST_SOURCES = 10**7, 100
 """Where a method scores no whole tables, a sample of the sources keeps their pairs near this."""
@@ -55,7 +60,7 @@ class Links(Task[LinkSplit]):
         "files": ListedLinks,
         "public": PublicLinks,
     }
-    own_keys = ("head",)
+    own_keys = ("head", "horizon")
     known_metrics = tuple(PAIRS_OF)
     default_metrics: ClassVar[tuple[str, ...]] = (
         *("auc", "ap", "mrr", "hits@10", "auc_degree_matched"),
@@ -70,19 +75,47 @@ class Links(Task[LinkSplit]):
     two_mode_methods = DefaultMethods(
         ("random", "popularity", "item_walk", "gf_cf", "ease", "als"), (), ("spectral", "node2vec")
     )
+    timed_metrics = (f"precision@{TOP}", f"repeat_precision@{TOP}", "auc")
+    timed_controls = ("recent_activity", "edge_bank")
+    timed_methods = DefaultMethods(
+        ("random", *timed_controls, "preferential_attachment", "resource_allocation"),
+        ("common_neighbours", "ease"),
+        ("katz", "als", "spectral", "node2vec", "deepwalk", "line", "gcn_stack"),
+    )
     model: ClassVar[type[Model]] = LinkModel
     by_default: ClassVar[bool] = True
 
     @classmethod
     def default_methods(cls, effort: Effort, stats: GraphStats) -> list[str]:
         if stats.bipartite:
-            return [*cls.two_mode_methods.at(effort), "chorus"]
+            return [*cls.two_mode_methods.at(effort), *cls.timed_controls * stats.timed, "chorus"]
+        if stats.timed:
+            return [*cls.timed_methods.at(effort), *["reciprocity"] * stats.directed, "chorus"]
         more = ["katz", "reciprocity"] * stats.directed
         return list(dict.fromkeys([*cls.methods.at(effort), *more, "chorus"]))
 
     def metrics_on(self, dataset: Dataset) -> tuple[str, ...]:
-        two_mode = dataset.stats.bipartite and not self.config.metrics
-        return self.two_mode_metrics if two_mode else self.metrics
+        if self.config.metrics:
+            return self.metrics
+        forecasts = self.timing(dataset).forecasts
+        if dataset.stats.bipartite:
+            return (*self.two_mode_metrics, *self.timed_metrics[1:2] * forecasts)
+        return self.timed_metrics if forecasts else self.metrics
+
+    def timing(self, dataset: Dataset) -> Timing:
+        if dataset not in self._timings:
+            wanted = "time" in self.splits and not self.on_seen_edges
+            self._timings[dataset] = Timing.of(dataset, self.config, wanted, self.where)
+        return self._timings[dataset]
+
+    def training_stats(self, dataset: Dataset) -> GraphStats:
+        return self.timing(dataset).dataset.stats
+
+    def seeds_on(self, dataset: Dataset) -> tuple[int, ...]:
+        return self.timing(dataset).seeds(self.seeds, self.where)
+
+    def doubts(self, dataset: Dataset) -> list[str]:
+        return self.timing(dataset).doubts
 
     def obstacle(self, stats: GraphStats) -> str | None:
         if stats.edges < 3:
@@ -95,16 +128,15 @@ class Links(Task[LinkSplit]):
         return None
 
     def protocol(self, dataset: Dataset) -> str:
-        chosen = "kind" in (self.config.split or {})
-        untimely = dataset.stats.timed and not chosen and self.default_split(dataset) != "time"
-        why = " (the latest rows bring no new links between known nodes)" * untimely
+        timing = self.timing(dataset)
+        why = timing.protocol(self.seeds)
         if (sources := self._sources(dataset)) < dataset.stats.sources:
             why += f"; all targets ranked for a sample of {sources:,} sources"
-        return f"Link prediction; {self.split(dataset).description()}{why}"
+        name = "Link forecast" if timing.forecasts else "Link prediction"
+        return f"{name}; {self.split(dataset).description()}{why}"
 
     def default_split(self, dataset: Dataset) -> str:
-        trial = TrySplitByTime(name="time_split", graph=dataset.structure)
-        if dataset.stats.timed and dataset.runner.value(trial.possible):
+        if self.timing(dataset).forecasts:
             return "time"
         # Shares without a kind ask for a split that takes shares.
         if dataset.stats.public_links and not self.config.split:
@@ -113,6 +145,8 @@ class Links(Task[LinkSplit]):
 
     def split(self, dataset: Dataset) -> LinkSplit:
         split = self.parse_split(self.default_split(dataset))
+        if self.timing(dataset).rolls:
+            split = RollingCut()
         if isinstance(split, PublicLinks):
             if not (parts := dataset.stats.public_links):
                 raise InputError(
@@ -126,6 +160,11 @@ class Links(Task[LinkSplit]):
                 "Name its column of times with the key `time`."
             )
         for metric in self.metrics:
+            if PAIRS_OF[family(metric)] == "repeats" and not self.timing(dataset).forecasts:
+                raise InputError(
+                    f"{self.where}.metrics: {metric} needs a split by time, which the dataset "
+                    f"{dataset.name!r} does not get. Leave the metric out."
+                )
             if metric == "accuracy" and "valid" not in split.parts:
                 raise InputError(
                     f"{self.where}.metrics: accuracy takes its threshold from validation links. "
@@ -140,13 +179,21 @@ class Links(Task[LinkSplit]):
         return split
 
     def holdout(self, dataset: Dataset, seed: int, split: LinkSplit | None = None) -> LinkHoldout:
-        if (key := (dataset, seed, split or self.split(dataset))) not in self._holdouts:
+        if split is None and isinstance(split := self.split(dataset), RollingCut):
+            split = RollingCut(cut=seed)
+        if (key := (dataset, seed, split)) not in self._holdouts:
             where, hidden = f"{self.where}.split", not self.on_seen_edges
-            self._holdouts[key] = LinkHoldout(dataset, key[2], seed, where, hidden)
+            self._holdouts[key] = LinkHoldout(
+                self.timing(dataset).dataset, split, seed, where, hidden
+            )
         return self._holdouts[key]
 
     def final_view(self, dataset: Dataset) -> View:
-        return self.holdout(dataset, self.seeds[0]).whole
+        return self._final(dataset).whole
+
+    def _final(self, dataset: Dataset) -> LinkHoldout:
+        """Whatever its seed, a final fit is validated at the latest cut."""
+        return self.holdout(dataset, self.seeds[0], self.split(dataset))
 
     def plan_evaluation(self, dataset: Dataset, seed: int) -> EvaluateLinks:
         holdout, specs = self.holdout(dataset, seed), self.measured(dataset)
@@ -155,6 +202,8 @@ class Links(Task[LinkSplit]):
         for_lists = {name: spec.for_lists() for name, spec in fitted.items()}
         metrics, sources = self.metrics_on(dataset), self._sources(dataset)
         kinds = (PAIRS_OF[family(metric)] for metric in metrics)
+        # A forecast is one ranker's, whatever it is measured by.
+        fitted = for_lists if self.timing(dataset).forecasts else fitted
         scorers = {kind: for_lists if kind in LISTS else fitted for kind in kinds}
         drawn = {p: {k: holdout.pairs(k, p) for k in scorers if k != "targets"} for p in parts}
         # Lists as long as a retriever's are those that the candidates come from.
@@ -218,6 +267,8 @@ class Links(Task[LinkSplit]):
     def choice(self, dataset: Dataset) -> ChooseByList:
         members = self.in_the_running(dataset, "valid" in self.split(dataset).parts)
         seeds = self.seeds[:CHOOSING_SEEDS] if len(members) > 1 else ()
+        if seeds and self.timing(dataset).rolls:
+            seeds = self.timing(dataset).seeds(range(len(seeds)), self.where)
         holdouts = [self.holdout(dataset, seed) for seed in seeds]
         views, two_mode = [holdout.view("valid") for holdout in holdouts], dataset.stats.bipartite
         return ChooseByList(
@@ -236,41 +287,58 @@ class Links(Task[LinkSplit]):
             cost=cost_of_tables(dataset),
         )
 
-    def ranking(self, dataset: Dataset) -> RankLinks:
-        specs, final = self.contenders(dataset), self.final_view(dataset)
-        count = BACKTESTS if dataset.stats.edges < ONE_BACKTEST_FROM else 1
-        seeds = () if self.obstacle(dataset.stats) else range(count)
-        split = PerSourceLinks() if (two_mode := dataset.stats.bipartite) else RandomLinks()
-        backtests = [self.holdout(dataset, seed, split) for seed in seeds]
+    def ranking(self, dataset: Dataset, kind: str = "candidates") -> RankLinks:
+        """Of the `candidates` or, in a forecast, of the `repeats`."""
+        specs, final, backtests = (
+            self.contenders(dataset),
+            self.final_view(dataset),
+            self._backtests(dataset),
+        )
         views = [final, *(backtest.view("test") for backtest in backtests)]
-        scores = {m: [v.scores(spec, v.candidates()) for v in views] for m, spec in specs.items()}
+        scores = {m: [v.scores(own, v.listable(kind)) for v in views] for m, own in specs.items()}
+        by_source = dataset.stats.bipartite and kind == "candidates"
         return RankLinks(
             name="ranking",
             subject=f"the ranking of {dataset.name}",
             whole=self._whole(dataset),
-            pairs=final.candidates(),
+            pairs=final.listable(kind),
             scores=Chosen(self.choice(dataset).choice, scores),
-            backtests=[backtest.pairs("candidates", "test").labels for backtest in backtests],
-            by_source=[view.candidates() for view in views[1:]] if two_mode else (),
+            backtests=[backtest.pairs(kind, "test").labels for backtest in backtests],
+            by_source=[view.candidates() for view in views[1:]] if by_source else (),
             members={m: spec.names for m, spec in specs.items() if spec.is_chorus},
             cost=cost_of_tables(dataset),
         )
 
+    def _backtests(self, dataset: Dataset) -> list[LinkHoldout]:
+        count = BACKTESTS if dataset.stats.edges < ONE_BACKTEST_FROM else 1
+        if (timing := self.timing(dataset)).forecasts:
+            cuts = (RollingCut(cut=k, valid=k < timing.cuts) for k in range(count))
+            return [self.holdout(dataset, own.cut, own) for own in cuts if own.cut <= timing.cuts]
+        split = PerSourceLinks() if dataset.stats.bipartite else RandomLinks()
+        seeds = () if self.obstacle(dataset.stats) else range(count)
+        return [self.holdout(dataset, seed, split) for seed in seeds]
+
     def saving(self, dataset: Dataset) -> SaveModel:
         final = self.final_view(dataset)
         proposer = final.parts_of(final.proposing()) | {"arrays": None}
+        timed, forecasts = dataset.stats.timed, self.timing(dataset).forecasts
         return self.plan_model(
             dataset,
-            lambda spec: [final.parts_of(spec), proposer],
+            lambda spec: [
+                final.parts_of(spec),
+                proposer,
+                *(parts_in_time(final, spec) if timed else ()),
+            ],
             self.ranking(dataset).ranking,
             self._whole(dataset),
+            {REPEATS: self.ranking(dataset, "repeats").ranking} if forecasts else {},
         )
 
     def predictions(self, dataset: Dataset, config: PredictConfig) -> list[Prediction]:
         choice, specs = self.choice(dataset).choice, self.contenders(dataset)
         final, whole, ranked = self.final_view(dataset), self._whole(dataset), self.ranking(dataset)
         name, cost = dataset.step.name, cost_of_tables(dataset)
-        known = final.result(MethodSpec(KnownLinks(), {}))
+        known, timing = final.listable("repeats"), self.timing(dataset)
         repeats = Chosen(choice, {m: final.scores(spec, known) for m, spec in specs.items()})
         steps: list[Prediction] = [
             PredictLinks(
@@ -284,10 +352,29 @@ class Links(Task[LinkSplit]):
                 top=config.top,
                 per_node=config.per_node,
                 repeats=repeats if config.repeats else None,
+                outlook=timing.notes,
                 cost=cost,
             )
         ]
-        if pairs := _listed(dataset, "pairs"):
+        if timing.forecasts:
+            again = self.ranking(dataset, "repeats")
+            steps.append(
+                PredictRepeats(
+                    name=name,
+                    subject=f"repeats of {dataset.name}",
+                    named=dataset.graph,
+                    whole=whole,
+                    ranking=again.ranking,
+                    ranked=again.notes,
+                    only_nodes=_listed(dataset, "only_nodes"),
+                    top=config.top,
+                    cost=cost,
+                )
+            )
+        if (pairs := _listed(dataset, "pairs")) and dataset.stats.timed:
+            model: dict[str, Any] = self.saving(dataset).arguments | {"answers": {}, "cost": cost}
+            steps.append(ScoreListedEvents(name=name, subject=dataset.name, pairs=pairs, **model))
+        elif pairs:
             own = Chosen(choice, {m: final.scores(spec, pairs) for m, spec in specs.items()})
             steps.append(
                 ScoreListedPairs(
@@ -303,7 +390,11 @@ class Links(Task[LinkSplit]):
         return steps
 
     def _whole(self, dataset: Dataset) -> Artifact[Graph]:
-        return self.holdout(dataset, self.seeds[0]).step.whole
+        return self._final(dataset).step.whole
+
+    @cached_property
+    def _timings(self) -> dict[Dataset, Timing]:
+        return {}
 
     @cached_property
     def _holdouts(self) -> dict[tuple[Dataset, int, LinkSplit], LinkHoldout]:

@@ -1,57 +1,71 @@
 """Holding out the latest links."""
 
 from dataclasses import replace
+from itertools import islice
 from typing import Literal
 
 import numpy as np
 
 from graphchorus.common.arrays import Floats
 from graphchorus.common.errors import InputError
+from graphchorus.graph.cuts import Cut, stretches
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.negatives import sample_non_edges
-from graphchorus.steps.step import Artifact, Inputs, Output, Outputs, Step
-from graphchorus.tasks.links.splits import HeldOut, Shares
+from graphchorus.tasks.links.splits import HeldOut, LinkSplit, Shares
 
 
 class LatestLinks(Shares):
     """Hold out the latest rows, cut before they merge, so that weights use earlier rows only.
 
-    Rows of equal time stay together. A held-out link is a pair first seen after the cut. One with
-    an end that was not yet seen cannot be predicted from the graph, and is only counted.
+    With `test` or `valid` written there is one cut. Without, each seed is a cut, one `horizon`
+    before the last. Rows of equal time stay together. A held-out link is a pair first seen after
+    the cut. One with an end that was not yet seen cannot be predicted, and is only counted.
     """
 
     kind: Literal["time"] = "time"
 
     def split(self, graph: Graph, rng: np.random.Generator) -> dict[str, HeldOut]:
-        assert graph.rows is not None
-        assert graph.rows.times is not None
-        times = graph.rows.times
+        times = graph.times
         test = _cut(times, np.inf, self.test)
         valid = _cut(times, test, self.test + self.valid) if self.valid else test
-        held_out = _held_out(graph, "test", test, np.inf, rng)
-        if abs((cut := np.mean(times >= test)) - self.test) > self.test / 4:
-            note = f"Equal times stay together, so the test part is the last {cut:.1%} of the rows."
-            held_out = replace(held_out, notes=(*held_out.notes, note))
-        return {"valid": _held_out(graph, "valid", valid, test, rng), "test": held_out}
+        bounds, parts = {"test": (test, np.inf), "valid": (valid, test)}, {}
+        for part, (start, end) in bounds.items():
+            parts[part] = own = _held_out(graph, cut := Cut.of(graph, start, end), rng)
+            if start < end and not len(own.negatives) and not len(own.repeats):
+                raise InputError(
+                    f"The split by time leaves nothing to predict in its {part} part: no repeat, "
+                    "and no new pair of nodes seen before or no pair that stays unlinked. Raise "
+                    f"the split's `{part}`, or set `time: false`."
+                )
+            note = f"Links left out of the {part} part because an end was not seen before: "
+            parts[part] = replace(own, notes=(f"{note}{cut.unseen:,}.",) * bool(cut.unseen))
+        if abs((share := np.mean(times >= test)) - self.test) > self.test / 4:
+            note = (
+                f"Equal times stay together, so the test part is the last {share:.1%} of the rows."
+            )
+            parts["test"] = replace(parts["test"], notes=(*parts["test"].notes, note))
+        return parts
 
     def description(self) -> str:
         return f"split by time, {self.shares()}"
 
 
-class TrySplitByTime(Step):
-    """Whether the default shares leave something to predict. In a citation graph they do not."""
+class RollingCut(LinkSplit):
+    """Tests on one horizon, counted from the latest, and validates on the one before."""
 
-    possible = Output[bool]("possible.json")
+    cut: int = 0
+    valid: bool = True
 
-    graph: Artifact[Graph]
+    def split(self, graph: Graph, rng: np.random.Generator) -> dict[str, HeldOut]:
+        own = zip(
+            ("test", "valid")[: 1 + self.valid],
+            islice(stretches(graph), self.cut, None),
+            strict=False,
+        )
+        return {part: _held_out(graph, Cut.of(graph, *stretch), rng) for part, stretch in own}
 
-    def run(self, inputs: Inputs) -> Outputs:
-        graph = inputs.load(self.graph)
-        try:
-            LatestLinks().split(graph, np.random.default_rng(0))
-        except InputError:
-            return {self.possible: False}
-        return {self.possible: True}
+    def description(self) -> str:
+        return "split by time, with a cut for each seed"
 
 
 def _cut(times: Floats, before: float, share: float) -> float:
@@ -61,25 +75,12 @@ def _cut(times: Floats, before: float, share: float) -> float:
     if not len(allowed := np.flatnonzero(distinct < before)[1:]):
         raise InputError(
             f"The rows have only {len(distinct)} distinct times, too few to split by time. "
-            "Set the split's `valid` to 0, or its `kind` to random."
+            "Set the split's `valid` to 0, or set `time: false`."
         )
     return float(distinct[allowed[np.abs(later[allowed] - share).argmin()]])
 
 
-def _held_out(
-    graph: Graph, part: str, start: float, end: float, rng: np.random.Generator
-) -> HeldOut:
-    visible, after = graph.before(start), graph.before(end)
-    new = after.edges[~visible.has_edges(after.edges)]
-    seen = visible.degrees > 0
-    positives = new[seen[new].all(axis=1)]
-    negatives = sample_non_edges(graph, len(positives), rng, among=seen)
-    if start < end and not len(negatives):
-        raise InputError(
-            f"The split by time leaves nothing to predict in its {part} part: no new pair of "
-            f"nodes seen before, or no pair that stays unlinked. Raise the split's `{part}`, or "
-            "set its `kind` to random."
-        )
-    unseen = len(new) - len(positives)
-    note = f"Links left out of the {part} part because an end was not seen before: {unseen:,}."
-    return HeldOut(visible, positives, negatives, seen, (note,) if unseen else ())
+def _held_out(graph: Graph, cut: Cut, rng: np.random.Generator) -> HeldOut:
+    seen = cut.past.degrees > 0
+    negatives = sample_non_edges(graph, len(cut.new), rng, among=seen)
+    return HeldOut(cut.past, cut.new, negatives, seen, repeats=cut.repeats)

@@ -66,7 +66,7 @@ class LinkHoldout:
                 visible=self.step.visible(part) if self.hidden else self.dataset.structure,
                 whole=self.step.whole,
                 truth=self.step.truth,
-                candidates=view.candidates() if kind == "candidates" else None,
+                candidates=view.listable(kind) if kind in ("candidates", "repeats") else None,
                 cost=self.step.cost,
                 expected_rows=ranked if kind == "ranking" else 0,
             )

@@ -1,0 +1,116 @@
+"""Adding the latest events of a timed graph to those that a model already has."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from graphchorus.common.errors import InputError
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.rows import Rows
+from graphchorus.io.newer_graphs import node_keys
+
+_FILLS = {"sides": False, "labels": False, "values": np.nan, "label_times": np.nan, "activity": 0}
+"""The arrays with a row for each node, and what a node gets where the model's graph has none."""
+
+
+def with_earlier_events(newer: Graph, held: Graph) -> Graph:
+    """The newer graph, already `matched`, after those of the `held` events that precede it.
+
+    At its very first time, the held events stay whose pairs it does not list.
+    """
+    if (old := held.rows) is None or old.times is None:
+        return newer
+    if (new := newer.rows) is None or new.times is None:
+        if held.forecasts:
+            raise InputError("The model forecasts, so a newer graph needs times. Set `time`.")
+        return newer
+    if (old.weights is None) != (new.weights is None) and old.times.min() < new.times.min():
+        had = "no weights" if old.weights is None else "weights"
+        raise InputError(
+            f"The model's events have {had}, unlike the added ones. Set `weight` alike."
+        )
+    new = replace(new, horizon=old.horizon, by_duration=old.by_duration)
+    places, first = {key: k for k, key in enumerate(node_keys(newer))}, newer.times.min()
+    numbers = np.array([places.get(key, -1) for key in node_keys(held)])
+    if first > old.times.min():
+        absent = np.flatnonzero(numbers < 0)
+        numbers[absent] = newer.n_nodes + np.arange(len(absent))
+        newer, old = _with_nodes(newer, held, absent), replace(old, pairs=numbers[old.pairs])
+        listed = newer.only(new.pairs[new.times == first]).has_edges(old.pairs)
+        old = old[(held.times < first) | ((held.times == first) & ~listed)]
+        if old.relations is not None and new.relations is not None:
+            names, codes = _renamed(newer.relation_names, held.relation_names, old.relations)
+            newer, old = replace(newer, relation_names=names), replace(old, relations=codes)
+        new = _joined(old, new)
+    merged = newer.of_rows(new)
+    return replace(
+        newer,
+        edges=merged.edges,
+        weights=merged.weights,
+        rows=new,
+        edge_labels=None,
+        edge_classes=[],
+    )
+
+
+def _joined(old: Rows, new: Rows) -> Rows:
+    if (old.relations is None) != (new.relations is None):
+        raise InputError("Only one of the model's graph and the added events has relations.")
+    columns: dict[str, Any] = {
+        name: np.concatenate([own, getattr(new, name)])
+        for name, own in vars(old).items()
+        if isinstance(own, np.ndarray)
+    }
+    return replace(old, **columns)
+
+
+def _renamed(names: list[str], others: list[str], codes: Any) -> tuple[list[str], Any]:
+    """All the names, and the `codes` among the `others` as places among those."""
+    places = {name: k for k, name in enumerate(dict.fromkeys([*names, *others]))}
+    return list(places), np.array([places[name] for name in others], np.int64)[codes]
+
+
+def _with_nodes(graph: Graph, held: Graph, nodes: Any) -> Graph:
+    """These nodes of the held graph follow its own."""
+
+    def then(own: list[Any], theirs: list[Any]) -> list[Any]:
+        return [*own, *(theirs[node] for node in nodes.tolist())]
+
+    origin = np.arange(held.n_nodes) if held.origin_nodes is None else held.origin_nodes
+    changes: dict[str, Any] = {
+        "n_nodes": graph.n_nodes + len(nodes),
+        "ids": then(graph.ids, held.ids),
+        "origin_nodes": np.append(graph.origin_nodes, origin[nodes]),  # type: ignore[arg-type]
+        "texts": {
+            k: then(own, held.texts.get(k, [""] * held.n_nodes)) for k, own in graph.texts.items()
+        },
+    }
+    for name in ("given_ids", "names"):
+        if getattr(graph, name) or getattr(held, name):
+            changes[name] = then(*(getattr(each, name) or each.ids for each in (graph, held)))
+    if graph.features is not None and held.features is not None:
+        changes["features"] = sparse.vstack([graph.features, held.features[nodes]], "csr")
+    for name, fill in _FILLS.items():
+        if (own := getattr(graph, name)) is not None:
+            added = np.full((len(nodes), *own.shape[1:]), fill, own.dtype)
+            if (theirs := getattr(held, name)) is not None:
+                shared = (
+                    slice(None),
+                    *(
+                        slice(min(a, b))
+                        for a, b in zip(own.shape[1:], theirs.shape[1:], strict=True)
+                    ),
+                )
+                added[shared] = theirs[nodes][shared]
+            changes[name] = np.concatenate([own, added])
+    if graph.node_types is not None:
+        theirs = (
+            (held.node_type_names, held.node_types[nodes])
+            if held.node_types is not None
+            else ([""], np.zeros(len(nodes), int))
+        )
+        changes["node_type_names"], types = _renamed(graph.node_type_names, *theirs)
+        changes["node_types"] = np.append(graph.node_types, types)
+    return replace(graph, **changes)

@@ -1,0 +1,124 @@
+"""Making a timed graph ready to be forecast, and finding out whether it can be."""
+
+from dataclasses import replace
+from itertools import islice, takewhile
+from typing import Any
+
+import numpy as np
+
+from graphchorus.graph.cuts import Cut, stretches
+from graphchorus.graph.graph import Graph
+from graphchorus.io.times import looking_ahead, shown_span, shown_times
+from graphchorus.steps.step import Artifact, Inputs, Output, Outputs, Step
+
+BACKTESTS = 3
+"""The cuts, or the random tenths, that measure how far a list can be trusted."""
+LEAST_PAST, MOST_STRETCHES = 0.05, 1001
+"""The share of the rows that must precede a cut; and how many cuts are counted at most."""
+LEAST_LISTABLE = 0.02
+CLEAR = 3
+"""The z from which recent activity says more than old activity."""
+
+
+class PrepareForecast(Step):
+    """The graph as a forecast sees it: with its horizon, and with weights that decay."""
+
+    rule = "split_links"
+    structure = Output[Graph]("forecast.graph")
+    about = Output[dict[str, Any]]("about.json")
+
+    graph: Artifact[Graph]
+    horizon: float | str | None
+    features: bool
+    """Whether it keeps them. A node table has no dates, and so may describe the present."""
+
+    def run(self, inputs: Inputs) -> Outputs:
+        graph = inputs.load(self.graph)
+        assert graph.rows is not None
+        graph = graph.of_rows(looking_ahead(graph.rows, self.horizon))
+        graph = graph if self.features else replace(graph, features=None)
+        start = np.quantile(graph.times, LEAST_PAST, method="lower")
+        found = list(islice(takewhile(lambda s: s[0] > start, stretches(graph)), MOST_STRETCHES))
+        cuts = (Cut.of(graph, *stretch) for stretch in found[:BACKTESTS])
+        counts = sum((np.array([len(c.new), len(c.repeats), c.unseen]) for c in cuts), np.zeros(3))
+        new, repeats, unseen = counts / max(counts.sum(), 1)
+        about = {
+            "stretches": len(found),
+            "obstacle": _obstacle(graph, len(found), new + repeats),
+            "horizon": _horizon(graph),
+            "dates": [_dates(graph, *stretch) for stretch in found[:1]],
+            "notes": [
+                outlook(graph),
+                f"Of the pairs that followed the latest cuts, {new:.0%} were new, {repeats:.0%} "
+                f"were repeats, and {unseen:.0%} had a node not yet seen, which no list can hold.",
+            ],
+            "signal": bool(_recency(graph) > CLEAR),
+        }
+        return {self.structure: graph, self.about: about}
+
+
+def outlook(graph: Graph) -> str:
+    """How far the forecast from this graph looks, in its own units."""
+    assert graph.rows is not None
+    rows, last = graph.rows, graph.times.max()
+    now, until = shown_times(rows, np.array([last, last + rows.horizon * rows.by_duration]))
+    if rows.by_duration:
+        return f"The forecast looks {_horizon(graph)} ahead, from {now} until {until}."
+    ahead = f"The forecast looks ahead from {now}, by {_horizon(graph)}"
+    for start, _ in islice(stretches(graph), 1):
+        span = shown_span(rows, last - graph.times[graph.times < start].max())
+        ahead += (
+            f". The last such stretch had {(graph.times >= start).sum():,} rows and took {span}"
+        )
+    return f"{ahead}."
+
+
+def _horizon(graph: Graph) -> str:
+    assert graph.rows is not None
+    if graph.rows.by_duration:
+        return shown_span(graph.rows, graph.rows.horizon)
+    return f"{100 * graph.rows.horizon:.3g}% of the rows so far"
+
+
+def _dates(graph: Graph, start: float, end: float) -> str:
+    assert graph.rows is not None
+    first, last = shown_times(graph.rows, np.array([start, graph.times[graph.times < end].max()]))
+    return first if first == last else f"{first} to {last}"
+
+
+def _obstacle(graph: Graph, stretches: int, listable: float) -> str | None:
+    assert graph.rows is not None
+    rows, distinct = graph.rows, len(np.unique(graph.times))
+    if distinct < 3:
+        return f"the rows have only {distinct} distinct time{'s' * (distinct > 1)}, too few to cut"
+    if stretches < 2:
+        span = shown_span(rows, float(np.ptp(graph.times)))
+        unit = ", where a duration such as 30d takes them for seconds" * (
+            rows.by_duration and "unit" in span
+        )
+        return f"the rows span {span}{unit}: too little to cut twice by {_horizon(graph)}"
+    if listable < LEAST_LISTABLE:
+        return "nearly every later row has a node not seen before, as in a graph of citations"
+    return None
+
+
+def _recency(graph: Graph) -> float:
+    """A z of whether the last third of the rows is more like the second than like the first.
+
+    It is the greater of that for the nodes and that for the pairs. Shuffled times give about 0.
+    """
+    assert graph.rows is not None
+    times, pairs = graph.times, graph.rows.pairs
+    distinct = np.unique(times)
+    if len(distinct) < 3:
+        return 0
+    thirds = np.searchsorted(distinct[len(distinct) * np.array([1, 2]) // 3], times, "right")
+    share, found = (thirds == 1).sum() / (thirds < 2).sum(), []
+    for items in (pairs, np.unique(graph.encode(pairs), return_inverse=True)[1][:, None]):
+        later = np.bincount(items[thirds == 2].ravel(), minlength=items.max() + 1)
+        likeness = np.log1p(later)[items[thirds < 2]].sum(axis=1)
+        lead = (likeness - likeness.mean()) @ (thirds[thirds < 2] == 1)
+        found.append(
+            lead / np.sqrt(max(likeness.var(), 1e-9) * len(likeness) * share * (1 - share))
+        )
+    return float(max(found))
