@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from graphchorus.graph.stats import GraphStats
@@ -28,7 +30,7 @@ def test_a_method_that_expects_to_outgrow_the_graph_has_a_limit(method):
     large, huge = stats_of(10**7), stats_of(10**8)
     assert 0 < seconds(method, stats_of(10)) <= seconds(method, large)
     assert seconds(method, huge) <= 13 * seconds(method, large) or method.obstacle(huge)
-    assert method.obstacle(stats_of(3000)) is None
+    assert method.obstacle(replace(stats_of(3000), timed=True)) is None
 
 
 def test_exact_walk_sums_on_a_large_graph_are_refused_with_the_way_out():

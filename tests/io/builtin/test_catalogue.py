@@ -42,6 +42,10 @@ SIZES = {
     "gowalla": (29858 + 40981, 810128 + 217242, 0, 0),
     "amazon_cds": (43169 + 35648, 604475 + 172951, 0, 0),
     "amazon_electronics": (1435 + 1522, 31887 + 4044, 0, 0),
+    "uci": (1899, 20296, 0, 0),
+    "canparl": (734, 51091, 0, 0),
+    "uslegis": (225, 26423, 0, 0),
+    "bitcoin_otc": (5881, 35592, 0, 0),
     "reddit": (10984, 78516, 64, 2),
     "disease_genes": (21557, 338636, 0, 1811),
     **{
@@ -69,7 +73,9 @@ def test_the_catalogue_marks_each_special_kind():
     assert names_where(lambda b: b.stats.multi_label) == several
     two_mode = {"gowalla", "amazon_cds", "amazon_electronics"}
     assert names_where(lambda b: b.stats.bipartite) == two_mode
-    assert not names_where(lambda b: b.stats.directed)
+    timed = {"uci", "canparl", "uslegis", "bitcoin_otc"}
+    assert names_where(lambda b: b.stats.timed) == timed
+    assert names_where(lambda b: b.stats.directed) == timed
 
 
 def test_every_dataset_is_described_and_credited():

@@ -26,7 +26,7 @@ class Rows:
     """How the weights of a repeated pair combine: `sum`, `max` or `mean`."""
     dated: bool = False
     """Whether the times were written as dates."""
-    horizon: float = 0
+    horizon: float = 0.0
     """If the graph is to be forecast, how far ahead: a share of the rows so far."""
     by_duration: bool = False
     """Whether the horizon is instead in the unit of the times."""

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from graphchorus.common.arrays import Floats
 from graphchorus.graph.cuts import Cut, stretches
 from graphchorus.graph.graph import Graph
 from graphchorus.io.times import looking_ahead, shown_span, shown_times
@@ -44,7 +45,7 @@ class PrepareForecast(Step):
         new, repeats, unseen = counts / max(counts.sum(), 1)
         about = {
             "stretches": len(found),
-            "obstacle": _obstacle(graph, len(found), new + repeats),
+            "obstacle": _obstacle(graph, len(found), counts),
             "horizon": _horizon(graph),
             "dates": [_dates(graph, *stretch) for stretch in found[:1]],
             "notes": [
@@ -86,7 +87,7 @@ def _dates(graph: Graph, start: float, end: float) -> str:
     return first if first == last else f"{first} to {last}"
 
 
-def _obstacle(graph: Graph, stretches: int, listable: float) -> str | None:
+def _obstacle(graph: Graph, stretches: int, counts: Floats) -> str | None:
     assert graph.rows is not None
     rows, distinct = graph.rows, len(np.unique(graph.times))
     if distinct < 3:
@@ -97,7 +98,9 @@ def _obstacle(graph: Graph, stretches: int, listable: float) -> str | None:
             rows.by_duration and "unit" in span
         )
         return f"the rows span {span}{unit}: too little to cut twice by {_horizon(graph)}"
-    if listable < LEAST_LISTABLE:
+    # A cut may fall among one newcomer's rows, which leaves a pair that could be listed.
+    *listable, unseen = counts
+    if unseen > sum(listable) and sum(listable) - BACKTESTS < LEAST_LISTABLE * unseen:
         return "nearly every later row has a node not seen before, as in a graph of citations"
     return None
 
