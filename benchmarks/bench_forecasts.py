@@ -55,9 +55,8 @@ def lists(develop):
     table = pd.DataFrame(rows)
     totals, gaps = table.groupby("graph").sum(), table["promised"] - table["chorus"]
     print(table.round(2).to_string(index=False), totals.iloc[:, 1:5].round().to_string(), sep="\n")
-    print(
-        f"Promised less found: {gaps.mean():+.1f} ± {gaps.sem():.1f}, {gaps.abs().mean():.1f} unsigned"
-    )
+    print(f"Promised less found: {gaps.mean():+.1f} ± {gaps.sem():.1f}")
+    print(f"Without its sign: {gaps.abs().mean():.1f}")
     baseline = totals[["recent_activity", "resource_allocation"]].max(axis=1)
     return {
         f"{LEAST_HITS} hits": totals["chorus"].sum() >= LEAST_HITS,
@@ -118,7 +117,8 @@ def next_events(develop):
                     for p in parts
                 )
                 print(
-                    f"{name}, {model.method}, {kind}: {ap.mean():.2f} ± {1.96 * ap.sem():.2f} in {seconds:.0f} CPU s"
+                    f"{name}, {model.method}, {kind}: {ap.mean():.2f} ± {1.96 * ap.sem():.2f} "
+                    f"in {seconds:.0f} CPU s"
                 )
                 if name == "uci" and method == ("chorus" if kind == "random" else historical):
                     met[f"AP with {kind} negatives"] = (

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.docs.manual import blocks
+from tests.events import messages
 from tests.workflow.harness import CHECKOUT, Folder
 
 
@@ -16,6 +17,9 @@ def reader(tmp_path, monkeypatch):
     (tmp_path / "people.csv").write_text(f"id,team\n{people}")
     (tmp_path / "my.yaml").write_text("effort: quick\ndatasets: {mine: {edges: links.csv}}\n")
     (tmp_path / "newer.csv").write_text(f"source,target\n{links}p30,p5\np30,p6\n")
+    payments = messages(600, 40)
+    payments[:576].to_csv("payments.csv", index=False)
+    payments[576:].to_csv("today.csv", index=False)
     for block in blocks("docs/own-methods.md", "python"):
         if block.startswith("# "):
             (tmp_path / block.split()[1]).write_text(block)

@@ -32,6 +32,9 @@ EXPECTED = {
         == (10, 30, (30, 64), [0.5, 0], "chorus")
         and "chorus" in results.verdict
     ),
+    "docs/forecasts.md": lambda model, new, again: (
+        (len(model.graph.times), len(new), len(again)) == (600, 20, 20)
+    ),
     "docs/models.md": lambda model, newcomers_links: (
         (model.changes.new_nodes, len(newcomers_links)) == (1, 3)
     ),

@@ -79,3 +79,46 @@ def test_a_study_lists_repeats_as_its_model_does_and_backtests_each_source(tmp_p
     assert (listed["known_link"].any(), listed["score"].is_monotonic_decreasing) == (True, True)
     summary = (tmp_path / "reports/study/summary.md").read_text()
     assert "When a tenth of each source's links was hidden, the sources' top 15 held" in summary
+
+
+@pytest.mark.parametrize("sign", ["ids", "kind", "gaps"])
+def test_an_unlinked_row_of_a_table_of_both_sides_joins_the_side_that_it_resembles(sign):
+    ids = [*shop.USERS, "u_cold_1", *shop.ITEMS, "i_cold_2"]
+    is_item = np.array([id_[0] == "i" for id_ in ids])
+    renamed = {id_: id_ if sign == "ids" else f"n{k * 37 % 152}" for k, id_ in enumerate(ids)}
+    column = {
+        "kind": np.where(is_item, "film", "person"),
+        "gaps": np.where(is_item, range(152), None),
+    }
+    nodes = pd.DataFrame({"id": renamed.values(), "about": column.get(sign, 1)})
+    graph = gc.read_graph(shop.PURCHASES.replace(renamed), nodes=nodes, bipartite=True)
+    sides = dict(zip(graph.ids, graph.sides, strict=True))
+    assert [sides[renamed[id_]] for id_ in ids] == [*is_item]
+
+
+def test_two_nodes_without_links_are_not_offered_to_each_other():
+    graph = shop.earlier([*shop.USERS, "u_cold_2", *shop.ITEMS, "i_cold_2"])
+    model = gc.fit(graph, max_links=400, trees=20)
+    assert len(offered := model.links_for("u_cold_2", top=100)) == len(shop.ITEMS)
+    assert "i_cold_2" not in {*offered["target"]}
+    assert model.top_links(10**4).query("source == 'u_cold_2' and target == 'i_cold_2'").empty
+
+
+def test_a_few_heavy_weights_in_a_newer_graph_move_no_score_far_from_them():
+    spent = shop.PURCHASES.assign(
+        weight=np.random.default_rng(0).lognormal(5, 3, len(shop.PURCHASES))
+    )
+    model = gc.fit(gc.read_graph(spent, bipartite=True), method="item_walk")
+    apart = pd.DataFrame({"user": [*"abcdefgh"], "item": [*"stuvwxyz"], "weight": 1e12})
+    newer = model.with_graph(gc.read_graph(pd.concat([spent, apart]), bipartite=True))
+    pd.testing.assert_frame_equal(shop.answers(newer), shop.answers(model))
+
+
+def test_a_clique_beside_lone_nodes_is_listed_and_saved(tmp_path):
+    clique = pd.DataFrame(
+        [(a, b) for a in "abcde" for b in "abcde" if a < b], columns=["source", "target"]
+    )
+    graph = gc.read_graph(clique, nodes=pd.DataFrame({"id": [*"abcdexyz"]}))
+    gc.fit(graph, effort="quick").save(tmp_path / "a.model")
+    loaded = gc.load(tmp_path / "a.model")
+    assert (len(loaded.top_links()), {*loaded.links_for("a")["target"]}) == (0, {*"xyz"})

@@ -8,6 +8,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import graphchorus as gc
+from graphchorus.evaluation.lists import at_most_the_latest
 from graphchorus.graph.cuts import stretches
 from tests.events import messages, pairs_of, read
 
@@ -246,3 +247,9 @@ def test_the_command_answers_with_times(tmp_path, capsys):
         "predicted_links.csv",
         "repeat_links.csv",
     }
+
+
+@pytest.mark.parametrize(("found", "promised"), [((9, 29, 49), 29 / 3), ((49, 29, 9), 29)])
+def test_a_fading_graph_is_promised_no_more_than_its_latest_cut_had(found, promised):
+    cuts = [np.append(np.full(100, hits / 100), np.zeros(200)) for hits in found]
+    assert np.mean(at_most_the_latest(cuts), axis=0).sum() == pytest.approx(promised)

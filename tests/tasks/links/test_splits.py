@@ -5,6 +5,7 @@ from scipy.sparse.csgraph import connected_components
 from graphchorus.common.errors import InputError
 from graphchorus.graph.graph import Graph
 from graphchorus.tasks.links.eval_pairs import NEGATIVES_PER_LINK, PAIR_SETS, draw_eval_pairs
+from graphchorus.tasks.links.eval_pairs import draw_eval_pairs
 from graphchorus.tasks.links.splits import ListedLinks, RandomLinks
 from tests.graphs import as_graph, bipartite_graph, random_graph
 
@@ -68,13 +69,12 @@ def test_a_near_tree_gives_what_it_can_and_says_so():
         split(Graph.from_pairs(50, path), connected=True)
 
 
-@pytest.mark.parametrize(
-    ("graph", "message"),
-    [(random_graph(6, 15), "no links to predict"), (random_graph(6, 2), "too few")],
-)
-def test_a_graph_that_cannot_be_split_is_refused(graph, message):
-    with pytest.raises(InputError, match=message):
-        split(graph)
+def test_a_graph_that_cannot_be_split_or_has_no_negatives_is_refused():
+    with pytest.raises(InputError, match="too few"):
+        split(random_graph(6, 2))
+    whole = random_graph(6, 15)
+    with pytest.raises(InputError, match="no links to predict"):
+        draw_eval_pairs("balanced", whole, split(whole)["test"], np.random.default_rng(0))
 
 
 def listed(tmp_path, **lists):

@@ -67,6 +67,19 @@ def hit_chances(backtests: Sequence[Floats], length: int) -> Floats:
     return np.asarray(np.interp(np.arange(length), starts + (sizes - 1) / 2, means))
 
 
+def at_most_the_latest(backtests: Sequence[Floats]) -> list[Floats]:
+    """Cuts in time, the latest first, scaled down where that one had fewer hits than their mean.
+
+    A graph that is fading would otherwise be promised its past. Each rank goes by the hits down to
+    twice as far.
+    """
+    mean = _rates(backtests, 0).cumsum()
+    latest, depths = _rates(backtests[:1], len(mean)).cumsum(), np.arange(len(mean))
+    depths = np.minimum(2 * np.maximum(depths, TOP), len(mean) - 1)
+    shares = np.minimum((latest[depths] + 1) / (mean[depths] + 1), 1)
+    return [hits * shares[: len(hits)] for hits in backtests]
+
+
 def _rates(backtests: Sequence[Floats], length: int) -> Floats:
     longest = max(length, *map(len, backtests))
     return np.asarray(np.mean([np.pad(h, (0, longest - len(h))) for h in backtests], axis=0))

@@ -15,10 +15,16 @@ def compressed(graph: Graph) -> Graph:
     """The graph with min(w, cap)^γ for each weight w, or itself if its weights are ordinary.
 
     The cap is the 99th percentile, so that a few outliers do not flatten all other weights.
-    γ is the greatest power up to 1 that leaves them even enough.
+    γ is the greatest power up to 1 that leaves them even enough. A newer graph gets its origin's.
     """
-    if not graph.compress_weights or not len(graph.edges):
+    if not graph.compress_weights or not (rule := _cap_and_power(graph.origin or graph)):
         return graph
+    return replace(graph, weights=np.minimum(graph.weights, rule[0]) ** rule[1])
+
+
+def _cap_and_power(graph: Graph) -> tuple[float, float] | None:
+    if not len(graph.edges):
+        return None
     ends = graph.edges.ravel()
     counts = np.bincount(ends)
 
@@ -29,10 +35,10 @@ def compressed(graph: Graph) -> Graph:
         return float(means.mean() ** 2 / (means**2).mean())
 
     if evenness(graph.weights) >= HEAVY_BELOW:
-        return graph
-    weights = np.minimum(graph.weights, np.quantile(graph.weights, 0.99, method="lower"))
-    if evenness(weights) < COMPRESSED_TO:
-        from scipy.optimize import brentq
+        return None
+    weights = np.minimum(graph.weights, cap := np.quantile(graph.weights, 0.99, method="lower"))
+    if evenness(weights) >= COMPRESSED_TO:
+        return float(cap), 1
+    from scipy.optimize import brentq
 
-        weights = weights ** brentq(lambda power: evenness(weights**power) - COMPRESSED_TO, 0, 1)
-    return replace(graph, weights=weights)
+    return float(cap), brentq(lambda power: evenness(weights**power) - COMPRESSED_TO, 0, 1)

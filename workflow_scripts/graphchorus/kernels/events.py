@@ -21,6 +21,7 @@ AROUND = (
     *("common", "allocation", "common_slow", "allocation_slow", "common_fast", "allocation_fast"),
     *("latest_common", "paths", "paths_slow", "paths_fast", "paths_allocation"),
     *("weight", "reverse_weight", "source_circle", "target_circle"),
+    *("source_turn", "target_turn"),
 )
 
 
@@ -80,6 +81,7 @@ def describe_in_time(
             for kind in range(3):
                 place = (2 + 3 * way + kind) * width
                 _describe(events, state, slots + 3 * a + kind, now[k], row[place:])
+            row[8 * width + 15 + way] = _turn(events, state, a, slot)
             row[8 * width + 13 + way] = _circle(events, state, a, now[k, 0], reach[1])
         _shared(events, state, u, v, now[k, 0], reach, row[8 * width :])
         _paths(events, state, u, v, now[k, 0], reach, row[8 * width + 7 :])
@@ -184,6 +186,15 @@ def _circle(events: Events, state: State, node: int, now: float, reach: float) -
         theirs = state.latest[events.indptr[events.indices[state.latest[at]]]]
         total += _fresh(events, state, theirs, now, reach)
     return total / max(count, 1)
+
+
+@inlined
+def _turn(events: Events, state: State, node: int, slot: int) -> float:
+    """1 / k if the slot is that of its kth latest partner."""
+    for k in range(min(_degree(state, node), LATEST)):
+        if state.latest[events.indptr[node] + k] == slot:
+            return 1 / (k + 1)
+    return 0.0
 
 
 @inlined

@@ -16,6 +16,8 @@ from graphchorus.io.reading.source import FileSource
 from graphchorus.io.reading.table import Cells, Table, quote, to_bools
 from graphchorus.io.reading.vocabulary import TOTAL_WORDS
 
+FEW_KINDS = 10
+
 
 def read_node_table(source: FileSource, ids: Set[str]) -> Table:
     """`ids` are those that the file of edges has."""
@@ -76,4 +78,18 @@ def on_second_side(nodes: Roles, edges: Roles, sides: list[Cells]) -> Bools:
         return np.full(len(table), kinds[2] == kinds[1])
     problem = "is an id on both sides. Set `nodes_side: source` or `nodes_side: target`."
     table.refuse(column, first & second, problem)
-    return second if first.any() and second.any() else np.full(len(table), second.any())
+    if not (first.any() and second.any()):
+        return np.full(len(table), second.any())
+    return second | (~first & _resembles_second(table, column, first, second))
+
+
+def _resembles_second(table: Table, ids: int, first: Bools, second: Bools) -> Bools:
+    """By what sets the linked sides apart: a column's few values, its gaps, or how ids begin."""
+    signs = [table[ids].str.replace(r"[\d\W_].*", "", regex=True), table[ids].str[:1]]
+    signs += [own for k in table.positions for own in (table[k], table[k] == "")]
+    votes = np.zeros(len(table), int)
+    for sign in signs:
+        ours, theirs = set(sign[first].unique()), set(sign[second].unique())
+        if ours.isdisjoint(theirs) and len(ours | theirs) <= FEW_KINDS:
+            votes += sign.isin(theirs).to_numpy(int) - sign.isin(ours).to_numpy(int)
+    return votes > 0

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from pydantic import Field
 
-from graphchorus.common.arrays import Arrays, Ints
+from graphchorus.common.arrays import Arrays, Bools, Ints, Pairs
 from graphchorus.graph.ends import Ends, source_first
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.negatives import (
@@ -78,7 +78,7 @@ class Candidates(Method):
         order = np.argsort(ranks, kind="stable")
         codes, first = np.unique(graph.encode(source_first(graph, pairs))[order], return_index=True)
         pairs, ranks = source_first(graph, graph.decode(codes)), ranks[order[first]]
-        kept = rng.permutation(np.flatnonzero(are_non_edges(graph, pairs)))
+        kept = rng.permutation(np.flatnonzero(are_listable(graph, pairs)))
         return {"pairs": pairs[kept], "ranks": ranks[kept].astype(np.int32)}
 
     def _lists(
@@ -152,6 +152,12 @@ class Candidates(Method):
                 if len(own) * len(way.targets) <= ALL_PAIRS:
                     best = top_targets(way, own, count, lambda u, z=theirs: left[u] @ z, rng)  # type: ignore[misc]
                     yield {name: best[name][best["scores"] > 0] for name in ("pairs", "ranks")}
+
+
+def are_listable(graph: Graph, pairs: Pairs) -> Bools:
+    """Non-edges; across two sides, with one end linked, as no backtest has two new nodes."""
+    known = (graph.degrees[pairs] > 0).any(axis=1) | (graph.sides is None)
+    return np.asarray(are_non_edges(graph, pairs) & known)
 
 
 def proposed(proposer: Fitted, graph: Graph, asked: Ints | None = None) -> Arrays:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from graphchorus.methods.ranker.history import History
 
 BOOSTING = {"learning_rate": 0.08, "num_leaves": 24, "max_depth": 7, "feature_fraction": 0.3}
-PER_EVENT, AT_ONCE = 2, 200_000
+PER_EVENT, AT_ONCE = 4, 200_000
 
 
 class NextEvent(TimedScorer):
@@ -38,7 +38,7 @@ class NextEvent(TimedScorer):
 
     def cost(self, stats: GraphStats) -> Cost:
         events = min(self.max_events, 3 * stats.edges)
-        return self.scoring_cost(stats, 3 * events).plus(100, events * self.trees / 1e6)
+        return self.scoring_cost(stats, 5 * events).plus(200, events * self.trees / 1e6)
 
     def scoring_cost(self, stats: GraphStats, pairs: int) -> Cost:
         return Cost.for_pairs(stats, pairs).plus(300, 1 + (stats.edges + pairs) / 150_000)

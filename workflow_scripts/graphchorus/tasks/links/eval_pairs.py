@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from graphchorus.common.arrays import Arrays, Ints, Pairs
+from graphchorus.common.errors import InputError
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.negatives import are_non_edges, count_non_edges, possible_ends
 from graphchorus.tasks.links.splits import HeldOut
@@ -23,6 +24,12 @@ class EvalPairs(NamedTuple):
 
 
 def draw_eval_pairs(kind: str, whole: Graph, part: HeldOut, rng: np.random.Generator) -> EvalPairs:
+    # A forecast still has its repeats, and a backtest asks only about candidates.
+    if not len(part.negatives) and not whole.forecasts:
+        raise InputError(
+            "The nodes that have links are nearly all linked to each other, so there are no "
+            "links to predict."
+        )
     positives, negatives = PAIR_SETS[kind](whole, part, rng)
     codes = whole.encode(np.concatenate([positives, negatives.reshape(-1, 2)]))
     distinct, place = np.unique(codes, return_inverse=True)

@@ -14,9 +14,8 @@ from graphchorus.common.progress_bar import progress_bar
 from graphchorus.common.seeding import generator
 from graphchorus.common.threads import single_threaded
 from graphchorus.graph.ends import source_first
-from graphchorus.graph.negatives import are_non_edges
 from graphchorus.methods.fitted import Fitted
-from graphchorus.methods.preparations.candidates import proposed
+from graphchorus.methods.preparations.candidates import are_listable, proposed
 from graphchorus.tasks.base.config import PredictConfig
 from graphchorus.tasks.base.model import Model, Questions
 from graphchorus.tasks.links.ranking import Ranking
@@ -217,7 +216,7 @@ class LinkModel(Model):
             others = others[graph.sides[others] != graph.sides[node]]
             inward = graph.sides[node]
         pairs = np.column_stack([np.full(len(others), node), others])
-        free = are_non_edges(graph, pairs[:, ::-1] if inward else pairs) & ~np.isin(others, taken)
+        free = are_listable(graph, pairs[:, ::-1] if inward else pairs) & ~np.isin(others, taken)
         return np.asarray(others[free][:MOST_ADDED])
 
     @cached_property

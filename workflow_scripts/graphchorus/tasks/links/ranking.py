@@ -11,6 +11,7 @@ from graphchorus.common.seeding import generator
 from graphchorus.evaluation.lists import (
     TOP,
     Backtest,
+    at_most_the_latest,
     backtest_precision,
     hit_chances,
     hits_by_rank,
@@ -106,7 +107,8 @@ class RankLinks(Step):
         notes: dict[str, Any] = choice | {"members": members, "weights": scored.get("weights", ())}
         trust: list[Floats] = [np.empty(0)] * 2
         if hits:
-            trust = [backtest_precision(hits, len(pairs)), hit_chances(hits, len(pairs))]
+            usual = at_most_the_latest(hits) if graph.forecasts else hits
+            trust = [backtest_precision(usual, len(pairs)), hit_chances(usual, len(pairs))]
             chances = [float(own["held_out"] / max(own["eligible"], 1)) for own in labels]
             notes["backtest"] = Backtest.of(hits, chances)
             notes["recall"] = np.mean(

@@ -82,13 +82,7 @@ class StaticSplit(LinkSplit):
         return np.asarray(whole.degrees > 0) | (self.negatives == "any")
 
     def draw_negatives(self, whole: Graph, count: int, rng: np.random.Generator) -> Pairs:
-        negatives = sample_non_edges(whole, count, rng, self._eligible(whole))
-        if len(negatives) < min(count, 2):
-            raise InputError(
-                "The nodes that have links are nearly all linked to each other, so there are no "
-                "links to predict."
-            )
-        return negatives
+        return sample_non_edges(whole, count, rng, self._eligible(whole))
 
     def nested_parts(
         self, whole: Graph, valid: Pairs, valid_negatives: Pairs, test: Pairs, negatives: Pairs
