@@ -5,7 +5,6 @@ from scipy.sparse.csgraph import connected_components
 from graphchorus.common.errors import InputError
 from graphchorus.graph.graph import Graph
 from graphchorus.tasks.links.eval_pairs import NEGATIVES_PER_LINK, PAIR_SETS, draw_eval_pairs
-from graphchorus.tasks.links.eval_pairs import draw_eval_pairs
 from graphchorus.tasks.links.splits import ListedLinks, RandomLinks
 from tests.graphs import as_graph, bipartite_graph, random_graph
 
