@@ -55,8 +55,9 @@ def settings_page():
         "## Metrics",
         "\n".join(["| Task | Default | All |", "|---|---|---|", *metrics]),
         "## Effort",
-        "For `links`, a directed graph also gets `katz` and the control `reciprocity`, and a "
-        "two-mode graph has [its own methods and metrics](recommendations.md#what-runs). "
+        "For `links`, a directed graph also gets `katz` and the control `reciprocity`. "
+        "[Two-mode graphs](recommendations.md#what-runs) and [forecasts](forecasts.md) have their "
+        "own methods and metrics. "
         "A method that does not suit the graph's size or kind is "
         "[left out](chorus.md#members). Without negatives, `node_ranking` has "
         "[fewer methods](rare-classes.md#methods).",
