@@ -32,6 +32,7 @@ rule step:
         mem_mb=memory,
         runtime=minutes,
         gpu=lambda wildcards: spec(wildcards).gpus,
+        **STUDY.gpu_resources(),
     params:
         job=job,
     message:

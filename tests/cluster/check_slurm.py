@@ -1,9 +1,14 @@
 """Studies on a real SLURM. `make test-slurm` starts one, and runs this file beside it."""
 
+import os
 import re
+import signal
 import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import combinations
+from pathlib import Path
 
 import yaml
 
@@ -30,6 +35,18 @@ from graphchorus.methods.classifiers.sgc import SGC
 
 class Mine(SGC):
     steps: int = 3
+"""
+STALLING = """
+import socket, time
+from pathlib import Path
+from graphchorus.methods.scorers.katz import Katz
+
+class Stalls(Katz):
+    def score(self, graph, model, pairs, context):
+        if not (sign := Path("stalled")).exists():
+            sign.write_text(socket.gethostname())
+            time.sleep(600)
+        return super().score(graph, model, pairs, context)
 """
 
 
@@ -95,17 +112,49 @@ def test_just_the_gpu_jobs_ask_for_a_gpu_side_by_side_and_for_more_on_a_retry(tm
     )
     jobs = jobs_on_a_cluster(folder, study)
     jobs = {key: job for key, job in jobs.items() if job.last.stage == "classify_nodes"}
-    run, records = submit(folder, study, "--until", "classify_nodes", check=False)
+    site = ["--default-resources", "slurm_partition=main", "gpu_partition=gpus", "gpu_model=a100"]
+    run, records = submit(folder, study, *site, "--until", "classify_nodes", check=False)
     assert run.status != 0
 
     on_gpus = {key for key, job in jobs.items() if job.last.gpu}
     assert len(on_gpus) == 2 < len(jobs)
     for key, job in jobs.items():
         on_gpu = key in on_gpus
-        attempts = [expected(job, n, "gres:gpu:1") for n in (1, 2)] if on_gpu else [expected(job)]
+        attempts = (
+            [expected(job, n, "gres:gpu:a100:1") for n in (1, 2)] if on_gpu else [expected(job)]
+        )
         assert [*map(request, records[key])] == attempts
+        assert {record["Partition"] for record in records[key]} == {"gpus" if on_gpu else "main"}
         log = (folder.path / job.log).read_text()
         assert log.startswith(f"classify_nodes on {'cuda' if on_gpu else 'cpu'},")
     assert {key for key, each in records.items() if "TresPerJob" in each[0]} == on_gpus
     spans = [(r["SubmitTime"], r["EndTime"]) for key in on_gpus for r in records[key]]
     assert any(max(a[0], b[0]) < min(a[1], b[1]) for a, b in combinations(spans, 2))
+
+
+def test_a_study_spreads_over_three_nodes_and_outlives_one(tmp_path):
+    # It comes last, since the node stays dead.
+    methods = ["random", "jaccard", "resource_allocation", "pagerank", "mine.py:Stalls"]
+    links = {"task": "links", "methods": methods, "metrics": "auc", "seeds": 1}
+    study = STUDY | {"experiments": {"links": links}}
+    cluster, local = Folder(tmp_path / "cluster"), Folder(tmp_path / "local")
+    for folder in (cluster, local):
+        (folder.path / "mine.py").write_text(STALLING)
+    with ThreadPoolExecutor() as pool:
+        running, sign = pool.submit(submit, cluster, study), cluster.path / "stalled"
+        while not (running.done() or (sign.exists() and sign.read_text())):
+            time.sleep(0.5)
+        node = sign.read_text()
+        os.kill(int(Path(os.environ["SLURM_NODES"], f"{node}.pid").read_text()), signal.SIGKILL)
+        attempts = running.result()[1].values()
+
+    assert {record["BatchHost"] for own in attempts for record in own} == {
+        "node1",
+        "node2",
+        "node3",
+    }
+    lost = [own for own in attempts if own[0]["JobState"] == "NODE_FAIL"]
+    assert {(own[0]["BatchHost"], own[-1]["JobState"]) for own in lost} == {(node, "COMPLETED")}
+    (local.path / "stalled").touch()
+    local.run(study, cores=2)
+    assert cluster.report()["metrics.csv"] == local.report()["metrics.csv"]

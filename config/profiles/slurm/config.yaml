@@ -10,3 +10,5 @@ retries: 1
 # default-resources:
 #   slurm_account: my_account
 #   slurm_partition: my_partition
+#   gpu_partition: my_gpus
+#   gpu_model: a100

@@ -46,6 +46,14 @@ class SnakemakeState:
     def reruns_by_files_alone(self) -> bool:
         return [trigger.name for trigger in self._workflow.rerun_triggers] == ["MTIME"]
 
+    @property
+    def default_resources(self) -> dict[str, str]:
+        """As `--default-resources` or a profile wrote them."""
+        given = getattr(self._workflow.resource_settings.default_resources, "args", ())
+        return {
+            name: text.strip("'\"") for name, _, text in (each.partition("=") for each in given)
+        }
+
     def limit(self, resource: str) -> int | None:
         """What `--resources` allows."""
         limits = self._workflow.global_resources

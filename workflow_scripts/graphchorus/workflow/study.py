@@ -2,7 +2,7 @@
 
 import atexit
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
 from functools import cache, cached_property
 from itertools import count
@@ -98,6 +98,20 @@ class Study:
         if not state.plans or not state.local or state.limit("mem_mb") is not None:
             return cost.threads
         return max(cost.threads, ceil(state.slots * min(cost.requested_mb / machine_mb(), 1)))
+
+    def gpu_resources(self) -> dict[str, Callable[[Any], str | None]]:
+        """The default resources `gpu_model` and `gpu_partition`, for the jobs with a GPU alone."""
+        given = self.state.default_resources
+        choices: dict[str, tuple[str | None, str]] = {}
+        if "gpu_model" in given:
+            choices["gpu_model"] = (None, given["gpu_model"])
+        if "gpu_partition" in given:
+            choices["slurm_partition"] = (given.get("slurm_partition"), given["gpu_partition"])
+
+        def by_job(without: str | None, with_one: str) -> Callable[[Any], str | None]:
+            return lambda wildcards: with_one if self.spec(wildcards.key).gpus else without
+
+        return {name: by_job(*own) for name, own in choices.items()}
 
     def command(self, key: str) -> str:
         if self.state.plans and not self.state.dry_run:
