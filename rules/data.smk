@@ -18,6 +18,14 @@ use rule step as import_graph with:
         stage="import_graph",
 
 
+# Encode the nodes' texts with a pretrained sentence model, on a GPU if that pays.
+use rule step as embed_texts with:
+    benchmark:
+        BENCHMARK
+    wildcard_constraints:
+        stage="embed_texts",
+
+
 # Hold links out. The valid view sees training edges; the test view also validation edges.
 use rule step as split_links with:
     benchmark:

@@ -57,7 +57,7 @@ def test_the_files_and_benchmarks_that_a_page_names_exist(page):
     assert [file for file in files if not (CHECKOUT / file).exists()] == []
 
 
-def test_the_rule_graph_has_every_rule_and_only_real_arrows(reader):
+def test_the_rule_graph_has_every_rule_and_only_real_arrows(reader, monkeypatch):
     (chart,) = blocks("docs/architecture.md", "mermaid")
     drawn = {
         arrow
@@ -65,9 +65,14 @@ def test_the_rule_graph_has_every_rule_and_only_real_arrows(reader):
         for before, after in pairwise(line.strip().split(" --> "))
         for arrow in product(before.split(" & "), after.split(" & "))
     }
+    titles = "".join(f"p{k},the page about topic{k}\n" for k in range(30))
+    (reader.path / "pages.csv").write_text(f"id,title\n{titles}")
+    worded = {"edges": "links.csv", "nodes": "pages.csv", "text_model": "never/loaded"}
+    monkeypatch.setattr("graphchorus.steps.datasets.is_absent", lambda library: False)
     real = {
         (parent.stage, step.stage)
-        for step in reader.plan(EVERY_RULE).steps.values()
+        for study in (EVERY_RULE, {"effort": "quick", "datasets": {"pages": worded}})
+        for step in reader.plan(study).steps.values()
         for parent in step.parents
     }
     assert drawn <= real

@@ -278,6 +278,26 @@ def test_a_classifier_that_fits_the_validation_labels_or_gives_no_shares_fails_i
         check_method(Greedy)
 
 
+def test_a_regressor_is_checked_on_numbers():
+    class Nearby(gc.Regressor):
+        def shown(self, labels):
+            return [labels.train]
+
+        def regress(self, graph, labels, context):
+            known = np.zeros(graph.n_nodes)
+            for part in self.shown(labels):
+                known[part.nodes] = part.values
+            return known + graph.adjacency @ known / graph.degrees.clip(min=1)
+
+    class Greedy(Nearby):
+        def shown(self, labels):
+            return [labels.train, labels.valid]
+
+    check_method(Nearby)
+    with pytest.raises(AssertionError, match="As a Regressor, fits_no_validation_label"):
+        check_method(Greedy)
+
+
 class Votes(gc.Classifier):
     uses = frozenset({"weights"})
 

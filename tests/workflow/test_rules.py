@@ -34,7 +34,7 @@ def test_the_default_study_shows_every_rule_that_its_data_allows_in_few_jobs(fol
     assert int(counts["total"]) <= 300
     assert RULES - counts.keys() == {
         *("step", "fit", "download", "classify_edges", "carve_validation"),
-        *("read_list", "score_listed_pairs"),
+        *("read_list", "score_listed_pairs", "embed_texts"),
     }
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from graphchorus.common.errors import InputError
 from graphchorus.contract.checks import CHECKS
 from graphchorus.contract.trials import communities, noise
-from graphchorus.methods.base import Classifier, LinkScorer, as_entry
+from graphchorus.methods.base import Classifier, LinkScorer, Regressor, as_entry
 from graphchorus.methods.grids import entry_name
 from graphchorus.methods.registry import Registry
 
@@ -19,14 +19,14 @@ def check_method(method: object) -> None:
     """
     entry: Any = as_entry(method)
     if not isinstance(entry, str | dict):
-        raise InputError(f"Got {method!r}. Derive it from LinkScorer, Classifier or Embedder.")
+        roles_named = "LinkScorer, Classifier, Regressor or Embedder"
+        raise InputError(f"Got {method!r}. Derive it from {roles_named}.")
     # The method may have been edited since an earlier check.
     noise.cache_clear()
     communities.cache_clear()
     broken, configured = [], Registry().method(entry, "method")
-    if not any(map(configured.plays, (LinkScorer, Classifier))):
-        raise InputError(f"{entry_name(entry)} only predicts numbers, for which there is no check.")
-    for role in filter(configured.plays, (LinkScorer, Classifier)):
+    roles = [*filter(configured.plays, (LinkScorer, Classifier))] or [Regressor]
+    for role in roles:
         spec = Registry().spec(entry, role, "method")
         for check in CHECKS:
             try:

@@ -48,6 +48,35 @@ def test_names_and_cells_without_a_shared_word_stay_out(cell):
     assert read(who=[*map(cell.format, range(400))]).features is None
 
 
+@pytest.mark.parametrize(
+    ("columns", "kind"),
+    [
+        ({"note": [f"{title}; see more" for title in TITLES]}, "words"),
+        ({"note": [f"{title} | Home" for title in TITLES]}, "words"),
+        ({"note": TITLES[:200] * 2}, "words"),
+        ({"title": [" ".join(title.split()[1:3]) for title in TITLES]}, "words"),
+        ({"tags": [f"field {k % 20}; region {k // 20}" for k in range(400)]}, "categories"),
+    ],
+    ids=["semicolons", "bars", "repeated", "two words", "tags"],
+)
+def test_prose_is_told_from_categories(columns, kind):
+    assert [each["kind"] for each in read(**columns).feature_encoding] == [kind]
+
+
+def test_words_that_linked_nodes_share_help_to_predict_links():
+    rng = np.random.default_rng(1)
+    pairs = rng.integers(10, size=(350, 2)) + 10 * rng.integers(40, size=(350, 1))
+    links = pd.DataFrame(pairs, columns=["source", "target"])
+    titles = [f"about subject{k // 10} and word{rng.integers(100)}" for k in range(400)]
+
+    def auc(**keys):
+        people = pd.DataFrame({"id": range(400), "title": titles})
+        graph = gc.read_graph(links, nodes=people, **keys)
+        return gc.evaluate(graph, "links", ["boosted_pairs"], seeds=1).ranking["mean"].iloc[0]
+
+    assert auc() > auc(features=[]) + 0.1
+
+
 def test_a_newer_table_gets_the_fitted_words_and_their_weights():
     fitted = read(title=TITLES)
     fitted = replace(fitted, feature_encoding=json.loads(json.dumps(fitted.feature_encoding)))

@@ -55,6 +55,31 @@ def test_the_label_column_picks_the_task_and_the_receipt_says_why(labels, keys, 
     assert reason in " ".join(describe(graph.receipt))
 
 
+def test_a_bare_list_of_ids_is_a_class_once_it_has_a_name():
+    listed = pd.DataFrame({"id": np.flatnonzero(SEEDS != "")})
+    assert "`positive: member`" in " ".join(describe(gc.read_graph(LINKS, nodes=listed).receipt))
+    with pytest.raises(gc.InputError, match="`positive: member`"):
+        gc.read_graph(LINKS, nodes=listed, label="id")
+    graph = gc.read_graph(LINKS, nodes=listed, positive="fraud")
+    assert graph.classes == ["fraud"]
+    assert_array_equal(graph.labels, read(SEEDS).labels)
+
+
+@pytest.mark.parametrize("others", [0, 3])
+def test_features_that_only_the_members_have_are_left_out(others):
+    rows = np.concatenate([np.flatnonzero(SEEDS != ""), np.flatnonzero(SEEDS == "")[:others]])
+    people = pd.DataFrame({"id": rows, "flag": SEEDS[rows], "shoe": DRAWS[2, rows]})
+    graph = gc.read_graph(LINKS, nodes=people, label="flag")
+    assert graph.features is None
+    assert "Add rows for the other nodes" in " ".join(graph.receipt["notes"])
+
+
+def test_a_column_that_marks_the_lone_class_is_left_out():
+    marks = {"closed": SEEDS != "", "fine": np.where(SEEDS != "", DRAWS[0], np.nan)}
+    people = pd.DataFrame({"id": range(600), "flag": SEEDS, "shoe": DRAWS[2], **marks})
+    assert gc.read_graph(LINKS, nodes=people, label="flag").feature_columns == ["shoe"]
+
+
 def test_a_study_that_names_its_tasks_gets_them_and_one_table_of_labels():
     both = {"a": {"task": "nodes"}, "b": {"task": "node_ranking"}}
     files = plan(read(FLAGS), experiments=both).predictions.contents

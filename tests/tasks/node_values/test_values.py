@@ -64,6 +64,11 @@ def test_the_scale_is_logarithmic_for_a_long_tail_and_maps_back(values, logarith
     assert_allclose(scale.restored(scale.scaled(values)), values, atol=1e-9)
 
 
+def test_r2_ranks_the_methods_on_skewed_numbers_too():
+    results = gc.evaluate(graph_of(np.exp(2 * LEVEL)), "node_values", ["mean"], seeds=1)
+    assert results.metrics["metric"].iloc[0] == "r2"
+
+
 def test_errors_are_reported_in_the_labels_unit_and_the_lower_one_wins(tmp_path):
     methods = ["mean", "label_propagation"]
     results = gc.evaluate(graph_of(1000 * LEVEL), "node_values", methods, seeds=3)

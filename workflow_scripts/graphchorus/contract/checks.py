@@ -15,7 +15,7 @@ from graphchorus.contract.trials import (
     with_words,
 )
 from graphchorus.graph.graph import Graph
-from graphchorus.methods.base import LinkScorer
+from graphchorus.methods.base import LinkScorer, Regressor
 from graphchorus.methods.calling import Call
 from graphchorus.methods.registry import MethodSpec
 
@@ -33,7 +33,7 @@ def declares_its_randomness(spec: MethodSpec) -> bool:
     if spec.method.seeded or spec.inputs:
         return True
     trial = _small(spec)
-    calls = [Call(spec.method, seed, trial.visible, {}, trial.known) for seed in (1, 2)]
+    calls = [Call(spec.method, seed, trial.visible, {}, trial.labels_for(spec)) for seed in (1, 2)]
     results = [call.fit()[0] for call in calls]
     if isinstance(spec.method, LinkScorer):
         results = [call.score(own, trial.pairs) for call, own in zip(calls, results, strict=True)]
@@ -42,7 +42,7 @@ def declares_its_randomness(spec: MethodSpec) -> bool:
 
 def gives_shares(spec: MethodSpec) -> bool:
     """A node's scores must not be negative, and must sum to 1 unless `labels.multi_label`."""
-    if isinstance(spec.method, LinkScorer):
+    if isinstance(spec.method, LinkScorer | Regressor):
         return True
     scores = _small(spec).scores(spec)
     return bool(scores.min() >= 0 and np.allclose(scores.sum(axis=1), 1, rtol=1e-5))
@@ -50,7 +50,9 @@ def gives_shares(spec: MethodSpec) -> bool:
 
 def learns_nothing_from_noise(spec: MethodSpec) -> bool:
     """It beat chance on a random graph, so it has seen what was held out."""
-    return abs(noise().auc(spec) - 0.5) < TOLERANCE
+    # A classifier's is a mean over four classes, which halves its noise.
+    tolerance = 2 * TOLERANCE if isinstance(spec.method, Regressor) else TOLERANCE
+    return abs(noise().auc(spec) - 0.5) < tolerance
 
 
 def fits_no_validation_label(spec: MethodSpec) -> bool:
@@ -97,7 +99,7 @@ def follows_its_nodes_to_a_newer_graph(spec: MethodSpec) -> bool:
 def answers_for_new_nodes(spec: MethodSpec) -> bool:
     """It gave no score for some new node of a newer graph."""
     trial, links = _small(spec), isinstance(spec.method, LinkScorer)
-    before, fits = (trial.visible, trial.links) if links else (trial.whole, trial.nodes)
+    before, fits = trial.visible if links else trial.whole, trial.fits_for(spec)
     # Two newcomers in a chain, and one without any link.
     n, features = before.n_nodes, before.features
     edges = np.vstack([before.edges, [[0, n], [n, n + 1]]])
@@ -107,7 +109,7 @@ def answers_for_new_nodes(spec: MethodSpec) -> bool:
         origin=before,
         origin_nodes=np.append(np.arange(n), [-1] * 3),
     )
-    carried = fits.fitted(spec).carried(newer, trial.known, "cpu", {})
+    carried = fits.fitted(spec).carried(newer, trial.labels_for(spec), "cpu", {})
     if not links:
         return len(carried.arrays["scores"]) == n + 3
     pairs = np.array([[1, n], [1, n + 1], [n, n + 2]])

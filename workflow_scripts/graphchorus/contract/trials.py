@@ -3,7 +3,7 @@
 from copy import copy
 from dataclasses import replace
 from functools import cache
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
@@ -12,7 +12,7 @@ from graphchorus.common.arrays import Floats, Ints
 from graphchorus.evaluation.labels import label_estimate
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.labels import KnownLabels, Labelled
-from graphchorus.methods.base import LinkScorer
+from graphchorus.methods.base import LinkScorer, Regressor
 from graphchorus.methods.registry import MethodSpec
 from graphchorus.steps.fits import Fits
 from graphchorus.tasks.links.splits import RandomLinks
@@ -37,11 +37,21 @@ class Trial:
         self.pairs = rng.permutation(np.sort(pairs, axis=1))
         train, valid, self.test = (Labelled(new[nodes], membership[nodes]) for nodes in parts)
         self.known = KnownLabels(train, valid)
+        self.known_values = KnownLabels(_numbered(train), _numbered(valid))
         self.restart()
 
     def restart(self, seed: int = 0) -> None:
         """Forget every fit. Until then, methods share their members' results."""
         self.links, self.nodes = Fits(self.visible, seed), Fits(self.whole, seed, self.known)
+        self.values = Fits(self.whole, seed, self.known_values)
+
+    def labels_for(self, spec: MethodSpec) -> KnownLabels:
+        return self.known_values if isinstance(spec.method, Regressor) else self.known
+
+    def fits_for(self, spec: MethodSpec) -> Fits:
+        if isinstance(spec.method, LinkScorer):
+            return self.links
+        return self.values if isinstance(spec.method, Regressor) else self.nodes
 
     def reseeded(self, seed: int) -> Self:
         trial = copy(self)
@@ -51,7 +61,7 @@ class Trial:
     def scores(self, spec: MethodSpec) -> Floats:
         if isinstance(spec.method, LinkScorer):
             return self.links.score(spec, self.pairs)
-        return self.nodes.run(spec)["scores"]
+        return self.fits_for(spec).run(spec)["scores"]
 
     def auc(self, spec: MethodSpec, scores: Floats | None = None) -> float:
         scores = self.scores(spec) if scores is None else scores
@@ -64,18 +74,30 @@ class Trial:
     def carried_scores(self, spec: MethodSpec, order: Ints) -> Floats:
         """On the same graph with its nodes in this order, and then in the old order again."""
         links, new = isinstance(spec.method, LinkScorer), np.argsort(order)
-        graph, fits = (self.visible, self.links) if links else (self.whole, self.nodes)
+        graph, known = self.visible if links else self.whole, self.labels_for(spec)
         newer = replace(graph.subgraph(order), origin=graph, origin_nodes=order)
-        known = KnownLabels(self.known.train.renumbered(new), self.known.valid.renumbered(new))
-        carried = fits.fitted(spec).carried(newer, known, "cpu", {})
+        known = KnownLabels(known.train.renumbered(new), known.valid.renumbered(new))
+        carried = self.fits_for(spec).fitted(spec).carried(newer, known, "cpu", {})
         if links:
             return carried.score(newer, new[self.pairs], "cpu")["scores"]
         return np.asarray(carried.arrays["scores"][new])
 
 
 def auc_of(truth: Labelled, scores: Floats) -> float:
-    ties = np.random.default_rng(0)
-    return float(label_estimate("auc", truth.membership, scores[truth.nodes], ties).value)
+    """One column of scores is a regressor's, and should put the upper classes first."""
+    ties, membership = np.random.default_rng(0), truth.membership
+    if scores.shape[1] == 1:
+        membership = _numbered(truth).membership > 0
+    return float(
+        label_estimate("auc", membership, scores[truth.nodes], ties, scores.shape[1] == 1).value
+    )
+
+
+def _numbered(labels: Labelled) -> Labelled:
+    """Each class's number, standardised."""
+    numbers = np.arange(N_CLASSES, dtype=np.float32)
+    values: Any = ((numbers - numbers.mean()) / numbers.std())[labels.classes, None]
+    return Labelled(labels.nodes, values)
 
 
 def random_graph(n_nodes: int, n_edges: int, weighted: bool = False) -> Graph:

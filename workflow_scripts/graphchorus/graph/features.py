@@ -184,10 +184,26 @@ def _filled(x: sparse.csr_array) -> Ints:
 
 
 def _word_columns(x: sparse.csr_array) -> Bools:
-    """Many sparse columns of fractions. With variance 1 each, they would drown all the others."""
+    """Many columns that stand for a text. With variance 1 each, they would drown all the others.
+
+    They are sparse fractions or, beside other columns, vectors of length 1.
+    """
     beyond = np.bincount(x.indices[(x.data < 0) | (x.data > 1)], minlength=x.shape[1])
     found = (beyond == 0) & ~_binary_columns(x) & (_filled(x) <= SPARSE_SHARE * x.shape[0])
-    return np.asarray(found & (found.sum() >= NARROW))
+    return np.asarray(found & (found.sum() >= NARROW) | _unit_vector_columns(x))
+
+
+def _unit_vector_columns(x: sparse.csr_array) -> Bools:
+    """The last columns, as a sentence model's are, if any others precede them."""
+    small = np.bincount(x.indices[np.abs(x.data) >= 1], minlength=x.shape[1]) == 0
+    first = x.shape[1] - small[::-1].cumprod().sum()
+    signed = (x.data[x.indices >= first] < 0).any()
+    # A few columns of shares may stand just before them.
+    for start in range(first, min(first + 8, x.shape[1] - NARROW + 1)) if signed else ():
+        lengths = x[:, start:].power(2).sum(axis=1)
+        if lengths.max() > 0.9 and np.allclose(lengths, lengths.round(), atol=1e-3):
+            return np.asarray((np.arange(x.shape[1]) >= start) & (start > 0))
+    return np.zeros(x.shape[1], bool)
 
 
 def _binary_columns(x: sparse.csr_array) -> Bools:

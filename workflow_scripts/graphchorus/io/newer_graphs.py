@@ -9,6 +9,7 @@ from scipy import sparse
 from graphchorus.common.arrays import Bools, Floats, Ints
 from graphchorus.common.errors import InputError
 from graphchorus.graph.graph import Graph
+from graphchorus.graph.sentences import sentence_columns, without_sentences
 from graphchorus.io.reading.feature_encoding import NodeTable, encoded_like
 
 REFIT_FROM = 0.2
@@ -68,13 +69,17 @@ class Changes(NamedTuple):
 def matched(newer: Graph, fitted: Graph) -> Graph:
     """The newer graph with `fitted` as its origin, and with that one's features and classes.
 
-    An old node that it does not describe keeps the features and the label that it had.
+    An old node that it does not describe keeps the features and the label that it had. Texts for
+    a sentence model are not yet among the features.
     """
     _require_same_kind(newer, fitted)
     numbers = {key: number for number, key in enumerate(node_keys(fitted))}
     old = np.array([numbers.get(key, -1) for key in node_keys(newer)], np.int64)
     graph = replace(newer, origin=fitted.structure(), origin_nodes=old, node_table=None)
-    described = np.full(graph.n_nodes, newer.features is not None or newer.labels is not None)
+    newer, fitted = without_sentences(newer)[0], without_sentences(fitted)[0]
+    described = np.full(
+        graph.n_nodes, newer.features is not None or newer.labelled.any() or bool(newer.texts)
+    )
     if isinstance(newer.node_table, NodeTable):
         described = np.isin(np.arange(graph.n_nodes), newer.node_table.nodes)
     given_ids = newer.given_ids
@@ -88,10 +93,12 @@ def matched(newer: Graph, fitted: Graph) -> Graph:
         feature_names=fitted.feature_names,
         feature_columns=fitted.feature_columns,
         feature_encoding=fitted.feature_encoding,
+        texts=_texts(newer, fitted, old, described),
         classes=classes,
         labels=_labels(graph, fitted, classes, described),
         positive=fitted.positive,
         values=_values(graph, fitted, described),
+        label_times=_label_times(graph, fitted, described),
         compress_weights=fitted.compress_weights,
     )
 
@@ -146,6 +153,18 @@ def _features(newer: Graph, fitted: Graph, old: Ints, described: Bools) -> spars
     return sparse.vstack([now, before], "csr", np.float32)[rows]
 
 
+def _texts(newer: Graph, fitted: Graph, old: Ints, described: Bools) -> dict[str, list[str]]:
+    found = {}
+    for (title, before), like in zip(fitted.texts.items(), sentence_columns(fitted), strict=True):
+        texts = np.array([*before, ""], object)[old]
+        if isinstance(rows := newer.node_table, NodeTable):
+            texts[described] = np.array(rows.texts(rows.place_of(like)), object)[described]
+        elif title in newer.texts:
+            texts[:] = newer.texts[title]
+        found[title] = texts.tolist()
+    return found
+
+
 def _usual_row(x: sparse.csr_array) -> sparse.csr_array:
     """Each column's median, which is 0 in a sparse one."""
     row = np.zeros((1, x.shape[1]), np.float32)
@@ -164,6 +183,18 @@ def _values(graph: Graph, fitted: Graph, described: Bools) -> Floats | None:
         )
     before = graph.from_origin(fitted.values, np.nan)
     return before if graph.values is None else np.where(described, graph.values, before)
+
+
+def _label_times(graph: Graph, fitted: Graph, described: Bools) -> Floats | None:
+    if fitted.label_times is None:
+        return None
+    if graph.rows is None or graph.rows.times is None:
+        raise InputError(
+            "The model was fitted on a graph with label times, and the newer one's edges have no "
+            "times. Read it with `time`."
+        )
+    before = graph.from_origin(fitted.label_times, np.nan)
+    return before if graph.label_times is None else np.where(described, graph.label_times, before)
 
 
 def _labels(graph: Graph, fitted: Graph, classes: list[str], described: Bools) -> Bools | None:

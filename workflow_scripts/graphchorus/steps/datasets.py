@@ -13,14 +13,19 @@ from graphchorus.io.sources import BuiltinSource, Requests, parse_source
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.preparations.candidates import Candidates
 from graphchorus.steps.download import Download
+from graphchorus.steps.embed_texts import AddSentences, EmbedTexts
 from graphchorus.steps.given import GivenGraph
 from graphchorus.steps.import_builtin import ImportBuiltin
 from graphchorus.steps.import_files import ImportFiles
 from graphchorus.steps.importing import ImportGraph
+from graphchorus.steps.keys import is_absent
 from graphchorus.steps.running import Runner
 from graphchorus.steps.step import Artifact
 from graphchorus.steps.user_files import UserFile, user_files
 from graphchorus.steps.views import View
+
+USUAL_WIDTH, CHARACTERS_A_SECOND = 384, 15_000
+"""Of a small sentence model, on one thread."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,11 +97,42 @@ def _imported_now(name: str, step: ImportGraph, runner: Runner) -> Dataset:
     """Planning needs its statistics. Knowing its content, a new reading of it retrains nothing."""
     about = runner.value(step.about)
     structure, graph = (
-        replace(artifact, content=digest)
-        for artifact, digest in zip((step.structure, step.graph), about["digests"], strict=True)
+        replace(artifact, content=content)
+        for artifact, content in zip((step.structure, step.graph), about["digests"], strict=True)
     )
     stats = GraphStats(**about["stats"])
-    return Dataset(name, stats, step, structure, graph, runner, receipt=about["receipt"])
+    dataset = Dataset(name, stats, step, structure, graph, runner, receipt=about["receipt"])
+    return _with_sentences(dataset, about["texts"]) if "texts" in about else dataset
+
+
+def _with_sentences(dataset: Dataset, texts: Mapping[str, Any]) -> Dataset:
+    """The sentence model runs in a job, so planning assumes its width."""
+    if is_absent("sentence_transformers"):
+        raise InputError(
+            "text_model: it needs sentence-transformers. Run `pip install 'graphchorus[text]'`, "
+            "or remove `text_model` for TF-IDF."
+        )
+    stats, width, folder = dataset.stats, USUAL_WIDTH * texts["columns"], Path(texts["model"])
+    entries = stats.feature_entries + stats.nodes * width
+    stats = replace(stats, features=stats.features + width, feature_entries=entries)
+    contents = sorted(folder.rglob("[!.]*")) if folder.is_dir() else []
+    files = {str(path.relative_to(folder)): path for path in contents if path.is_file()}
+    embed = EmbedTexts(
+        name="sentences",
+        subject=dataset.name,
+        graph=replace(dataset.graph, content=texts["digest"]),
+        model=texts["model"],
+        files=user_files(files, "text_model"),
+        cost=Cost(1500 + entries // 50_000, 10 + texts["characters"] / CHARACTERS_A_SECOND),
+    )
+    added = AddSentences(
+        name="sentences",
+        subject=f"{dataset.name}, with its texts",
+        read=dataset.graph,
+        vectors=embed.vectors,
+        cost=Cost.for_size(stats),
+    )
+    return replace(dataset, stats=stats, structure=added.structure, graph=added.graph)
 
 
 def _builtin(name: str, builtin: Builtin, positive: str | None, runner: Runner) -> Dataset:

@@ -4,7 +4,9 @@ from dataclasses import asdict
 from typing import Any
 
 from graphchorus.graph.graph import Graph
+from graphchorus.graph.sentences import all_texts, sentence_columns
 from graphchorus.graph.store import digests
+from graphchorus.steps.keys import digest
 from graphchorus.steps.step import Output, Outputs, Step
 
 
@@ -17,6 +19,13 @@ class ImportGraph(Step):
 
     def outputs_of(self, graph: Graph, known: tuple[str, str] | None = None) -> Outputs:
         about = {"stats": asdict(graph.stats()), "digests": known or digests(graph)}
+        if awaiting := [each for each in sentence_columns(graph) if "width" not in each]:
+            about["texts"] = {
+                "model": awaiting[0]["model"],
+                "columns": len(awaiting),
+                "characters": sum(map(len, all_texts(graph))),
+                "digest": digest(graph.texts),
+            }
         return {
             self.structure: graph.structure(),
             self.graph: graph,

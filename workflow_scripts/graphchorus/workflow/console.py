@@ -19,7 +19,7 @@ def headline(report_folder: Path) -> str:
     summary = (report_folder / "summary.md").read_text(encoding="utf-8")
     opening = summary.partition("\n")[2].partition("\n## Data\n")[0]
     found = [
-        f"  {report_folder}/{place:15}{meaning}"
+        f"  {report_folder}/{place:20}{meaning}"
         for place, meaning in PLACES.items()
         if any(report_folder.glob(place.rstrip("/")))
     ]

@@ -62,12 +62,13 @@ def _read_like(fitted: Graph, given: Mapping[str, Any]) -> Graph:
     kinds = {"directed": fitted.directed, "bipartite": fitted.sides is not None}
     keys = fitted.receipt.get("keys", {}) | kinds
     keys.pop("positive", None)
-    unlabelled = {key: value for key, value in keys.items() if key != "label"}
-    bare = {key: value for key, value in keys.items() if key not in (*NODE_KEYS, "features")}
+    of_nodes = {*NODE_KEYS, "features", "text_model"}
     try:
         return read_files(OwnSource.parse(keys | dict(given)))
     except InputError as error:
         # A newer graph may come without labels, or without any node table.
-        if str(error).partition(":")[0] not in keys.keys() - bare.keys():
+        if (lacking := str(error).partition(":")[0]) not in keys.keys() & of_nodes:
             raise
-        return read_files(OwnSource.parse((unlabelled if "nodes" in given else bare) | dict(given)))
+    dropped = {lacking, "label_time"} & {"label", "label_time"} if "nodes" in given else of_nodes
+    kept = {key: value for key, value in keys.items() if key not in dropped}
+    return read_files(OwnSource.parse(kept | dict(given)))

@@ -39,6 +39,17 @@ class NodeTable:
         cells = self.table[k]
         return cells.mask(is_among(cells, self.missing), "") if self.missing else cells
 
+    def texts(self, k: int) -> list[str]:
+        """For each node."""
+        return (
+            self.cells(k).set_axis(self.nodes).reindex(range(self.n_nodes), fill_value="").tolist()
+        )
+
+    def place_of(self, like: dict[str, Any]) -> int:
+        """Of the column that a fitted graph's encoding names."""
+        name = like["column"]
+        return self._places.get(name) or self.table.find("A feature of the model", name)
+
     def numbers(self, k: int, cells: Cells, plain: Floats | None = None) -> Floats:
         """NaN for a gap. `plain` are the numbers, if they are read already."""
         if (numbers := plain) is None:
@@ -49,6 +60,10 @@ class NodeTable:
             k, too_large, "is too large for a feature. Rescale it, or set `features`."
         )
         return numbers
+
+    @cached_property
+    def _places(self) -> dict[int | str, int]:
+        return {self.table.name(k): k for k in self.table.positions}
 
     @cached_property
     def _marks(self) -> Floats:
@@ -66,6 +81,7 @@ class FeatureColumns:
     columns: list[str] = field(default_factory=list)
     """The columns that they come from; a vector has one for each entry."""
     encoding: list[dict[str, Any]] = field(default_factory=list)
+    texts: dict[str, list[str]] = field(default_factory=dict)
 
     def add_numbers(self, k: int, values: Floats, like: dict[str, Any] | None = None) -> None:
         """`values` has a row for each entry of a vector, or is one-dimensional.
@@ -111,6 +127,13 @@ class FeatureColumns:
         self.encoding.append(
             self._about(k, "words") | {"frequencies": [*map(list, frequencies.items())]}
         )
+
+    def add_sentences(self, k: int, model: str) -> None:
+        """A later step encodes them."""
+        about = self._about(k, "sentences")
+        self.texts[str(about["column"])] = self.rows.texts(k)
+        self.columns.append(self.rows.table.title(k))
+        self.encoding.append(about | {"model": model})
 
     def add_absent(self) -> None:
         absent = np.setdiff1d(np.arange(self.rows.n_nodes), self.rows.nodes)
@@ -182,12 +205,13 @@ def read_vectors(title: str, cells: Cells) -> Floats:
 
 def _encode(rows: NodeTable, encoding: list[dict[str, Any]]) -> sparse.csr_array | None:
     features = FeatureColumns(rows)
-    places = {rows.table.name(k): k for k in rows.table.positions}
     for like in encoding:
         if like["kind"] == "absent":
             features.add_absent()
             continue
-        k = places.get(like["column"]) or rows.table.find("A feature of the model", like["column"])
+        if like["kind"] == "sentences":
+            continue
+        k = rows.place_of(like)
         own = replace(rows, missing=(*rows.missing, *like.get("missing", ())))
         cells = own.cells(k)
         if like["kind"] == "words":

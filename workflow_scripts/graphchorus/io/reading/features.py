@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 
+from graphchorus.common.errors import InputError
 from graphchorus.io.reading.classes import find_separator, split_cells
 from graphchorus.io.reading.feature_encoding import (
     GAPS,
@@ -39,6 +40,14 @@ def read_features(roles: Roles, labels: LabelColumn | None, rows: NodeTable) -> 
     columns = [k for k in table.positions if k not in taken]
     if source.features is not None:
         columns = list(dict.fromkeys(table.find("features", name) for name in source.features))
+    if columns and labels and labels.lists_members(rows.n_nodes):
+        outcome = "`features` names some, so scores will flatter" if chosen else "all are left out"
+        features.notes.append(
+            f"The node table describes hardly any node but the members, so its features give them "
+            f"away: {outcome}. Add rows for the other nodes, with a blank label."
+        )
+        if not chosen:
+            features.left_out, columns = dict.fromkeys(columns, "known for the members alone"), []
     # The columns of a wide table often have the same distinct texts.
     kind_of, categories_of = cache(_kind_of), cache(_categories_of)
 
@@ -61,15 +70,18 @@ def read_features(roles: Roles, labels: LabelColumn | None, rows: NodeTable) -> 
         plain = kind in ("text", "mixed")
         values = cells.set_axis(rows.nodes) if plain else cells
         values = split_cells(values, separator) if separator else values
-        words = (
-            inverse_frequencies(cells) if plain and not separator and is_free_text(cells) else {}
-        )
+        free_text = plain and is_free_text(cells, title, separator)
+        model = source.text_model if free_text else None
+        words = inverse_frequencies(cells) if free_text and not model else {}
         if not given.any():
             features.left_out[k] = "empty"
         elif not chosen and (
-            why := _unfit(table.headings.get(k), values, plain and not words, leaks)
+            why := _unfit(table.headings.get(k), values, plain and not (words or model), leaks)
         ):
             features.left_out[k] = why
+        elif model:
+            features.add_sentences(k, model)
+            features.used[k] = f"free text, as vectors from {model}"
         elif words:
             features.add_words(k, cells, words)
             features.used[k] = f"free text, as the TF-IDF of {len(words):,} words"
@@ -85,6 +97,11 @@ def read_features(roles: Roles, labels: LabelColumn | None, rows: NodeTable) -> 
             several = ", several a cell" if separator else ""
             features.used[k] = f"{len(categories):,} categories{several}"
             features.notes += [f"Values of {title!r}{doubt}" for doubt in doubts]
+    if source.text_model and not features.texts:
+        raise InputError(
+            f"text_model: {table.path} has no feature of free text, in which most cells differ "
+            "and have several words. Remove `text_model`, or list that column in `features`."
+        )
     if features.entries and len(np.unique(rows.nodes)) < rows.n_nodes:
         features.add_absent()
     return features

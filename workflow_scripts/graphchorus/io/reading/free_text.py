@@ -3,17 +3,25 @@
 import numpy as np
 from scipy import sparse
 
-from graphchorus.io.reading.table import Cells
+from graphchorus.io.reading.classes import split_cells
+from graphchorus.io.reading.table import Cells, simplify
 
-FEWEST_WORDS, MOST_TERMS = 3, 2000
+MOST_TERMS = 2000
+TEXT_HEADINGS = ("title", "headline", "subject", "text", "description", "summary", "abstract")
 
 
-def is_free_text(cells: Cells) -> bool:
-    """Whether most cells differ, and a usual one has several words: more than a person's name."""
+def is_free_text(cells: Cells, heading: str, separator: str | None) -> bool:
+    """Whether the cells are varied, and a usual one has more words than a person's name."""
     given = cells[cells != ""]
-    if given.nunique() <= max(2, len(given) / 2):
+    distinct, words = given.nunique(), given.str.count(r"\S+").median()
+    varied = distinct > max(2, len(given) / 2) or (distinct > 100 and words >= 5)
+    if not varied or words < (2 if simplify(heading) in TEXT_HEADINGS else 3):
         return False
-    return bool(given.str.count(r"\S+").median() >= FEWEST_WORDS)
+    if not separator:
+        return True
+    # Prose has semicolons too, but unlike tags, the parts between them seldom recur.
+    parts = split_cells(given.drop_duplicates(), separator)
+    return bool(parts.drop_duplicates(keep=False).str.len().sum() > parts.str.len().sum() / 2)
 
 
 def inverse_frequencies(cells: Cells) -> dict[str, float]:

@@ -12,12 +12,19 @@ from graphchorus.io.reading.table import Cells, to_bools
 class LabelColumn:
     """Prepared once, since thousands of columns may be set against it."""
 
-    def __init__(self, labels: Cells, values: Floats | None) -> None:
-        self.values = values
+    def __init__(self, labels: Cells, values: Floats | None, one_class: bool = False) -> None:
+        self.values, self.members = values, int((labels != "").sum()) if one_class else 0
+        # With one class, what must not show is which nodes lack it.
+        labels = labels.mask(labels == "", "no member") if one_class else labels
         self.texts = pa.array(labels.str.lower())
         self.labelled = to_bools(labels != "")
         self.has_digits = labels.str.contains(r"\d").any()
         self.classes = pd.factorize(labels)[0]
+
+    def lists_members(self, n_nodes: int) -> bool:
+        """Whether having a row at all marks a member of the one class."""
+        others = len(self.labelled) - self.members
+        return others < min(self.members, n_nodes - len(self.labelled))
 
     def is_repeated_by(self, cells: Cells, numbers: Floats | None, given: Bools) -> bool:
         """Whether the column is the label itself, give or take some slips, or a recoding of it."""

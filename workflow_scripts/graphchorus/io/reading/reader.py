@@ -18,6 +18,7 @@ from graphchorus.io.reading.edge_lists import list_table
 from graphchorus.io.reading.feature_encoding import NodeTable
 from graphchorus.io.reading.features import read_features
 from graphchorus.io.reading.formats import list_edges
+from graphchorus.io.reading.label_times import with_label_times
 from graphchorus.io.reading.leaks import LabelColumn
 from graphchorus.io.reading.listing import Listing
 from graphchorus.io.reading.merging import sift_rows
@@ -29,6 +30,8 @@ from graphchorus.io.reading.source import FileSource
 from graphchorus.io.reading.table import Table, to_cells
 from graphchorus.io.reading.typed import read_frame
 from graphchorus.io.reading.values import shown_decimal
+
+_AS_MEMBERS = "To find more nodes like them, give their class a name, as in `positive: member`."
 
 
 def read_files(source: FileSource, frames: Mapping[str, pd.DataFrame] | None = None) -> Graph:
@@ -55,7 +58,7 @@ def assemble(listing: Listing, source: FileSource, nodes: Table | None = None) -
     if node_index.described is not None:
         graph = _describe_nodes(graph, node_index.described, node_index.node_of_row)
         return _with_sought(graph.seeking(source.positive))
-    for key in (*NODE_KEYS, "features", "positive"):
+    for key in (*NODE_KEYS, "features", "positive", "text_model"):
         if value := getattr(source, key):
             raise InputError(
                 f"{key}: got {value!r}, but there is no node table to find it in. Set `nodes`"
@@ -127,10 +130,11 @@ def _describe_nodes(graph: Graph, roles: Roles, node_of_row: Ints) -> Graph:
     if "node_type" in roles.columns:
         names, (types,) = number([to_cells(by_node("node_type", [""] * n_nodes))])
         graph = replace(graph, node_types=types, node_type_names=names.tolist())
+    if roles.columns.get("label") == roles.columns["id"] and len(table.positions) == 1:
+        raise InputError(f"label: {table.path} has only ids. Remove `label`. {_AS_MEMBERS}")
     if "label" in roles.columns:
         cells = known_labels(roles, "label")
-        label = LabelColumn(cells, numbers := read_values(roles, cells))
-        if numbers is None:
+        if (numbers := read_values(roles, cells)) is None:
             classes, labels = read_classes(roles, "label", cells, node_of_row, n_nodes)
             graph = replace(graph, classes=classes, labels=labels)
             receipt["classes"] = dict(zip(classes, labels.sum(axis=0).tolist(), strict=True))
@@ -140,6 +144,15 @@ def _describe_nodes(graph: Graph, roles: Roles, node_of_row: Ints) -> Graph:
             graph = replace(graph, values=values.to_numpy(copy=True))
             receipt["values"] = [values.nunique(), float(values.min()), float(values.max())]
         receipt["unlabelled"] = n_nodes - int((cells != "").sum())
+        label = LabelColumn(cells, numbers, one_class=len(graph.classes) == 1)
+    elif (name := roles.source.positive) is not None and 2 * len(table) <= n_nodes:
+        members = np.isin(np.arange(n_nodes), node_of_row)[:, None]
+        graph = replace(graph, classes=[name], labels=members)
+        receipt |= {"classes": {name: len(table)}, "unlabelled": n_nodes - len(table)}
+        label = LabelColumn(to_cells([name] * len(table)), None, one_class=True)
+    elif len(table.positions) == 1 and 2 * len(table) <= n_nodes:
+        receipt["notes"].append(f"The node table only lists some nodes. {_AS_MEMBERS}")
+    graph = with_label_times(graph, roles, node_of_row)
     decimal = (roles.source.decimal or shown_decimal(table)) if table.unit != "node" else "."
     rows = NodeTable(table, node_of_row, n_nodes, decimal, roles.source.missing or ())
     features = read_features(roles, label, rows)
@@ -158,6 +171,7 @@ def _describe_nodes(graph: Graph, roles: Roles, node_of_row: Ints) -> Graph:
         feature_names=features.names,
         feature_columns=features.columns,
         feature_encoding=features.encoding,
+        texts=features.texts,
         node_table=rows if len(table.positions) > 1 else None,
     )
 
@@ -168,6 +182,11 @@ def _with_sought(graph: Graph) -> Graph:
             graph.classes[graph.sought[0]],
             members / int(graph.labelled.sum()),
         ]
+        if graph.rows and graph.rows.times is not None and graph.label_times is None:
+            graph.receipt["notes"].append(
+                "What a node did after it got its label may give that label away. If the node "
+                "table says when that was, name the column in `label_time`."
+            )
     return graph
 
 

@@ -22,7 +22,7 @@ from graphchorus.io.reading.vocabulary import (
 )
 
 EDGE_KEYS = ("source", "target", "weight", "time", "relation", "is_link", "edge_label")
-NODE_KEYS = ("id", "label", "name", "node_type")
+NODE_KEYS = ("id", "label", "label_time", "name", "node_type")
 _TIMES = ("dates", "integers", "decimals", "mixed", "flags")
 
 

@@ -24,7 +24,10 @@ Format: TypeAlias = Literal[
 ClassName: TypeAlias = Annotated[str, BeforeValidator(str)]
 """YAML reads a class such as `1` or `true` as a number or a switch."""
 Merge: TypeAlias = Literal["sum", "max", "mean"]
-_OPTIONAL = ("weight", "time", "relation", "is_link", "edge_label", "label", "name", "node_type")
+_OPTIONAL = (
+    *("weight", "time", "relation", "is_link", "edge_label"),
+    *("label", "label_time", "name", "node_type"),
+)
 
 
 class FileSource(Settings):
@@ -70,8 +73,11 @@ class FileSource(Settings):
     """The node table's column, or the graph file's node attribute, that holds the labels."""
     label_kind: Literal["classes", "values"] | None = None
     """Whether labels name classes or are numbers; by default many different numbers are values."""
+    label_time: Literal[False] | Column | None = None
+    """The column of when each label was given; by default one headed so. Later edges are hidden."""
     positive: ClassName | None = None
-    """The class that `node_ranking` seeks more of; by default the rarer of two, or else each."""
+    """The class that `node_ranking` seeks; by default the rarer of two, or else each. Without a
+    `label`, it names the class of the nodes that `nodes` lists."""
     label_separator: Literal[False] | Annotated[str, Field(min_length=1)] | None = None
     """What stands between several labels in a cell; by default `|` or `;`. `false` for nothing."""
     name: Literal[False] | Column | None = None
@@ -80,6 +86,8 @@ class FileSource(Settings):
     """The column of node types; by default, where edges have relations, one headed `type`."""
     features: tuple[Column, ...] | None = None
     """The feature columns; by default all but ids, names, labels and copies of the label."""
+    text_model: Annotated[str, BeforeValidator(str), Field(min_length=1)] | None = None
+    """A sentence model, by folder or name on Hugging Face, for free text; by default TF-IDF."""
     missing: tuple[str, ...] | None = None
     """More marks of a missing label or feature, such as `-999`. With `[]`, `NA` is a class."""
     nodes_side: Literal["source", "target"] | None = None

@@ -47,7 +47,7 @@ def place_columns(graph: Graph) -> Floats:
 def edge_columns(graph: Graph) -> Floats:
     """What the symmetric adjacency hides: in and out apart, the weights, and each relation.
 
-    A plain graph has none. Times are not used: what follows a label would give it away.
+    A plain graph has none.
     """
     fitted = graph.origin or graph
     columns: list[Floats | Ints] = [np.empty((graph.n_nodes, 0))]
@@ -64,6 +64,11 @@ def edge_columns(graph: Graph) -> Floats:
         ends = pairs.T if graph.directed else [pairs.ravel()]
         columns += [np.bincount(each, minlength=graph.n_nodes) for each in ends]
     return np.asarray(np.arcsinh(np.column_stack(columns)))
+
+
+def activity_columns(graph: Graph) -> Floats:
+    """Only where labels have times: without those, what follows a label would give it away."""
+    return np.empty((graph.n_nodes, 0)) if graph.activity is None else graph.activity
 
 
 def _edge_steps(graph: Graph) -> list[sparse.csr_array]:

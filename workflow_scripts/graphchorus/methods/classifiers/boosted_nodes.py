@@ -26,6 +26,7 @@ class BoostedNodes(Classifier):
     steps away, cross-fitted so that no node sees its own. Over 16 features are reduced to 16
     singular vectors and a cross-fitted ridge regression. Nothing assumes that neighbours agree.
     They also see a node's weights, and its edges and the labels there by direction and by relation.
+    Where labels have times, they see its recent activity.
     """
 
     uses = frozenset({"labels", "optional features", "weights", "direction"})
@@ -93,6 +94,7 @@ class _Rows:
         self, graph: Graph, train: Labelled, evidence: Floats, rank: Ints, basis: Floats
     ) -> None:
         from graphchorus.methods.classifiers._descriptions import (
+            activity_columns,
             edge_columns,
             feature_columns,
             labels_by_edge,
@@ -104,6 +106,7 @@ class _Rows:
             feature_columns(graph, basis),
             evidence[:, rank < COMMONEST, 0],
             edge_columns(graph),
+            activity_columns(graph),
         )
         self.of_nodes = np.column_stack(parts).astype(np.float32)
         self.of_classes = np.column_stack([rank, rank[:, None] == np.arange(COMMONEST)]).astype(

@@ -95,6 +95,7 @@ def _rows(
 ) -> tuple[Floats, Floats]:
     """The second ridge's predictions, and what the trees see."""
     from graphchorus.methods.classifiers._descriptions import (
+        activity_columns,
         edge_columns,
         feature_columns,
         labels_by_edge,
@@ -103,7 +104,7 @@ def _rows(
 
     start = evidence @ learned["second"][:-1] + learned["second"][-1]
     parts = start, evidence, place_columns(graph), feature_columns(graph, learned["basis"])
-    by_edge = edge_columns(graph), labels_by_edge(graph, train)[:, 0]
+    by_edge = edge_columns(graph), activity_columns(graph), labels_by_edge(graph, train)[:, 0]
     return start, np.column_stack([*parts, *by_edge]).astype(np.float32)
 
 

@@ -17,6 +17,7 @@ from graphchorus.common.progress_bar import progress_bar
 from graphchorus.common.user_code import reference_to
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.labels import KnownLabels
+from graphchorus.graph.sentences import without_sentences
 from graphchorus.methods.base import Embedder
 from graphchorus.methods.fitted import Fitted
 from graphchorus.methods.vectors import edge_vectors
@@ -67,12 +68,14 @@ class Model:
         """
         from graphchorus.io.newer_events import with_earlier_events
         from graphchorus.io.newer_graphs import matched
+        from graphchorus.steps.embed_texts import with_sentences_like
 
         if not isinstance(graph, Graph):
             kind = type(graph).__name__
             raise InputError(f"with_graph: got a {kind}. Read it with `read_graph` first.")
-        newer = with_earlier_events(matched(graph, self.fitted_graph), self.graph)
-        model = replace(self, newer=newer)
+        held, _ = without_sentences(self.graph)
+        newer = with_earlier_events(matched(graph, self.fitted_graph), held)
+        model = replace(self, newer=with_sentences_like(self.fitted_graph, newer, self.device))
         if model.changes and model.changes.refit_due:
             warnings.warn(str(model.changes), stacklevel=2)
         return model

@@ -7,7 +7,7 @@ from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, lsqr
 from scipy.special import logit
 
-from graphchorus.common.arrays import Floats, Ints
+from graphchorus.common.arrays import Bools, Floats, Ints
 from graphchorus.graph.features import raw_features, standardise_columns
 from graphchorus.graph.graph import Graph
 from graphchorus.tasks.nodes.tables import SEVERAL
@@ -45,11 +45,21 @@ class Evidence:
         weights = lsqr(centred, y - y.mean(), damp=np.sqrt(len(y)) / 10, iter_lim=20)[0]
         effects = x[nodes]
         effects.data = (effects.data - mean[effects.indices]) * weights[effects.indices]
-        effects.data[effects.data < NOTABLE] = 0
         names = self.graph.feature_names or [f"feature {k}" for k in range(x.shape[1])]
         measured = np.bincount(x.indices[x.data != 1], minlength=x.shape[1]) > 0
+        measured &= ~self._of_text
         levels = np.where(measured, np.where(weights > 0, "high ", "low "), "").astype(object)
-        return _named(effects, levels + np.array(names, object))
+        # A sentence model's columns bear one name, and tell something only together.
+        titles, places = np.unique(levels + np.array(names, object), return_inverse=True)
+        effects = effects @ sparse.eye_array(len(titles), format="csr")[places]
+        effects.data[effects.data < NOTABLE] = 0
+        return _named(effects, titles)
+
+    @cached_property
+    def _of_text(self) -> Bools:
+        graph, names = self.graph, self.graph.feature_names or [""]
+        worded = tuple(f"{e['column']}: " for e in graph.feature_encoding if e["kind"] == "words")
+        return np.array([name in graph.texts or name.startswith(worded) for name in names])
 
     @cached_property
     def _features(self) -> sparse.csr_array:

@@ -33,7 +33,8 @@ def held_out_lists(
                 yield HeldOutList(column, held.nodes, held.membership[:, column])
         return
     own, other = truth[part], truth["test" if part == "valid" else "valid"]
+    listed = truth["listed"]
     for column, shown in zip(sought.tolist(), train.membership.T[sought], strict=True):
         hidden, spared = (cells[cells[:, 1] == column, 0] for cells in (own, other))
-        nodes = train.nodes[~shown & ~np.isin(train.nodes, spared)]
+        nodes = listed[~np.isin(listed, np.append(train.nodes[shown], spared))]
         yield HeldOutList(column, nodes, np.isin(nodes, hidden))

@@ -34,10 +34,13 @@ class RankNodes(PredictFromFolds):
         # A temperature alone would pull a rare class towards even odds.
         calibrate = calibration.fit_calibration(unseen[:, sought], truth, multi_label=True)
         chances = calibration.cross_fitted_probabilities(scores, held_out, calibrate)
+        threshold = best_f1_threshold(truth[:, 0], chances[nodes, sought[0]])
+        present, _ = self.fold_scores(inputs, present=True)
+        chances = calibration.cross_fitted_probabilities(present, held_out, calibrate)
         answers = {
             "probabilities": chances,
             "calibration": np.array(calibrate[:2]),
-            "threshold": np.array([best_f1_threshold(truth[:, 0], chances[nodes, sought[0]])]),
+            "threshold": np.array([threshold]),
             **self.fold_answers(inputs, graph.n_nodes),
         }
         meaning = "is calibrated on the known labels, so it holds for nodes that are like those"

@@ -1,5 +1,6 @@
 """Hiding some members of each class, where the other nodes are unknown and not negative."""
 
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -8,10 +9,11 @@ from pydantic import Field
 from graphchorus.common.arrays import Arrays, Bools
 from graphchorus.common.seeding import generator
 from graphchorus.graph.graph import Graph
+from graphchorus.graph.label_times import active_before, matched_times
 from graphchorus.graph.labels import KnownLabels
 from graphchorus.graph.stats import GraphStats
 from graphchorus.tasks.nodes.holdout import SplitLabels, eligible
-from graphchorus.tasks.nodes.splits import Division, NodeSplit
+from graphchorus.tasks.nodes.splits import Division, NodeSplit, TimeNodes
 
 
 class HiddenMembers(NodeSplit):
@@ -59,18 +61,63 @@ class AllMembers(HiddenMembers):
         return Division(*np.split(np.arange(labels.sum()), [labels.sum()] * 2))
 
 
+class LaterMembers(TimeNodes):
+    """The members that were labelled last are ranked among all the nodes that had an edge by then.
+
+    They validate or test at random, since those that validate compete in the same list.
+    """
+
+    @property
+    def shows_valid(self) -> bool:
+        return False
+
+    def cut(self, graph: Graph) -> float:
+        return self.starts(graph)[0]
+
+    def as_known(self, graph: Graph) -> Graph:
+        """The later members are unknown nodes like any other."""
+        assert graph.labels is not None
+        assert graph.label_times is not None
+        earlier = matched_times(graph) < self.cut(graph)
+        times = np.where(earlier, graph.label_times, np.nan)
+        return replace(graph, labels=graph.labels & earlier[:, None], label_times=times)
+
+    def divide(self, graph: Graph, labels: Bools, seed: int) -> Division:
+        """Of the memberships, in the order of `np.argwhere(labels)`."""
+        earlier = np.isin(np.nonzero(labels)[0], super().divide(graph, labels, seed).train)
+        later = generator(seed, "split").permutation(np.flatnonzero(~earlier))
+        valid = int(len(later) * self.valid / (self.valid + self.test))
+        return Division(np.flatnonzero(earlier), *np.split(later, [valid]))
+
+    def description(self) -> str:
+        share = 100 * (self.valid + self.test)
+        return f"the last {share:.3g}% of the members sought among all nodes, from earlier edges"
+
+    def training_share(self, stats: GraphStats) -> float:
+        return stats.nodes / stats.labelled_nodes
+
+
+MemberSplit = HiddenMembers | LaterMembers
+
+
 class SplitMembers(SplitLabels):
     """Its truth has the hidden members of each part, as rows of a node and a class."""
 
     def divided(self, graph: Graph) -> tuple[KnownLabels, Arrays]:
         assert graph.labels is not None
+        listed = observed = self.split.observed(graph)
+        if isinstance(self.split, LaterMembers):
+            listed = active_before(graph, self.split.cut(graph))
         cells = np.argwhere(graph.labels)
-        train, valid, test = (cells[k] for k in self.split.divide(graph, graph.labels, self.seed))
+        parts = (cells[k] for k in self.split.divide(graph, graph.labels, self.seed))
+        train, valid, test = (part[listed[part[:, 0]]] for part in parts)
         shown = np.zeros(graph.labels.shape, bool)
         shown[tuple(train.T)] = True
-        return known_members(graph, shown), {"valid": valid, "test": test}
+        listed = listed & eligible(graph, np.asarray(shown.any(axis=1)))
+        truth = {"valid": valid, "test": test, "listed": np.flatnonzero(listed)}
+        return known_members(graph, shown, observed), truth
 
 
-def known_members(graph: Graph, members: Bools) -> KnownLabels:
-    candidates = eligible(graph, np.asarray(members.any(axis=1)))
+def known_members(graph: Graph, members: Bools, among: Bools | bool = True) -> KnownLabels:
+    candidates = eligible(graph, np.asarray(members.any(axis=1))) & among
     return KnownLabels.of_members(members, np.flatnonzero(candidates))

@@ -16,11 +16,17 @@ from graphchorus.tasks.base.task import cost_of_tables
 from graphchorus.tasks.node_ranking.evaluate import EvaluateRanking
 from graphchorus.tasks.node_ranking.model import RankingModel
 from graphchorus.tasks.node_ranking.predict import LabelByThreshold, RankNodes, RankUnknownNodes
-from graphchorus.tasks.node_ranking.splits import AllMembers, HiddenMembers, SplitMembers
+from graphchorus.tasks.node_ranking.splits import (
+    AllMembers,
+    HiddenMembers,
+    LaterMembers,
+    MemberSplit,
+    SplitMembers,
+)
 from graphchorus.tasks.nodes.folds import FOLDS
 from graphchorus.tasks.nodes.holdout import SplitLabels
 from graphchorus.tasks.nodes.predict import PredictFromFolds
-from graphchorus.tasks.nodes.splits import NodeSplit
+from graphchorus.tasks.nodes.splits import NodeSplit, TimeNodes
 from graphchorus.tasks.nodes.task import Nodes
 
 CONTROLS = ("degree", "random_walk", "features_only")
@@ -67,9 +73,12 @@ class NodeRanking(Nodes):
         return ""
 
     def split(self, dataset: Dataset) -> NodeSplit:
-        if not _has_negatives(dataset.stats) and "kind" not in (self.config.split or ()):
+        named = "kind" in (self.config.split or ())
+        if not (_has_negatives(dataset.stats) or named or self.splits_by_time(dataset)):
             return self.parse_split("members")
         split = super().split(dataset)
+        if not _has_negatives(dataset.stats) and isinstance(split, TimeNodes):
+            return LaterMembers(valid=split.valid, test=split.test)
         if dataset.stats.classes == 1 and not isinstance(split, HiddenMembers):
             raise InputError(
                 f"{self.where}.split: the dataset {dataset.name!r} has one class and no negatives. "
@@ -83,7 +92,7 @@ class NodeRanking(Nodes):
         return split
 
     def splitter(self, split: NodeSplit) -> type[SplitLabels]:
-        return SplitMembers if isinstance(split, HiddenMembers) else SplitLabels
+        return SplitMembers if isinstance(split, MemberSplit) else SplitLabels
 
     def evaluator(self, dataset: Dataset, **fields: Any) -> EvaluateRanking:
         cells = dataset.stats.nodes * dataset.stats.classes
@@ -112,7 +121,7 @@ class NodeRanking(Nodes):
         return self.plan_model(dataset, lambda spec: [view.parts_of(spec)], answers)
 
     def _hides_members(self, dataset: Dataset) -> bool:
-        return isinstance(self.split(dataset), HiddenMembers)
+        return isinstance(self.split(dataset), MemberSplit)
 
     def _all_members(self, dataset: Dataset) -> View:
         return self.holdout(dataset, AllMembers(), self.seeds[0])[1]
@@ -123,8 +132,11 @@ class NodeRanking(Nodes):
         stats, specs, split = dataset.stats, self.contenders(dataset), HiddenMembers(valid=False)
         count = 1 if stats.classes >= MANY_CLASSES and not stats.sought_nodes else FOLDS
         folds = [self.holdout(dataset, split, FOLDS * self.seeds[0] + k) for k in range(count)]
-        views = [*(view for _, view in folds), self._all_members(dataset)]
-        scores = {name: [view.result(spec) for view in views] for name, spec in specs.items()}
+        final = self._all_members(dataset)
+        scores = {
+            name: [*(view.result(spec) for _, view in folds), self.present_scores(final, spec)]
+            for name, spec in specs.items()
+        }
         cells = stats.nodes * stats.classes
         return RankUnknownNodes(
             name=dataset.step.name,

@@ -25,16 +25,19 @@ class PredictValues(PredictFromFolds):
     def run(self, inputs: Inputs) -> Outputs:
         graph, choice = inputs.load(self.graph), inputs.load(self.scores.choice)
         assert graph.values is not None
-        known = graph.values[labelled := graph.labelled]
-        scale = ValueScale.of(known)
+        scale = ValueScale.of(graph.values[graph.labelled])
+        scores, held_out = self.fold_scores(inputs)
+        known = graph.values[labelled := np.sort(np.concatenate(held_out))]
         answers = {
             "scale": np.array(scale),
             "fold_scales": np.array([inputs.load(truth)["scale"] for truth in self.truths]),
             **self.fold_answers(inputs, graph.n_nodes),
         }
-        answers["scaled"] = z = cross_fitted_values(*self.fold_scores(inputs), answers)
+        z = cross_fitted_values(scores, held_out, answers)
         answers["margin"] = np.array(conformal_margin(z[labelled] - scale.scaled(known)))
-        table = predicted_values(graph, z, answers, self.uses_features[choice["winner"]])
+        answers["scaled"] = cross_fitted_values(*self.fold_scores(inputs, present=True), answers)
+        uses_features = self.uses_features[choice["winner"]]
+        table = predicted_values(graph, answers["scaled"], answers, uses_features)
         error, guessed = (
             value_estimate("mae", known, own).value
             for own in (scale.restored(z[labelled]), np.asarray(np.median(known)))

@@ -15,7 +15,7 @@ from graphchorus.tasks.node_values.holdout import SplitValues
 from graphchorus.tasks.node_values.model import ValueModel
 from graphchorus.tasks.node_values.predict import PredictValues
 from graphchorus.tasks.nodes.holdout import SplitLabels
-from graphchorus.tasks.nodes.splits import FractionNodes, ListedNodes, NodeSplit
+from graphchorus.tasks.nodes.splits import FractionNodes, ListedNodes, NodeSplit, TimeNodes
 from graphchorus.tasks.nodes.task import Nodes
 
 FEWEST_VALUES = 10
@@ -25,7 +25,7 @@ FEWEST_VALUES = 10
 class NodeValues(Nodes):
     role = Regressor
     label_kind = "values"
-    splits: ClassVar = {"fraction": FractionNodes, "files": ListedNodes}
+    splits: ClassVar = {"fraction": FractionNodes, "files": ListedNodes, "time": TimeNodes}
     known_metrics = default_metrics = ("r2", "rmse", "mae", "spearman")
     methods = DefaultMethods(
         ("mean", "features_only", *CORE_MEMBERS[Regressor]),
@@ -56,9 +56,7 @@ class NodeValues(Nodes):
         return None
 
     def usual_metrics(self) -> tuple[str, ...]:
-        # Under a long tail, r2 tells only how a few nodes fared.
-        skewed = any(dataset.stats.skewed_values for dataset in self.datasets)
-        return ("spearman", "r2", "rmse", "mae") if skewed else self.default_metrics
+        return self.default_metrics
 
     def class_names(self, dataset: Dataset) -> str:
         return ""

@@ -4,16 +4,20 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any, ClassVar
 
+from graphchorus.common.arrays import Arrays
 from graphchorus.common.errors import InputError
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.costs import Cost
+from graphchorus.methods.registry import MethodSpec
 from graphchorus.steps.datasets import Dataset
+from graphchorus.steps.step import Artifact
 from graphchorus.steps.user_files import user_files
 from graphchorus.steps.views import View
 from graphchorus.tasks.base.task import Task
+from graphchorus.tasks.nodes.censoring import CensorGraph
 from graphchorus.tasks.nodes.evaluate import EvaluateLabels
 from graphchorus.tasks.nodes.holdout import Labelling, SplitLabels
-from graphchorus.tasks.nodes.splits import NodeSplit
+from graphchorus.tasks.nodes.splits import NodeSplit, TimeNodes
 
 
 class Classification(Task[NodeSplit]):
@@ -66,8 +70,23 @@ class Classification(Task[NodeSplit]):
             files=user_files(dict(split), f"{self.where}.split"),
             cost=Cost.for_size(dataset.stats),
         )
-        stats = self.as_learned(dataset.stats, split)
-        return step, View(step.subject, stats, seed, dataset.structure, step.known)
+        stats, visible = self.as_learned(dataset.stats, split), dataset.structure
+        if stats.label_times and step.labelling == "nodes":
+            visible = CensorGraph(
+                name=dataset.step.name,
+                subject=f"{dataset.name}, as it was when labelled",
+                graph=dataset.graph,
+                split=split if isinstance(split, TimeNodes) else None,
+                cost=step.cost,
+            ).labelled
+        return step, View(step.subject, stats, seed, visible, step.known)
+
+    def present_scores(self, view: View, spec: MethodSpec) -> Artifact[Arrays]:
+        """With label times, the fit is carried to the graph that a user would ask about."""
+        if not isinstance(censored := view.graph.step, CensorGraph):
+            return view.result(spec)
+        present = replace(view, graph=censored.present, subject=f"{view.subject}, brought forward")
+        return present.carried(spec, view)
 
     def plan_evaluation(self, dataset: Dataset, seed: int) -> EvaluateLabels:
         self._refuse_blind_tuning(dataset)
@@ -77,6 +96,8 @@ class Classification(Task[NodeSplit]):
             newer = replace(view, graph=split.newer, subject=f"{view.subject}, with its test nodes")
             view = replace(view, graph=split.training_graph, labels=split.training_labels)
             scores = {name: newer.carried(spec, view) for name, spec in specs.items()}
+        elif isinstance(split.split, TimeNodes):
+            scores = {name: self.present_scores(view, spec) for name, spec in specs.items()}
         else:
             scores = {name: view.result(spec) for name, spec in specs.items()}
         return self.evaluator(

@@ -1,11 +1,13 @@
 """Dividing the labels: those that classifiers may see are saved apart from the test truth."""
 
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
 
 from graphchorus.common.arrays import Arrays, Bools, Ints
 from graphchorus.graph.graph import Graph
+from graphchorus.graph.label_times import as_labelled
 from graphchorus.graph.labels import KnownLabels
 from graphchorus.steps.step import Artifact, Inputs, Output, Outputs, Step
 from graphchorus.tasks.nodes.splits import NodeSplit
@@ -32,6 +34,8 @@ class SplitLabels(Step):
         """What methods see, and the truth."""
         labels = graph.edge_labels if self.labelling == "column" else graph.labels
         assert labels is not None
+        if self.labelling != "nodes":
+            graph = replace(graph, label_times=None)
         if self.labelling == "ends":
             labels = np.asarray(labels[graph.edges].any(axis=1))
         known, test, columns = self.split.split(graph, labels, self.seed)
@@ -42,6 +46,8 @@ class SplitLabels(Step):
         outputs: Outputs = {self.known: known.to_arrays(), self.truth: truth}
         if not self.split.inductive:
             return outputs
+        if graph.label_times is not None:
+            graph = as_labelled(graph)
         kept = np.setdiff1d(np.arange(graph.n_nodes), truth["test_nodes"])
         numbers = np.full(graph.n_nodes, -1)
         numbers[kept], before = np.arange(len(kept)), graph.subgraph(kept)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,8 @@ import numpy as np
 from graphchorus.common.arrays import Bools, Floats, Ints
 from graphchorus.common.errors import InputError
 from graphchorus.common.seeding import generator
-from graphchorus.graph.graph import TEST, TRAIN, UNUSED, VALID
+from graphchorus.graph.graph import TEST, TRAIN, UNUSED, VALID, Graph
+from graphchorus.graph.label_times import as_labelled, as_present
 from graphchorus.graph.labels import KnownLabels, Labelled
 from graphchorus.methods.base import reads_features
 from graphchorus.tasks.base.model import Model, Questions
@@ -76,10 +78,17 @@ class NodeModel(Model):
         return KnownLabels(*(Labelled(nodes, labels[nodes], several) for nodes in parts))
 
     @cached_property
+    def structure(self) -> Graph:
+        if self.fitted_graph.label_times is None:
+            return self.graph.structure()
+        return replace(as_present(self.graph), origin=as_labelled(self.fitted_graph))
+
+    @cached_property
     def _parts(self) -> Ints:
         """Folds × the newer graph's nodes. A label that is new is held out from one fold too."""
         parts, labelled = self.graph.from_origin(self.answers()["parts"].T).T, self.graph.labelled
-        new = generator(0, "folds").permutation(np.flatnonzero(labelled & ~parts.any(axis=0)))
+        new = np.flatnonzero(labelled & ~self.graph.from_origin(self.fitted_graph.labelled))
+        new = generator(0, "folds").permutation(new)
         parts[:, ~labelled], parts[:, new] = UNUSED, TRAIN
         parts[np.arange(len(new)) % len(parts), new] = TEST
         return parts

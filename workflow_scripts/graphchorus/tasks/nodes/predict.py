@@ -25,12 +25,14 @@ class PredictFromFolds(Prediction):
     truths: Sequence[Artifact[Arrays]]
     """Of each fold."""
     scores: Chosen[Sequence[Artifact[Arrays]]]
+    """Of each fold; and then, where labels have times, of each fold on the present graph."""
     uses_features: Mapping[str, bool]
 
-    def fold_scores(self, inputs: Inputs) -> tuple[list[Floats], list[Ints]]:
+    def fold_scores(self, inputs: Inputs, present: bool = False) -> tuple[list[Floats], list[Ints]]:
         """Each fold's scores in the graph's order of classes, and the nodes that it held out."""
         truths = list(map(inputs.load, self.truths))
-        results = map(inputs.load, self.scores.of_winner(inputs))
+        saved = self.scores.of_winner(inputs)
+        results = map(inputs.load, saved[-len(truths) :] if present else saved[: len(truths)])
         scores = [
             in_graph_order(r["scores"], t["columns"]) for r, t in zip(results, truths, strict=True)
         ]
@@ -69,6 +71,8 @@ class PredictLabels(PredictFromFolds):
         probabilities = calibration.cross_fitted_probabilities(scores, held_out, calibrate)
         # The known nodes' probabilities are out of fold, so they serve as validation data.
         threshold = f1_threshold(probabilities[nodes], graph.labels[nodes]) if several else None
+        present, _ = self.fold_scores(inputs, present=True)
+        probabilities = calibration.cross_fitted_probabilities(present, held_out, calibrate)
         uses_features = self.uses_features[choice["winner"]]
         table = predicted_labels(graph, probabilities, uses_features, threshold)
         answers = {

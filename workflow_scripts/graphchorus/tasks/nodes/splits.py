@@ -12,6 +12,7 @@ from graphchorus.common.errors import InputError
 from graphchorus.common.seeding import generator
 from graphchorus.common.settings import Settings
 from graphchorus.graph.graph import TEST, TRAIN, VALID, Graph
+from graphchorus.graph.label_times import active_before, matched_times
 from graphchorus.graph.labels import KnownLabels, Labelled
 from graphchorus.graph.stats import GraphStats
 
@@ -54,9 +55,26 @@ class NodeSplit(Settings):
         """About what share of the labels trains, for the estimates of time and memory."""
         return stats.training_share
 
+    def cut(self, graph: Graph) -> float:
+        """The time from which all edges are hidden."""
+        return np.inf
+
+    def as_known(self, graph: Graph) -> Graph:
+        """With the labels whose times the other nodes' are matched to."""
+        return graph
+
+    def observed(self, graph: Graph) -> Bools:
+        """With label times, the nodes that had an edge by then. Any other may not have existed."""
+        if graph.label_times is None:
+            return np.ones(graph.n_nodes, bool)
+        times = matched_times(self.as_known(graph))
+        return active_before(graph, np.minimum(times, self.cut(graph)))
+
     def split(self, graph: Graph, labels: Bools, seed: int) -> DividedLabels:
-        labelled = labels.sum(axis=1) > 0
-        train, valid, test = (np.sort(n[labelled[n]]) for n in self.divide(graph, labels, seed))
+        usable = labelled = labels.sum(axis=1) > 0
+        if graph.label_times is not None:
+            usable = labelled & self.observed(graph)
+        train, valid, test = (np.sort(n[usable[n]]) for n in self.divide(graph, labels, seed))
         for part, nodes in (("training", train), ("testing", test)):
             if not len(nodes):
                 raise InputError(
@@ -170,6 +188,57 @@ class FractionNodes(NodeSplit):
 
     def training_share(self, stats: GraphStats) -> float:
         return self.train
+
+
+class TimeNodes(NodeSplit):
+    """The nodes that were labelled last test, and no edge from that time onward is seen.
+
+    It needs the dataset key `label_time`. Labels of one time stay together.
+    """
+
+    kind: Literal["time"] = "time"
+    inductive: Literal[False] = False
+    """The cut hides all later nodes already."""
+    valid: float = Field(0.2, ge=0, lt=1)
+    """About the share that validates: those labelled just before the test nodes."""
+    test: float = Field(0.2, gt=0, lt=1)
+    """About the share that tests."""
+
+    @model_validator(mode="after")
+    def _leave_some_to_train(self) -> Self:
+        if self.valid + self.test >= 1:
+            raise ValueError("valid and test must add up to less than 1.")
+        return self
+
+    @property
+    def parts(self) -> tuple[str, ...]:
+        return ("valid", "test") if self.valid else ("test",)
+
+    def starts(self, graph: Graph) -> tuple[float, float]:
+        """The first times of the validation labels and of the test labels."""
+        times, counts = np.unique(matched_times(graph)[graph.labelled], return_counts=True)
+        if len(times) <= (first := len(self.parts)):
+            raise InputError(
+                f"split: a split by time needs {first + 1} different label times, and the classes "
+                f"share {len(times)}. Set `split: {{kind: fraction}}`."
+            )
+        later = counts[::-1].cumsum()[::-1] / counts.sum()
+        test = first + np.abs(later[first:] - self.test).argmin()
+        valid = 1 + np.abs(later[1:test] - self.valid - self.test).argmin() if self.valid else test
+        return float(times[valid]), float(times[test])
+
+    def cut(self, graph: Graph) -> float:
+        return self.starts(graph)[1]
+
+    def divide(self, graph: Graph, labels: Bools, seed: int) -> Division:
+        parts = np.searchsorted(self.starts(graph), matched_times(graph), "right")
+        return Division(*(np.flatnonzero(parts == part) for part in range(3)))
+
+    def description(self) -> str:
+        return f"the last {100 * self.test:g}% of the labels predicted from earlier edges"
+
+    def training_share(self, stats: GraphStats) -> float:
+        return 1 - self.valid - self.test
 
 
 class ListedNodes(NodeSplit):

@@ -30,6 +30,7 @@ from graphchorus.tasks.nodes.splits import (
     NodeSplit,
     PerClassNodes,
     PublicNodes,
+    TimeNodes,
 )
 
 SECONDS_FOR_AN_EXTRA = 90
@@ -45,6 +46,7 @@ class Nodes(Classification):
         "per_class": PerClassNodes,
         "public": PublicNodes,
         "files": ListedNodes,
+        "time": TimeNodes,
     }
     default_metrics: ClassVar[tuple[str, ...]] = ("accuracy", "macro_f1")
     methods = DefaultMethods(
@@ -101,13 +103,23 @@ class Nodes(Classification):
     def split(self, dataset: Dataset) -> NodeSplit:
         if dataset.stats.public_splits and set(self.config.split or ()) <= {"inductive"}:
             return self.parse_split("public")
-        split = super().split(dataset)
+        split = self.parse_split("time" if self.splits_by_time(dataset) else "fraction")
+        if isinstance(split, TimeNodes) and not dataset.stats.label_times:
+            raise InputError(
+                f"{self.where}.split: the dataset {dataset.name!r} does not say when its labels "
+                "were given. Name that column in its key `label_time`, or choose the kind fraction."
+            )
         if isinstance(split, PublicNodes) and not dataset.stats.public_splits:
             raise InputError(
                 f"{self.where}.split: the dataset {dataset.name!r} has no public split. "
                 "Choose the kind per_class, fraction or files."
             )
         return split
+
+    def splits_by_time(self, dataset: Dataset) -> bool:
+        """Whether that is the default, and the split's keys do not call for another kind."""
+        fits = set(self.config.split or ()) <= {"valid", "test"}
+        return fits and dataset.stats.label_times >= FOLDS
 
     def choice(self, dataset: Dataset) -> ChooseByMetric:
         members = self.in_the_running(dataset, "valid" in self.split(dataset).parts)
@@ -135,6 +147,8 @@ class Nodes(Classification):
     def _prediction(self, dataset: Dataset) -> PredictFromFolds:
         specs, folds = self.contenders(dataset), self._folds(dataset)
         scores = {m: [view.result(spec) for _, view in folds] for m, spec in specs.items()}
+        for name, spec in specs.items() if dataset.stats.label_times else ():
+            scores[name] += [self.present_scores(view, spec) for _, view in folds]
         return self.predictor(
             name=dataset.step.name,
             subject=dataset.name,
