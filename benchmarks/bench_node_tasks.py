@@ -1,4 +1,4 @@
-"""The default methods of `node_ranking` and `node_values` against the published figures.
+"""The default methods of the tasks of nodes against the published figures.
 
 Run as `python -m benchmarks.bench_node_tasks [part ...] [--splits N]`.
 """
@@ -18,13 +18,16 @@ from graphchorus.methods.registry import Registry
 from graphchorus.tasks.node_ranking.splits import HiddenMembers
 
 COUNTIES = {"election": 0.75, "income": 0.80, "education": 0.72, "unemployment": 0.78}
+CITATIONS = {"cora": 0.855, "citeseer": 0.75, "pubmed": 0.825}
 WITHOUT_LABELS = {"method": "residual_sage", "label_inputs": False}
 
 
-def evaluated(name, task, metric, splits, least, methods=("chorus",)):
+def evaluated(name, task, metric, splits, least, methods=("chorus",), effort="standard"):
     """Each method's test score with its 95% interval. The first must reach `least`."""
     started, graph = time.process_time(), gc.read_graph(builtin=name)
-    ranking = gc.evaluate(graph, task, list(methods), metrics=[metric], seeds=splits).ranking
+    ranking = gc.evaluate(
+        graph, task, list(methods), effort, metrics=[metric], seeds=splits
+    ).ranking
     print(f"{name}, {metric}: {(time.process_time() - started) / splits:.0f} CPU s a split")
     print(ranking[["method", "mean", "low", "high"]].round(4).to_string(index=False), flush=True)
     chorus = ranking.loc[ranking["method"] == "chorus", "mean"]
@@ -87,6 +90,15 @@ def counties(splits):
     return all(reached)
 
 
+def citations(splits):
+    """On the one public split, so three seeds are enough. No validation label trains a member."""
+    reached = [
+        evaluated(name, "nodes", "accuracy", min(splits, 3), least, effort="thorough")
+        for name, least in CITATIONS.items()
+    ]
+    return all(reached)
+
+
 def coverage(splits):
     """Of the intervals, on a fifth of the counties whose values `fit` was not given."""
     shares = []
@@ -127,7 +139,7 @@ def hit_chances(splits):
 def main():
     parts = {
         f.__name__: f
-        for f in (genes, minesweeper, tolokers, reddit, counties, coverage, hit_chances)
+        for f in (genes, minesweeper, tolokers, reddit, counties, citations, coverage, hit_chances)
     }
     parser = argparse.ArgumentParser()
     parser.add_argument("parts", nargs="*", default=[*parts])

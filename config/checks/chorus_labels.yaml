@@ -10,22 +10,13 @@ datasets:
   pubmed: {builtin: pubmed}
   texas: {builtin: texas}
   actor: {builtin: actor}
-  tolokers: {builtin: tolokers}
   usa_airports: {builtin: usa_airports}
   ppi: {builtin: ppi}
-
-methods:
-  gcn: {row_norm: l1, weight_decay: 0.0005, width: 16}
-  gat: &for_cora {row_norm: l1, weight_decay: 0.0005}
-  appnp: *for_cora
-  grand: *for_cora
-  gcnii: {<<: *for_cora, convolution_decay: 0.01}
-  sgc: {row_norm: l1, weight_decay: 0.00005}
 
 experiments:
   one_label:
     task: nodes
-    datasets: [cora, citeseer, pubmed, actor, tolokers, usa_airports]
+    datasets: [cora, citeseer, pubmed, actor, usa_airports]
     metrics: [accuracy, auc]
     seeds: 3
   few_nodes:

@@ -7,6 +7,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 from scipy.special import expit, softmax
+from sklearn.linear_model import Ridge
 
 from graphchorus.evaluation.decisions import f1_threshold
 from graphchorus.evaluation.labels import label_estimate
@@ -55,11 +56,24 @@ def test_independent_members_are_pooled_however_confident_and_useless_ones_are_n
     assert sum(notes["weights"][3:]) < 0.15
 
 
-def test_on_thin_evidence_the_best_member_speaks_alone():
+def test_on_thin_evidence_a_clearly_best_member_has_all_the_weight():
     members = [member(0, 1), member(3, 0), member(0.3, 2)]
     scores, notes = chorus(members, valid=VALID[:20])
-    assert notes == {"weights": [0, 1, 0], "smoothing": {}}
+    assert_allclose(notes["weights"], [0, 1, 0], atol=0.01)
     assert accuracy(scores) > accuracy(members[1]) - 0.01
+
+
+def test_on_thin_evidence_members_that_keep_up_are_still_pooled():
+    members = [member(1.2, k) for k in range(3)]
+    for valid in VALID[:120].reshape(8, 15):
+        assert max(chorus(members, valid=valid)[1]["weights"]) < 0.95
+
+
+def test_self_training_is_a_ridge_regression_of_all_nodes_on_their_words():
+    neighbours = label_chorus.Neighbours(with_words(RANDOM, CLASSES), multi_label=False)
+    x, targets = neighbours.words.toarray(), member(1.2, 0).astype(float)
+    expected = Ridge(label_chorus.PENALTY).fit(x, targets).predict(x) - targets.mean(axis=0)
+    assert_allclose(neighbours.self_trained(targets)[0], 3 * expected, atol=1e-3)
 
 
 @pytest.mark.parametrize("count", [3, 8])

@@ -122,9 +122,11 @@ def test_each_trial_is_a_step_and_a_sample_of_the_grid_is_the_same_in_every_run(
 
 def test_the_classifiers_follow_the_features_and_an_extra_runs_only_where_it_is_cheap():
     bare = selection(SMALL, "thorough", "nodes")
-    assert set(bare.left_out) == {"features_only", "grand", "gcnii"}
+    assert set(bare.left_out) == {"features_only", "grand", "cca_ssg"}
     wordy = replace(SMALL, features=500, feature_entries=20_000)
-    assert not selection(wordy, "thorough", "nodes").left_out
-    larger = selection(replace(wordy, nodes=20_000, edges=50_000), "thorough", "nodes")
-    assert "seldom adds" in larger.left_out["gcnii"]
+    assert set(selection(wordy, "thorough", "nodes").left_out) == {"grand"}
+    wordy = replace(wordy, labelled_nodes=50)
+    assert set(selection(wordy, "thorough", "nodes").left_out) == {"residual_sage"}
+    larger = selection(replace(wordy, nodes=80_000, edges=200_000), "thorough", "nodes")
+    assert "seldom adds" in larger.left_out["cca_ssg"]
     assert "grand" in larger.specs["chorus"].members

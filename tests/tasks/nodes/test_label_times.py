@@ -152,7 +152,10 @@ def test_every_task_of_nodes_takes_label_times(task, labels, keys):
         (lambda: read(USUAL, label_time="label_time", time=False), "the edges have no times"),
         (lambda: read(USUAL, when=WHEN - 2 * END), "count time alike"),
         (lambda: read(USUAL, when=np.where(FLAGGED, "soon", "")), "`label_time: false`"),
-        (lambda: read(USUAL, when=np.nan, label_time="label_time"), "no time for any labelled node"),
+        (
+            lambda: read(USUAL, when=np.nan, label_time="label_time"),
+            "no time for any labelled node",
+        ),
         (
             lambda: scores(read(USUAL, label_time=False), ["degree"], split={"kind": "time"}),
             "its key `label_time`",

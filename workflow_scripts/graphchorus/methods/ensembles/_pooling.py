@@ -14,8 +14,6 @@ WEIGHT_SPREAD, BIAS_SPREAD = 0.1, 0.3
 """The prior's standard deviations: of a member's share of the pool, and of a class's bias."""
 TOLERANCE = 1.5
 """A member's prior share falls off, as a bell curve this wide, with its lag in standard errors."""
-POOLING_BAR = 1
-"""The standard errors by which the pool must beat the best member."""
 
 
 def bounded_logits(scores: Floats, multi_label: bool) -> Floats:
@@ -76,11 +74,7 @@ class Stacker:
         """Calibrate each member, then pool them, starting from those that keep up with the best."""
         alone = [self.fit(each[None], np.ones(1), 1) for each in members]
         scales = np.array([pool.weights[0] for pool in alone])
-        first = int(np.argmin([pool.losses.sum() for pool in alone]))
-        best = alone[first]
+        best = min(alone, key=lambda pool: pool.losses.sum())
         lags = np.array([best.lead_over(pool.losses) for pool in alone])
         shares = np.exp(-((lags / TOLERANCE) ** 2) / 2)
-        pool = self.fit(members, scales * shares / shares.sum(), WEIGHT_SPREAD * scales + 1e-9)
-        if pool.lead_over(best.losses) > POOLING_BAR:
-            return pool
-        return best._replace(weights=scales * (np.arange(len(scales)) == first))
+        return self.fit(members, scales * shares / shares.sum(), WEIGHT_SPREAD * scales + 1e-9)

@@ -19,9 +19,12 @@ FEWEST_NODES = 3
 """With fewer validation labels than this, the members count alike."""
 MOST_CELLS = 100_000
 """A sample of the validation nodes keeps nodes × classes within this."""
-SMOOTHING_SPREAD = 0.2
+SMOOTHING_SPREAD = 1
 SMOOTHING_BAR = 2
 """The standard errors by which the neighbours must lower the validation loss."""
+PENALTY, SOLVER_STEPS = 5, 10
+"""Of the ridge regression that learns the words from every node's predicted classes."""
+SPREAD_STEPS, RESTART = 4, 0.3
 
 
 class Neighbours:
@@ -40,7 +43,7 @@ class Neighbours:
         """Logits to add, from every node's probabilities. An isolated node uses its own."""
         usual = predicted.mean(axis=0)
         usual_logits = bounded_logits(usual, self.multi_label)
-        near = np.where(self.isolated[:, None], predicted, self.mean @ predicted)
+        near = self._near(predicted)
         terms: dict[str, Floats] = {"graph": bounded_logits(near, self.multi_label) - usual_logits}
         if self.words is not None:
             users = self.words.T.sign()
@@ -50,11 +53,39 @@ class Neighbours:
             )
         return terms
 
+    def self_trained(self, targets: Floats) -> list[Floats]:
+        """A ridge regression's fit of these to the words; and that fit, spread by PageRank.
+
+        A few labels show a few words. Predictions for all nodes show all the others.
+        """
+        from scipy.sparse.linalg import LinearOperator, cg
+
+        if (x := self.words) is None:
+            return []
+        shape, size = (x.shape[1], targets.shape[1]), x.shape[1] * targets.shape[1]
+
+        def fitted(weights: Floats) -> Floats:
+            scores = x @ weights.reshape(shape)
+            return np.asarray(scores - scores.mean(axis=0))
+
+        gram = LinearOperator(
+            (size, size), lambda w: (x.T @ fitted(w)).ravel() + PENALTY * w, dtype=float
+        )
+        moments = (x.T @ (targets - targets.mean(axis=0))).ravel()
+        # Probabilities vary about a third as much as logits.
+        spread = own = 3 * fitted(cg(gram, moments, maxiter=SOLVER_STEPS)[0])
+        for _ in range(SPREAD_STEPS):
+            spread = RESTART * own + (1 - RESTART) * self._near(spread)
+        return [own, spread]
+
     def beside(self, logits: Floats, train: Labelled) -> Floats:
         """Each node's own logits, and then each kind of its neighbours'."""
-        predicted = probabilities(logits, self.multi_label)
-        predicted[train.nodes] = train.membership
-        return np.array([logits, *self.logits(predicted).values()])
+        predicted, sharpened = (probabilities(k * logits, self.multi_label) for k in (1, 2))
+        predicted[train.nodes] = sharpened[train.nodes] = train.membership
+        return np.array([logits, *self.logits(predicted).values(), *self.self_trained(sharpened)])
+
+    def _near(self, values: Floats) -> Floats:
+        return np.where(self.isolated[:, None], values, self.mean @ values)
 
 
 class LabelChorus(Classifier):
@@ -68,8 +99,8 @@ class LabelChorus(Classifier):
 
     def cost(self, stats: GraphStats) -> Cost:
         cells = stats.nodes * stats.classes
-        spreading = stats.classes * (stats.edges + stats.feature_entries) / 5e7
-        return Cost.for_size(stats).plus(cells / 7000, 0.5 + cells / 1e6 + spreading)
+        spreading = stats.classes * (stats.edges + 10 * stats.feature_entries) / 5e7
+        return Cost.for_size(stats).plus(cells / 5000, 0.5 + cells / 1e6 + spreading)
 
     def classify(self, graph: Graph, labels: KnownLabels, context: Context) -> Floats:
         members, valid = context.members("scores"), labels.valid
@@ -88,6 +119,7 @@ class LabelChorus(Classifier):
         context.learned.update(learned)
         context.notes["weights"] = learned["shares"].tolist()
         smoothing = learned["smoothing"][1:].tolist()
+        smoothing[1:] = [sum(smoothing[1:])] if smoothing[1:] else []
         context.notes["smoothing"] = dict(zip(("graph", "features"), smoothing, strict=False))
         for fold in range(FOLDS):
             hidden = np.arange(len(valid)) % FOLDS == fold
@@ -152,4 +184,6 @@ def _fit_smoothing(stacked: Floats, labels: KnownLabels) -> dict[str, Floats]:
 
 
 def _smoothed(stacked: Floats, learned: Arrays) -> Floats:
-    return np.asarray(np.tensordot(learned["smoothing"], stacked, 1) + learned["smoothing_bias"])
+    weights = learned["smoothing"]
+    # A stored model may have weights for the first kinds alone.
+    return np.asarray(np.tensordot(weights, stacked[: len(weights)], 1) + learned["smoothing_bias"])

@@ -40,8 +40,7 @@ class NodeRanking(Nodes):
     default_metrics = ("ap", "precision@20", "recall@100", "auc")
     methods = DefaultMethods(
         (*CONTROLS, "association", "boosted_nodes", "sgc", "spectral"),
-        ("residual_sage", "node2vec"),
-        ("gcn",),
+        ("residual_sage",),
         essential=("association",),
     )
     model = RankingModel

@@ -29,8 +29,7 @@ class NodeValues(Nodes):
     known_metrics = default_metrics = ("r2", "rmse", "mae", "spearman")
     methods = DefaultMethods(
         ("mean", "features_only", *CORE_MEMBERS[Regressor]),
-        ("residual_sage", "node2vec"),
-        ("gcn",),
+        ("residual_sage",),
         essential=CORE_MEMBERS[Regressor],
     )
     model = ValueModel

@@ -51,8 +51,8 @@ class Nodes(Classification):
     default_metrics: ClassVar[tuple[str, ...]] = ("accuracy", "macro_f1")
     methods = DefaultMethods(
         ("majority", "features_only", *CORE_MEMBERS[Classifier]),
-        ("gcn", "grand", "residual_sage", "node2vec"),
-        ("appnp", "gcnii", "el_gnn", "struc2vec"),
+        ("gcn", "grand", "residual_sage"),
+        ("appnp", "cca_ssg", "node2vec"),
         essential=CORE_MEMBERS[Classifier],
     )
     model: ClassVar[type[Model]] = NodeModel
@@ -76,9 +76,9 @@ class Nodes(Classification):
         many = stats.training_labels >= MANY_LABELS * stats.classes
         if name == "residual_sage" and not many:
             return f"needs {MANY_LABELS} training labels a class"
-        if name == "grand" and many and effort == "standard" and stats.features >= NARROW:
+        if name == "grand" and many and stats.features >= NARROW:
             return f"is slow, and adds little from {MANY_LABELS} training labels a class"
-        if name in ("grand", "gcnii") and stats.features < NARROW:
+        if name in ("grand", "cca_ssg") and stats.features < NARROW:
             return f"is made for rich node features, and this graph has under {NARROW}"
         seconds = cost_of_a_fit(spec, stats).seconds
         if name in cls.methods.thorough and seconds > SECONDS_FOR_AN_EXTRA:
