@@ -108,6 +108,16 @@ def test_a_number_beside_the_vectors_is_not_drowned_and_a_text_is_one_piece_of_e
     assert ranked.query("known_label == 'music'")["telling_features"].mode().item() == "title"
 
 
+def test_nodes_that_the_latest_events_leave_out_keep_their_vectors():
+    events = LINKS.assign(time=range(150))
+    model = gc.fit(gc.read_graph(events, nodes=PAGES, text_model=MODEL), "links", "jaccard")
+    latest = pd.DataFrame({"source": [56, 57], "target": [57, 3], "time": 200})
+    graph = model.with_graph(gc.read_graph(latest, nodes=NEW)).graph
+    features = graph.features.toarray()[np.argsort(graph.id_values)]
+    assert_allclose(features[:56], model.graph.features.toarray())
+    assert_allclose(np.linalg.norm(features[56:, 1:], axis=1), 1, atol=1e-4)
+
+
 def test_a_moved_folder_serves_and_another_model_is_refused(saved, tmp_path):
     shutil.copytree(saved, own := tmp_path / "own")
     model = gc.fit(read(text_model=own), "links", "boosted_pairs")

@@ -151,7 +151,7 @@ def test_every_task_of_nodes_takes_label_times(task, labels, keys):
     [
         (lambda: read(USUAL, label_time="label_time", time=False), "the edges have no times"),
         (lambda: read(USUAL, when=WHEN - 2 * END), "count time alike"),
-        (lambda: read(USUAL, when=np.where(FLAGGED, "soon", "")), "`label_time: false`"),
+        (lambda: read(USUAL, when=np.where(FLAGGED, "2024-05-01", "")), "numbers, unlike those"),
         (
             lambda: read(USUAL, when=np.nan, label_time="label_time"),
             "no time for any labelled node",

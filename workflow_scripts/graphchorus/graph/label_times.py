@@ -48,9 +48,8 @@ def as_present(graph: Graph, cut: float = np.inf) -> Graph:
 def active_before(graph: Graph, times: Floats | float) -> Bools:
     """Which nodes have a row before their time."""
     assert graph.rows is not None
-    assert graph.rows.times is not None
     first = np.full(graph.n_nodes, np.inf)
-    np.minimum.at(first, graph.rows.pairs.ravel(), graph.rows.times.repeat(2))
+    np.minimum.at(first, graph.rows.pairs.ravel(), graph.times.repeat(2))
     return np.asarray(first < times)
 
 

@@ -188,7 +188,7 @@ def _values(graph: Graph, fitted: Graph, described: Bools) -> Floats | None:
 def _label_times(graph: Graph, fitted: Graph, described: Bools) -> Floats | None:
     if fitted.label_times is None:
         return None
-    if graph.rows is None or graph.rows.times is None:
+    if not graph.timed:
         raise InputError(
             "The model was fitted on a graph with label times, and the newer one's edges have no "
             "times. Read it with `time`."

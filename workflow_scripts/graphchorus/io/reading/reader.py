@@ -182,7 +182,7 @@ def _with_sought(graph: Graph) -> Graph:
             graph.classes[graph.sought[0]],
             members / int(graph.labelled.sum()),
         ]
-        if graph.rows and graph.rows.times is not None and graph.label_times is None:
+        if graph.timed and graph.label_times is None:
             graph.receipt["notes"].append(
                 "What a node did after it got its label may give that label away. If the node "
                 "table says when that was, name the column in `label_time`."
