@@ -127,6 +127,6 @@ def test_the_classifiers_follow_the_features_and_an_extra_runs_only_where_it_is_
     assert set(selection(wordy, "thorough", "nodes").left_out) == {"grand"}
     wordy = replace(wordy, labelled_nodes=50)
     assert set(selection(wordy, "thorough", "nodes").left_out) == {"residual_sage"}
-    larger = selection(replace(wordy, nodes=80_000, edges=200_000), "thorough", "nodes")
+    larger = selection(replace(wordy, nodes=120_000, edges=200_000), "thorough", "nodes")
     assert "seldom adds" in larger.left_out["cca_ssg"]
     assert "grand" in larger.specs["chorus"].members

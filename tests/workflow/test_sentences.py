@@ -67,8 +67,10 @@ def test_meanings_classify_nodes_and_reach_a_saved_models_new_ones(device, refer
     loaded = gc.load(tmp_path / "a.model", device=device)
     newer = pd.concat([LINKS, pd.DataFrame({"source": [56], "target": [57]})])
     # The newer table needs no `text_model`, nor the rows of the old nodes.
-    labels = loaded.with_graph(gc.read_graph(newer, nodes=NEW)).predict_nodes()["label"]
-    assert labels.tolist() == [*model.predict_nodes()["label"], "animal", "music"]
+    table = loaded.with_graph(gc.read_graph(newer, nodes=NEW)).predict_nodes()
+    expected = np.array([*model.predict_nodes()["label"], "animal", "music"])
+    assert table["label"].tolist() == expected[table["id"]].tolist()
+    assert table["new"].sum() == 2
 
 
 @either_device
@@ -110,7 +112,8 @@ def test_a_number_beside_the_vectors_is_not_drowned_and_a_text_is_one_piece_of_e
 
 def test_nodes_that_the_latest_events_leave_out_keep_their_vectors():
     events = LINKS.assign(time=range(150))
-    model = gc.fit(gc.read_graph(events, nodes=PAGES, text_model=MODEL), "links", "jaccard")
+    graph = gc.read_graph(events, nodes=PAGES, label="kind", text_model=MODEL)
+    model = gc.fit(graph, "nodes", "features_only")
     latest = pd.DataFrame({"source": [56, 57], "target": [57, 3], "time": 200})
     graph = model.with_graph(gc.read_graph(latest, nodes=NEW)).graph
     features = graph.features.toarray()[np.argsort(graph.id_values)]

@@ -74,7 +74,7 @@ def test_words_that_linked_nodes_share_help_to_predict_links():
         graph = gc.read_graph(links, nodes=people, **keys)
         return gc.evaluate(graph, "links", ["boosted_pairs"], seeds=1).ranking["mean"].iloc[0]
 
-    assert auc() > auc(features=[]) + 0.1
+    assert 1 - auc() < (1 - auc(features=[])) / 2
 
 
 def test_a_newer_table_gets_the_fitted_words_and_their_weights():

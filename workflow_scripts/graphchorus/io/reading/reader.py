@@ -119,6 +119,7 @@ def _describe_nodes(graph: Graph, roles: Roles, node_of_row: Ints) -> Graph:
     """The graph with the labels, names, types and features of its node table."""
     find_node_roles(roles, typed=bool(graph.relation_names))
     table, n_nodes, receipt, label = roles.table, len(graph.ids), graph.receipt, None
+    few = 2 * len(table) <= n_nodes
 
     def by_node(role: str, otherwise: list[str]) -> list[str]:
         texts, cells = np.array(otherwise, object), table[roles.columns[role]].to_numpy(object)
@@ -130,8 +131,8 @@ def _describe_nodes(graph: Graph, roles: Roles, node_of_row: Ints) -> Graph:
     if "node_type" in roles.columns:
         names, (types,) = number([to_cells(by_node("node_type", [""] * n_nodes))])
         graph = replace(graph, node_types=types, node_type_names=names.tolist())
-    if roles.columns.get("label") == roles.columns["id"] and len(table.positions) == 1:
-        raise InputError(f"label: {table.path} has only ids. Remove `label`. {_AS_MEMBERS}")
+    if roles.columns.get("label") == roles.columns["id"]:
+        raise InputError(f"label: it names the column of ids. Remove `label`. {_AS_MEMBERS}")
     if "label" in roles.columns:
         cells = known_labels(roles, "label")
         if (numbers := read_values(roles, cells)) is None:
@@ -145,18 +146,18 @@ def _describe_nodes(graph: Graph, roles: Roles, node_of_row: Ints) -> Graph:
             receipt["values"] = [values.nunique(), float(values.min()), float(values.max())]
         receipt["unlabelled"] = n_nodes - int((cells != "").sum())
         label = LabelColumn(cells, numbers, one_class=len(graph.classes) == 1)
-    elif (name := roles.source.positive) is not None and 2 * len(table) <= n_nodes:
+    elif (name := roles.source.positive) is not None and few:
         members = np.isin(np.arange(n_nodes), node_of_row)[:, None]
         graph = replace(graph, classes=[name], labels=members)
         receipt |= {"classes": {name: len(table)}, "unlabelled": n_nodes - len(table)}
         label = LabelColumn(to_cells([name] * len(table)), None, one_class=True)
-    elif len(table.positions) == 1 and 2 * len(table) <= n_nodes:
-        receipt["notes"].append(f"The node table only lists some nodes. {_AS_MEMBERS}")
     graph = with_label_times(graph, roles, node_of_row)
     decimal = (roles.source.decimal or shown_decimal(table)) if table.unit != "node" else "."
     rows = NodeTable(table, node_of_row, n_nodes, decimal, roles.source.missing or ())
     features = read_features(roles, label, rows)
     receipt["notes"] += features.notes
+    if few and not (label or features.columns) and roles.columns.keys() == {"id"}:
+        receipt["notes"].append(f"The node table only lists some nodes. {_AS_MEMBERS}")
     if roles.source.nodes is not None or len(table.positions) > 1:
         receipt["nodes"] = _account(roles, features.used, features.left_out) | {
             key: {"count": len(nodes), "examples": [graph.ids[node] for node in nodes[:5]]}
