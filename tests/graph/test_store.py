@@ -61,7 +61,7 @@ def altered(value):
         return {}
     if isinstance(value, list | np.ndarray):
         return np.roll(value, 1) if isinstance(value, np.ndarray) else value[::-1]
-    return 2 * value or 1
+    return 2 * value if sparse.issparse(value) else 2 * value or 1
 
 
 @pytest.mark.parametrize(

@@ -59,7 +59,7 @@ def test_a_bare_list_of_ids_is_a_class_once_it_has_a_name():
     listed = pd.DataFrame({"id": np.flatnonzero(SEEDS != "")})
     assert "`positive: member`" in " ".join(describe(gc.read_graph(LINKS, nodes=listed).receipt))
     with pytest.raises(gc.InputError, match="`positive: member`"):
-        gc.read_graph(LINKS, nodes=listed, label="id")
+        gc.read_graph(LINKS, nodes=listed, id="id", label="id")
     graph = gc.read_graph(LINKS, nodes=listed, positive="fraud")
     assert graph.classes == ["fraud"]
     assert_array_equal(graph.labels, read(SEEDS).labels)
