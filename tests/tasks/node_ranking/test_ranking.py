@@ -1,6 +1,8 @@
 """Ranking nodes, from the label column to the list."""
 
 from dataclasses import replace
+from io import StringIO
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -13,6 +15,7 @@ from graphchorus.io.reading.receipt import describe
 from graphchorus.tasks.base.model import Questions
 from graphchorus.tasks.node_ranking.splits import HiddenMembers
 from graphchorus.workflow.plan import Plan
+from graphchorus.workflow.predicting import predict
 from tests.graphs import as_graph, bipartite_graph, community_graph, random_graph
 
 GRAPH, GROUP = community_graph(600, 10, inside=0.12, across=0.003)
@@ -63,6 +66,18 @@ def test_a_bare_list_of_ids_is_a_class_once_it_has_a_name():
     graph = gc.read_graph(LINKS, nodes=listed, positive="fraud")
     assert graph.classes == ["fraud"]
     assert_array_equal(graph.labels, read(SEEDS).labels)
+
+
+def test_the_command_takes_a_longer_list_for_more_members(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    LINKS.to_csv("links.csv", index=False)
+    members = pd.DataFrame({"id": np.flatnonzero(GUILTY)})
+    members[:-1].to_csv("old.csv", index=False)
+    members.to_csv("new.csv", index=False)
+    graph = gc.read_graph("links.csv", nodes="old.csv", positive="fraud")
+    gc.fit(graph, "node_ranking", "association").save("a.model")
+    predict(Path("a.model"), {"edges": "links.csv", "nodes": "new.csv"}, Questions(), [], None)
+    assert pd.read_csv(StringIO(capsys.readouterr().out))["known"].sum() == len(members)
 
 
 @pytest.mark.parametrize("others", [0, 3])

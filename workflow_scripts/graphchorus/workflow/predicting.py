@@ -61,7 +61,9 @@ def _read_like(fitted: Graph, given: Mapping[str, Any]) -> Graph:
         raise InputError(f"--{option} goes with a newer file of edges: predict a.model newer.csv")
     kinds = {"directed": fitted.directed, "bipartite": fitted.sides is not None}
     keys = fitted.receipt.get("keys", {}) | kinds
-    keys.pop("positive", None)
+    # Without a `label`, it says that a newer list of nodes holds members.
+    if "label" in keys or "nodes" not in given:
+        keys.pop("positive", None)
     of_nodes = {*NODE_KEYS, "features", "text_model"}
     try:
         return read_files(OwnSource.parse(keys | dict(given)))
