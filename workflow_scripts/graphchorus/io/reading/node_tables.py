@@ -86,7 +86,7 @@ def on_second_side(nodes: Roles, edges: Roles, sides: list[Cells]) -> Bools:
 def _resembles_second(table: Table, ids: int, first: Bools, second: Bools) -> Bools:
     """By what sets the linked sides apart: a column's few values, its gaps, or how ids begin."""
     signs = [table[ids].str.replace(r"[\d\W_].*", "", regex=True), table[ids].str[:1]]
-    signs += [own for k in table.positions for own in (table[k], table[k] == "")]
+    signs += [own for k in table.positions for own in (table[k], table[k].eq("").astype(str))]
     votes = np.zeros(len(table), int)
     for sign in signs:
         ours, theirs = set(sign[first].unique()), set(sign[second].unique())
