@@ -47,6 +47,6 @@ def parts_from_masks(train: Bools, valid: Bools, test: Bools) -> Ints:
 
 def public_rows(part: int, roles: Ints | int, pairs: Ints) -> Ints:
     """Rows of `Graph.public_links`."""
-    rows = np.empty((len(pairs), 4), np.int32)
+    rows = np.empty((len(pairs), 2 + pairs.shape[1]), np.int32)
     rows[:, 0], rows[:, 1], rows[:, 2:] = part, roles, pairs
     return rows

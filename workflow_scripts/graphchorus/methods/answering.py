@@ -1,0 +1,143 @@
+"""Methods that know relations. They answer queries, as `graph/triples.py` defines those."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from graphchorus.common.arrays import Arrays, Bools, Floats, Ints, Pairs
+from graphchorus.common.progress import progress
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.triples import (
+    AnswerIndex,
+    all_answers,
+    as_answers,
+    decode,
+    encode,
+    queries_of,
+    triples_of,
+)
+from graphchorus.methods.base import Context, LinkScorer
+
+if TYPE_CHECKING:
+    from graphchorus.graph.stats import GraphStats
+    from graphchorus.kernels.arcs import Arcs
+
+
+class Answers(NamedTuple):
+    table: Floats
+    """Queries × nodes. A row must not depend on the other queries."""
+    details: Callable[[Ints, Ints], Floats] | None = None
+    """Gives some cells × further values that a chorus may learn from, until the next call."""
+
+
+class TripleScorer(LinkScorer):
+    """A triple's score is the mean of those that its two ends give each other."""
+
+    uses = frozenset({"relations", "direction"})
+
+    @abstractmethod
+    def answer(self, graph: Graph, model: Arrays, queries: Pairs, context: Context) -> Answers:
+        """For at most `block_size` queries."""
+
+    def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
+        asked = as_answers(graph, decode(graph, encode(graph, pairs)))
+        index, scores = AnswerIndex(graph, asked), np.empty(len(asked), np.float32)
+        for queries in blocks(graph, queries_of(graph, asked)[0]):
+            table, (owners, rows) = self.answer(graph, model, queries, context)[0], index.rows(queries)
+            scores[index.order[rows]] = table[owners, index.answers[rows]]
+        return np.asarray(scores.reshape(2, -1).mean(axis=0))
+
+    def answering_seconds(self, stats: GraphStats) -> float:
+        """For one query."""
+        return 1e-5 + stats.nodes / 2e8
+
+
+def block_size(graph: Graph) -> int:
+    return int(np.clip(2**20 // graph.n_nodes // 16 * 16, 16, 256))
+
+
+def blocks(graph: Graph, queries: Pairs) -> Iterator[Pairs]:
+    for start in progress(range(0, len(queries), size := block_size(graph)), "blocks of queries"):
+        yield queries[start : start + size]
+
+
+class TypedGraph:
+    """The forms of a graph that answering needs, each made once."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+
+    @classmethod
+    def of(cls, graph: Graph) -> TypedGraph:
+        """Cached on the graph like its adjacency, so that all methods share it."""
+        typed: TypedGraph = vars(graph).get("_typed") or cls(graph.structure())
+        vars(graph)["_typed"] = typed
+        return typed
+
+    @cached_property
+    def triples(self) -> Pairs:
+        return triples_of(self.graph)
+
+    @cached_property
+    def answers(self) -> Pairs:
+        return all_answers(self.graph, self.triples)
+
+    @cached_property
+    def kinds(self) -> int:
+        return 2 * int(self.triples[:, 2].max(initial=0)) + 2
+
+    @cached_property
+    def known(self) -> AnswerIndex:
+        return AnswerIndex(self.graph, self.answers)
+
+    @cached_property
+    def arcs(self) -> Arcs:
+        from graphchorus.kernels.arcs import arcs_of
+
+        return arcs_of(self.graph.n_nodes, self.answers)
+
+    def ruled_out(self, queries: Pairs) -> Bools:
+        """Queries × nodes: the known answers, and the nodes that cannot be answers."""
+        table = ~self.may_have(queries[:, 1] ^ 1)
+        table[self.known.cells(queries)] = table[np.arange(len(queries)), queries[:, 0]] = True
+        return table
+
+    def may_have(self, kinds: Ints) -> Bools:
+        """Kinds × nodes: whether a node of that type and side has been seen with such an arc."""
+        if self._joined is None:
+            return np.ones((len(kinds), self.graph.n_nodes), bool)
+        types, seen = self._joined
+        return np.asarray(seen[kinds.clip(max=self.kinds)][:, types])
+
+    @cached_property
+    def _joined(self) -> tuple[Ints, Bools] | None:
+        graph = self.graph
+        if graph.node_types is None and graph.sides is None:
+            return None
+        types = np.zeros(graph.n_nodes, int) if graph.node_types is None else graph.node_types
+        types = 2 * types + (0 if graph.sides is None else graph.sides)
+        seen = np.zeros((self.kinds + 1, types.max() + 1), bool)
+        seen[self.answers[:, 1], types[self.answers[:, 0]]] = True
+        return types, seen | ~seen.any(axis=1, keepdims=True)
+
+
+class Cells:
+    """Room for some values of the nodes that a kernel reaches from each query of a block."""
+
+    def __init__(self, graph: Graph, columns: int) -> None:
+        # Only the pages that a kernel writes to take memory.
+        self._slots = np.zeros((block_size(graph), graph.n_nodes + 1), np.int32)
+        self._values = np.zeros((*self._slots.shape, columns), np.float32)
+
+    def cleared(self, queries: int) -> tuple[Ints, Floats]:
+        """The slots and the values, as `kernels.arcs.slot_of` takes them."""
+        self._slots[:queries] = 0
+        return self._slots[:queries], self._values[:queries]
+
+    def at(self, rows: Ints, nodes: Ints) -> Floats:
+        return self._values[rows, self._slots[rows, nodes]]
