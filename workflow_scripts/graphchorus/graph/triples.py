@@ -4,6 +4,7 @@ A query is a row of a node and a kind. Kind 2r asks for the node's targets under
 kind 2r + 1 for its sources. Without relations, every edge has relation 0.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,11 @@ def is_typed(graph: Graph) -> bool:
 def with_relation(links: Ints) -> Pairs:
     """Pairs get relation 0."""
     return np.pad(np.asarray(links, np.int64), ((0, 0), (0, 3 - links.shape[1])))
+
+
+def under_each_relation(pairs: Pairs, relations: int) -> Pairs:
+    """Each pair's triples in turn."""
+    return np.column_stack([pairs.repeat(relations, axis=0), np.tile(range(relations), len(pairs))])
 
 
 def listed_triples(graph: Graph) -> Pairs:
@@ -66,6 +72,19 @@ def without_triples(graph: Graph, triples: Ints) -> Graph:
     """Their pairs stay linked by any other relation."""
     assert graph.rows is not None
     return graph.of_rows(graph.rows[~are_among(graph, listed_triples(graph), triples)])
+
+
+def of_relations(triples: Ints, relations: Sequence[int]) -> Bools:
+    """Which have one of these. Without any, all do."""
+    return np.isin(triples[:, 2], relations) | (not relations)
+
+
+def triples_after(graph: Graph, start: float, end: float) -> tuple[Graph, Pairs, Pairs]:
+    """The past; the stretch's new triples between nodes seen before; and its repeated ones."""
+    past, times = graph.before(start), graph.times
+    triples = distinct(graph, listed_triples(graph)[(start <= times) & (times < end)])
+    known, seen = are_known(past, triples), (past.degrees > 0)[triples[:, :2]].all(axis=1)
+    return past, triples[seen & ~known], triples[known]
 
 
 def as_answers(graph: Graph, triples: Ints) -> Pairs:
@@ -167,7 +186,3 @@ def twin_groups(graph: Graph, triples: Ints, twins: list[Twin]) -> Ints:
     return np.asarray(connected_components(sparse.csr_array(joins, (len(codes),) * 2))[1])
 
 
-def restate_known(graph: Graph, triples: Ints, twins: list[Twin]) -> Bools:
-    """Which have a twin in the graph."""
-    owners, restated = twins_of(triples, twins)
-    return np.isin(np.arange(len(triples)), owners[are_known(graph, restated)])

@@ -14,14 +14,19 @@ from graphchorus.common.progress import progress
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.triples import (
     AnswerIndex,
+    Twin,
+    find_twins,
+    twins_of,
     all_answers,
     as_answers,
     decode,
     encode,
     queries_of,
     triples_of,
+    under_each_relation,
 )
 from graphchorus.methods.base import Context, LinkScorer
+from graphchorus.methods.costs import Cost
 
 if TYPE_CHECKING:
     from graphchorus.graph.stats import GraphStats
@@ -45,12 +50,24 @@ class TripleScorer(LinkScorer):
         """For at most `block_size` queries."""
 
     def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
-        asked = as_answers(graph, decode(graph, encode(graph, pairs)))
+        """A pair without a relation gets the score of its likeliest."""
+        if pairs.shape[1] == 3:
+            return self.score_triples(graph, model, pairs, context)
+        triples = under_each_relation(pairs, TypedGraph.of(graph).kinds // 2)
+        return self.score_triples(graph, model, triples, context).reshape(len(pairs), -1).max(axis=1)
+
+    def score_triples(self, graph: Graph, model: Arrays, triples: Pairs, context: Context) -> Floats:
+        asked = as_answers(graph, decode(graph, encode(graph, triples)))
         index, scores = AnswerIndex(graph, asked), np.empty(len(asked), np.float32)
         for queries in blocks(graph, queries_of(graph, asked)[0]):
             table, (owners, rows) = self.answer(graph, model, queries, context)[0], index.rows(queries)
             scores[index.order[rows]] = table[owners, index.answers[rows]]
         return np.asarray(scores.reshape(2, -1).mean(axis=0))
+
+    def scoring_cost(self, stats: GraphStats, pairs: int) -> Cost:
+        queries = min(2 * pairs, 2 * stats.nodes * max(stats.relations, 1))
+        seconds = 1 + stats.edges / 500_000 + queries * self.answering_seconds(stats)
+        return Cost.for_pairs(stats, 5 * (pairs + stats.edges)).plus(200, seconds)
 
     def answering_seconds(self, stats: GraphStats) -> float:
         """For one query."""
@@ -61,7 +78,7 @@ def block_size(graph: Graph) -> int:
     return int(np.clip(2**20 // graph.n_nodes // 16 * 16, 16, 256))
 
 
-def blocks(graph: Graph, queries: Pairs) -> Iterator[Pairs]:
+def blocks(graph: Graph, queries: Ints) -> Iterator[Pairs]:
     for start in progress(range(0, len(queries), size := block_size(graph)), "blocks of queries"):
         yield queries[start : start + size]
 
@@ -96,6 +113,16 @@ class TypedGraph:
         return AnswerIndex(self.graph, self.answers)
 
     @cached_property
+    def twins(self) -> list[Twin]:
+        return find_twins(self.graph) if len(self.triples) else []
+
+    @cached_property
+    def implied(self) -> AnswerIndex:
+        """The answers that only restate a known twin."""
+        restated = twins_of(self.triples, self.twins)[1]
+        return AnswerIndex(self.graph, all_answers(self.graph, restated))
+
+    @cached_property
     def arcs(self) -> Arcs:
         from graphchorus.kernels.arcs import arcs_of
 
@@ -103,16 +130,16 @@ class TypedGraph:
 
     def ruled_out(self, queries: Pairs) -> Bools:
         """Queries × nodes: the known answers, and the nodes that cannot be answers."""
-        table = ~self.may_have(queries[:, 1] ^ 1)
+        table = ~self.may_have(np.arange(self.graph.n_nodes), queries[:, 1:2] ^ 1)
         table[self.known.cells(queries)] = table[np.arange(len(queries)), queries[:, 0]] = True
         return table
 
-    def may_have(self, kinds: Ints) -> Bools:
-        """Kinds × nodes: whether a node of that type and side has been seen with such an arc."""
+    def may_have(self, nodes: Ints, kinds: Ints) -> Bools:
+        """Whether any node of the same type and side has an arc of that kind. It broadcasts."""
         if self._joined is None:
-            return np.ones((len(kinds), self.graph.n_nodes), bool)
+            return np.ones(np.broadcast_shapes(nodes.shape, kinds.shape), bool)
         types, seen = self._joined
-        return np.asarray(seen[kinds.clip(max=self.kinds)][:, types])
+        return np.asarray(seen[kinds.clip(max=self.kinds), types[nodes]])
 
     @cached_property
     def _joined(self) -> tuple[Ints, Bools] | None:

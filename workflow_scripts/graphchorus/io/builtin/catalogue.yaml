@@ -29,6 +29,18 @@ addresses:
   two-mode/amazon-cds/: https://raw.githubusercontent.com/reczoo/RecZoo/5c82e48ded7439d54bcd837f490c3fc58c4742d4/data/amazoncds/
   two-mode/amazon-electronics/: https://raw.githubusercontent.com/reczoo/RecZoo/5c82e48ded7439d54bcd837f490c3fc58c4742d4/data/electronics/
   two-mode/gowalla/: https://raw.githubusercontent.com/geon0325/LightGCNpp/a394f79a7aceb8f485f6bcb549b4865fe83f1d49/data/gowalla/
+  typed/codex-s/: https://raw.githubusercontent.com/tsafavi/codex/3132e426c2a6b643b70bad679905a3a6270be440/data/triples/codex-s/
+  typed/codex-s/relations.json: https://raw.githubusercontent.com/tsafavi/codex/3132e426c2a6b643b70bad679905a3a6270be440/data/relations/en/relations.json
+  typed/fb15k-237/: https://raw.githubusercontent.com/TimDettmers/ConvE/f3c0eb286025410fa5b4c04696c918264163d0ca/
+  typed/grail/: https://raw.githubusercontent.com/kkteru/grail/2a3dffa719518e7e6250e355a2fb37cd932de91e/data/
+  typed/hetionet/: https://raw.githubusercontent.com/liu-yushan/PoLo/1b8a53a255b8bdb3b8beced84b05b8c8de9651ac/datasets/Hetionet/
+  typed/hetionet/CbG-binding.tsv: https://raw.githubusercontent.com/dhimmel/integrate/93feba1765fbcd76fd79e22f25121f5399629148/compile/CbG-binding.tsv
+  typed/hetionet/DaG-association.tsv: https://raw.githubusercontent.com/dhimmel/integrate/93feba1765fbcd76fd79e22f25121f5399629148/compile/DaG-association.tsv
+  typed/hetionet/edges-5k.sif.gz: https://raw.githubusercontent.com/dhimmel/integrate/93feba1765fbcd76fd79e22f25121f5399629148/data/edges-5k.sif.gz
+  typed/hetionet/nodes.tsv: https://raw.githubusercontent.com/dhimmel/integrate/93feba1765fbcd76fd79e22f25121f5399629148/data/nodes.tsv
+  typed/kinship/: https://raw.githubusercontent.com/pykeen/pykeen/b7bbcf16ef1a2330bc8411f8f7f1bf68dd50a0a2/src/pykeen/datasets/kinships/
+  typed/umls/: https://raw.githubusercontent.com/pykeen/pykeen/43852e6922dbee9e230d4faebf8e4cba96fce7ca/src/pykeen/datasets/umls/
+  typed/wn18rr/: https://raw.githubusercontent.com/DeepGraphLearning/KnowledgeGraphEmbedding/617062aaedf53bf4d6b44450a580a96dc30e0632/data/wn18rr/
 
 # `format` names the module that reads a dataset. `files` maps each path, as in a mirror, to its
 # SHA-256, in the order that module takes them. Tests check `facts` against the files.
@@ -711,3 +723,138 @@ datasets:
       feature_entries: 19384
       valued_nodes: 3234
     files: *counties
+
+  umls:
+    about: Medical concepts of the UMLS semantic network
+    credit: McCray 2003; split by Dettmers et al. 2018
+    licence: The repository is MIT; the terms of the UMLS apply
+    format: triples
+    stats: {nodes: 135, edges: 4181, max_degree: 134, directed: true, relations: 46, public_links: 2}
+    files:
+      typed/umls/train.txt: 873ef4925516b83e7f6f8cc02b4be51d848828710a7f65a956f0ac4a9e452f35
+      typed/umls/valid.txt: 025c98f8a4891e2a6582ec5b40ee0d904031edad9c52554522f4b7904820c98e
+      typed/umls/test.txt: a7eb529a3d2810fcc96341ccc97c625a5e202f8389673aa6bd317eeebbb79014
+
+  kinships:
+    about: Kinship terms among the Alyawarra
+    credit: Denham 1973; Kemp et al. 2006; split by Dettmers et al. 2018
+    licence: None found for the data; the repository is MIT
+    format: triples
+    stats: {nodes: 104, edges: 10686, max_degree: 103, directed: true, relations: 25, public_links: 2}
+    files:
+      typed/kinship/train.txt: 738612111a6acf0e39662bde24c7e72a4d1edf20931beea077da367dda689731
+      typed/kinship/valid.txt: c56f8630a583178b1e569f11a64aa535ae1ce0b0912d8b1e24716be2b37f04da
+      typed/kinship/test.txt: 05e5733265761d55be9c05bfaff5a8d0808df46f9c1e9d66cc3f2fe114e43d88
+
+  codex_s:
+    about: The small graph of CoDEx, from Wikidata
+    credit: Safavi and Koutra 2020
+    licence: MIT
+    format: triples
+    stats: {nodes: 2034, edges: 36203, max_degree: 942, directed: true, relations: 42, public_links: 2}
+    files:
+      typed/codex-s/train.txt: 64f93b7f314f3936a6f65739721429db3f6a7c8f5a1e1104ec3bb544f7434f59
+      typed/codex-s/valid.txt: 3831c0e57daef03c3a18cdd1a72e370b496f696c5218883d35c7d2ab8a6a772c
+      typed/codex-s/test.txt: 27127fcb34688c4778e88a39ef3c9b540807da846021e9d9685660ac1838aca1
+      typed/codex-s/relations.json: 2b467fab26430a0500e5fe82cdb9b3c4fbcfda01827ff3bfa833dc5470ad92f7
+
+  wn18rr:
+    about: Word senses of WordNet, without inverse relations
+    credit: Bordes et al. 2013; Dettmers et al. 2018
+    licence: The repository is MIT; the terms of WordNet apply
+    format: triples
+    stats: {nodes: 40943, edges: 92870, max_degree: 520, directed: true, relations: 11, public_links: 2}
+    files:
+      typed/wn18rr/train.txt: 038612e783c215ee5f3ca9fbfca27b8d0739be1028fe4ee7c174aecf0b83d5df
+      typed/wn18rr/valid.txt: 453ce7202afa58094a04d2b1560ee2b02660f1c260b32ce6651c8ccedd1028ab
+      typed/wn18rr/test.txt: 0383bceaaa1096cf3c03ec021ed0048068e2355dbfc0239b292cefdac821cec5
+
+  fb15k_237:
+    about: Facts of Freebase, without inverse relations
+    credit: Toutanova and Chen 2015
+    licence: The repository is MIT; the terms of Freebase apply
+    format: triples
+    stats: {nodes: 14541, edges: 282551, max_degree: 6951, directed: true, relations: 237, public_links: 2}
+    files:
+      typed/fb15k-237/FB15k-237.tar.gz: 311df7930f842a02979eaa7a802484a6afe62303c07f915f1e6edbc30cbe05e8
+
+  fb237_v1:
+    about: A part of FB15k-237 to learn on
+    credit: Teru, Denis and Hamilton 2020
+    licence: None stated
+    format: triples
+    stats: {nodes: 1594, edges: 4925, max_degree: 425, directed: true, relations: 180, public_links: 2}
+    files:
+      typed/grail/fb237_v1/train.txt: 74ef3120fe38a22e5131064d23108b88a8d339496057fa8467d80dcda8f1cec1
+      typed/grail/fb237_v1/valid.txt: d4c2698d7dc36c0dc39ffb3d810caeafe530d779bf9f6451fac2027f41c2ff6d
+      typed/grail/fb237_v1/test.txt: 130534f98bc3b9621bc866035098b132091e8bc749fbad327b5978f3d47f49f7
+
+  fb237_v1_ind:
+    about: Other entities under the relations of fb237_v1
+    credit: Teru, Denis and Hamilton 2020
+    licence: None stated
+    format: triples
+    stats: {nodes: 1093, edges: 2212, max_degree: 75, directed: true, relations: 142, public_links: 2}
+    files:
+      typed/grail/fb237_v1_ind/train.txt: 049829f7047ecf0e0bff0769efca31bc7f811f760c4ffcb20a5680f789b00c61
+      typed/grail/fb237_v1_ind/valid.txt: ac817123c4177ef46b08a3802380a355282b99d4283c43474c9dd91c082107dd
+      typed/grail/fb237_v1_ind/test.txt: c79d39372be30a3864cfe5094b3022f38b57d88c351dbbfa2d9e7f3368ac23aa
+
+  wn18rr_v1:
+    about: A part of WN18RR to learn on
+    credit: Teru, Denis and Hamilton 2020
+    licence: None stated
+    format: triples
+    stats: {nodes: 2746, edges: 6666, max_degree: 51, directed: true, relations: 9, public_links: 2}
+    files:
+      typed/grail/WN18RR_v1/train.txt: 4cc72d4fdcc8206e208e1f59f3c778be5de4a68cfe76776d15245b0d2c08d396
+      typed/grail/WN18RR_v1/valid.txt: 5cebd29da8ada35ac73b6875329884cdf83943ddea454e9f70cc43b423ea479b
+      typed/grail/WN18RR_v1/test.txt: f1cb44e999e2540a0a614f4bb710c7f82a9304432ff37ce282749b56c66d0d20
+
+  wn18rr_v1_ind:
+    about: Other entities under the relations of wn18rr_v1
+    credit: Teru, Denis and Hamilton 2020
+    licence: None stated
+    format: triples
+    stats: {nodes: 922, edges: 1984, max_degree: 15, directed: true, relations: 8, public_links: 2}
+    files:
+      typed/grail/WN18RR_v1_ind/train.txt: 7d1b73c5994e9aa816b34e33ee10707656803ba6b8a0f6066cae7ddc04f87553
+      typed/grail/WN18RR_v1_ind/valid.txt: cfa28b9d75dbab17ea82a9443a5bf8acb738e60267cc63f8a221b38967e1d238
+      typed/grail/WN18RR_v1_ind/test.txt: 6df8c00a2e0cf1a4b484ac638c081198926fcbc411ce2e12ccc79d432eead269
+
+  nell_v1:
+    about: A part of NELL-995 to learn on
+    credit: Teru, Denis and Hamilton 2020
+    licence: None stated
+    format: triples
+    stats: {nodes: 3103, edges: 5344, max_degree: 320, directed: true, relations: 14, public_links: 2}
+    files:
+      typed/grail/nell_v1/train.txt: d2b5d535ace4d1e3a18e69176e84a3ada1ca62fb4a647a12c4222781b91615ba
+      typed/grail/nell_v1/valid.txt: d11d6de249ff1185e701536a7d63f0c997cf7cce2646f3d17c06ecc885835726
+      typed/grail/nell_v1/test.txt: 45ec92b2c2b6cfdd1fe29001dcb1fa5b8fc3c5c4cf0778e67ddad9f6fcce5f53
+
+  nell_v1_ind:
+    about: Other entities under the relations of nell_v1
+    credit: Teru, Denis and Hamilton 2020
+    licence: None stated
+    format: triples
+    stats: {nodes: 225, edges: 640, max_degree: 223, directed: true, relations: 14, public_links: 2}
+    files:
+      typed/grail/nell_v1_ind/train.txt: b0bfb66f65d70586a26703eb022926a75c1f234d1bcdeafe2e8d387be41291ee
+      typed/grail/nell_v1_ind/valid.txt: 297c1c82c944bd76255f6ad4cc22f5ecbb23c9daac366e8991b5770ca0dfb8fc
+      typed/grail/nell_v1_ind/test.txt: 66a497671114e73f450cf9e5eb79be5e5790121816228eb43e3ba3481e2bfa28
+
+  hetionet:
+    about: Compounds, diseases and genes from 1.7% of Hetionet, with a split of `treats`
+    credit: Himmelstein et al. 2017; split by Liu et al. 2021
+    licence: Hetionet's own content is CC0; DrugBank's rows are CC BY-NC 4.0, and other sources vary
+    format: hetionet
+    stats: {nodes: 8925, edges: 38870, max_degree: 668, directed: true, relations: 9, public_links: 2}
+    files:
+      typed/hetionet/nodes.tsv: 3ad9eb86c031df8bc7d5efefa6edc93562182eb9a6a71e5129d3f18b9d42c50e
+      typed/hetionet/edges-5k.sif.gz: c6bc934a764fd4c5b6f57cfcdfd4102bf306fbddc7a534fc85de6844ac102fdd
+      typed/hetionet/CbG-binding.tsv: 6918200b27b90f312c6e6bc636079eb6f72f006aeda308144c1f1fc5cae6fced
+      typed/hetionet/DaG-association.tsv: 571b45f4007045d904d926d8a01840f359345d37bc9d1db15d4dab1d38691e84
+      typed/hetionet/train.txt: 252a5d9b20a779e3bdeefcdd2a34a8e0e7bee617a0dc49658388a496d09814c1
+      typed/hetionet/dev.txt: a90c0158a9ea0ebb535a4e5a2cc50dacf6ed96f867c238fdfca7e287ed31b9e1
+      typed/hetionet/test.txt: 3621757b4e06a0016650e8cc7f100161d58a3c24cb2e621aa2ff7fb6a6c49b2d

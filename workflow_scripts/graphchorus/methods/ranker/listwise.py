@@ -66,6 +66,14 @@ def listwise_scores(model: Arrays, x: Floats) -> Floats:
     return _start(model, x) + raw_scores(model, x)
 
 
+def log_shares(scores: Floats, owners: Ints) -> Floats:
+    """The log of the softmax within each list."""
+    first = np.diff(owners, prepend=-1) != 0
+    starts, places = np.flatnonzero(first), first.cumsum() - 1
+    shifted = scores - np.maximum.reduceat(scores, starts)[places]
+    return np.asarray(shifted - np.log(np.bincount(places, np.exp(shifted)))[places])
+
+
 def _start(model: Arrays, x: Floats) -> Floats:
     # A matrix product would round a row by its place in the batch.
     z = np.ascontiguousarray(np.arcsinh(x[:, model["linear"]] / model["units"]))

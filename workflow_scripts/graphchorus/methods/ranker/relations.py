@@ -1,5 +1,6 @@
 """What the relations say about a query and an answer, whatever the members think."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -38,6 +39,7 @@ class Relations:
         own = np.column_stack([together.diagonal(), total / (at_least[:, 1] + 1), exactly[:, 1] / total])
         overlap = np.bincount(kinds, arcs_between[pair] > 1, width) / total
         self.of_kinds = np.column_stack([total, overlap, own, own[np.arange(width) ^ 1]])
+        self.variety = np.diff(arcs.groups)
         self.degrees = np.bincount(nodes, minlength=graph.n_nodes)
 
     def nearby(self, queries: Pairs) -> Answers:
@@ -55,15 +57,29 @@ class Relations:
 
         return Answers(table, details)
 
-    def chance_of_more(self, nodes: Ints, kinds: Ints) -> Floats:
-        """How often a node like this, with so many answers, has another."""
-        return self._roles(nodes, self._seen(kinds))[:, 0]
+    def open_queries(
+        self, relations: Sequence[int], most: int, rng: np.random.Generator
+    ) -> tuple[Pairs, Floats, float]:
+        """All queries of these relations that suit their node's type, or a sample of at `most`.
+
+        Also how often a node like each, with so many answers, has another; and the share sampled.
+        """
+        typed, linked = TypedGraph.of(self.graph), np.flatnonzero(self.degrees)
+        kinds = np.unique(self.arcs.kinds).astype(np.int64)
+        kinds = kinds[np.isin(kinds // 2, relations) | (not relations)]
+        count = len(kinds) * len(linked)
+        codes = np.arange(count) if count <= most else np.unique(rng.integers(count, size=most))
+        queries = np.column_stack([linked[codes % len(linked)], kinds[codes // len(linked)]])
+        queries = queries[typed.may_have(*queries.T)]
+        parts = np.split(queries, range(2**18, len(queries), 2**18))
+        chances = np.concatenate([self._roles(*own.T.copy())[:, 0].astype("f4") for own in parts])
+        return queries, chances, len(codes) / max(count, 1)
 
     def _roles(self, nodes: Ints, kinds: Ints) -> Floats:
         counts, reverse = (count_answers(self.arcs, nodes, own) for own in (kinds, kinds ^ 1))
         fits, degrees = role_fits(self.arcs, self.shares, nodes, kinds), self.degrees[nodes]
         more = np.where(counts, self.further[kinds, counts.clip(max=MOST_COUNTED)], fits[:, 1])
-        share, variety = counts / self.of_kinds[kinds, 0], np.diff(self.arcs.groups)[nodes]
+        share, variety = counts / self.of_kinds[kinds, 0], self.variety[nodes]
         return np.column_stack([more, counts, reverse, share, degrees, variety, fits])
 
     def _seen(self, kinds: Ints) -> Ints:

@@ -86,10 +86,10 @@ class Complex(TripleScorer):
         model["nodes"][new] = length * unit_rows(total[new])
         return model
 
-    def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
-        scores = np.empty(len(pairs), np.float32)
-        for start in range(0, len(pairs), 4096):
-            asked = as_answers(graph, decode(graph, encode(graph, pairs[start : start + 4096])))
+    def score_triples(self, graph: Graph, model: Arrays, triples: Pairs, context: Context) -> Floats:
+        scores = np.empty(len(triples), np.float32)
+        for start in range(0, len(triples), 4096):
+            asked = as_answers(graph, decode(graph, encode(graph, triples[start : start + 4096])))
             each = (_asking(model, asked) * model["nodes"][asked[:, 2]]).sum(axis=1)
             scores[start : start + 4096] = each.reshape(2, -1).mean(axis=0)
         return scores

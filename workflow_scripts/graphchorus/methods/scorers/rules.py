@@ -24,8 +24,10 @@ WALKS, REACH = 200, 2000
 """The random walks from each end of a triple, and the most nodes that a step of a path leads to."""
 SAMPLED, FEWEST_SAMPLED, MOST_SAMPLED = 60_000, 100, 4000
 """The triples, and the sources, from which rules are mined: of all relations, and of each."""
-SPARSE = 12
-"""With up to so many arcs a node, long paths still say something."""
+MOST_WALKED = 800
+"""The triples of a relation between whose ends walks look for paths."""
+SPARSE = 60
+"""Long paths still say something if an arc leads to a node with no more arcs, on average."""
 
 
 class Reasons(NamedTuple):
@@ -74,14 +76,14 @@ class Rules(TripleScorer):
 
         typed, rng = TypedGraph.of(graph), context.rng
         arcs, base = typed.arcs, typed.kinds + 1
-        sparse = len(arcs.ends) <= SPARSE * np.count_nonzero(graph.degrees)
+        sparse = (np.diff(arcs.starts[arcs.groups]) ** 2.0).sum() <= SPARSE * len(arcs.ends)
         longest = min(self.max_length or (5 if sparse else 3), int(62 / np.log2(base)))
         walks, stream = new_walks(graph.n_nodes, longest, REACH), new_stream(rng)
         relations = np.split(typed.triples, np.flatnonzero(np.diff(typed.triples[:, 2])) + 1)
         sample = int(np.clip(SAMPLED / len(relations), FEWEST_SAMPLED, MOST_SAMPLED))
         found = [np.empty((0, longest + 3), np.int64)]
         for triples in progress(relations if len(arcs.ends) else [], "relations"):
-            forward, pairs = 2 * triples[0, 2], rng.permutation(triples[:, :2])[:sample]
+            forward, pairs = 2 * triples[0, 2], rng.permutation(triples[:, :2])[:min(sample, MOST_WALKED)]
             codes, counts = find_bodies(arcs, pairs, longest, WALKS, base, stream)
             tried = (counts > 1) & (codes != forward + 1)
             # Short paths are few, and walks find the long ones more often.

@@ -1,0 +1,107 @@
+"""What an experiment of links makes of a dataset's relations: questions about triples, or nothing."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from graphchorus.common.errors import InputError, suggest
+from graphchorus.evaluation.names import family
+from graphchorus.methods.answering import TripleScorer
+from graphchorus.methods.base import LinkScorer
+from graphchorus.methods.ensembles.link_chorus import LinkChorus
+from graphchorus.methods.ensembles.triple_chorus import TripleChorus
+from graphchorus.methods.preparations.triple_candidates import TripleCandidates
+from graphchorus.methods.registry import MethodSpec
+from graphchorus.methods.top_targets import ALL_PAIRS
+from graphchorus.steps.datasets import Dataset
+from graphchorus.steps.step import Artifact
+from graphchorus.common.arrays import Arrays
+from graphchorus.tasks.base.config import ExperimentConfig
+from graphchorus.tasks.links.evaluate import PAIRS_OF
+from graphchorus.tasks.links.rank_answers import RankAnswers
+from graphchorus.tasks.links.views import LinkHoldout
+
+MOST_RELATIONS = 2000
+OF_TRIPLES = ("answers", "candidates", "repeats")
+"""The kinds of question whose metrics apply to triples."""
+MOST_RANKED = {"valid": 2000, "test": 5000}
+"""Held-out triples. A published or a listed test part is ranked in full."""
+PAIRS_ONE_BY_ONE, FEWEST_RANKED = 2 * 10**7, 50
+"""Where a method ignores relations, a sample of the triples keeps its pairs near this."""
+
+
+@dataclass(frozen=True)
+class Typing:
+    dataset: Dataset
+    """As methods see it. Its statistics count `relations` only where triples are asked about."""
+    doubts: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, dataset: Dataset, config: ExperimentConfig, wanted: bool, where: str) -> Self:
+        stats, split = dataset.stats, config.split or {}
+        kinds = {metric: PAIRS_OF[family(metric)] for metric in config.metrics or ()}
+        why = [
+            *(f"{metric} is a metric of pairs" for metric in kinds if kinds[metric] not in OF_TRIPLES),
+            *["the split is one of pairs"] * (split.get("kind") == "per_source" or "test_negatives" in split),
+            *[f"there are over {MOST_RELATIONS:,}"] * (stats.relations > MOST_RELATIONS),
+        ]
+        if stats.relations and wanted and not why:
+            numbers = relation_numbers(dataset, config.relations or (), f"{where}.relations")
+            proposer = TripleCandidates(per_node=dataset.proposer.per_node, relations=numbers)
+            return cls(replace(dataset, proposer=proposer))
+        lack = "has none. Name their column with the key `relation`"
+        lack = f"has its relations ignored, since {why[0]}" if stats.relations and why else lack
+        for metric in (metric for metric in kinds if kinds[metric] == "answers"):
+            raise InputError(f"{where}.metrics: {metric} needs relations, but {dataset.name!r} {lack}.")
+        if config.relations:
+            raise InputError(f"{where}.relations: the dataset {dataset.name!r} {lack}.")
+        if not stats.relations:
+            return cls(dataset)
+        doubts = [f"The relations are ignored, since {each}." for each in why[: int(wanted)]]
+        return cls(replace(dataset, stats=replace(stats, relations=0)), doubts)
+
+    @property
+    def relations(self) -> tuple[int, ...] | None:
+        """Those that are asked about: all if it is empty, and None where the questions are pairs."""
+        proposer = self.dataset.proposer
+        return proposer.relations if isinstance(proposer, TripleCandidates) else None
+
+    def adapted(self, spec: MethodSpec) -> MethodSpec:
+        """With every chorus in it one of triples."""
+        if self.relations is None or not any(part.is_chorus for part in spec.walk()):
+            return spec
+        method, inputs = spec.method, {k: self.adapted(own) for k, own in spec.inputs.items()}
+        if isinstance(method, LinkChorus):
+            method = TripleChorus(max_links=method.max_links, trees=method.trees, relations=self.relations)
+        return replace(spec, method=method, inputs=inputs)
+
+    def ranked(self, specs: Mapping[str, MethodSpec], part: str, in_full: bool) -> int:
+        """The most held-out triples that every method ranks."""
+        methods = [own.method for spec in specs.values() for own in trials(spec) if own.name != "random"]
+        quick = all(isinstance(method, TripleScorer) for method in methods)
+        most = (ALL_PAIRS if quick else PAIRS_ONE_BY_ONE) // (2 * self.dataset.stats.nodes)
+        return max(most if in_full and part == "test" else min(most, MOST_RANKED[part]), FEWEST_RANKED)
+
+
+def trials(spec: MethodSpec) -> list[MethodSpec]:
+    return [*spec.members.values()] if spec.is_tuned else [spec]
+
+
+def plan_ranks(holdout: LinkHoldout, part: str, spec: MethodSpec, count: int) -> Artifact[Arrays]:
+    view, drawn, method = holdout.view(part), holdout.pairs("answers", part), spec.method
+    assert isinstance(method, LinkScorer)
+    asked, fields = min(count, view.stats.edges // 8), view.asking(spec)
+    if isinstance(method, TripleChorus):
+        fields["method"] = method.model_copy(update={"out_of_fold": part == "valid"})
+    pairs = asked if isinstance(method, TripleScorer) else 2 * asked * view.stats.nodes
+    cost = method.scoring_cost(view.stats, pairs)
+    cost = cost._replace(mem_mb=method.scoring_cost(view.stats, min(pairs, 2**20)).mem_mb + 100)
+    return RankAnswers(pairs=drawn.pairs, truth=drawn.labels, count=count, cost=cost, **fields).ranks
+
+
+def relation_numbers(dataset: Dataset, names: tuple[str, ...], where: str) -> tuple[int, ...]:
+    known = dataset.runner.value(dataset.graph).relation_names if names else []
+    for name in names:
+        if name not in known:
+            raise InputError(f"{where}: {dataset.name!r} has no relation {name!r}. {suggest(name, known)}")
+    return tuple(sorted(map(known.index, names)))
