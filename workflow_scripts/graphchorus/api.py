@@ -26,6 +26,7 @@ from graphchorus.tasks.base.config import Effort, ExperimentConfig
 from graphchorus.tasks.base.loading import load_model
 from graphchorus.tasks.base.model import Model
 from graphchorus.tasks.base.task import task_class
+from graphchorus.tasks.edge_labels.model import EdgeModel
 from graphchorus.tasks.links.model import LinkModel
 from graphchorus.tasks.node_ranking.model import RankingModel
 from graphchorus.tasks.nodes.model import NodeModel
@@ -65,6 +66,8 @@ def fit(
 @overload
 def fit(graph: Graph, task: Literal["node_ranking"], *given: Any, **named: Any) -> RankingModel: ...
 @overload
+def fit(graph: Graph, task: Literal["edge_labels"], *given: Any, **named: Any) -> EdgeModel: ...
+@overload
 def fit(graph: Graph, task: str, *given: Any, **named: Any) -> Model: ...
 def fit(
     graph: Graph,
@@ -74,14 +77,17 @@ def fit(
     seed: int = 0,
     device: str = "cpu",
     horizon: float | str | timedelta | None = None,
+    relations: Sequence[str] | str | None = None,
     **parameters: Any,
 ) -> Model:
     """The final fit of a study that lists this method alone, with this seed."""
     options = _Options.parse({"effort": effort, "seed": seed, "device": device})
     named: dict[str, dict[str, Any]] = {}
     (name,) = cast(list[Any], with_names([method], named, "method"))
-    ahead = {} if horizon is None else {"horizon": horizon}
-    config = ExperimentConfig.parse({"task": task, "methods": [name], "seeds": [seed], **ahead})
+    keys = {
+        k: own for k, own in (("horizon", horizon), ("relations", relations)) if own is not None
+    }
+    config = ExperimentConfig.parse({"task": task, "methods": [name], "seeds": [seed], **keys})
     if parameters:
         named[name] = named.get(name, {}) | parameters
     runner = _runner(options.device)

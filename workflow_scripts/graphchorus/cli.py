@@ -54,7 +54,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
                 from graphchorus.tasks.base.model import Questions
                 from graphchorus.workflow.predicting import predict
 
-                listed = options.top, options.direction, options.repeats
+                listed = options.top, options.direction, options.repeats, options.relations
                 asked = Questions(options.asked, options.pairs_file, *listed)
                 predict(options.model, _dataset_entry(options), asked, options.method, options.out)
             case "inspect":
@@ -162,6 +162,7 @@ def _parser() -> argparse.ArgumentParser:
     group.add_argument("--effort", choices=get_args(Effort), help="by default quick")
     group.add_argument("--top", type=_count, help="links in predicted_links.csv")
     group.add_argument("--per-node", type=_count, help="links for each node in links_by_node.csv")
+    group.add_argument("--relations", nargs="+", help="of a typed graph: hold out and list these")
     group.add_argument("--task", nargs="+", choices=task_modules(), help="by default all that suit")
     group.add_argument("--study-name", help="of the config and of the report's folder")
     _add_predict(
@@ -197,6 +198,7 @@ def _add_predict(parser: argparse.ArgumentParser) -> None:
     )
     add("--repeats", action="store_true", help="list known links too")
     add("--direction", choices=("out", "in"), default="out", help="of the links --for a node")
+    add("--relations", nargs="+", default=[], help="of a typed graph: list only these")
     add("--pairs", dest="pairs_file", type=Path, metavar="FILE", help="score these pairs")
     add("--top", type=_count, metavar="N", help="rows: by default 100 links, or 20 --for a node")
     add("--out", type=Path, metavar="FOLDER", help="write CSV files there; by default, print")
@@ -228,7 +230,9 @@ def _count(text: str) -> int:
 
 
 def _study_keys(options: argparse.Namespace) -> dict[str, Any]:
-    listed = {key: count for key in ("top", "per_node") if (count := getattr(options, key))}
+    listed = {
+        key: own for key in ("top", "per_node", "relations") if (own := getattr(options, key))
+    }
     experiments = {task: {"task": task} for task in options.task or ()}
     keys = {"name": options.study_name, "effort": options.effort}
     keys |= {"experiments": experiments, "predict": listed}

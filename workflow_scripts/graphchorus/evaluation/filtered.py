@@ -1,14 +1,13 @@
-"""Filtered ranking (Bordes et al., 2013): an answer competes with all nodes but the other answers."""
+"""Filtered ranking (Bordes et al., 2013): an answer competes with all nodes but other answers."""
 
 import numpy as np
 
 from graphchorus.common.arrays import Floats, Ints
-from graphchorus.evaluation.estimates import Estimate, mean
 from graphchorus.evaluation.names import cutoff
 
 
 def filtered_ranks(table: Floats, asked: tuple[Ints, Ints], true: tuple[Ints, Ints]) -> Floats:
-    """The rank of each `asked` cell in its row, without the `true` cells. Ties share the mean rank."""
+    """The rank of each `asked` cell in its row, without the `true` cells. Ties share their ranks."""
     own, rivals = table[asked], table.copy()
     rivals[true] = rivals[asked] = np.nan
     rows = zip(asked[0], own, strict=True)
@@ -27,8 +26,3 @@ def merits_by_chance(metric: str, rivals: Ints) -> Floats:
     if metric == "filtered_mrr":
         return np.asarray((digamma(rivals + 2) + np.euler_gamma) / (rivals + 1))
     return np.asarray(np.minimum(cutoff(metric) / (rivals + 1), 1))
-
-
-def filtered_estimate(values: Floats) -> Estimate:
-    """From the merits of all queries from sources, and then of all from targets, by triple."""
-    return mean(values.reshape(2, -1).mean(axis=0))

@@ -34,8 +34,18 @@ class Ends(NamedTuple):
 def source_first(graph: Graph, pairs: Ints) -> Pairs:
     """On a two-mode graph, each pair with its end of the first side first."""
     if graph.sides is not None:
-        pairs = np.where(graph.sides[pairs[:, :1]], pairs[:, ::-1], pairs)
+        pairs = np.where(graph.sides[pairs[:, :1]], mirrored(pairs), pairs)
     return np.asarray(pairs, np.int64)
+
+
+def mirrored(pairs: Ints) -> Ints:
+    """With their ends swapped. Triples keep their relations."""
+    return pairs[:, [1, 0, 2][: pairs.shape[1]]]
+
+
+def ends_of(pairs: Ints) -> Pairs:
+    """Without the relations, if they are triples."""
+    return np.ascontiguousarray(pairs[:, :2])
 
 
 def from_each_source(graph: Graph, pairs: Ints) -> Pairs:

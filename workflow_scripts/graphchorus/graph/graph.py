@@ -77,7 +77,10 @@ class Graph:
     public_splits: Ints | None = None
     """The published node splits, one a row, holding each node's part."""
     public_links: Ints | None = None
-    """The pairs that a published split of the links holds out: rows of part, role and two ends."""
+    """The pairs that a published split of the links holds out: rows of part, role and two ends.
+
+    On a typed graph the relation follows.
+    """
     edge_classes: list[str] = field(default_factory=list)
     edge_labels: Bools | None = None
     """Edges × edge classes; an unlabelled edge's row is all false."""
@@ -192,18 +195,36 @@ class Graph:
         return self.structure(edges=bare.edges, weights=bare.weights, rows=None)
 
     def encode(self, pairs: Ints) -> Ints:
-        """One number for each pair, the same for a pair and its mirror unless `directed`."""
-        u, v = np.asarray(pairs, np.int64).T
+        """One number for each pair, the same for a pair and its mirror unless `directed`.
+
+        A third column holds relations.
+        """
+        u, v, *relations = np.asarray(pairs, np.int64).T
         if not self.directed:
             u, v = np.minimum(u, v), np.maximum(u, v)
-        return np.asarray(u * self.n_nodes + v)
+        codes = u * self.n_nodes + v
+        return np.asarray(codes + relations[0] * self.n_nodes**2 if relations else codes)
 
     def decode(self, codes: Ints) -> Pairs:
         return np.column_stack(np.divmod(codes, self.n_nodes)).astype(np.int64, copy=False)
 
     def has_edges(self, pairs: Ints) -> Bools:
+        """With a third column, under those very relations."""
         codes = self.encode(pairs)
-        return np.asarray(self._edge_codes[np.searchsorted(self._edge_codes, codes)] == codes)
+        known = self._edge_codes if np.shape(pairs)[1] == 2 else self.triple_codes
+        return np.asarray(known[np.searchsorted(known, codes)] == codes)
+
+    @property
+    def listed_triples(self) -> Pairs:
+        """Source, target and relation of each row. Without relations, every edge has relation 0."""
+        if self.rows is None or self.rows.relations is None:
+            return np.pad(self.edges, ((0, 0), (0, 1)))
+        return np.column_stack([self.rows.pairs, self.rows.relations]).astype(np.int64)
+
+    @cached_property
+    def triple_codes(self) -> Ints:
+        """Distinct and sorted. A last one exceeds every code."""
+        return np.append(np.unique(self.encode(self.listed_triples)), np.iinfo(np.int64).max)
 
     @cached_property
     def adjacency(self) -> sparse.csr_array:

@@ -5,42 +5,23 @@ kind 2r + 1 for its sources. Without relations, every edge has relation 0.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from graphchorus.common.arrays import Bools, Ints, Pairs
+from graphchorus.graph.ends import source_first
 from graphchorus.graph.graph import Graph
 
 TWIN_SHARE, FEWEST_TWINS = 0.8, 5
 """A relation implies another if this share of its triples, and so many, have a twin there."""
 
 
-def is_typed(graph: Graph) -> bool:
-    return graph.rows is not None and graph.rows.relations is not None
-
-
-def with_relation(links: Ints) -> Pairs:
-    """Pairs get relation 0."""
-    return np.pad(np.asarray(links, np.int64), ((0, 0), (0, 3 - links.shape[1])))
-
-
 def under_each_relation(pairs: Pairs, relations: int) -> Pairs:
     """Each pair's triples in turn."""
     return np.column_stack([pairs.repeat(relations, axis=0), np.tile(range(relations), len(pairs))])
-
-
-def listed_triples(graph: Graph) -> Pairs:
-    """One for each row, so they may repeat."""
-    if graph.rows is None or graph.rows.relations is None:
-        return with_relation(graph.edges)
-    return np.column_stack([graph.rows.pairs, graph.rows.relations]).astype(np.int64)
-
-
-def encode(graph: Graph, links: Ints) -> Ints:
-    """One number for each pair or triple."""
-    return np.asarray(graph.encode(links[:, :2]) + with_relation(links)[:, 2] * graph.n_nodes**2)
 
 
 def decode(graph: Graph, codes: Ints) -> Pairs:
@@ -49,29 +30,35 @@ def decode(graph: Graph, codes: Ints) -> Pairs:
 
 
 def distinct(graph: Graph, triples: Ints) -> Pairs:
-    return decode(graph, np.unique(encode(graph, triples)))
+    return decode(graph, np.unique(graph.encode(triples)))
 
 
 def triples_of(graph: Graph) -> Pairs:
     """Distinct, and sorted by relation."""
-    return distinct(graph, listed_triples(graph))
+    return decode(graph, graph.triple_codes[:-1])
 
 
 def are_among(graph: Graph, links: Ints, others: Ints) -> Bools:
-    return np.isin(encode(graph, links), encode(graph, others))
-
-
-def are_known(graph: Graph, links: Ints) -> Bools:
-    """Which pairs are edges, or which triples are the graph's."""
-    if links.shape[1] == 2:
-        return graph.has_edges(links)
-    return are_among(graph, links, listed_triples(graph))
+    return np.isin(graph.encode(links), graph.encode(others))
 
 
 def without_triples(graph: Graph, triples: Ints) -> Graph:
     """Their pairs stay linked by any other relation."""
     assert graph.rows is not None
-    return graph.of_rows(graph.rows[~are_among(graph, listed_triples(graph), triples)])
+    return graph.of_rows(graph.rows[~are_among(graph, graph.listed_triples, triples)])
+
+
+def with_triples(graph: Graph, triples: Ints) -> Graph:
+    """Those that it lacks are added at weight 1, and at its last time."""
+    assert graph.rows is not None
+    rows, added = graph.rows, triples[~graph.has_edges(triples)]
+    listed, more = np.concatenate([graph.listed_triples, added]), (0, len(added))
+    weights = None if rows.weights is None else np.pad(rows.weights, more, constant_values=1)
+    times = None if rows.times is None else np.pad(rows.times, more, "maximum")
+    pairs, relations = listed[:, :2].copy(), listed[:, 2].copy()
+    return graph.of_rows(
+        replace(rows, pairs=pairs, relations=relations, weights=weights, times=times)
+    )
 
 
 def of_relations(triples: Ints, relations: Sequence[int]) -> Bools:
@@ -82,16 +69,14 @@ def of_relations(triples: Ints, relations: Sequence[int]) -> Bools:
 def triples_after(graph: Graph, start: float, end: float) -> tuple[Graph, Pairs, Pairs]:
     """The past; the stretch's new triples between nodes seen before; and its repeated ones."""
     past, times = graph.before(start), graph.times
-    triples = distinct(graph, listed_triples(graph)[(start <= times) & (times < end)])
-    known, seen = are_known(past, triples), (past.degrees > 0)[triples[:, :2]].all(axis=1)
+    triples = distinct(graph, graph.listed_triples[(start <= times) & (times < end)])
+    known, seen = past.has_edges(triples), (past.degrees > 0)[triples[:, :2]].all(axis=1)
     return past, triples[seen & ~known], triples[known]
 
 
 def as_answers(graph: Graph, triples: Ints) -> Pairs:
     """Rows of node, kind and answer: all from their sources, and then all from their targets."""
-    if graph.sides is not None and not graph.directed:
-        triples = np.where(graph.sides[triples[:, :1]], triples[:, [1, 0, 2]], triples)
-    sources, targets, relations = triples.T
+    sources, targets, relations = source_first(graph, triples).T
     out, into = [sources, 2 * relations, targets], [targets, 2 * relations + 1, sources]
     return np.concatenate([np.column_stack(out), np.column_stack(into)])
 
@@ -179,10 +164,8 @@ def twin_groups(graph: Graph, triples: Ints, twins: list[Twin]) -> Ints:
     """A number for each of the distinct, sorted triples, which it shares with its twins."""
     from scipy.sparse.csgraph import connected_components
 
-    (owners, restated), codes = twins_of(triples, twins), encode(graph, triples)
-    rows = np.searchsorted(codes, wanted := encode(graph, restated)) % len(codes)
+    (owners, restated), codes = twins_of(triples, twins), graph.encode(triples)
+    rows = np.searchsorted(codes, wanted := graph.encode(restated)) % len(codes)
     there = codes[rows] == wanted
     joins = np.ones(there.sum()), (owners[there], rows[there])
     return np.asarray(connected_components(sparse.csr_array(joins, (len(codes),) * 2))[1])
-
-

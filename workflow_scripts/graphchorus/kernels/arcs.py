@@ -120,7 +120,9 @@ def spread(arcs: Arcs, nodes: Ints, least: float, slots: Ints, values: Floats) -
                 share = (rows[slot, step - 1] if step else 1) / max(degree_of(arcs, node), 1)
                 if step and share < least:
                     continue
-                for arc in range(arcs.starts[arcs.groups[node]], arcs.starts[arcs.groups[node + 1]]):
+                for arc in range(
+                    arcs.starts[arcs.groups[node]], arcs.starts[arcs.groups[node + 1]]
+                ):
                     at = slot_of(own, rows, arcs.ends[arc])
                     reached[at] = arcs.ends[arc]
                     rows[at, step] += share

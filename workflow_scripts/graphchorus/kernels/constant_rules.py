@@ -142,6 +142,8 @@ def combine(slots: Ints, values: Floats, columns: Ints) -> Floats:
                 for column in columns:
                     highest = max(highest, values[k, slot, column])
                     rest += values[k, slot, column] + values[k, slot, column + 1]
-                    rest += values[k, slot, column + 2] + 0.01 * np.sqrt(values[k, slot, column + 5])
+                    rest += values[k, slot, column + 2] + 0.01 * np.sqrt(
+                        values[k, slot, column + 5]
+                    )
                 table[k, node] = highest + 0.1 * (rest - highest)
     return table

@@ -15,14 +15,14 @@ from graphchorus.graph.graph import Graph
 from graphchorus.graph.triples import (
     AnswerIndex,
     Twin,
-    find_twins,
-    twins_of,
     all_answers,
     as_answers,
+    as_triples,
     decode,
-    encode,
+    find_twins,
     queries_of,
     triples_of,
+    twins_of,
     under_each_relation,
 )
 from graphchorus.methods.base import Context, LinkScorer
@@ -54,13 +54,20 @@ class TripleScorer(LinkScorer):
         if pairs.shape[1] == 3:
             return self.score_triples(graph, model, pairs, context)
         triples = under_each_relation(pairs, TypedGraph.of(graph).kinds // 2)
-        return self.score_triples(graph, model, triples, context).reshape(len(pairs), -1).max(axis=1)
+        return (
+            self.score_triples(graph, model, triples, context).reshape(len(pairs), -1).max(axis=1)
+        )
 
-    def score_triples(self, graph: Graph, model: Arrays, triples: Pairs, context: Context) -> Floats:
-        asked = as_answers(graph, decode(graph, encode(graph, triples)))
+    def score_triples(
+        self, graph: Graph, model: Arrays, triples: Pairs, context: Context
+    ) -> Floats:
+        asked = as_answers(graph, decode(graph, graph.encode(triples)))
         index, scores = AnswerIndex(graph, asked), np.empty(len(asked), np.float32)
         for queries in blocks(graph, queries_of(graph, asked)[0]):
-            table, (owners, rows) = self.answer(graph, model, queries, context)[0], index.rows(queries)
+            table, (owners, rows) = (
+                self.answer(graph, model, queries, context)[0],
+                index.rows(queries),
+            )
             scores[index.order[rows]] = table[owners, index.answers[rows]]
         return np.asarray(scores.reshape(2, -1).mean(axis=0))
 
@@ -72,6 +79,14 @@ class TripleScorer(LinkScorer):
     def answering_seconds(self, stats: GraphStats) -> float:
         """For one query."""
         return 1e-5 + stats.nodes / 2e8
+
+
+def answers_by(score: Callable[[Pairs], Floats], graph: Graph, queries: Pairs) -> Answers:
+    """From the score of every triple that is not ruled out."""
+    rows, nodes = np.nonzero(~TypedGraph.of(graph).ruled_out(queries))
+    table = np.zeros((len(queries), graph.n_nodes))
+    table[rows, nodes] = score(as_triples(np.column_stack([queries[rows], nodes])))
+    return Answers(table)
 
 
 def block_size(graph: Graph) -> int:

@@ -84,6 +84,8 @@ class Context:
     """For a scorer's preparations, which a model keeps from one question to the next."""
     refitted: Mapping[str, Method] = field(default_factory=dict)
     """For a combiner, the `proposer`, its retrievers and the members that it fits in its folds."""
+    fitted: Mapping[str, Any] = field(default_factory=dict)
+    """For a method that `asks_members`, each one's `Fitted`."""
 
     @property
     def member_count(self) -> int:
@@ -127,15 +129,18 @@ class Method(Component):
     rule: ClassVar[str]
     """The Snakemake rule that runs it."""
     uses: ClassVar[frozenset[str]] = frozenset()
-    """Which of `weights`, `direction`, `times`, `labels` and `features` affect its result.
+    """Which of `weights`, `direction`, `times`, `relations`, `labels` and `features` it reads.
 
     Missing `features` get a stand-in; a method that does without them uses `optional features`.
+    A scorer that uses `relations` finds them in a third column of its pairs, on a typed graph.
     """
     seeded: ClassVar[bool] = True
     """Whether it draws random numbers. If not, all seeds share its result."""
     gpu: ClassVar[bool] = False
     is_head: ClassVar[bool] = False
     """Whether it only lets its input `embedding` play another role."""
+    asks_members: ClassVar[bool] = False
+    """Whether it puts its own questions to its inputs, which it finds in `context.fitted`."""
     for_training: ClassVar[bool] = False
     """Whether others read its result only while they are fitted."""
 
@@ -284,6 +289,20 @@ class EdgeClassifier(Classifier):
     """Scores every edge's classes. Its labels and its rows are those of `graph.edges`."""
 
     rule = "classify_edges"
+
+    @abstractmethod
+    def classify_pairs(
+        self, graph: Graph, learned: Arrays, pairs: Pairs, context: Context
+    ) -> Floats:
+        """Pairs × classes: the scores that these would get if they were edges."""
+
+    def fit(self, graph: Graph, context: Context) -> Arrays:
+        assert context.labels is not None
+        context.learned["several"] = np.array(context.labels.multi_label)
+        return super().fit(graph, context)
+
+    def carry(self, graph: Graph, fitted: Arrays, context: Context) -> Arrays:
+        return fitted
 
 
 class LinkScorer(Method):

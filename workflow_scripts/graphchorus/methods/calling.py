@@ -10,10 +10,11 @@ import numpy as np
 from graphchorus.common.arrays import Arrays, Floats, Ints, Pairs
 from graphchorus.common.errors import InputError
 from graphchorus.common.seeding import generator
-from graphchorus.graph.ends import Ends
+from graphchorus.graph.ends import Ends, ends_of
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.heavy_weights import compressed
 from graphchorus.graph.labels import KnownLabels
+from graphchorus.methods.answering import Answers, TripleScorer, answers_by
 from graphchorus.methods.base import (
     Classifier,
     Context,
@@ -40,6 +41,7 @@ class Call:
     device: str = "cpu"
     memory: dict[str, Any] = field(default_factory=dict)
     refitted: Mapping[str, Method] = field(default_factory=dict)
+    fitted: Mapping[str, Any] = field(default_factory=dict)
 
     def fit(self) -> tuple[Arrays, dict[str, Any]]:
         """Its result and its notes."""
@@ -53,7 +55,9 @@ class Call:
     def score(self, model: Arrays, pairs: Pairs) -> Arrays:
         assert isinstance(self.method, LinkScorer)
         graph, context = self.arguments()
-        model, pairs = self._own((model, pairs))
+        model, pairs = self._own(
+            (model, pairs if "relations" in self.method.uses else ends_of(pairs))
+        )
         scores, *details = (
             self.method.describe(graph, model, pairs, context) if len(pairs) else [np.empty(0)]
         )
@@ -66,7 +70,23 @@ class Call:
         if isinstance(self.method, LinkCombiner):
             # A list of predictions shows which members agree with it.
             arrays |= {"members": np.array(context.members("scores")), "weights": model["weights"]}
+        elif self.method.asks_members:
+            members = [
+                own.score(graph, pairs, self.device)["scores"] for own in self.fitted.values()
+            ]
+            arrays |= {"members": np.array(members), "weights": model["weights"]}
         return self._checked(arrays)
+
+    def answer(self, model: Arrays, queries: Pairs) -> Answers:
+        """On a typed graph, for a block of queries. Any scorer can, a pair at a time."""
+        if isinstance(self.method, TripleScorer):
+            graph, context = self.arguments()
+            answers = self.method.answer(graph, self._own(model), self._own(queries), context)
+            wanted = len(queries), graph.n_nodes
+            self._require_shape("answer", answers.table.shape, wanted, "queries × nodes")
+            self._checked({"scores": answers.table})
+            return answers
+        return answers_by(lambda triples: self.score(model, triples)["scores"], self.graph, queries)
 
     def top_targets(self, model: Arrays, sources: Ints, count: int) -> Arrays:
         """Each source's best `pairs` of all that are no links, with their `scores` and `ranks`."""
@@ -91,7 +111,13 @@ class Call:
             _ = graph.degrees  # Cached with the adjacency, and so not worked out for each copy.
         graph, inputs, labels = self._own((graph, self.inputs, self.labels))
         return graph, Context(
-            rng, inputs, labels, self.device, memory=self.memory, refitted=self.refitted
+            rng,
+            inputs,
+            labels,
+            self.device,
+            memory=self.memory,
+            refitted=self.refitted,
+            fitted=self.fitted,
         )
 
     def _own(self, shared: Shared) -> Shared:

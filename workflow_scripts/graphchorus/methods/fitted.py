@@ -8,6 +8,7 @@ from graphchorus.common.arrays import Arrays, Pairs
 from graphchorus.common.threads import single_threaded
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.labels import KnownLabels
+from graphchorus.methods.answering import Answers, TripleScorer, answers_by
 from graphchorus.methods.base import LinkCombiner, Method
 from graphchorus.methods.calling import Call
 
@@ -42,10 +43,19 @@ class Fitted:
         with single_threaded():
             return self.call(graph, inputs, device).score(self.arrays, pairs)
 
+    def answer(self, graph: Graph, queries: Pairs) -> Answers:
+        if not isinstance(self.method, TripleScorer):
+            return answers_by(lambda own: self.score(graph, own, "cpu")["scores"], graph, queries)
+        with single_threaded():
+            return self.call(graph).answer(self.arrays, queries)
+
     def call(
         self, graph: Graph, inputs: Mapping[str, Arrays] | None = None, device: str = "cpu"
     ) -> Call:
-        return Call(self.method, self.seed, graph, inputs or {}, None, device, self._memory)
+        fitted = self.inputs if self.method.asks_members else {}
+        return Call(
+            self.method, self.seed, graph, inputs or {}, None, device, self._memory, {}, fitted
+        )
 
     def carried(
         self, graph: Graph, labels: KnownLabels | None, device: str, done: dict["Fitted", "Fitted"]

@@ -92,7 +92,12 @@ class MethodSpec:
 
     @property
     def is_chorus(self) -> bool:
-        return self.method.name() in ("link_chorus", "label_chorus", "value_chorus")
+        return self.method.name() in (
+            "link_chorus",
+            "triple_chorus",
+            "label_chorus",
+            "value_chorus",
+        )
 
     @property
     def is_tuned(self) -> bool:

@@ -194,6 +194,16 @@ class Results:
         """One of the `evaluation.details`, from each seed that has it."""
         return [each["details"][name] for each in self.splits.values() if name in each["details"]]
 
+    def by_relation(self) -> pd.DataFrame:
+        """Each method's test MRR on each relation's triples of all seeds; empty without any."""
+        scores = ["filtered_mrr", "of_targets", "of_sources"]
+        rows = [(m, *row) for seed in self.details("by_relation") for m in seed for row in seed[m]]
+        table = pd.DataFrame(rows, columns=["method", "relation", "triples", *scores])
+        table[scores] = table[scores].mul(table["triples"], axis=0)
+        table = table.groupby(["method", "relation"], sort=False, as_index=False).sum()
+        table[scores] = table[scores].div(table["triples"], axis=0)
+        return table.sort_values("triples", ascending=False, kind="stable")
+
     def notes(self) -> list[str]:
         of_splits = (note for split in self.splits.values() for note in split["notes"])
         small = ["The test set is too small to tell close methods apart."]

@@ -25,6 +25,9 @@ def sheets(everything: Sequence[Results]) -> dict[str, pd.DataFrame]:
         "weights": (_weights, ["method", "seed", "member", "weight"]),
         "costs": (_costs, ["method", "seed", *Usage._fields]),
     }
+    if any(results.details("by_relation") for results in everything):
+        scores = ["filtered_mrr", "of_targets", "of_sources"]
+        layouts["relations"] = _relations, ["method", "relation", "triples", *scores]
     return {
         name: pd.concat([_table(results, rows(results), columns) for results in everything])
         for name, (rows, columns) in layouts.items()
@@ -65,6 +68,11 @@ def _weights(results: Results) -> Rows:
         for seed, weights in results.weights(ensemble).iterrows():
             for member, weight in zip(weights.index, _short(list(weights)), strict=True):
                 yield ensemble, seed, member, weight
+
+
+def _relations(results: Results) -> Rows:
+    for method, relation, count, *scores in results.by_relation().itertuples(index=False):
+        yield method, relation, count, *_short(scores)
 
 
 def _costs(results: Results) -> Rows:

@@ -10,6 +10,8 @@ from graphchorus.report.study_results import PARTIAL, StudyResults, choices, pro
 from graphchorus.report.verdict import standing, verdict
 from graphchorus.report.wording import between, megabytes, points, seconds, spread
 
+MOST_RELATIONS = 12
+
 
 def summary_page(study: StudyResults) -> str:
     sections = {
@@ -57,9 +59,23 @@ def _results(results: Results) -> str:
         columns["CPU time"] = [seconds(cost.cpu_seconds) if cost else "" for cost in costs]
         columns["memory"] = [megabytes(cost.peak_mb) if cost else "" for cost in costs]
     others = {metric: scores("test", metric) for metric in comparison.metrics[1:]}
-    tables = [table_of_columns(names | each) for each in (columns, others) if each]
+    tables = [
+        table_of_columns(names | each) for each in (columns, others, _by_relation(results)) if each
+    ]
     notes = bullets(map(inert, [*choices(results), *results.notes()]))
     return "\n\n".join([f"### {comparison.subject}", protocol(results), *tables, notes]).rstrip()
+
+
+def _by_relation(results: Results) -> dict[str, list[str]]:
+    """The winner's scores on the commonest relations."""
+    table = results.by_relation()
+    if (own := table[table["method"] == results.winner].head(MOST_RELATIONS)).empty:
+        return {}
+    return {
+        "relation": [*map(inert, own["relation"])],
+        "test triples": [f"{n / len(results.splits):,.0f}" for n in own["triples"]],
+        f"filtered_mrr of {results.winner}": [points(x, "") for x in own["filtered_mrr"]],
+    }
 
 
 def _across(title: str, scores: pd.DataFrame) -> str:

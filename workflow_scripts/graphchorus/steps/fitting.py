@@ -21,6 +21,12 @@ class MethodStep(Step):
     """A graph's structure, or the result of a method that makes one."""
     labels: Artifact[Arrays] | None
     needs: Mapping[str, Artifact[Graph | Arrays]]
+    members: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """For a method that `asks_members`, each one's `View.parts_of`."""
+
+    @property
+    def modules(self) -> tuple[str, ...]:
+        return (*super().modules, *_modules_of(self.members))
 
     def call(self, inputs: Inputs) -> Call:
         graph = inputs.load(self.graph)
@@ -31,7 +37,16 @@ class MethodStep(Step):
             {name: _arrays(inputs.load(need)) for name, need in self.needs.items()},
             KnownLabels.from_arrays(inputs.load(self.labels)) if self.labels else None,
             inputs.device,
+            fitted=dict(
+                zip(self.members, gathered(self.members.values(), inputs.load), strict=True)
+            ),
         )
+
+
+def _modules_of(fits: Mapping[str, Mapping[str, Any]]) -> list[str]:
+    return [
+        m for own in fits.values() for m in (*own["method"].modules(), *_modules_of(own["inputs"]))
+    ]
 
 
 def _arrays(value: Graph | Arrays) -> Arrays:

@@ -11,6 +11,7 @@ from graphchorus.common.arrays import Arrays
 from graphchorus.common.errors import InputError
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.stats import GraphStats
+from graphchorus.methods.answering import TripleScorer
 from graphchorus.methods.base import LinkCombiner, LinkScorer, Method
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.preparations.candidates import Candidates
@@ -19,6 +20,7 @@ from graphchorus.methods.preparations.carved_questions import CarvedQuestions
 from graphchorus.methods.preparations.known_links import KnownLinks
 from graphchorus.methods.preparations.pair_union import PairUnion
 from graphchorus.methods.preparations.reference_pairs import ReferencePairs
+from graphchorus.methods.preparations.triple_candidates import TripleCandidates
 from graphchorus.methods.ranker.ranker import Ranker
 from graphchorus.methods.registry import MethodSpec
 from graphchorus.methods.top_targets import CELLS_AT_ONCE
@@ -60,6 +62,7 @@ class View:
             self._fits[spec.identity] = FitMethod(
                 method=method,
                 needs=view._needs_to_fit(spec, refitted),
+                members=view._members_to_fit(spec, refitted),
                 refitted=refitted,
                 cost=self._cost(method, refitted),
                 expected_rows=method.count(self.stats) if isinstance(method, Candidates) else 0,
@@ -70,22 +73,28 @@ class View:
     def result(self, spec: MethodSpec) -> Artifact[Arrays]:
         return self.fit(spec).result
 
+    def asking(self, spec: MethodSpec) -> dict[str, Any]:
+        """The fields of a step that puts questions to a fitted scorer."""
+        method, inputs = spec.method, spec.answering_inputs
+        assert isinstance(method, LinkScorer)
+        reads = not (method.asks_members or isinstance(method, LinkCombiner))
+        return {
+            "method": method,
+            "model": self.result(spec) if method.learns() else None,
+            "needs": {name: self.result(part) for name, part in inputs.items() if reads},
+            "members": {k: self.parts_of(own) for k, own in inputs.items() if method.asks_members},
+            **self._common(spec),
+        }
+
     def scores(self, spec: MethodSpec, pairs: Artifact[Arrays]) -> Artifact[Arrays]:
         method = spec.method
         assert isinstance(method, LinkScorer)
         if (key := (spec.identity, str(pairs))) not in self._scorings:
+            fields = self.asking(spec)
             if isinstance(method, LinkCombiner):
-                needs = {name: self.scores(member, pairs) for name, member in spec.inputs.items()}
-            else:
-                needs = {name: self.result(part) for name, part in spec.answering_inputs.items()}
-            self._scorings[key] = ScorePairs(
-                method=method,
-                needs=needs,
-                model=self.result(spec) if method.learns() else None,
-                pairs=pairs,
-                cost=method.scoring_cost(self.stats, self.expected_count(pairs)),
-                **self._common(spec),
-            )
+                fields["needs"] = {k: self.scores(own, pairs) for k, own in spec.inputs.items()}
+            cost = method.scoring_cost(self.stats, self.expected_count(pairs))
+            self._scorings[key] = ScorePairs(pairs=pairs, cost=cost, **fields)
         return self._scorings[key].scores
 
     def listed(self, spec: MethodSpec, count: int, sources: int | None = None) -> Artifact[Arrays]:
@@ -94,14 +103,11 @@ class View:
         assert isinstance(method, LinkScorer)
         if (key := (spec.identity, count, sources)) not in self._lists:
             self._lists[key] = ListTargets(
-                method=method,
-                needs={name: self.result(part) for name, part in spec.answering_inputs.items()},
-                model=self.result(spec) if method.learns() else None,
                 sources=sources,
                 count=count,
                 cost=_listing_cost(method, stats, sources),
                 expected_rows=count * sources,
-                **self._common(spec),
+                **self.asking(spec),
             )
         return self._lists[key].listed
 
@@ -155,7 +161,14 @@ class View:
 
     def listable(self, kind: str) -> Artifact[Arrays]:
         """The `candidates`, or for `repeats` the known links."""
-        return self.result(MethodSpec(KnownLinks(), {})) if kind == "repeats" else self.candidates()
+        if kind != "repeats":
+            return self.candidates()
+        return self.result(MethodSpec(KnownLinks(triples=self.typed), {}))
+
+    @property
+    def typed(self) -> bool:
+        """Whether its questions are triples."""
+        return isinstance(self.proposer, TripleCandidates)
 
     def proposing(self, on: MethodSpec | None = None) -> MethodSpec:
         """The proposer of candidates, with its retrievers."""
@@ -163,14 +176,14 @@ class View:
         return MethodSpec(self.proposer, {k: MethodSpec(m, {}) for k, m in retrievers.items()}, on)
 
     def validation(self, kind: str) -> Validation:
-        """`balanced` pairs or `candidates`. Lacking a split's own, links are carved from here."""
+        """`balanced` pairs, `candidates` or `answers`: the split's own, or carved from here."""
         if self.validation_links:
             return self.validation_links(kind)
-        carved = MethodSpec(CarvedNetwork(), {})
+        carved = MethodSpec(CarvedNetwork(triples=self.typed), {})
         inputs = {"carved": carved}
         if kind == "candidates":
             inputs["candidates"] = self.proposing(carved)
-        pairs = self.result(MethodSpec(CarvedQuestions(), inputs))
+        pairs = self.result(MethodSpec(CarvedQuestions(triples=self.typed), inputs))
         return Validation(self.on(carved), pairs, pairs)
 
     def notes(self, specs: Mapping[str, MethodSpec]) -> dict[str, Artifact[dict[str, Any]]]:
@@ -186,7 +199,7 @@ class View:
 
     def _refitted(self, spec: MethodSpec) -> dict[str, Method]:
         """What a ranker fits again in each of its folds."""
-        if not (isinstance(spec.method, LinkCombiner) and isinstance(spec.method, Ranker)):
+        if not spec.is_chorus or not isinstance(spec.method, LinkScorer):
             return {}
         members = {
             name: part.method
@@ -195,6 +208,8 @@ class View:
             and not part.inputs
             and part.method.refits_quickly()
         }
+        if spec.method.asks_members:
+            return {k: own for k, own in members.items() if isinstance(own, TripleScorer)}
         return {"proposer": self.proposer, **self.proposer.retrievers(self.stats), **members}
 
     def _cost(self, method: Method, refitted: Mapping[str, Method]) -> Cost:
@@ -208,17 +223,34 @@ class View:
         once = sum(max(cost.seconds - Cost.for_size(stats).seconds - 0.3, 0.003) for cost in costs)
         return own.plus(max((c.mem_mb - 250 for c in costs), default=0), method.folds(stats) * once)
 
+    def _validation_of(self, spec: MethodSpec, refitted: Mapping[str, Method]) -> Validation | None:
+        """The triples that a chorus of triples learns from last. It carves some only if it must."""
+        wanted = self.validation_links or spec.inputs.keys() - refitted.keys()
+        return self.validation("answers") if spec.is_chorus and wanted else None
+
+    def _members_to_fit(self, spec: MethodSpec, refitted: Mapping[str, Method]) -> dict[str, Any]:
+        if not spec.method.asks_members:
+            return {}
+        view = held.view if (held := self._validation_of(spec, refitted)) else self
+        return {name: view.parts_of(part) for name, part in spec.inputs.items()}
+
     def _needs_to_fit(
         self, spec: MethodSpec, refitted: Mapping[str, Method]
     ) -> dict[str, Artifact[Graph | Arrays]]:
         method = spec.method
+        if method.asks_members:
+            held = self._validation_of(spec, refitted)
+            return {"visible": held.view.graph, "hidden": held.pairs} if held else {}
         if isinstance(method, Candidates):
             return {name: self.listed(part, method.per_node) for name, part in spec.inputs.items()}
         if not isinstance(method, LinkCombiner):
             return {name: self.result(part) for name, part in spec.inputs.items()}
         if not method.validates(len(spec.inputs.keys() - refitted.keys())):
             return {}
-        for_list, reference = method.objective == "top", MethodSpec(ReferencePairs(), {})
+        for_list, reference = (
+            method.objective == "top" or self.typed,
+            MethodSpec(ReferencePairs(), {}),
+        )
         held, pairs, labels = self.validation("candidates" if for_list else "balanced")
         needs: dict[str, Artifact[Graph | Arrays]] = {"pairs": pairs, "labels": labels}
         if refitted:

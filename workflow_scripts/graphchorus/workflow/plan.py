@@ -95,6 +95,13 @@ class Plan:
         experiments = {}
         for name, each in wanted.items():
             task = task_class(each.task)
+            if "relations" in task.own_keys and config.predict and config.predict.relations:
+                if {*(each.relations or config.predict.relations)} != {*config.predict.relations}:
+                    raise InputError(
+                        f"experiments.{name}.relations: they differ from `predict.relations`. "
+                        "Give them in one place."
+                    )
+                each = each.model_copy(update={"relations": config.predict.relations})
             own = {
                 k: d for k, d in self.datasets.items() if config.experiments or task.suits(d.stats)
             }

@@ -68,8 +68,10 @@ def summary_files(
         cost=largest.plus(summary.cost.mem_mb, 1.5 * len(comparisons)),
         **shared,
     )
+    metrics = {metric for each, dataset in comparisons for metric in each.metrics_on(dataset)}
+    by_relation = ["relations.csv"] * any(metric.startswith("filtered_") for metric in metrics)
     return (
-        {file: Artifact(summary, file) for file in SUMMARY_FILES}
+        {file: Artifact(summary, file) for file in (*SUMMARY_FILES, *by_relation)}
         | {file: Artifact(page, file) for file in ("index.html", "figures.zip")}
         | {f"figures/{file}": Artifact(page, file) for file in page.figure_files}
     )

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
+from graphchorus.common.errors import InputError
 from graphchorus.common.notebooks import html_table
 from graphchorus.steps.stores import write_value
 from graphchorus.workflow.plan import Plan
@@ -70,6 +71,13 @@ class Results:
         return self._table("weights")
 
     @cached_property
+    def relations(self) -> pd.DataFrame:
+        """Each method's filtered MRR by relation: of both ends, of targets and of sources."""
+        if "relations.csv" not in self._summary:
+            raise InputError("relations: this study ranked no triples, which need `relation`.")
+        return self._table("relations")
+
+    @cached_property
     def costs(self) -> pd.DataFrame:
         return self._table("costs")
 
@@ -101,6 +109,8 @@ class Results:
         )
 
     def _table(self, name: str) -> pd.DataFrame:
-        names = dict.fromkeys(("dataset", "experiment", "method", "other", "member"), str)
+        names = dict.fromkeys(
+            ("dataset", "experiment", "method", "other", "member", "relation"), str
+        )
         text = io.BytesIO(self._summary[f"{name}.csv"])
         return pd.read_csv(text, dtype=names, keep_default_na=False, na_values=[""])

@@ -57,15 +57,21 @@ class BoostedEdges(EdgeClassifier):
         pairs, membership = graph.edges[labels.train.nodes], labels.train.membership
         folds = rng.permutation(len(pairs))
         asked = [(folds % FOLDS == k) & (folds < MOST_EXAMPLES) for k in range(FOLDS)]
-        x = np.vstack([_described(graph, pairs[~own], membership[~own], pairs[own]) for own in asked])
-        model |= {"pairs": pairs, "membership": membership, "several": labels.multi_label}
+        x = np.vstack(
+            [_described(graph, pairs[~own], membership[~own], pairs[own]) for own in asked]
+        )
+        model |= {"pairs": pairs, "membership": membership}
         model["odds"] = np.log(labels.train.base_rates / (1 - labels.train.base_rates))
         for c, y in enumerate(np.vstack([membership[own] for own in asked]).T):
-            trees = fit_trees(BOOSTING, self.trees, rng, (x, y), start=np.full(len(x), model["odds"][c]))
+            trees = fit_trees(
+                BOOSTING, self.trees, rng, (x, y), start=np.full(len(x), model["odds"][c])
+            )
             model |= {f"{c}.{name}": array for name, array in trees.items()}
         return self.classify_pairs(graph, model, graph.edges, context)
 
-    def classify_pairs(self, graph: Graph, learned: Arrays, pairs: Pairs, context: Context) -> Floats:
+    def classify_pairs(
+        self, graph: Graph, learned: Arrays, pairs: Pairs, context: Context
+    ) -> Floats:
         from graphchorus.methods.boosting import raw_scores
         from graphchorus.methods.ranker.ranker import part
 
@@ -113,7 +119,11 @@ def _described(graph: Graph, known: Pairs, membership: Bools, pairs: Pairs) -> F
         for axis, total in enumerate(totals):
             shares = (own.sum(axis=axis) + rate) / (total + 1)
             columns += [shares[u], shares[v]]
-        both, first, second = triangles(near, near), triangles(near, around), triangles(around, near)
+        both, first, second = (
+            triangles(near, near),
+            triangles(near, around),
+            triangles(around, near),
+        )
         columns += [(each + rate) / (shared + 1) for each in (both, first - both, second - both)]
         if graph.directed:
             columns.append(in_batches(pairs, lambda u, v, a=2 * own - every: a[v, u]))  # type: ignore[misc]

@@ -67,12 +67,13 @@ class TripleChorus(TripleScorer):
         visible, spared = graph, np.empty((0, 3), np.int64)
         if "visible" in context.inputs:
             visible = Graph.from_arrays(context.inputs["visible"])
-            spared = context.inputs["hidden"]["links"]
+            spared = context.inputs["hidden"]["pairs"]
         model: dict[str, Any] = {"quick": quick}
         # In a forecast, the validation triples are the latest cut's, which no fold may then be.
         model |= self._from_folds(visible if graph.forecasts else graph, spared, context)
         if len(spared) and "first.roots" in model:
-            model |= self._from_validation(visible, spared, model, context)
+            again = not graph.has_edges(spared).any()
+            model |= self._from_validation(visible, spared, again, model, context)
         if graph.forecasts:
             from graphchorus.methods.ranker.triples_in_time import fit_repeated_triples
 
@@ -103,7 +104,9 @@ class TripleChorus(TripleScorer):
             from graphchorus.methods.ranker.triples_in_time import repeat_chances
 
             known = np.column_stack([queries[rows], nodes])
-            table[rows, nodes] = repeat_chances(graph, part(model, "repeats"), known, context.memory)
+            table[rows, nodes] = repeat_chances(
+                graph, part(model, "repeats"), known, context.memory
+            )
         return Answers(table)
 
     def _scores(
@@ -116,7 +119,10 @@ class TripleChorus(TripleScorer):
         base = np.ascontiguousarray(x[:, : model["first.gains"].size])
         scores = listwise_scores(part(model, "first"), base)
         if validated:
-            x, names = np.column_stack([x, scores]).astype(np.float32), np.full(len(queries), "last  ")
+            x, names = (
+                np.column_stack([x, scores]).astype(np.float32),
+                np.full(len(queries), "last  "),
+            )
             if self.out_of_fold and "fold_0.roots" in model:
                 names = np.char.add("fold_", _folds_of(queries).astype(str))
             old = np.ones(len(queries), bool)
@@ -152,9 +158,9 @@ class TripleChorus(TripleScorer):
         return {**prefixed("first", first), **missing, "widths": np.array(widths)}
 
     def _from_validation(
-        self, visible: Graph, links: Pairs, model: Arrays, context: Context
+        self, visible: Graph, links: Pairs, again: bool, model: Arrays, context: Context
     ) -> dict[str, Any]:
-        """The trees of all validation queries; and of each half, if those will be asked again."""
+        """The trees of all validation queries; and of each half, if those will be asked `again`."""
         from graphchorus.methods.ranker.listwise import fit_listwise, listwise_scores
         from graphchorus.methods.ranker.retrieval import Retrieval
         from graphchorus.methods.ranker.triple_examples import joined
@@ -166,10 +172,14 @@ class TripleChorus(TripleScorer):
             parts.append(own._replace(x=np.column_stack([own.x, first]).astype(np.float32)))
             folds.append(_folds_of(queries)[own.owners])
             widths = [own.shape[1] for own in found.columns]
-        if not parts or (lists := joined(parts)).linked.sum() < FEWEST_ANSWERS or lists.linked.all():
+        if (
+            not parts
+            or (lists := joined(parts)).linked.sum() < FEWEST_ANSWERS
+            or lists.linked.all()
+        ):
             return {}
         sets, fold = {"last": lists}, np.concatenate(folds)
-        if context.inputs["hidden"]["asked_again"] and len(np.unique(fold[~lists.linked])) == 2:
+        if again and len(np.unique(fold[~lists.linked])) == 2:
             sets |= {f"fold_{k}": lists.only(fold != k) for k in range(2)}
         fitted: dict[str, Any] = {"widths": np.array(widths)}
         for name, own in sets.items():
@@ -187,7 +197,9 @@ class TripleChorus(TripleScorer):
     def _boosting(self, lists: Lists) -> tuple[dict[str, Any], int]:
         """More answers bear more and larger trees."""
         size = np.sqrt(lists.linked.sum())
-        leaves, rounds = (int(np.clip(*each)) for each in ((size / 5, 4, 40), (1.5 * size, 20, 250)))
+        leaves, rounds = (
+            int(np.clip(*each)) for each in ((size / 5, 4, 40), (1.5 * size, 20, 250))
+        )
         return {"learning_rate": 0.06, "num_leaves": leaves}, self.trees or rounds
 
 

@@ -1,6 +1,6 @@
 """Classifying edges by any scikit-learn classifier on their vectors."""
 
-from graphchorus.common.arrays import Floats
+from graphchorus.common.arrays import Arrays, Floats, Pairs
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Context, EdgeClassifier
@@ -18,3 +18,9 @@ class EstimatorEdges(EdgeClassifier, EstimatorLabels):
 
     def vectors(self, graph: Graph, context: Context) -> Floats:
         return edge_vectors(graph, context.inputs["embedding"], self.own_vectors)
+
+    def classify_pairs(
+        self, graph: Graph, learned: Arrays, pairs: Pairs, context: Context
+    ) -> Floats:
+        vectors = context.inputs["embedding"]["vectors"][pairs].mean(axis=1)
+        return self.scores_of(vectors, learned, bool(learned["several"]))

@@ -45,7 +45,11 @@ class EstimatorLabels(Classifier):
             with self.estimator.explained():
                 built = self.estimator.build(int(learned["seed"]))
                 return np.reshape(built.fit(learned["x"], membership[:, 0]).predict(z), (-1, 1))
-        if not labels.multi_label:
+        return self.scores_of(z, learned, labels.multi_label)
+
+    def scores_of(self, z: Floats, learned: Arrays, several: bool) -> Floats:
+        membership = learned["membership"]
+        if not several:
             return self._scores(z, learned, membership)
         each = (np.column_stack([~member, member]) for member in membership.T)
         return np.column_stack([self._scores(z, learned, two)[:, 1] for two in each])

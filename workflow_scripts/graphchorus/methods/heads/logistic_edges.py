@@ -1,6 +1,6 @@
 """Classifying edges by logistic regression on their vectors."""
 
-from graphchorus.common.arrays import Floats
+from graphchorus.common.arrays import Arrays, Floats, Pairs
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Context, EdgeClassifier
@@ -21,3 +21,9 @@ class LogisticEdges(EdgeClassifier, LogisticLabels):
 
     def vectors(self, graph: Graph, context: Context) -> Floats:
         return edge_vectors(graph, context.inputs["embedding"], self.own_vectors)
+
+    def classify_pairs(
+        self, graph: Graph, learned: Arrays, pairs: Pairs, context: Context
+    ) -> Floats:
+        vectors = context.inputs["embedding"]["vectors"][pairs].mean(axis=1)
+        return self.scores_of(vectors, learned, bool(learned["several"]))

@@ -53,8 +53,11 @@ class LogisticLabels(Classifier):
     def reclassify(
         self, graph: Graph, labels: KnownLabels, learned: Arrays, context: Context
     ) -> Floats:
-        z, w = unit_rows(self.vectors(graph, context).astype(np.float64)), learned["weights"]
-        return probabilities(z @ w[:-1] + w[-1], labels.multi_label)
+        return self.scores_of(self.vectors(graph, context), learned, labels.multi_label)
+
+    def scores_of(self, vectors: Floats, learned: Arrays, several: bool) -> Floats:
+        z, w = unit_rows(vectors.astype(np.float64)), learned["weights"]
+        return probabilities(z @ w[:-1] + w[-1], several)
 
 
 def _weights(known: Floats, membership: Bools, inverse_penalty: float) -> Floats:

@@ -164,6 +164,8 @@ def proposed(proposer: Fitted, graph: Graph, asked: Ints | None = None) -> Array
     """The candidates, from fitted retrievers. It may propose only those of the `asked` sources."""
     method = proposer.method
     assert isinstance(method, Candidates)
+    if method.asks_members:
+        return proposer.call(graph).fit()[0]
     sources = sampled_sources(graph, graph.n_nodes) if asked is None else asked
     inputs = {
         name: retriever.call(graph).top_targets(retriever.arrays, sources, method.per_node)

@@ -7,7 +7,7 @@ from graphchorus.evaluation.top_lists import ranks_by_source
 from graphchorus.graph.ends import source_first
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.stats import GraphStats
-from graphchorus.graph.triples import as_triples, decode
+from graphchorus.graph.triples import as_triples, decode, twin_groups
 from graphchorus.methods.answering import TypedGraph, blocks
 from graphchorus.methods.base import Context, LinkScorer
 from graphchorus.methods.costs import Cost
@@ -22,7 +22,7 @@ BEST, FOR_EACH_SOURCE, FOR_ALL_SOURCES = 10_000, 3, 15_000
 class TripleCandidates(Candidates):
     """The rules' best answers to the queries that most plausibly lack one, each node's first.
 
-    It keeps the best of all, and each source's best. A triple whose twin is known is no news.
+    It keeps the best of all, and each source's best, but none whose twin is known or listed.
     """
 
     asks_members = True
@@ -39,7 +39,9 @@ class TripleCandidates(Candidates):
     def cost(self, stats: GraphStats) -> Cost:
         queries = 2 * stats.nodes * (len(self.relations) or stats.relations)
         seconds = min(queries, ASKED) * (Rules().answering_seconds(stats) + stats.nodes / 2e8)
-        return Rules().cost(stats)._replace(seconds=1 + seconds).plus(min(queries, CONSIDERED) / 2e4)
+        return (
+            Rules().cost(stats)._replace(seconds=1 + seconds).plus(min(queries, CONSIDERED) / 2e4)
+        )
 
     def fit(self, graph: Graph, context: Context) -> Arrays:
         from graphchorus.kernels.top_columns import top_columns
@@ -63,8 +65,13 @@ class TripleCandidates(Candidates):
         order = rng.permutation(len(merit := np.concatenate(merits)))
         order = order[np.argsort(-merit[order], kind="stable")]
         triples = as_triples(np.concatenate(answers))[order]
-        triples = triples[np.sort(np.unique(graph.encode(triples), return_index=True)[1])]
-        triples = source_first(graph, decode(graph, graph.encode(triples)))
+        if not len(triples):
+            return {"pairs": triples, "ranks": np.empty(0, np.int32)}
+        codes, places = np.unique(graph.encode(triples), return_inverse=True)
+        groups = twin_groups(graph, triples := decode(graph, codes), typed.twins)[places]
+        triples = source_first(
+            graph, triples[places[np.sort(np.unique(groups, return_index=True)[1])]]
+        )
         ranks = ranks_by_source(triples[:, 0], -np.arange(len(triples), dtype=float))
         turns = np.argsort(ranks, kind="stable")[:FOR_ALL_SOURCES]
         kept = np.union1d(np.arange(len(ranks))[:BEST], turns[ranks[turns] < FOR_EACH_SOURCE])

@@ -9,7 +9,7 @@ from graphchorus.common.arrays import Arrays, Bools, Floats, Ints
 from graphchorus.methods.boosting import fit_trees, raw_scores
 
 RIDGE, ITERATIONS, MOST_LINEAR_ROWS = 10, 40, 300_000
-FOCUS = 0.2
+FOCUS = 0.4
 """An answer's loss is (1 − p^FOCUS) / FOCUS, which near 0 is −log p. A hopeless one counts less."""
 BOOSTING = {"max_bin": 63, "feature_fraction": 0.25, "lambda_l2": 20, "min_data_in_leaf": 50}
 
@@ -47,7 +47,9 @@ def fit_listwise(
     lists: Lists, linear: Ints, boosting: Mapping[str, Any], rounds: int, rng: np.random.Generator
 ) -> Arrays:
     """The `linear` columns make the start. Its `gains` are the loss that each column saves."""
-    some = lists.only((rng.random(lists.owners[-1] + 1) * len(lists.x) < MOST_LINEAR_ROWS)[lists.owners])
+    some = lists.only(
+        (rng.random(lists.owners[-1] + 1) * len(lists.x) < MOST_LINEAR_ROWS)[lists.owners]
+    )
     model, gains = _fit_linear(some._replace(x=some.x[:, linear]))
     model["linear"] = linear
 
@@ -99,5 +101,9 @@ def _fit_linear(lists: Lists) -> tuple[dict[str, Any], Floats]:
     flat = np.zeros(len(units))
     found = minimize(penalised, flat, jac=True, method="L-BFGS-B", options={"maxiter": ITERATIONS})
     slopes, shares = found.x / deviations, np.abs(found.x) / (np.abs(found.x).sum() or 1)
-    model = {"units": units, "slopes": slopes.astype("f4"), "centre": np.array(slopes @ means, "f4")}
+    model = {
+        "units": units,
+        "slopes": slopes.astype("f4"),
+        "centre": np.array(slopes @ means, "f4"),
+    }
     return model, shares * max(penalised(flat)[0] - found.fun, 0)

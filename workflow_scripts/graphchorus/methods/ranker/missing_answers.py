@@ -33,7 +33,11 @@ class Counts(NamedTuple):
 
 
 def other_queries(
-    retrieval: Retrieval, links: Pairs, relations: Sequence[int], folds: int, rng: np.random.Generator
+    retrieval: Retrieval,
+    links: Pairs,
+    relations: Sequence[int],
+    folds: int,
+    rng: np.random.Generator,
 ) -> Iterator[Counts]:
     """A sample of those that none of these triples answers, with more of the plausible ones."""
     graph = retrieval.graph

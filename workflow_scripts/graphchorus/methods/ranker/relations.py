@@ -36,7 +36,9 @@ class Relations:
             nodes * graph.n_nodes + answers, return_inverse=True, return_counts=True
         )
         total = np.bincount(kinds, minlength=width) + 1
-        own = np.column_stack([together.diagonal(), total / (at_least[:, 1] + 1), exactly[:, 1] / total])
+        own = np.column_stack(
+            [together.diagonal(), total / (at_least[:, 1] + 1), exactly[:, 1] / total]
+        )
         overlap = np.bincount(kinds, arcs_between[pair] > 1, width) / total
         self.of_kinds = np.column_stack([total, overlap, own, own[np.arange(width) ^ 1]])
         self.variety = np.diff(arcs.groups)

@@ -13,6 +13,7 @@ from graphchorus.kernels.top_columns import top_columns
 from graphchorus.methods.answering import Answers, TripleScorer, TypedGraph
 from graphchorus.methods.fitted import Fitted
 from graphchorus.methods.ranker.relations import Relations
+from graphchorus.methods.ranker.triples_in_time import Recency
 
 LESSER = 3
 """A control and the short walks propose this many times fewer answers than a member."""
@@ -37,14 +38,17 @@ class Retrieval:
     def __init__(self, graph: Graph, members: Sequence[Fitted], count: int) -> None:
         self.graph, self.members, self.count = graph, members, count
         self.relations, self.keys = Relations(graph), scrambled(np.arange(1, graph.n_nodes + 1)) | 1
+        self.recency = Recency(graph) if graph.forecasts else None
 
     def of(self, queries: Pairs) -> Retrieved:
         graph, ruled_out = self.graph, TypedGraph.of(self.graph).ruled_out(queries)
         answered = {-1: (self.relations.nearby(queries), self.count // LESSER)}
+        if self.recency:
+            answered[-2] = self.recency.answer(queries), self.count // LESSER
         for k, member in enumerate(self.members):
             if isinstance(member.method, TripleScorer):
                 count = self.count // (LESSER if member.method.control else 1)
-                answered[k] = answers_of(member, graph, queries), count
+                answered[k] = member.answer(graph, queries), count
         ranks = np.full(ruled_out.shape, 2**14, np.int16)
         if graph.n_nodes <= 2 * self.count:
             ranks[~ruled_out] = self.count
@@ -64,12 +68,14 @@ class Retrieval:
             else self._by_ends(self.members[k], queries, rows, nodes)
             for k in range(-1, len(self.members))
         ]
+        if self.recency:
+            columns[0] = np.hstack([columns[0], _described(answered[-2][0], best[-2], rows, nodes)])
         return Retrieved(rows, nodes, ranks[rows, nodes], columns, rest)
 
     def _by_ends(self, member: Fitted, queries: Pairs, rows: Ints, nodes: Ints) -> Floats:
         """Its scale differs between fits, so only a candidate's standing in its list counts."""
-        pairs = as_triples(np.column_stack([queries[rows], nodes]))[:, :2].copy()
-        scores = member.score(self.graph, pairs, "cpu")["scores"].astype(np.float64)
+        triples = as_triples(np.column_stack([queries[rows], nodes]))
+        scores = member.score(self.graph, triples, "cpu")["scores"].astype(np.float64)
         columns = np.zeros((len(rows), 2), np.float32)
         for own in filter(len, np.split(np.arange(len(rows)), np.flatnonzero(np.diff(rows)) + 1)):
             x = scores[own]
@@ -78,15 +84,12 @@ class Retrieval:
         return columns
 
 
-def answers_of(member: Fitted, graph: Graph, queries: Pairs) -> Answers:
-    assert isinstance(member.method, TripleScorer)
-    given, context = member.call(graph).arguments()
-    return member.method.answer(given, member.arrays, queries, context)
-
-
 def _described(answers: Answers, best: Floats, rows: Ints, nodes: Ints) -> Floats:
     """The score, its lead over the best other answer, its rank among the `best`, and details."""
-    scores, (first, second) = answers.table[rows, nodes], np.nan_to_num(best[:, [0, 1 % best.shape[1]]], neginf=0).T
+    scores, (first, second) = (
+        answers.table[rows, nodes],
+        np.nan_to_num(best[:, [0, 1 % best.shape[1]]], neginf=0).T,
+    )
     lead = scores - np.where(scores >= first[rows], second[rows], first[rows])
     ranks = (best[rows] >= scores[:, None]).sum(axis=1)
     details = [answers.details(rows, nodes)] if answers.details else []

@@ -27,7 +27,7 @@ from graphchorus.methods.ranker.retrieval import Retrieval, Retrieved
 
 FOLDS = 10
 SURE_RANKS = 4
-"""Every candidate that a retriever ranks this high is an example. The lower, the rarer are others."""
+"""Every candidate that a retriever ranks this high is an example. Lower ones are sampled."""
 
 
 def triple_folds(
@@ -46,14 +46,21 @@ def triple_folds(
     units = np.where(rng.random(count)[groups] < 0.5, groups, count + np.arange(count))
     free = ~are_among(graph, triples, spared)
     wanted = free & of_relations(triples, relations)
-    size, order = max(min(ceil(wanted.sum() / FOLDS), max_links), 1), rng.permutation(2 * count)[units]
+    size, order = (
+        max(min(ceil(wanted.sum() / FOLDS), max_links), 1),
+        rng.permutation(2 * count)[units],
+    )
     starts = np.unique(np.sort(order[wanted])[::size])
-    places = np.where(free & np.isin(units, units[wanted]), np.searchsorted(starts, order, "right"), 0)
+    places = np.where(
+        free & np.isin(units, units[wanted]), np.searchsorted(starts, order, "right"), 0
+    )
 
     def fold(hidden: Bools) -> tuple[Graph, Pairs]:
         return without_triples(graph, triples[hidden]), triples[hidden & wanted]
 
-    return [partial(fold, places == k + 1) for k in range(min(round(max_links / size), len(starts)))]
+    return [
+        partial(fold, places == k + 1) for k in range(min(round(max_links / size), len(starts)))
+    ]
 
 
 def _folds_in_time(
@@ -81,18 +88,33 @@ def hidden_answers(
     true, but a split that holds twins out together would teach that it never is.
     """
     graph = retrieval.graph
-    index, implied = AnswerIndex(graph, answers := all_answers(graph, links)), TypedGraph.of(graph).implied
+    index, implied = (
+        AnswerIndex(graph, answers := all_answers(graph, links)),
+        TypedGraph.of(graph).implied,
+    )
     every = queries_of(graph, answers)[0]
     asked = every[np.sort(rng.permutation(len(every))[:most])]
     for queries in blocks(graph, asked):
-        found, (hidden, twinned) = retrieval.of(queries), np.zeros((2, len(queries), graph.n_nodes), bool)
+        found, (hidden, twinned) = (
+            retrieval.of(queries),
+            np.zeros((2, len(queries), graph.n_nodes), bool),
+        )
         hidden[index.cells(queries)] = twinned[implied.cells(queries)] = True
         rows, linked = found.rows, hidden[found.rows, found.nodes]
         rates = np.where(linked, 1, np.minimum(SURE_RANKS / (found.ranks + 1), 1))
         kept = (rng.random(len(rates)) < rates) & np.isin(rows, rows[linked])
         kept &= linked | ~twinned[rows, found.nodes]
-        x, offsets = np.hstack([own[kept] for own in found.columns]), -np.log(rates[kept], dtype="f4")
-        yield queries, found, linked, Lists(x, rows[kept], linked[kept], offsets), len(every) / len(asked)
+        x, offsets = (
+            np.hstack([own[kept] for own in found.columns]),
+            -np.log(rates[kept], dtype="f4"),
+        )
+        yield (
+            queries,
+            found,
+            linked,
+            Lists(x, rows[kept], linked[kept], offsets),
+            len(every) / len(asked),
+        )
 
 
 def joined(parts: Sequence[Lists]) -> Lists:

@@ -9,7 +9,7 @@ from scipy.special import log_expit
 
 from graphchorus.common.arrays import Arrays, Floats, Ints, Pairs
 from graphchorus.graph.graph import Graph
-from graphchorus.graph.triples import all_answers, as_triples, listed_triples
+from graphchorus.graph.triples import all_answers, as_triples
 from graphchorus.methods.answering import Answers, TypedGraph
 from graphchorus.methods.ranker.examples import default_links, earlier_cuts
 from graphchorus.methods.ranker.history import History, extent
@@ -22,15 +22,18 @@ TELLING = ("count", "last_rows", "decayed_1", "decayed_3", "common", "fast", "sl
 
 
 class Recency:
-    """A retriever of the nodes that have lately been answers of a kind, with `History`'s details."""
+    """A retriever of nodes that have lately been answers of a kind, with `History`'s details."""
 
     def __init__(self, graph: Graph) -> None:
         self.history, self.kinds = History(graph, extent(graph)), TypedGraph.of(graph).kinds
-        times, answers = graph.times, all_answers(graph, listed_triples(graph))
-        later = np.resize(1 - np.searchsorted(np.sort(times), times, "right") / len(times), len(answers))
+        times, answers = graph.times, all_answers(graph, graph.listed_triples)
+        later = np.resize(
+            1 - np.searchsorted(np.sort(times), times, "right") / len(times), len(answers)
+        )
         cells, shape = tuple(answers[:, 1:].T), (self.kinds + 1, graph.n_nodes)
         self.activity = [
-            sparse.csr_array((0.5 ** (later / each), cells), shape, np.float32) for each in HALF_LIVES
+            sparse.csr_array((0.5 ** (later / each), cells), shape, np.float32)
+            for each in HALF_LIVES
         ]
 
     def answer(self, queries: Pairs) -> Answers:
@@ -62,7 +65,7 @@ def log_relation_shares(graph: Graph, triples: Pairs, times: Floats) -> Floats:
 
     That is smoothed towards its share at the two ends, and that towards its share of all events.
     """
-    events = listed_triples(graph)
+    events = graph.listed_triples
     moments, base = np.unique(graph.times), int(max(events[:, 2].max(), triples[:, 2].max())) + 1
     then, now = (np.searchsorted(moments, own) for own in (graph.times, times))
 
@@ -87,7 +90,7 @@ def log_relation_shares(graph: Graph, triples: Pairs, times: Floats) -> Floats:
 def _by_relation(graph: Graph) -> tuple[Graph, Ints]:
     """A plain graph with a node for each node and relation, so that every triple is an edge."""
     assert graph.rows is not None
-    codes, pairs = np.unique(_ends(graph, listed_triples(graph)), return_inverse=True)
+    codes, pairs = np.unique(_ends(graph, graph.listed_triples), return_inverse=True)
     bare = Graph.from_pairs(len(codes), np.empty(0, int), directed=graph.directed)
     return bare.of_rows(replace(graph.rows, pairs=pairs.reshape(-1, 2), relations=None)), codes
 

@@ -5,7 +5,7 @@ from scipy import sparse
 from graphchorus.common.arrays import Arrays, Floats, Ints, Pairs
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.stats import GraphStats
-from graphchorus.graph.triples import as_answers, decode, encode
+from graphchorus.graph.triples import as_answers, decode
 from graphchorus.methods.answering import Answers, TripleScorer, TypedGraph, block_size
 from graphchorus.methods.base import Context
 from graphchorus.methods.costs import Cost, table_mb
@@ -46,7 +46,9 @@ class Complex(TripleScorer):
         width, triples = 2 * self._dimensions(stats.nodes), stats.edges * (2 - stats.directed)
         rivals = min(stats.nodes, self.batch_size + self.negatives) + stats.relations
         seconds = 2 * triples * self._epochs(2 * triples) * (width + 40) * (rivals + 300) / 1.3e10
-        return Cost.for_torch(stats).plus(4 * table_mb(stats.nodes, width) + triples / 5000, seconds)
+        return Cost.for_torch(stats).plus(
+            4 * table_mb(stats.nodes, width) + triples / 5000, seconds
+        )
 
     def answering_seconds(self, stats: GraphStats) -> float:
         return 1e-5 + stats.nodes * self._dimensions(stats.nodes) / 1e10
@@ -86,10 +88,12 @@ class Complex(TripleScorer):
         model["nodes"][new] = length * unit_rows(total[new])
         return model
 
-    def score_triples(self, graph: Graph, model: Arrays, triples: Pairs, context: Context) -> Floats:
+    def score_triples(
+        self, graph: Graph, model: Arrays, triples: Pairs, context: Context
+    ) -> Floats:
         scores = np.empty(len(triples), np.float32)
         for start in range(0, len(triples), 4096):
-            asked = as_answers(graph, decode(graph, encode(graph, triples[start : start + 4096])))
+            asked = as_answers(graph, decode(graph, graph.encode(triples[start : start + 4096])))
             each = (_asking(model, asked) * model["nodes"][asked[:, 2]]).sum(axis=1)
             scores[start : start + 4096] = each.reshape(2, -1).mean(axis=0)
         return scores

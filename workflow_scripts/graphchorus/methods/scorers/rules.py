@@ -83,12 +83,17 @@ class Rules(TripleScorer):
         sample = int(np.clip(SAMPLED / len(relations), FEWEST_SAMPLED, MOST_SAMPLED))
         found = [np.empty((0, longest + 3), np.int64)]
         for triples in progress(relations if len(arcs.ends) else [], "relations"):
-            forward, pairs = 2 * triples[0, 2], rng.permutation(triples[:, :2])[:min(sample, MOST_WALKED)]
+            forward, pairs = (
+                2 * triples[0, 2],
+                rng.permutation(triples[:, :2])[: min(sample, MOST_WALKED)],
+            )
             codes, counts = find_bodies(arcs, pairs, longest, WALKS, base, stream)
             tried = (counts > 1) & (codes != forward + 1)
             # Short paths are few, and walks find the long ones more often.
             order = np.lexsort([-counts[tried] * (1 + 9 * (codes[tried] < base**2))])
-            bodies = codes[tried][order[: self.paths], None] // base ** np.arange(longest) % base - 1
+            bodies = (
+                codes[tried][order[: self.paths], None] // base ** np.arange(longest) % base - 1
+            )
             for kind, own in ((forward, bodies), (forward + 1, reversed_bodies(bodies))):
                 own = own[np.lexsort(own.T[::-1])]
                 sources = rng.permutation(arcs.owners[arcs.kinds == kind])[:sample]
@@ -119,7 +124,10 @@ class Rules(TripleScorer):
         arcs, index = TypedGraph.of(graph).arcs, AnswerIndex(graph, answers)
         values = np.zeros((len(answers), COLUMNS), np.float32)
         for queries in blocks(graph, queries_of(graph, answers)[0]):
-            cells, (owners, rows) = self._apply(graph, model, queries, context)[1], index.rows(queries)
+            cells, (owners, rows) = (
+                self._apply(graph, model, queries, context)[1],
+                index.rows(queries),
+            )
             values[index.order[rows]] = cells.at(owners, index.answers[rows])
         forms = np.array(FIRST_COLUMNS)[values[:, FIRST_COLUMNS].argmax(axis=1)]
         confidences, rules = (values[np.arange(len(forms)), forms + k] for k in (0, 3))

@@ -66,6 +66,8 @@ def experiment_section(
     ]
     if classes:
         rows.append(tables.classes_table(results, classes))
+    if results.details("by_relation"):
+        rows.append(tables.relations_table(results))
     notes = [*choices(results), *results.notes()]
     return Section(results.comparison.heading, protocol(results), notes, rows)
 

@@ -101,6 +101,27 @@ def classes_table(results: Results, classes: Sequence[str]) -> Table:
     return _table(f"{winner} by class", "In percent, over all seeds.", columns)
 
 
+def relations_table(results: Results) -> Table:
+    table, winner = results.by_relation(), results.winner
+    own = table[table["method"] == winner].head(MOST_ROWS)
+    others = table.pivot(index="relation", columns="method", values="filtered_mrr").loc[
+        own["relation"]
+    ]
+    scores = {
+        "MRR": own["filtered_mrr"],
+        "of targets": own["of_targets"],
+        "of sources": own["of_sources"],
+    }
+    scores |= {f"MRR of {m}": others[m] for m in results.ranking[:5] if m != winner}
+    columns = {
+        "relation": [*map(Cell, own["relation"])],
+        "test triples": [Cell(f"{n / len(results.splits):,.0f}", n) for n in own["triples"]],
+        **{name: [Cell(points(x, ""), x) for x in values] for name, values in scores.items()},
+    }
+    caption = "Filtered MRR in percent, over all seeds. relations.csv has every method."
+    return _table(f"{winner} by relation", caption, columns)
+
+
 def overview_table(title: str, scores: pd.DataFrame, styles: Styles) -> Table:
     names = [Cell(method, colour=styles[method].color) for method in scores.index]
     cells = {str(name): [Cell(points(x, ""), x) for x in own] for name, own in scores.items()}

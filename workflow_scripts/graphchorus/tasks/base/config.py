@@ -61,6 +61,8 @@ class ExperimentConfig(Settings):
     """How embedders score links here, unless they name their own `head`."""
     horizon: Horizon | None = None
     """How far [a forecast](forecasts.md) looks: a duration like `30d`, or a share of rows (0.1)."""
+    relations: Several[str] | None = None
+    """On [a typed graph](knowledge-graphs.md), those to hold out and list. All stay evidence."""
     labels: Literal["ends", "column"] | None = None
     """For `edge_labels`: the union of the ends' labels, or by default any `edge_label` column."""
 
@@ -86,7 +88,9 @@ class ExperimentConfig(Settings):
 
 
 class PredictConfig(Settings):
-    """How many missing links to list. Changing these retrains nothing."""
+    """Which missing links to list. Changing their number retrains nothing."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
 
     top: int = Field(100, gt=0)
     """Links in `predicted_links.csv`."""
@@ -94,3 +98,5 @@ class PredictConfig(Settings):
     """Links for each node in `links_by_node.csv`."""
     repeats: bool = False
     """Whether known links may be listed too, such as what a customer has bought before."""
+    relations: Several[str] | None = None
+    """The `relations` of every experiment of links."""

@@ -36,6 +36,7 @@ class Questions(NamedTuple):
     top: int | None = None
     direction: Literal["out", "in"] = "out"
     repeats: bool = False
+    relations: Sequence[str] = ()
     all_tables: bool = False
     """Whether there is room for more than the main one."""
 
@@ -73,6 +74,11 @@ class Model:
         if not isinstance(graph, Graph):
             kind = type(graph).__name__
             raise InputError(f"with_graph: got a {kind}. Read it with `read_graph` first.")
+        if not graph.relation_names and any(fit.method.asks_members for fit in self.fits):
+            raise InputError(
+                "The model was fitted on triples, and the newer graph has no relations. Name their "
+                "column with the key `relation`."
+            )
         held, _ = without_sentences(self.graph)
         newer = with_earlier_events(matched(graph, self.fitted_graph), held)
         model = replace(self, newer=with_sentences_like(self.fitted_graph, newer, self.device))

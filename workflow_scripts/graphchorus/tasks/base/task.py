@@ -15,6 +15,7 @@ from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Embedder, Method
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.discovery import class_in
+from graphchorus.methods.preparations.candidates import Candidates
 from graphchorus.methods.registry import MethodSpec
 from graphchorus.methods.variants import Variants
 from graphchorus.steps.datasets import Dataset
@@ -32,6 +33,7 @@ from graphchorus.tasks.base.selection import Selection, Selector
 
 Split = TypeVar("Split", bound=Settings)
 MOST_STEPS = 250_000
+SOME_TASKS_KEYS = {"head", "labels", "horizon", "relations"}
 
 
 def limit_on_steps() -> Limit:
@@ -258,7 +260,7 @@ class Task(ABC, Generic[Split]):
             method: [
                 step
                 for step in with_ancestors(a.step for a in evaluation.scores_of(method)).values()
-                if isinstance(step, MethodStep) and step.method != dataset.proposer
+                if isinstance(step, MethodStep) and not isinstance(step.method, Candidates)
             ]
             for method in self.measured(dataset)
         }
@@ -289,9 +291,7 @@ class Task(ABC, Generic[Split]):
 
     def _validate(self) -> None:
         """Refuse a wrong setting, even if the experiment suits no dataset and will not run."""
-        for key in {"head", "labels", "horizon"} & self.config.model_fields_set - set(
-            self.own_keys
-        ):
+        for key in SOME_TASKS_KEYS & self.config.model_fields_set - set(self.own_keys):
             raise InputError(f"{self.where}.{key}: a {self.config.task} task has none. Remove it.")
         for metric in self.metrics:
             if family(metric) not in self.known_metrics or metric.endswith("@K"):

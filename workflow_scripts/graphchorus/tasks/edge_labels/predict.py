@@ -51,7 +51,7 @@ class PredictEdgeLabels(Prediction):
             f"{choice['reason']}.",
             f"Without seeing an edge's own label, it got "
             f"{(table['label'].iloc[edges] == truth).mean():.0%} of the {len(edges):,} known ones "
-            f"right, where always guessing the commonest gets {truth.value_counts(True).max():.0%}.",
+            f"right, where guessing the commonest gets {truth.value_counts(True).max():.0%}.",
         ]
         answers = {
             "probabilities": probabilities,

@@ -11,7 +11,12 @@ from graphchorus.tasks.nodes.tables import SEVERAL
 
 
 def labelled_pairs(
-    graph: Graph, classes: list[str], pairs: Pairs, probabilities: Floats, known: Bools, several: bool
+    graph: Graph,
+    classes: list[str],
+    pairs: Pairs,
+    probabilities: Floats,
+    known: Bools,
+    several: bool,
 ) -> pd.DataFrame:
     """The confidence in several labels is that in the least sure."""
     chosen = decide(probabilities, several, generator(0, "ties"), np.full(len(pairs), EVEN_ODDS))

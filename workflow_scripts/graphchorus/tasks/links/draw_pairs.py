@@ -1,10 +1,13 @@
 """Drawing one set of pairs to score, which are saved apart from their labels."""
 
+import numpy as np
+
 from graphchorus.common.arrays import Arrays
 from graphchorus.common.seeding import generator
 from graphchorus.graph.graph import Graph
 from graphchorus.steps.step import Artifact, Inputs, Output, Outputs, Step
 from graphchorus.tasks.links.eval_pairs import draw_eval_pairs, mark_candidates
+from graphchorus.tasks.links.filtered import count_rivals
 from graphchorus.tasks.links.splits import HeldOut
 
 
@@ -33,5 +36,11 @@ class DrawPairs(Step):
             given = inputs.load(self.candidates)["pairs"]
             return {self.labels: mark_candidates(given, held_out, self.name == "repeats").labels}
         rng = generator(self.seed, f"{self.name} {self.part} pairs")
+        if self.name == "answers":
+            truth, triples = inputs.load(self.truth), rng.permutation(held_out.positives)
+            # A published split's validation triples are hidden from its test part too.
+            true = np.concatenate([triples, truth.get("valid_positives", triples[:0])])
+            rivals = count_rivals(held_out.visible, triples, true).reshape(2, -1)
+            return {self.drawn: {"pairs": triples}, self.labels: {"true": true, "rivals": rivals}}
         pairs, labels = draw_eval_pairs(self.name, inputs.load(self.whole), held_out, rng)
         return {self.drawn: {"pairs": pairs}, self.labels: labels}

@@ -9,6 +9,7 @@ from graphchorus.common.arrays import Arrays, Ints, Pairs
 from graphchorus.common.errors import InputError
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.negatives import are_non_edges, count_non_edges, possible_ends
+from graphchorus.graph.triples import are_among
 from graphchorus.tasks.links.splits import HeldOut
 
 NEGATIVES_PER_LINK = 100
@@ -45,8 +46,10 @@ def draw_eval_pairs(kind: str, whole: Graph, part: HeldOut, rng: np.random.Gener
 def mark_candidates(pairs: Pairs, part: HeldOut, repeats: bool = False) -> EvalPairs:
     """Which of the proposed pairs are held out; how many are in all, and among how many pairs."""
     links = part.repeats if repeats else part.positives
-    hidden = part.visible.only(links).has_edges(pairs)
+    hidden = are_among(part.visible, pairs, links)
     among = len(pairs) if repeats else count_non_edges(part.visible, part.among)
+    if links.shape[1] == 3 and not repeats:
+        among = (among + len(part.visible.edges)) * len(np.unique(links[:, 2]))
     labels = {"positives": np.flatnonzero(hidden), "negatives": np.flatnonzero(~hidden)}
     counts = {"held_out": np.array(len(links)), "eligible": np.array(among)}
     return EvalPairs(pairs, labels | counts | {"hidden": hidden})

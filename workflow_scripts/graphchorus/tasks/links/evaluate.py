@@ -1,6 +1,6 @@
 """Measuring every method's link scores on one split, with the noise of its test pairs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,7 +8,8 @@ import numpy as np
 from graphchorus.common.arrays import Arrays, Floats, Pairs
 from graphchorus.evaluation.chance import by_chance, variance_by_chance
 from graphchorus.evaluation.details import link_details, top_of_list
-from graphchorus.evaluation.estimates import Estimate
+from graphchorus.evaluation.estimates import Estimate, mean
+from graphchorus.evaluation.filtered import merits, merits_by_chance
 from graphchorus.evaluation.links import Scored, link_estimate
 from graphchorus.evaluation.names import cutoff, family
 from graphchorus.evaluation.noise import Noise, sampling_noise
@@ -16,6 +17,7 @@ from graphchorus.evaluation.top_lists import list_estimate
 from graphchorus.graph.graph import Graph
 from graphchorus.steps.step import Artifact, Inputs, Outputs
 from graphchorus.tasks.base.evaluation import Evaluation
+from graphchorus.tasks.links.filtered import best_trial, by_relation
 from graphchorus.tasks.links.source_lists import SourceLists
 
 PAIRS_OF = {
@@ -28,6 +30,7 @@ PAIRS_OF = {
     "precision@K": "candidates",
     "repeat_precision@K": "repeats",
     **dict.fromkeys(("ndcg@K", "recall@K", "coverage@K"), "targets"),
+    **dict.fromkeys(("filtered_mrr", "filtered_hits@K"), "answers"),
 }
 """The kind of pairs that each metric is measured on. `targets` are each method's own best."""
 
@@ -48,9 +51,18 @@ class EvaluateLinks(Evaluation):
     """By method and part, the pairs that its scores of `targets` belong to."""
     sources: int
     """How many sources list their targets."""
+    ranks: Mapping[str, Mapping[str, Sequence[Artifact[Arrays]]]]
+    """By method and part, where held-out triples are ranked: one, or one for each of its trials."""
+    ranked: Mapping[str, int]
+    """By part, the most triples that are."""
+    named: Artifact[Graph] | None
+    """For the names of their relations."""
 
     def scores_of(self, method: str) -> list[Artifact[Any]]:
-        return [each for kinds in self.scores.get(method, {}).values() for each in kinds.values()]
+        ranks = [each for trials in self.ranks.get(method, {}).values() for each in trials]
+        return [
+            each for own in self.scores.get(method, {}).values() for each in own.values()
+        ] + ranks
 
     def run(self, inputs: Inputs) -> Outputs:
         graph, parts = inputs.load(self.graph), list(self.labels)
@@ -80,13 +92,17 @@ class EvaluateLinks(Evaluation):
             pairs, rows = inputs.load(self.pairs[kind])["pairs"], labels["test"][kind]
             return pairs[rows["positives"]], pairs[rows["negatives"]]
 
+        details: dict[str, Any] = {}
+        split = inputs.load(self.split) | {"unit": "link"} | self.fitting_notes(inputs)
         noise = self._measure_lists(inputs, values)
+        if self.named:
+            noise |= self._measure_ranks(inputs, values, details, split)
         for metric in [metric for metric in self.metrics if metric not in noise]:
             links, others = test_pairs(kind := PAIRS_OF[family(metric)])
             items = links if kind == "ranking" else np.concatenate([links, others])
             top = cutoff(metric) if kind in ("candidates", "repeats") else None
             noise[metric] = sampling_noise(
-                influences(metric, kind), graph.encode(links), items, top
+                influences(metric, kind), graph.encode(links), items[:, :2], top
             )
             if any(is_chance := [method not in self.scores for method in self.methods]):
                 least = variance_by_chance(
@@ -94,7 +110,6 @@ class EvaluateLinks(Evaluation):
                 )
                 noise[metric] = noise[metric].at_least(least, is_chance)
 
-        details: dict[str, Any] = {}
         if "balanced" in self.pairs:
             balanced = {m: scored(m, "test", "balanced").labelled() for m in self.methods}
             degrees = graph.degrees[test_pairs("balanced")[0]].min(axis=1)
@@ -108,8 +123,51 @@ class EvaluateLinks(Evaluation):
             (m, part, metric) for m in self.methods for metric in self.metrics for part in parts
         ]
         found = {"rows": [(*key, values[key]) for key in keys], "noise": noise, "details": details}
-        split = inputs.load(self.split) | {"unit": "link"}
-        return {self.measured: found | self.fitting_notes(inputs) | split}
+        return {self.measured: found | split}
+
+    def _measure_ranks(
+        self,
+        inputs: Inputs,
+        values: dict[tuple[str, str, str], float],
+        details: dict[str, Any],
+        split: dict[str, Any],
+    ) -> dict[str, Noise]:
+        """Add the values of the filtered metrics, whose items are the triples, and details."""
+        assert self.named is not None
+        ranks: dict[str, dict[str, Floats]] = {}
+        for method, by_part in self.ranks.items():
+            trials = {p: [inputs.load(a)["ranks"] for a in own] for p, own in by_part.items()}
+            winner, valid = best_trial(trials.get("valid", trials["test"][:1]))
+            ranks[method] = {"valid": valid, "test": trials["test"][winner]}
+            if len(trials["test"]) > 1:
+                split["weights"][method] = np.eye(len(trials["test"]))[winner]
+
+        def found(method: str, part: str, metric: str) -> Floats:
+            """2 × triples: of the queries from the sources, and of those from the targets."""
+            if method in ranks:
+                return merits(metric, ranks[method][part]).reshape(2, -1)
+            rivals = inputs.load(self.labels[part]["answers"])["rivals"]
+            return merits_by_chance(metric, rivals[:, : self.ranked[part]])
+
+        triples = inputs.load(self.pairs["answers"])["pairs"][: self.ranked["test"]]
+        graph, noise, split["tested"] = inputs.load(self.named), {}, len(triples)
+        chance = [method not in ranks for method in self.methods]
+        for metric in (m for m in self.metrics if PAIRS_OF[family(m)] == "answers"):
+            for part in self.labels:
+                own = [mean(found(method, part, metric).mean(axis=0)) for method in self.methods]
+                values |= {
+                    (m, part, metric): x.value for m, x in zip(self.methods, own, strict=True)
+                }
+            # The test part is the last.
+            influences = (x.influence * (not exact) for x, exact in zip(own, chance, strict=True))
+            noise[metric] = sampling_noise(influences, graph.encode(triples))
+            least = found("", "test", metric).sum() / max(2 * len(triples), 1) ** 2
+            noise[metric] = noise[metric].at_least(least, chance)
+        details["by_relation"] = {
+            m: by_relation(graph.relation_names, triples, found(m, "test", "filtered_mrr"))
+            for m in self.methods
+        }
+        return noise
 
     def _measure_lists(
         self, inputs: Inputs, values: dict[tuple[str, str, str], float]

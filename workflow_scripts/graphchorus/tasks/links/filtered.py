@@ -6,12 +6,9 @@ from typing import Any
 import numpy as np
 
 from graphchorus.common.arrays import Floats, Ints, Pairs
-from graphchorus.evaluation.filtered import merits, merits_by_chance
-
-
-def merits_of(metric: str, ranks: Floats | None, rivals: Ints) -> Floats:
-    """2 × triples: of the queries from the sources, and from the targets. Chance has no ranks."""
-    return (merits_by_chance(metric, rivals) if ranks is None else merits(metric, ranks)).reshape(2, -1)
+from graphchorus.graph.graph import Graph
+from graphchorus.graph.triples import AnswerIndex, all_answers, as_answers, distinct, queries_of
+from graphchorus.methods.answering import TypedGraph
 
 
 def best_trial(valid: Sequence[Floats]) -> tuple[int, Floats]:
@@ -27,3 +24,19 @@ def by_relation(names: Sequence[str], triples: Pairs, found: Floats) -> list[tup
     counts = np.bincount(triples[:, 2])
     sums = np.array([np.bincount(triples[:, 2], own) for own in (found.mean(axis=0), *found)])
     return [(names[r], int(counts[r]), *(sums[:, r] / counts[r])) for r in np.flatnonzero(counts)]
+
+
+def count_rivals(visible: Graph, triples: Pairs, hidden: Pairs) -> Ints:
+    """For each of `as_answers`: the nodes of a suitable type that are no answers."""
+    typed, nodes = TypedGraph.of(visible), np.arange(visible.n_nodes)
+    queries, places = queries_of(visible, as_answers(visible, triples))
+    kinds, of_query = np.unique(queries[:, 1:] ^ 1, return_inverse=True)
+    suitable = np.array([typed.may_have(nodes, kind).sum() for kind in kinds[:, None]], int)
+    true = np.bincount(true_answers(visible, hidden).rows(queries)[0], minlength=len(queries))
+    itself = typed.may_have(queries[:, 0], queries[:, 1] ^ 1)
+    return np.asarray((suitable[of_query.ravel()] - true - itself).clip(min=0)[places])
+
+
+def true_answers(visible: Graph, hidden: Pairs) -> AnswerIndex:
+    triples = distinct(visible, np.concatenate([TypedGraph.of(visible).triples, hidden]))
+    return AnswerIndex(visible, all_answers(visible, triples))

@@ -7,8 +7,11 @@ import numpy as np
 from graphchorus.common.arrays import Arrays
 from graphchorus.common.seeding import generator
 from graphchorus.graph.graph import Graph
+from graphchorus.graph.triples import with_triples
 from graphchorus.steps.step import Artifact, Inputs, Output, Outputs, Step
+from graphchorus.tasks.links.public_split import PublicLinks
 from graphchorus.tasks.links.splits import LinkSplit, RandomLinks
+from graphchorus.tasks.links.triple_splits import split_triples
 
 
 class SplitLinks(Step):
@@ -19,9 +22,12 @@ class SplitLinks(Step):
     graph: Artifact[Graph]
     split: LinkSplit
     seed: int
+    relations: tuple[int, ...] | None = None
+    """Where triples are held out, their relations; all if it is empty."""
 
     def visible(self, part: str) -> Artifact[Graph]:
-        return Artifact(self, f"{part}.graph")
+        """Both parts of a published split see the same, and so share their fits."""
+        return Artifact(self, f"{'test' if isinstance(self.split, PublicLinks) else part}.graph")
 
     @property
     def whole(self) -> Artifact[Graph]:
@@ -29,8 +35,11 @@ class SplitLinks(Step):
         return Artifact(self, "whole.graph") if self.files else self.graph
 
     def run(self, inputs: Inputs) -> Outputs:
-        graph = inputs.load(self.graph)
-        parts = self.split.split(graph, generator(self.seed, "split"))
+        graph, rng = inputs.load(self.graph), generator(self.seed, "split")
+        if self.relations is None:
+            parts = self.split.split(graph, rng)
+        else:
+            parts = split_triples(self.split, graph, self.relations, rng)
         test = parts["test"]
         notes = {
             "tested": len(test.positives),
@@ -41,5 +50,7 @@ class SplitLinks(Step):
         graphs = {self.visible(name): parts[name].visible for name in self.split.parts}
         if self.files:
             listed = np.concatenate([each.positives for each in parts.values()])
-            graphs[self.whole] = graph.including(listed)
+            graphs[self.whole] = (
+                with_triples(graph, listed) if listed.shape[1] == 3 else graph.including(listed)
+            )
         return {**graphs, self.truth: truth, self.notes: notes}

@@ -12,6 +12,7 @@ import numpy as np
 from graphchorus.common.arrays import Floats, Ints, Pairs
 from graphchorus.common.progress_bar import progress_bar
 from graphchorus.common.threads import single_threaded
+from graphchorus.graph.ends import ends_of
 from graphchorus.graph.graph import Graph
 from graphchorus.methods.base import LinkScorer
 from graphchorus.methods.fitted import Fitted
@@ -31,7 +32,8 @@ def scores_in_time(
 ) -> Floats:
     """A pair gets 0 if no event precedes it, or too few for the method to learn from."""
     order, fitted = _by_arrival(model.graph), model.fitted_graph.structure()
-    graph, pairs = model.structure.subgraph(order), np.argsort(order)[pairs]
+    graph = model.structure.subgraph(order)
+    pairs = np.hstack([np.argsort(order)[pairs[:, :2]], pairs[:, 2:]])
     moments, scores = np.sort(graph.times), np.zeros(len(pairs))
     counts = np.ceil(FEWEST_EVENTS * GROWTH ** np.arange(100))
     usable = np.append(0, counts)[np.searchsorted(counts, np.searchsorted(moments, times), "right")]
@@ -57,15 +59,16 @@ def _from_earlier_events(
 ) -> Floats:
     if isinstance(fit.method, TimedScorer):
         with single_threaded():
-            if (found := fit.method.score_at(graph, fit.arrays, pairs, times)) is not None:
+            if (found := fit.method.score_at(graph, fit.arrays, ends_of(pairs), times)) is not None:
                 return found
     earlier, scores = np.searchsorted(np.sort(graph.times), times), np.zeros(len(pairs))
     distinct = np.unique(earlier[earlier > 0])
     with progress_bar("graphchorus: scoring at each time", len(distinct)) as advance:
         for count in distinct:
             past = graph.before(times[rows := earlier == count][0])
-            nodes = np.union1d(past.edges, pairs[rows])
-            past, asked = past.subgraph(nodes), np.searchsorted(nodes, pairs[rows])
+            nodes = np.union1d(past.edges, pairs[rows, :2])
+            asked = np.hstack([np.searchsorted(nodes, pairs[rows, :2]), pairs[rows, 2:]])
+            past = past.subgraph(nodes)
             fresh = fit.carried(past, None, device, {}) if past.origin else replace(fit)
             scores[rows] = fresh.score(past, asked, device)["scores"]
             advance(1, "")

@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence, Sized
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
 from graphchorus.common.arrays import Arrays, Floats, Ints, Pairs
-from graphchorus.common.errors import InputError
+from graphchorus.common.errors import InputError, suggest
 from graphchorus.common.progress_bar import progress_bar
 from graphchorus.common.seeding import generator
 from graphchorus.common.threads import single_threaded
 from graphchorus.graph.ends import source_first
+from graphchorus.graph.triples import triples_of
 from graphchorus.methods.fitted import Fitted
 from graphchorus.methods.preparations.candidates import are_listable, proposed
+from graphchorus.methods.preparations.triple_candidates import TripleCandidates
 from graphchorus.tasks.base.config import PredictConfig
-from graphchorus.tasks.base.model import Model, Questions
+from graphchorus.tasks.base.model import Questions
+from graphchorus.tasks.base.pairs import PairModel
 from graphchorus.tasks.links.ranking import Ranking
 
 if TYPE_CHECKING:
@@ -29,21 +32,43 @@ MOST_ADDED = 2000
 """A node with too few candidates is also paired with this many of the best-connected nodes."""
 
 
-class LinkModel(Model):
+class LinkModel(PairModel):
     """Its answers are a `Ranking`, and its first fits the scorer and the proposer of candidates.
 
     On a timed graph, the two that `scores_in_time` takes follow.
     """
 
-    def top_links(self, top: int = 100, repeats: bool = False) -> pd.DataFrame:
-        """The table of `predicted_links.csv`. After `fit`, the first list runs the backtests."""
+    def top_links(
+        self, top: int = 100, repeats: bool = False, relation: Any = None
+    ) -> pd.DataFrame:
+        """The table of `predicted_links.csv`. After `fit`, the first list runs the backtests.
+
+        On a typed graph, `relation` keeps the rows of one relation, or of several.
+        """
         from graphchorus.tasks.links.tables import top_links
 
-        config, ranking = PredictConfig.parse({"top": top, "repeats": repeats}), self._ranking
+        config, wanted = (
+            PredictConfig.parse({"top": top, "repeats": repeats}),
+            self._relations(relation),
+        )
+        ranking = self._ranking
         if config.repeats:
-            links = source_first(self.graph, self.graph.edges)
-            ranking = ranking.including(links, self.scores_of(links))
-        return top_links(self.graph, ranking, self.members, config.top, None, config.repeats)
+            ranking = ranking.including(self._known, self.scores_of(self._known))
+        if len(wanted):
+            ranking = ranking.of_relations(wanted)
+        return top_links(
+            self.graph, ranking, self.members, config.top, None, config.repeats, self._rules
+        )
+
+    def rules(self, per_relation: int = 5) -> pd.DataFrame:
+        """The table of `rules.csv`: each relation's surest rules that follow a path."""
+        from graphchorus.tasks.links.reasons import best_rules
+
+        if not self._rules:
+            raise InputError(
+                "rules: this model was fitted without relations, which need `relation`."
+            )
+        return best_rules(self.graph, self._rules, self._focus, per_relation)
 
     def repeat_links(self, top: int = 100) -> pd.DataFrame:
         """The table of `repeat_links.csv`: the known links likeliest to occur again."""
@@ -52,10 +77,10 @@ class LinkModel(Model):
         config = PredictConfig.parse({"top": top})
         if not self.graph.forecasts:
             raise InputError("repeat_links: this model makes no forecast, which needs `time`.")
-        ranking = Ranking(*(self.answers()[REPEATS + name] for name in Ranking._fields))
+        ranking = Ranking.stored(self.answers(), REPEATS)
         if self.newer:
-            ranking = self._anew(ranking, source_first(self.graph, self.graph.edges))
-        return repeat_links(self.graph, ranking, config.top)
+            ranking = self._anew(ranking, self._known)
+        return repeat_links(self.graph, ranking, config.top, None, self._rules)
 
     @property
     def outlook(self) -> str | None:
@@ -70,10 +95,12 @@ class LinkModel(Model):
         top: int = 20,
         direction: Literal["out", "in"] = "out",
         repeats: bool = False,
+        relation: Any = None,
     ) -> pd.DataFrame:
         """Each node's likeliest new links. With `direction="in"` it stands in `target`.
 
-        With `repeats`, its known links compete too.
+        With `repeats`, its known links compete too. On a typed graph, `relation` names the one, or
+        the several, to ask about.
         """
         from graphchorus.tasks.links.tables import described_pairs
 
@@ -81,37 +108,44 @@ class LinkModel(Model):
         if direction not in ("out", "in"):
             raise InputError(f"direction: got {direction!r}. Choose from: out, in.")
         asked = self._asked(nodes, inward := direction == "in")
-        owners, others, scores, rows = self._links_of(asked, config, inward)
+        if len(wanted := self._relations(relation)) or self._rules:
+            owners, links, scores = self._triples_of(asked, wanted, config, inward)
+            rows = self._fitted_ranking.rows_at(scores)
+        else:
+            owners, others, scores, rows = self._links_of(asked, config, inward)
+            links = np.column_stack([asked[owners], others])[:, :: -1 if inward else 1]
         order = np.lexsort([-scores, owners])
         ranks = np.arange(len(order)) - np.searchsorted(owners[order], owners[order]) + 1
         order, ranks = order[ranks <= config.top], ranks[ranks <= config.top]
-        pairs = np.column_stack([asked[owners[order]], others[order]])[:, :: -1 if inward else 1]
+        pairs = links[order]
         columns: dict[str, Any] = self._fitted_ranking.trust(rows[order])
         if config.repeats:
             known = graph.has_edges(source_first(graph, pairs))
             columns = {k: np.where(known, np.nan, x) for k, x in columns.items()} | {
                 "known_link": known
             }
-        table = described_pairs(graph, pairs, score=scores[order], **columns)
+        table = described_pairs(graph, pairs, self._rules, score=scores[order], **columns)
         table.insert(1, "rank", ranks)
         return table
 
-    def score_pairs(self, pairs: Iterable[tuple[Any, Any]] | pd.DataFrame) -> pd.DataFrame:
+    def score_pairs(self, pairs: Iterable[Sequence[Any]] | pd.DataFrame) -> pd.DataFrame:
         """The pairs in their order, as `source` and `target`, with `score`: higher is likelier.
 
-        With a column `time`, each is scored from the events strictly before its own.
+        With a column `time`, each is scored from the events strictly before its own. On a typed
+        graph, a pair without a `relation` gets the score of its likeliest.
         """
-        table = _as_frame(pairs, self.graph.receipt.get("edges", {}).get("columns", {}))
-        ends = [self._numbers(table[end], end == "target") for end in ("source", "target")]
-        if len(loops := table["source"][ends[0] == ends[1]]):
-            raise InputError(f"pairs: {loops.iloc[0]!r} is paired with itself. Remove that pair.")
+        table, links = self.numbered(pairs)
+        read = self.fitted_graph.receipt.get("edges", {}).get("columns", {}).get("relation")
+        for title in [title for title in ("relation", read) if self._rules and title in table][:1]:
+            links = np.column_stack([links, self._relations(table[title])])
         from graphchorus.io.reading.lists import times_of
 
         times = times_of(table, self.fitted_graph) if self._timed else None
-        return table.assign(score=self.scores_of(np.column_stack(ends), times))
+        return table.assign(score=self.scores_of(links, times))
 
     def tables(self, questions: Questions) -> dict[str, pd.DataFrame]:
         tables, top = {}, dict[str, Any](repeats=questions.repeats)
+        top["relation"] = questions.relations or None
         if questions.top is not None:
             top["top"] = questions.top
         if questions.nodes:
@@ -133,10 +167,10 @@ class LinkModel(Model):
         pairs, times = listed["pairs"], listed.get("times") if self._timed else None
         found: dict[str, Any] = {} if times is None else {"time": listed["typed"]}
         found |= {"score": self.scores_of(pairs, times), "known_link": self.graph.has_edges(pairs)}
-        return described_pairs(self.graph, pairs, **found)
+        return described_pairs(self.graph, pairs, self._rules, **found)
 
     def warm_up(self) -> None:
-        if not self.newer and len(sources := self._fitted_ranking.sources):
+        if not self.newer and not self._rules and len(sources := self._fitted_ranking.sources):
             self.links_for([self.graph.ids[sources[0]]], top=1)
 
     def scores_of(self, pairs: Ints, times: Floats | None = None) -> Floats:
@@ -149,7 +183,12 @@ class LinkModel(Model):
         if times is not None:
             from graphchorus.tasks.links.in_time import scores_in_time
 
-            return scores_in_time(self, self.fits[2], self.fits[3], pairs, times)
+            scores = scores_in_time(self, self.fits[2], self.fits[3], pairs, times)
+            if pairs.shape[1] == 3 and self.fits[0].method.asks_members:
+                from graphchorus.methods.ranker.triples_in_time import log_relation_shares
+
+                return scores + log_relation_shares(self.structure, pairs, times)
+            return scores
         return self.current[0].score(self.structure, pairs, self.device)["scores"]
 
     @cached_property
@@ -159,6 +198,47 @@ class LinkModel(Model):
     @property
     def _timed(self) -> bool:
         return len(self.fits) > 2 and self.graph.timed
+
+    @property
+    def _rules(self) -> Fitted | None:
+        """On a typed graph, those that propose and explain its links."""
+        typed = isinstance(self.fits[1].method, TripleCandidates)
+        return self.fits[1].inputs["retriever_0"] if typed else None
+
+    @property
+    def _focus(self) -> tuple[int, ...]:
+        """The `relations` of the fit."""
+        return getattr(self.fits[1].method, "relations", ())
+
+    @cached_property
+    def _known(self) -> Pairs:
+        return source_first(self.graph, triples_of(self.graph) if self._rules else self.graph.edges)
+
+    def _relations(self, names: Any) -> Ints:
+        """The numbers of one name or of several."""
+        if names is None:
+            return np.empty(0, np.int64)
+        if not self._rules:
+            raise InputError("relation: this model was fitted without relations. Leave it out.")
+        numbers = {name: k for k, name in enumerate(self.graph.relation_names)}
+        several = isinstance(names, Iterable) and not isinstance(names, str)
+        texts = [str(name).strip() for name in (names if several else [names])]
+        for text in (text for text in texts if text not in numbers):
+            raise InputError(f"The graph has no relation {text!r}. {suggest(text, numbers)}")
+        return np.array([numbers[text] for text in texts], np.int64)
+
+    def _triples_of(
+        self, asked: Ints, relations: Ints, config: PredictConfig, inward: bool
+    ) -> tuple[Ints, Pairs, Floats]:
+        """Each triple's place in `asked`, the triple, and its score."""
+        from graphchorus.tasks.links.triple_lists import best_answers
+
+        usual = self._focus or range(len(self.graph.relation_names))
+        kinds = 2 * np.unique(relations if len(relations) else usual) + inward
+        owners, triples = best_answers(
+            self.current[0], self.structure, asked, kinds, config, not len(relations)
+        )
+        return owners, triples, self.scores_of(triples)
 
     def _links_of(
         self, asked: Ints, config: PredictConfig, inward: bool
@@ -226,7 +306,7 @@ class LinkModel(Model):
 
     @cached_property
     def _fitted_ranking(self) -> Ranking:
-        return Ranking(*(self.answers()[name] for name in Ranking._fields))
+        return Ranking.stored(self.answers())
 
     @cached_property
     def _candidates(self) -> Pairs:
@@ -251,49 +331,3 @@ class LinkModel(Model):
         if not len(numbers := self._numbers(nodes, second_side)):
             raise InputError("links_for: give at least one node.")
         return np.array(list(dict.fromkeys(numbers)))
-
-    def _numbers(self, ids: Iterable[Any], second_side: bool) -> Ints:
-        """Where the sides share an id, it means the node on this side."""
-        own, other = self._by_id[::-1] if second_side else self._by_id
-
-        def number(id_: Any) -> int:
-            whole = isinstance(id_, float | np.floating) and id_ % 1 == 0
-            for text in (str(id_).strip(), *([str(int(id_))] if whole else ())):
-                if (found := own.get(text, other.get(text))) is not None:
-                    return found
-            raise InputError(f"The graph has no node {id_!r}. A new node needs `with_graph`.")
-
-        return np.array(list(map(number, ids)), np.int64)
-
-    @cached_property
-    def _by_id(self) -> tuple[dict[str, int], dict[str, int]]:
-        graph, numbers = self.graph, range(self.graph.n_nodes)
-        known = [*zip(graph.ids, numbers, strict=True)]
-        if graph.given_ids and graph.id_values.dtype.hasobject:
-            known += zip(map(str, graph.given_ids), numbers, strict=True)
-        if (sides := graph.sides) is None:
-            return (everyone := dict(known)), everyone
-        first, second = ({id_: k for id_, k in known if sides[k] == side} for side in (0, 1))
-        return first, second
-
-
-def _as_frame(
-    pairs: Iterable[tuple[Any, Any]] | pd.DataFrame, read: dict[str, str]
-) -> pd.DataFrame:
-    """A frame keeps its index and its other columns. Its ends are found as those of edges are."""
-    import pandas as pd
-
-    from graphchorus.io.reading.lists import ends_of
-
-    if isinstance(pairs, pd.DataFrame) and pairs.shape[1] >= 2:
-        if {"source", "target"} <= set(pairs.columns):
-            return pairs
-        own = [read.get("source"), read.get("target")]
-        ends = own if {*own} <= set(pairs.columns) else ends_of(pairs)
-        return pairs.rename(columns=dict(zip(ends, ("source", "target"), strict=True)))
-    rows: list[Any] = list(pairs)
-    if not rows or any(
-        isinstance(row, str) or not isinstance(row, Sized) or len(row) != 2 for row in rows
-    ):
-        raise InputError("pairs: give at least one pair, and two ids in each.")
-    return pd.DataFrame(list(map(tuple, rows)), columns=["source", "target"])

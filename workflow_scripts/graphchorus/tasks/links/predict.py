@@ -1,6 +1,6 @@
 """Writing the likeliest missing links, and the scores of the user's own pairs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar
 
@@ -10,7 +10,10 @@ from graphchorus.common.arrays import Arrays
 from graphchorus.evaluation.lists import Backtest
 from graphchorus.graph.ends import source_first
 from graphchorus.graph.graph import Graph
+from graphchorus.graph.triples import triples_of
 from graphchorus.methods.base import PAIR_FEATURES
+from graphchorus.methods.fitted import Fitted
+from graphchorus.steps.fitting import gathered
 from graphchorus.steps.step import Artifact, Chosen, Inputs, Outputs
 from graphchorus.tasks.base.prediction import Prediction
 from graphchorus.tasks.base.saving import SaveModel
@@ -21,13 +24,19 @@ from graphchorus.tasks.links.ranking import Ranking
 class LinkPrediction(Prediction):
     named: Artifact[Graph]
     whole: Artifact[Graph]
+    rules: Mapping[str, Any] | None
+    """On a typed graph, the parts of the rules that explain each link."""
+
+    def fitted_rules(self, inputs: Inputs) -> Fitted | None:
+        return gathered([self.rules], inputs.load)[0] if self.rules else None
 
     def graph(self, inputs: Inputs) -> Graph:
         """The ids and names, with every link that the final view sees."""
         named = inputs.load(self.named)
-        return replace(
-            inputs.load(self.whole), ids=named.ids, given_ids=named.given_ids, names=named.names
-        )
+        names = {
+            name: getattr(named, name) for name in ("ids", "given_ids", "names", "relation_names")
+        }
+        return replace(inputs.load(self.whole), **names)
 
 
 class PredictLinks(LinkPrediction):
@@ -51,10 +60,11 @@ class PredictLinks(LinkPrediction):
         ranking, members = Ranking(**inputs.load(self.ranking)), ranked["members"]
         if self.repeats:
             scores = inputs.load(self.repeats.of_winner(inputs))["scores"]
-            ranking = ranking.including(source_first(graph, graph.edges), scores)
-        repeats = self.repeats is not None
+            links = triples_of(graph) if self.rules else graph.edges
+            ranking = ranking.including(source_first(graph, links), scores)
+        repeats, rules = self.repeats is not None, self.fitted_rules(inputs)
         wanted = inputs.load(self.only_nodes)["only_nodes"] if self.only_nodes else None
-        top = top_links(graph, ranking, members, self.top, wanted, repeats)
+        top = top_links(graph, ranking, members, self.top, wanted, repeats, rules)
         notes = [
             f"`predicted_links.csv` lists {len(top):,} of {len(ranking.scores):,} candidate links, "
             f"scored by {ranked['winner']}: {ranked['reason']}.",
@@ -66,7 +76,9 @@ class PredictLinks(LinkPrediction):
         return self.outputs_of(
             ranked | {"notes": notes},
             predicted_links=top,
-            links_by_node=links_by_node(graph, ranking, members, self.per_node, nodes, repeats),
+            links_by_node=links_by_node(
+                graph, ranking, members, self.per_node, nodes, repeats, rules
+            ),
         )
 
 
@@ -84,13 +96,32 @@ class PredictRepeats(LinkPrediction):
 
         wanted = inputs.load(self.only_nodes)["only_nodes"] if self.only_nodes else None
         ranking, ranked = Ranking(**inputs.load(self.ranking)), inputs.load(self.ranked)
-        top = repeat_links(self.graph(inputs), ranking, self.top, wanted)
+        top = repeat_links(self.graph(inputs), ranking, self.top, wanted, self.fitted_rules(inputs))
         note = f"`repeat_links.csv` lists the {len(top):,} known links likeliest to occur again."
         if "backtest" in ranked:
             backtest = Backtest(*ranked["backtest"])
             guessed = len(top) * backtest.guessed / backtest.depth
             note += f" Expect about {top['hit_chance'].sum():.0f}; guessing gets {guessed:.1f}."
         return self.outputs_of({"notes": [note]}, repeat_links=top)
+
+
+class ListRules(LinkPrediction):
+    rule = "predict_links"
+    tables: ClassVar = {"rules": "Surest rules of each relation"}
+
+    relations: tuple[int, ...]
+
+    def run(self, inputs: Inputs) -> Outputs:
+        from graphchorus.tasks.links.reasons import best_rules
+
+        rules = self.fitted_rules(inputs)
+        assert rules is not None
+        table = best_rules(self.graph(inputs), rules, self.relations)
+        note = f"`rules.csv` has the {len(table):,} surest rules that follow a path."
+        for rule, confidence in table[["rule", "confidence"]].head(1).to_numpy():
+            rule = " ".join(rule.replace("`", "'").split())
+            note += f" The first, with a confidence of {confidence:.0%}, is: `{rule}`."
+        return self.outputs_of({"notes": [note]}, rules=table)
 
 
 class ScoreListedEvents(SaveModel, Prediction):
@@ -128,7 +159,11 @@ class ScoreListedPairs(LinkPrediction):
         return self.outputs_of(
             {"notes": [f"`scored_pairs.csv` has your {len(pairs):,} pairs, scored by {winner}."]},
             scored_pairs=described_pairs(
-                graph, pairs, score=scores, known_link=graph.has_edges(pairs)
+                graph,
+                pairs,
+                self.fitted_rules(inputs),
+                score=scores,
+                known_link=graph.has_edges(pairs),
             ),
         )
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from graphchorus.graph.graph import LINK, SHARED_NEGATIVE, TEST, VALID, Graph
+from graphchorus.graph.graph import LINK, SHARED_NEGATIVE, TEST, UNUSED, VALID, Graph
 from graphchorus.graph.stats import GraphStats
 from graphchorus.tasks.links.splits import HeldOut, StaticSplit
 
@@ -21,7 +21,8 @@ class PublicLinks(StaticSplit):
 
     def split(self, graph: Graph, rng: np.random.Generator) -> dict[str, HeldOut]:
         assert graph.public_links is not None
-        parts, roles, pairs = *graph.public_links.T[:2], graph.public_links[:, 2:].astype(np.int64)
+        parts, roles, pairs = *graph.public_links.T[:2], graph.public_links[:, 2:4].astype(np.int64)
+        parts = np.where((roles == LINK) & (pairs[:, 0] == pairs[:, 1]), UNUSED, parts)
         visible, found = graph.without(pairs[roles == LINK]), {}
         for name in self.parts:
             own = parts == {"valid": VALID, "test": TEST}[name]

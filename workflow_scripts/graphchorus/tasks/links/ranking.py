@@ -31,29 +31,40 @@ class Ranking(NamedTuple):
     hit_chance: Floats
     agreement: NDArray[np.uint8]
     """A bit for each member of an ensemble, packed down the rows: it too ranks the pair high."""
+    relations: Ints
+    """One row where the links are triples, and otherwise none."""
+
+    @classmethod
+    def stored(cls, arrays: Arrays, prefix: str = "") -> Self:
+        own = {name: arrays[prefix + name] for name in cls._fields if prefix + name in arrays}
+        return cls(**{"relations": np.empty((0, len(own["scores"])), np.int32), **own})
 
     @classmethod
     def of(cls, pairs: Ints, scored: Arrays, precision: Floats, chances: Floats) -> Self:
         """Ranks beyond the given `precision` and `chances` have none."""
         order = np.lexsort([generator(0, "ties").random(len(pairs)), -scored["scores"]])
         agreed = [agrees(scores[order]) for scores in scored.get("members", ())]
-        sources, targets = np.ascontiguousarray(pairs[order].T, np.int32)
+        links = np.ascontiguousarray(pairs[order].T, np.int32)
         bits = np.packbits(np.reshape(agreed, (len(agreed), len(order))).astype(bool), axis=0)
         by_rank = (
             np.append(x, np.full(len(order), np.nan))[: len(order)] for x in (precision, chances)
         )
         precision, chances = (x.round(4).astype(np.float32) for x in by_rank)
-        return cls(sources, targets, scored["scores"][order], precision, chances, bits)
+        return cls(links[0], links[1], scored["scores"][order], precision, chances, bits, links[2:])
 
     def including(self, links: Ints, scores: Floats) -> Self:
         """With known links in their places. The backtests say nothing of those, nor do members."""
         order = np.argsort(-scores, kind="stable")
         at = np.searchsorted(-self.scores, -scores[order])
-        added = (*links[order].T, scores[order], np.nan, np.nan, 0)
+        added = (*links[order].T[:2], scores[order], np.nan, np.nan, 0, links[order].T[2:])
         return type(self)(*(np.insert(x, at, y, -1) for x, y in zip(self, added, strict=True)))
 
     def pairs(self, rows: Ints | slice = slice(None)) -> Ints:
-        return np.column_stack([self.sources[rows], self.targets[rows]]).astype(np.int64)
+        columns = [self.sources[rows], self.targets[rows], *self.relations[:, rows]]
+        return np.column_stack(columns).astype(np.int64)
+
+    def of_relations(self, relations: Ints) -> Self:
+        return self._make(x[..., np.isin(self.relations[0], relations)] for x in self)
 
     def rows_at(self, scores: Floats) -> Ints:
         """The last row that scores as high as each of these, or the first."""

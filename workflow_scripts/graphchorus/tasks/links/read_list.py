@@ -7,6 +7,7 @@ import numpy as np
 from graphchorus.common.arrays import Arrays
 from graphchorus.common.errors import InputError
 from graphchorus.graph.graph import Graph
+from graphchorus.steps.datasets import Dataset
 from graphchorus.steps.step import Artifact, Inputs, Output, Outputs, Step
 
 
@@ -29,3 +30,10 @@ class ReadList(Step):
         if not len(listed[self.name]):
             raise InputError(f"{path} lists nothing. Fill it, or remove the key `{self.name}`.")
         return {self.listed: listed}
+
+
+def plan_list(dataset: Dataset, key: str) -> Artifact[Arrays] | None:
+    if key not in dataset.requests:
+        return None
+    files, subject = {key: dataset.requests[key]}, f"{key} of {dataset.name}"
+    return ReadList(name=key, subject=subject, graph=dataset.graph, files=files).listed

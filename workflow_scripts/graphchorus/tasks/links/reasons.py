@@ -16,15 +16,23 @@ BETWEEN = "ABCD"
 
 
 def reasons(graph: Graph, rules: Fitted, triples: Pairs) -> dict[str, Any]:
-    """The columns `rule`, `rule_confidence` and `path`, from the surer of each triple's two ends."""
+    """The columns `rule`, `rule_confidence` and `path`, from each triple's surer end."""
     assert isinstance(rules.method, Rules)
     given, context = rules.call(graph).arguments()
     asked, count = as_answers(graph, triples), len(triples)
     found = rules.method.reasons(given, rules.arrays, asked, context)
     backward = found.confidences[count:] > found.confidences[:count]
-    confidences, bodies, walks, forms = Reasons._make(x[np.arange(count) + count * backward] for x in found)
-    bodies[turned := backward & (forms == PATH)] = reversed_bodies(bodies[turned])
-    labels, names, said, paths = graph.names or graph.ids, graph.relation_names, [""] * count, [""] * count
+    confidences, bodies, walks, forms = Reasons._make(
+        x[np.arange(count) + count * backward] for x in found
+    )
+    turned = backward & (forms == PATH)
+    bodies[turned] = reversed_bodies(bodies[turned])
+    labels, names, said, paths = (
+        graph.names or graph.ids,
+        graph.relation_names,
+        [""] * count,
+        [""] * count,
+    )
     for k in np.flatnonzero(confidences).tolist():
         (source, kind, target), body = asked[k].tolist(), bodies[k][bodies[k] >= 0].tolist()
         walk = walks[k, : len(body) + 1].tolist()[:: -1 if turned[k] else 1]
@@ -34,7 +42,8 @@ def reasons(graph: Graph, rules: Fitted, triples: Pairs) -> dict[str, Any]:
             terms = ["X", labels[walk[1]]]
         said[k] = _rule(names, kind, ends, body, terms)
         paths[k] = labels[walk[0]] + "".join(
-            (f" ←{names[step // 2]}– " if step % 2 else f" –{names[step // 2]}→ ") + (labels[node] if node >= 0 else "…")
+            (f" ←{names[step // 2]}– " if step % 2 else f" –{names[step // 2]}→ ")
+            + (labels[node] if node >= 0 else "…")
             for step, node in zip(body, walk[1:], strict=True)
         )
     return {
@@ -44,7 +53,9 @@ def reasons(graph: Graph, rules: Fitted, triples: Pairs) -> dict[str, Any]:
     }
 
 
-def best_rules(graph: Graph, rules: Fitted, relations: Sequence[int], per_relation: int) -> pd.DataFrame:
+def best_rules(
+    graph: Graph, rules: Fitted, relations: Sequence[int], per_relation: int = 5
+) -> pd.DataFrame:
     """The surest of those whose body is a path, for these relations or for all."""
     heads, bodies, confidences = (rules.arrays[name] for name in ("heads", "bodies", "confidences"))
     rows = np.flatnonzero((heads % 2 == 0) & (np.isin(heads // 2, relations) | (not relations)))

@@ -38,7 +38,9 @@ class HeldOut:
         """The share of the positives whose ends no visible path joins."""
         from scipy.sparse.csgraph import connected_components
 
-        ends = connected_components(self.visible.one_way(), directed=False)[1][self.positives]
+        ends = connected_components(self.visible.one_way(), directed=False)[1][
+            self.positives[:, :2]
+        ]
         return float(np.mean(ends[:, 0] != ends[:, 1]))
 
     def truth(self, part: str) -> Arrays:
@@ -132,7 +134,7 @@ class RandomLinks(Shares, StaticSplit):
         n_valid, n_test = self.counts(len(whole.edges))
         spare = rng.permutation(whole.edges)
         if self.connected:
-            spare = rng.permutation(spare[~_in_spanning_forest(spare, whole.n_nodes)])
+            spare = rng.permutation(spare[~in_spanning_forest(spare, whole.n_nodes)])
         notes = []
         if len(spare) < (asked := n_valid + n_test):
             if len(spare) < len(self.parts):
@@ -273,7 +275,7 @@ def _with_own_negatives(graph: Graph, links: Pairs, path: Path, where: str) -> P
     return np.concatenate([links[:, None], rows], axis=1)
 
 
-def _in_spanning_forest(edges: Pairs, n_nodes: int) -> Bools:
+def in_spanning_forest(edges: Pairs, n_nodes: int) -> Bools:
     """Which edges Kruskal's algorithm takes, trying them in the order given."""
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import minimum_spanning_tree

@@ -7,12 +7,14 @@ import numpy as np
 import pandas as pd
 
 from graphchorus.common.arrays import Ints
-from graphchorus.graph.ends import source_first
+from graphchorus.graph.ends import ends_of, mirrored, source_first
 from graphchorus.graph.graph import Graph
 from graphchorus.io.times import shown_times
 from graphchorus.io.vector_tables import side_names
+from graphchorus.methods.fitted import Fitted
 from graphchorus.tasks.links.evidence import evidence
 from graphchorus.tasks.links.ranking import Ranking
+from graphchorus.tasks.links.reasons import reasons
 
 
 def top_links(
@@ -22,20 +24,26 @@ def top_links(
     top: int,
     wanted: Ints | None = None,
     repeats: bool = False,
+    rules: Fitted | None = None,
 ) -> pd.DataFrame:
     """The best links that touch a wanted node, under their ranks among all candidates."""
     rows = np.arange(min(top, len(ranking.scores)))
     if wanted is not None:
-        rows = np.flatnonzero(np.isin(ranking.pairs(), wanted).any(axis=1))[:top]
-    return _ranked(graph, ranking, members, rows, ranking.pairs(rows), repeats)
+        rows = np.flatnonzero(np.isin(ranking.pairs()[:, :2], wanted).any(axis=1))[:top]
+    return _ranked(graph, ranking, members, rows, ranking.pairs(rows), repeats, rules)
 
 
 def repeat_links(
-    graph: Graph, ranking: Ranking, top: int, wanted: Ints | None = None
+    graph: Graph,
+    ranking: Ranking,
+    top: int,
+    wanted: Ints | None = None,
+    rules: Fitted | None = None,
 ) -> pd.DataFrame:
     """The same of the known links, with how often and when each has occurred."""
     assert graph.rows is not None
-    table, pairs = top_links(graph, ranking, (), top, wanted), graph.rows.pairs
+    table = top_links(graph, ranking, (), top, wanted, rules=rules)
+    pairs = graph.listed_triples if len(ranking.relations) else graph.rows.pairs
     codes = graph.encode(ranking.pairs(table["rank"].to_numpy() - 1))
     events = pd.Series(graph.times).groupby(graph.encode(pairs)).agg(["size", "max"]).loc[codes]
     place = list(table).index("hit_chance") + 1
@@ -51,14 +59,18 @@ def links_by_node(
     per_node: int,
     wanted: Ints,
     repeats: bool,
+    rules: Fitted | None = None,
 ) -> pd.DataFrame:
     """Each wanted node's best links, with it as the source; one without any gets a blank row."""
     rows, pairs = np.arange(len(ranking.scores)), ranking.pairs()
-    if not graph.directed or graph.sides is not None:
-        rows, pairs = rows.repeat(2), np.hstack([pairs, pairs[:, ::-1]]).reshape(-1, 2)
+    if not graph.directed or (graph.sides is not None and not rules):
+        rows, pairs = (
+            rows.repeat(2),
+            np.hstack([pairs, mirrored(pairs)]).reshape(-1, pairs.shape[1]),
+        )
     sources = pd.Series(pairs[:, 0])
     kept = (sources.isin(wanted) & (sources.groupby(sources).cumcount() < per_node)).to_numpy()
-    found = _ranked(graph, ranking, members, rows[kept], pairs[kept], repeats)
+    found = _ranked(graph, ranking, members, rows[kept], pairs[kept], repeats, rules)
     found = found.set_axis(pairs[kept, 0])
     table = found.join(pd.DataFrame(index=wanted), how="right", sort=True)
     table["source"] = graph.id_values[table.index]
@@ -71,12 +83,18 @@ def links_by_node(
 
 
 def _ranked(
-    graph: Graph, ranking: Ranking, members: Sequence[str], rows: Ints, pairs: Ints, repeats: bool
+    graph: Graph,
+    ranking: Ranking,
+    members: Sequence[str],
+    rows: Ints,
+    pairs: Ints,
+    repeats: bool,
+    rules: Fitted | None,
 ) -> pd.DataFrame:
     linked = graph.has_edges(source_first(graph, pairs))
     known = {"known_link": pd.array(linked, "boolean")} if repeats else {}
     table = described_pairs(
-        graph, pairs, score=ranking.scores[rows], **ranking.trust(rows), **known
+        graph, pairs, rules, score=ranking.scores[rows], **ranking.trust(rows), **known
     )
     table.insert(0, "rank", rows + 1)
     if members:
@@ -86,11 +104,20 @@ def _ranked(
     return table
 
 
-def described_pairs(graph: Graph, pairs: Ints, **columns: Any) -> pd.DataFrame:
-    """`source` and `target`, the given columns, and then what the graph says of each pair."""
-    ids = graph.id_values
-    columns = {"source": ids[pairs[:, 0]], "target": ids[pairs[:, 1]], **columns}
+def described_pairs(
+    graph: Graph, links: Ints, rules: Fitted | None = None, **given: Any
+) -> pd.DataFrame:
+    """`source` and `target`, any `relation`, the given columns, and what the graph says of each."""
+    ids, pairs = graph.id_values, ends_of(links)
+    columns: dict[str, Any] = {"source": ids[pairs[:, 0]], "target": ids[pairs[:, 1]]}
+    if typed := links.shape[1] == 3:
+        columns["relation"] = pd.array(np.array(graph.relation_names, object)[links[:, 2]], "str")
+    columns |= given
     if names := graph.names:
         for end, nodes in zip(("source", "target"), pairs.T, strict=True):
             columns[f"{end}_name"] = pd.array([names[node] for node in nodes.tolist()], "str")
-    return pd.DataFrame(columns | evidence(graph, pairs))
+    found = evidence(graph, pairs)
+    if rules and typed:
+        columns |= reasons(graph, rules, links)
+        found["no_evidence"] &= np.isnan(columns["rule_confidence"])
+    return pd.DataFrame(columns | found)

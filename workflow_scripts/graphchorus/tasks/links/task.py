@@ -29,6 +29,7 @@ from graphchorus.tasks.links.evaluate import PAIRS_OF, EvaluateLinks
 from graphchorus.tasks.links.forecast import BACKTESTS
 from graphchorus.tasks.links.model import REPEATS, LinkModel
 from graphchorus.tasks.links.predict import (
+    ListRules,
     PredictLinks,
     PredictRepeats,
     ScoreListedEvents,
@@ -36,10 +37,11 @@ from graphchorus.tasks.links.predict import (
 )
 from graphchorus.tasks.links.public_split import PublicLinks
 from graphchorus.tasks.links.ranking import RankLinks
-from graphchorus.tasks.links.read_list import ReadList
+from graphchorus.tasks.links.read_list import plan_list
 from graphchorus.tasks.links.splits import LinkSplit, ListedLinks, PerSourceLinks, RandomLinks
 from graphchorus.tasks.links.time_split import LatestLinks, RollingCut
 from graphchorus.tasks.links.timing import Timing, parts_in_time
+from graphchorus.tasks.links.typed import Typing, plan_ranks
 from graphchorus.tasks.links.views import LinkHoldout
 
 ONE_BACKTEST_FROM = 200_000
@@ -60,7 +62,7 @@ class Links(Task[LinkSplit]):
         "files": ListedLinks,
         "public": PublicLinks,
     }
-    own_keys = ("head", "horizon")
+    own_keys = ("head", "horizon", "relations")
     known_metrics = tuple(PAIRS_OF)
     default_metrics: ClassVar[tuple[str, ...]] = (
         *("auc", "ap", "mrr", "hits@10", "auc_degree_matched"),
@@ -82,11 +84,17 @@ class Links(Task[LinkSplit]):
         ("common_neighbours", "ease"),
         ("katz", "als", "spectral", "node2vec", "deepwalk", "line", "gcn_stack"),
     )
+    typed_metrics = ("filtered_mrr", "filtered_hits@1", "filtered_hits@10")
+    typed_methods = DefaultMethods(
+        ("random", "relation_frequency", "rules", "complex"), essential=("rules",)
+    )
     model: ClassVar[type[Model]] = LinkModel
     by_default: ClassVar[bool] = True
 
     @classmethod
     def default_methods(cls, effort: Effort, stats: GraphStats) -> list[str]:
+        if stats.relations:
+            return [*cls.typed_methods.at(effort), "chorus"]
         if stats.bipartite:
             return [*cls.two_mode_methods.at(effort), *cls.timed_controls * stats.timed, "chorus"]
         if stats.timed:
@@ -98,15 +106,34 @@ class Links(Task[LinkSplit]):
         if self.config.metrics:
             return self.metrics
         forecasts = self.timing(dataset).forecasts
+        if self._typed(dataset):
+            return (*self.typed_metrics, *self.timed_metrics[:2] * forecasts)
         if dataset.stats.bipartite:
             return (*self.two_mode_metrics, *self.timed_metrics[1:2] * forecasts)
         return self.timed_metrics if forecasts else self.metrics
 
     def timing(self, dataset: Dataset) -> Timing:
         if dataset not in self._timings:
-            wanted = "time" in self.splits and not self.on_seen_edges
-            self._timings[dataset] = Timing.of(dataset, self.config, wanted, self.where)
+            typed = self.typing(dataset).dataset
+            self._timings[dataset] = Timing.of(typed, self.config, self._adapts, self.where)
         return self._timings[dataset]
+
+    def typing(self, dataset: Dataset) -> Typing:
+        if dataset not in self._typings:
+            self._typings[dataset] = Typing.of(dataset, self.config, self._adapts, self.where)
+        return self._typings[dataset]
+
+    def _typed(self, dataset: Dataset) -> bool:
+        return self.typing(dataset).relations is not None
+
+    @property
+    def _adapts(self) -> bool:
+        """Whether its question follows the graph's times and relations."""
+        return "time" in self.splits and not self.on_seen_edges
+
+    def specs(self, dataset: Dataset) -> dict[str, MethodSpec]:
+        adapted = self.typing(dataset).adapted
+        return {name: adapted(spec) for name, spec in super().specs(dataset).items()}
 
     def training_stats(self, dataset: Dataset) -> GraphStats:
         return self.timing(dataset).dataset.stats
@@ -115,12 +142,12 @@ class Links(Task[LinkSplit]):
         return self.timing(dataset).seeds(self.seeds, self.where)
 
     def doubts(self, dataset: Dataset) -> list[str]:
-        return self.timing(dataset).doubts
+        return [*self.timing(dataset).doubts, *self.typing(dataset).doubts]
 
     def obstacle(self, stats: GraphStats) -> str | None:
         if stats.edges < 3:
             return "has under 3 edges, too few to hold any out"
-        if stats.non_edges < 2:
+        if stats.non_edges < 2 and not stats.relations:
             return "links nearly every pair of nodes, and so leaves no link to predict"
         return None
 
@@ -132,6 +159,8 @@ class Links(Task[LinkSplit]):
         why = timing.protocol(self.seeds)
         if (sources := self._sources(dataset)) < dataset.stats.sources:
             why += f"; all targets ranked for a sample of {sources:,} sources"
+        if self._typed(dataset):
+            why += self.typing(dataset).protocol(self.split(dataset), self.config.relations)
         name = "Link forecast" if timing.forecasts else "Link prediction"
         return f"{name}; {self.split(dataset).description()}{why}"
 
@@ -141,7 +170,7 @@ class Links(Task[LinkSplit]):
         # Shares without a kind ask for a split that takes shares.
         if dataset.stats.public_links and not self.config.split:
             return "public"
-        return "per_source" if dataset.stats.bipartite else "random"
+        return "per_source" if dataset.stats.bipartite and not self._typed(dataset) else "random"
 
     def split(self, dataset: Dataset) -> LinkSplit:
         split = self.parse_split(self.default_split(dataset))
@@ -215,17 +244,24 @@ class Links(Task[LinkSplit]):
         }
 
         def scores(name: str, part: str) -> dict[str, Artifact[Arrays]]:
-            view = holdout.view(part)
-            found = {k: view.scores(scorers[k][name], own.pairs) for k, own in drawn[part].items()}
+            view, own = holdout.view(part), drawn[part].items()
+            found = {k: view.scores(scorers[k][name], d.pairs) for k, d in own if k != "answers"}
             return found | ({"targets": lists[name][part][1]} if listing else {})
 
+        # Where triples are ranked, the evaluation itself picks a tuned method's trial.
+        noted = {
+            k: own
+            for k, own in next(iter(scorers.values())).items()
+            if not (own.is_tuned and "answers" in scorers)
+        }
+        ranked = self.typing(dataset).ranked(specs, holdout.split) if "answers" in scorers else {}
         count = sum(holdout.whole.expected_count(d.pairs) for p in parts for d in drawn[p].values())
         return EvaluateLinks(
             name="links",
             subject=f"links of {holdout.step.subject}",
             methods=list(specs),
             metrics=metrics,
-            notes={p: holdout.view(p).notes(next(iter(scorers.values()))) for p in parts},
+            notes={p: holdout.view(p).notes(noted) for p in parts},
             split=holdout.step.notes,
             graph=holdout.view("test").graph,
             pairs={kind: own.pairs for kind, own in drawn["test"].items()},
@@ -237,6 +273,13 @@ class Links(Task[LinkSplit]):
                 name: {p: pairs for p, (pairs, _) in own.items()} for name, own in lists.items()
             },
             sources=sources,
+            ranks={
+                name: {p: plan_ranks(holdout, p, spec, most) for p, most in ranked.items()}
+                for name, spec in fitted.items()
+                if ranked
+            },
+            ranked=ranked,
+            named=dataset.graph if ranked else None,
             cost=Cost.for_pairs(
                 dataset.stats, len(specs) * (count + len(listing) * depth * sources)
             ),
@@ -314,7 +357,8 @@ class Links(Task[LinkSplit]):
         if (timing := self.timing(dataset)).forecasts:
             cuts = (RollingCut(cut=k, valid=k < timing.cuts) for k in range(count))
             return [self.holdout(dataset, own.cut, own) for own in cuts if own.cut <= timing.cuts]
-        split = PerSourceLinks() if dataset.stats.bipartite else RandomLinks()
+        by_source = dataset.stats.bipartite and not self._typed(dataset)
+        split = PerSourceLinks() if by_source else RandomLinks()
         seeds = () if self.obstacle(dataset.stats) else range(count)
         return [self.holdout(dataset, seed, split) for seed in seeds]
 
@@ -340,6 +384,7 @@ class Links(Task[LinkSplit]):
         name, cost = dataset.step.name, cost_of_tables(dataset)
         known, timing = final.listable("repeats"), self.timing(dataset)
         repeats = Chosen(choice, {m: final.scores(spec, known) for m, spec in specs.items()})
+        rules = final.parts_of(final.proposing().inputs["retriever_0"]) if final.typed else None
         steps: list[Prediction] = [
             PredictLinks(
                 name=name,
@@ -348,14 +393,23 @@ class Links(Task[LinkSplit]):
                 whole=whole,
                 ranking=ranked.ranking,
                 ranked=ranked.notes,
-                only_nodes=_listed(dataset, "only_nodes"),
+                only_nodes=plan_list(dataset, "only_nodes"),
                 top=config.top,
                 per_node=config.per_node,
                 repeats=repeats if config.repeats else None,
                 outlook=timing.notes,
+                rules=rules,
                 cost=cost,
             )
         ]
+        if rules:
+            about: dict[str, Any] = {"named": dataset.graph, "whole": whole, "rules": rules}
+            relations = self.typing(dataset).relations or ()
+            steps.append(
+                ListRules(
+                    name=name, subject=f"rules of {dataset.name}", relations=relations, **about
+                )
+            )
         if timing.forecasts:
             again = self.ranking(dataset, "repeats")
             steps.append(
@@ -366,12 +420,13 @@ class Links(Task[LinkSplit]):
                     whole=whole,
                     ranking=again.ranking,
                     ranked=again.notes,
-                    only_nodes=_listed(dataset, "only_nodes"),
+                    rules=rules,
+                    only_nodes=plan_list(dataset, "only_nodes"),
                     top=config.top,
                     cost=cost,
                 )
             )
-        if (pairs := _listed(dataset, "pairs")) and dataset.stats.timed:
+        if (pairs := plan_list(dataset, "pairs")) and dataset.stats.timed:
             model: dict[str, Any] = self.saving(dataset).arguments | {"answers": {}, "cost": cost}
             steps.append(ScoreListedEvents(name=name, subject=dataset.name, pairs=pairs, **model))
         elif pairs:
@@ -384,6 +439,7 @@ class Links(Task[LinkSplit]):
                     whole=whole,
                     pairs=pairs,
                     scores=own,
+                    rules=rules,
                     cost=cost,
                 )
             )
@@ -393,16 +449,13 @@ class Links(Task[LinkSplit]):
         return self._final(dataset).step.whole
 
     @cached_property
+    def _typings(self) -> dict[Dataset, Typing]:
+        return {}
+
+    @cached_property
     def _timings(self) -> dict[Dataset, Timing]:
         return {}
 
     @cached_property
     def _holdouts(self) -> dict[tuple[Dataset, int, LinkSplit], LinkHoldout]:
         return {}
-
-
-def _listed(dataset: Dataset, key: str) -> Artifact[Arrays] | None:
-    if key not in dataset.requests:
-        return None
-    files, subject = {key: dataset.requests[key]}, f"{key} of {dataset.name}"
-    return ReadList(name=key, subject=subject, graph=dataset.graph, files=files).listed

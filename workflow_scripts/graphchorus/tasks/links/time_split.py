@@ -1,5 +1,6 @@
 """Holding out the latest links."""
 
+from abc import abstractmethod
 from dataclasses import replace
 from itertools import islice
 from typing import Literal
@@ -14,7 +15,13 @@ from graphchorus.graph.negatives import sample_non_edges
 from graphchorus.tasks.links.splits import HeldOut, LinkSplit, Shares
 
 
-class LatestLinks(Shares):
+class SplitByTime(LinkSplit):
+    @abstractmethod
+    def bounds(self, graph: Graph) -> dict[str, tuple[float, float]]:
+        """The start and the end of each part."""
+
+
+class LatestLinks(Shares, SplitByTime):
     """Hold out the latest rows, cut before they merge, so that weights use earlier rows only.
 
     With `test` or `valid` written there is one cut. Without, each seed is a cut, one `horizon`
@@ -24,11 +31,13 @@ class LatestLinks(Shares):
 
     kind: Literal["time"] = "time"
 
+    def bounds(self, graph: Graph) -> dict[str, tuple[float, float]]:
+        test = _cut(graph.times, np.inf, self.test)
+        valid = _cut(graph.times, test, self.test + self.valid) if self.valid else test
+        return {"test": (test, np.inf), "valid": (valid, test)}
+
     def split(self, graph: Graph, rng: np.random.Generator) -> dict[str, HeldOut]:
-        times = graph.times
-        test = _cut(times, np.inf, self.test)
-        valid = _cut(times, test, self.test + self.valid) if self.valid else test
-        bounds, parts = {"test": (test, np.inf), "valid": (valid, test)}, {}
+        bounds, parts = self.bounds(graph), {}
         for part, (start, end) in bounds.items():
             parts[part] = own = _held_out(graph, cut := Cut.of(graph, start, end), rng)
             if start < end and not len(own.negatives) and not len(own.repeats):
@@ -39,7 +48,7 @@ class LatestLinks(Shares):
                 )
             note = f"Links left out of the {part} part because an end was not seen before: "
             parts[part] = replace(own, notes=(f"{note}{cut.unseen:,}.",) * bool(cut.unseen))
-        if abs((share := np.mean(times >= test)) - self.test) > self.test / 4:
+        if abs((share := np.mean(graph.times >= bounds["test"][0])) - self.test) > self.test / 4:
             note = (
                 f"Equal times stay together, so the test part is the last {share:.1%} of the rows."
             )
@@ -50,18 +59,18 @@ class LatestLinks(Shares):
         return f"split by time, {self.shares()}"
 
 
-class RollingCut(LinkSplit):
+class RollingCut(SplitByTime):
     """Tests on one horizon, counted from the latest, and validates on the one before."""
 
     cut: int = 0
     valid: bool = True
 
+    def bounds(self, graph: Graph) -> dict[str, tuple[float, float]]:
+        parts = ("test", "valid")[: 1 + self.valid]
+        return dict(zip(parts, islice(stretches(graph), self.cut, None), strict=False))
+
     def split(self, graph: Graph, rng: np.random.Generator) -> dict[str, HeldOut]:
-        own = zip(
-            ("test", "valid")[: 1 + self.valid],
-            islice(stretches(graph), self.cut, None),
-            strict=False,
-        )
+        own = self.bounds(graph).items()
         return {part: _held_out(graph, Cut.of(graph, *stretch), rng) for part, stretch in own}
 
     def description(self) -> str:

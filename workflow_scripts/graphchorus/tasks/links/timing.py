@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from graphchorus.common.errors import InputError
 from graphchorus.methods.costs import Cost
+from graphchorus.methods.ensembles.triple_chorus import TripleChorus
 from graphchorus.methods.ranker.ranker import Ranker
 from graphchorus.methods.registry import MethodSpec
 from graphchorus.methods.scorers.next_event import NextEvent
@@ -100,7 +101,7 @@ class Timing:
 
 def parts_in_time(final: View, spec: MethodSpec) -> list[dict[str, Any]]:
     """For a model: the fit that scores pairs with a time, and how to make it on earlier events."""
-    if final.stats.timed and isinstance(spec.method, Ranker):
+    if final.stats.timed and isinstance(spec.method, Ranker | TripleChorus):
         hard = getattr(spec.method, "negatives", None) == "hard"
         spec = MethodSpec(NextEvent(negatives="historical" if hard else "random"), {})
 

@@ -44,7 +44,10 @@ def split_triples(
             assert graph.public_links is not None
             part, triples = graph.public_links[:, 0], graph.public_links[:, 2:].astype(np.int64)
             visible = without_triples(graph, triples)
-            parts = {"valid": _part(visible, triples[part == VALID]), "test": _part(visible, triples[part == TEST])}
+            parts = {
+                "valid": _part(visible, triples[part == VALID]),
+                "test": _part(visible, triples[part == TEST]),
+            }
         case _:
             assert isinstance(split, ListedLinks)
             parts = _listed(split, graph)
@@ -85,7 +88,9 @@ def _at_random(
         forest = graph.only(edges[in_spanning_forest(edges, graph.n_nodes)])
         wanted = np.setdiff1d(wanted, groups[forest.has_edges(triples[:, :2])])
         if len(wanted) < n_valid + n_test:
-            raise InputError("`connected: true` leaves too few triples to hold out. Set it to false.")
+            raise InputError(
+                "`connected: true` leaves too few triples to hold out. Set it to false."
+            )
     test, valid, _ = np.split(rng.permutation(wanted), [n_test, n_test + n_valid])
     return _nested(graph, *(triples[np.isin(groups, own)] for own in (valid, test)))
 

@@ -36,6 +36,7 @@ class LinkHoldout:
             else dataset.structure,
             split=self.split,
             seed=self.seed,
+            relations=getattr(dataset.proposer, "relations", None),
             files=files,
             cost=Cost.for_size(dataset.stats),
         )
