@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from graphchorus.graph.graph import Graph
+from graphchorus.graph.rows import Rows
 
 
 def random_graph(n_nodes=60, n_edges=200, seed=0, weighted=False, **fields):
@@ -70,3 +71,10 @@ def bipartite_graph(n_first=20, n_second=30, n_edges=150, seed=0):
 def as_graph(graph, **fields):
     """The graph under the ids n0, n1 and so on."""
     return replace(graph, ids=[f"n{k}" for k in range(graph.n_nodes)], **fields)
+
+
+def typed_graph(n_nodes, triples, directed=True):
+    """From rows of source, target and relation."""
+    triples = triples[triples[:, 0] != triples[:, 1]]
+    bare = Graph.from_pairs(n_nodes, np.empty(0, int), directed=directed)
+    return bare.of_rows(Rows(triples[:, :2].copy(), relations=triples[:, 2].copy()))

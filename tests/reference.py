@@ -56,8 +56,9 @@ def settings_page():
         "\n".join(["| Task | Default | All |", "|---|---|---|", *metrics]),
         "## Effort",
         "For `links`, a directed graph also gets `katz` and the control `reciprocity`. "
-        "[Two-mode graphs](recommendations.md#what-runs) and [forecasts](forecasts.md) have their "
-        "own methods and metrics. "
+        "[Two-mode graphs](recommendations.md#what-runs), [forecasts](forecasts.md) and "
+        "[typed graphs](knowledge-graphs.md#how-triples-are-ranked) have their own methods and "
+        "metrics. For `edge_labels`, a column of labels also gets `boosted_edges`. "
         "A method that does not suit the graph's size or kind is "
         "[left out](chorus.md#members). Without negatives, `node_ranking` has "
         "[fewer methods](rare-classes.md#methods).",

@@ -2,6 +2,8 @@ import pytest
 
 from tests.docs.manual import blocks
 from tests.events import messages
+from tests.tasks.links.families import family_triples
+from tests.tasks.test_edge_labels import ratings
 from tests.workflow.harness import CHECKOUT, Folder
 
 
@@ -20,6 +22,8 @@ def reader(tmp_path, monkeypatch):
     payments = messages(600, 40)
     payments[:576].to_csv("payments.csv", index=False)
     payments[576:].to_csv("today.csv", index=False)
+    family_triples(families=8).to_csv("facts.csv", index=False)
+    ratings().to_csv("ratings.csv", index=False)
     for block in blocks("docs/own-methods.md", "python"):
         if block.startswith("# "):
             (tmp_path / block.split()[1]).write_text(block)

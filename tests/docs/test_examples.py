@@ -35,6 +35,9 @@ EXPECTED = {
     "docs/forecasts.md": lambda model, new, again: (
         (len(model.graph.times), len(new), len(again)) == (600, 20, 20)
     ),
+    "docs/knowledge-graphs.md": lambda missing, parents, would_be: (
+        (len(missing), {*parents["target"]}, [*would_be["label"]]) == (10, {"p4"}, ["negative"])
+    ),
     "docs/models.md": lambda model, newcomers_links: (
         (model.changes.new_nodes, len(newcomers_links)) == (1, 3)
     ),

@@ -217,5 +217,5 @@ def _embedder(
     Registry().spec(entry, Embedder, str(entry["method"]))
     if isinstance(graph, Graph) and graph.rows is not None:
         # These vectors describe the whole graph, where a forecast's would favour its latest rows.
-        graph = replace(graph, rows=replace(graph.rows, times=None, horizon=0.0))
+        graph = replace(graph, rows=None, relation_names=[])
     return fit(graph, "links", method, seed=seed, device=device, **parameters)

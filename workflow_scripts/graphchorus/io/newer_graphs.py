@@ -51,7 +51,7 @@ class Changes(NamedTuple):
         ]
         if self.lost_edges:
             said.append(f"{self.lost_edges:,} of the fitted edges ({lost:.0%}) are gone.")
-        if lost > REFIT_FROM:
+        if lost > REFIT_FROM and self.new_nodes < self.nodes:
             said.append("A newer graph must hold all its edges, and not only the added ones.")
         if self.new_classes:
             said.append(f"The model cannot predict the new classes {list(self.new_classes[:5])}.")

@@ -59,9 +59,8 @@ def _results(results: Results) -> str:
         columns["CPU time"] = [seconds(cost.cpu_seconds) if cost else "" for cost in costs]
         columns["memory"] = [megabytes(cost.peak_mb) if cost else "" for cost in costs]
     others = {metric: scores("test", metric) for metric in comparison.metrics[1:]}
-    tables = [
-        table_of_columns(names | each) for each in (columns, others, _by_relation(results)) if each
-    ]
+    tables = [table_of_columns(names | each) for each in (columns, others) if each]
+    tables += [table_of_columns(own) for own in [_by_relation(results)] if own]
     notes = bullets(map(inert, [*choices(results), *results.notes()]))
     return "\n\n".join([f"### {comparison.subject}", protocol(results), *tables, notes]).rstrip()
 

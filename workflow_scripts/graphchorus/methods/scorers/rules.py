@@ -24,6 +24,7 @@ WALKS, REACH = 200, 2000
 """The random walks from each end of a triple, and the most nodes that a step of a path leads to."""
 SAMPLED, FEWEST_SAMPLED, MOST_SAMPLED = 60_000, 100, 4000
 """The triples, and the sources, from which rules are mined: of all relations, and of each."""
+FURTHER_STEP = 0.8
 MOST_WALKED = 800
 """The triples of a relation between whose ends walks look for paths."""
 SPARSE = 60
@@ -123,9 +124,10 @@ class Rules(TripleScorer):
 
         arcs, index = TypedGraph.of(graph).arcs, AnswerIndex(graph, answers)
         values = np.zeros((len(answers), COLUMNS), np.float32)
+        ranked = {**model, "confidences": merits(model)}
         for queries in blocks(graph, queries_of(graph, answers)[0]):
             cells, (owners, rows) = (
-                self._apply(graph, model, queries, context)[1],
+                self._apply(graph, ranked, queries, context)[1],
                 index.rows(queries),
             )
             values[index.order[rows]] = cells.at(owners, index.answers[rows])
@@ -135,7 +137,8 @@ class Rules(TripleScorer):
         bodies = np.full((len(forms), model["bodies"].shape[1]), -1)
         walks = np.full((len(forms), bodies.shape[1] + 1), -1)
         own = np.flatnonzero((forms == PATH) & (confidences > 0))
-        bodies[own] = model["bodies"][np.searchsorted(model["heads"], kinds[own]) + rules[own]]
+        best = np.searchsorted(model["heads"], kinds[own]) + rules[own]
+        bodies[own], confidences[own] = model["bodies"][best], model["confidences"][best]
         pairs = np.column_stack([nodes, ends])[own]
         walks[own] = ground(arcs, pairs, bodies[own], self._room(graph, model, context)[0])
         for form, holders in ((CONSTANT_ANSWER, nodes), (CONSTANT_ASKER, ends)):
@@ -168,6 +171,12 @@ class Rules(TripleScorer):
             context.memory["room"] = walks, Cells(graph, COLUMNS)
         room: tuple[Walks, Cells] = context.memory["room"]
         return room
+
+
+def merits(model: Arrays) -> Floats:
+    """As explanations: the confidence, less a share for each step after the second."""
+    further = ((model["bodies"] >= 0).sum(axis=1) - 2).clip(min=0)
+    return np.asarray(model["confidences"] * FURTHER_STEP**further, np.float32)
 
 
 def reversed_bodies(bodies: Ints) -> Ints:

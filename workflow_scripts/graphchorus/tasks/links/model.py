@@ -13,6 +13,7 @@ from graphchorus.common.errors import InputError, suggest
 from graphchorus.common.progress_bar import progress_bar
 from graphchorus.common.seeding import generator
 from graphchorus.common.threads import single_threaded
+from graphchorus.evaluation.lists import precision_by_rank
 from graphchorus.graph.ends import source_first
 from graphchorus.graph.triples import triples_of
 from graphchorus.methods.fitted import Fitted
@@ -319,9 +320,15 @@ class LinkModel(PairModel):
         return self._anew(known, self._candidates) if self.newer else known
 
     def _anew(self, known: Ranking, pairs: Pairs) -> Ranking:
-        """On a newer graph, each rank is as likely a hit as it was in the fit's backtests."""
+        """On a newer graph, each rank is as likely a hit as it was in the fit's backtests.
+
+        For a chorus of triples, each score is.
+        """
         with progress_bar("graphchorus: scoring the candidates", 1):
             scored = self.current[0].score(self.structure, pairs, self.device)
+        if self._rules and self.members and not self.graph.forecasts and len(known.scores):
+            chances = known.hit_chance[known.rows_at(np.sort(scored["scores"])[::-1])]
+            return Ranking.of(pairs, scored, precision_by_rank(chances), chances)
         return Ranking.of(pairs, scored, known.backtest_precision, known.hit_chance)
 
     def _asked(self, nodes: Any, second_side: bool) -> Ints:

@@ -15,6 +15,7 @@ from graphchorus.evaluation.lists import (
     backtest_precision,
     hit_chances,
     hits_by_rank,
+    precision_by_rank,
 )
 from graphchorus.evaluation.top_lists import LISTED, ranks_by_source
 from graphchorus.graph.graph import Graph
@@ -94,6 +95,18 @@ def agrees(scores: Floats) -> Bools:
     return np.asarray(ranks <= np.clip(2 * np.arange(1, len(scores) + 1), top, len(scores) / 2))
 
 
+def _by_score(final: Floats, earlier: Sequence[Floats], hits: Sequence[Floats]) -> list[Floats]:
+    """The precision and the chance down a list whose scores mean the same in every fit.
+
+    A backtest lacks more than the graph does, so it has more good candidates at the same rank.
+    """
+    scores, hit = np.concatenate([np.sort(own)[::-1] for own in earlier]), np.concatenate(hits)
+    order = np.argsort(-scores, kind="stable")
+    curve = np.append(hit_chances([hit[order]], len(order)), 0)
+    chances = curve[np.searchsorted(-scores[order], -final)]
+    return [np.minimum.accumulate(precision_by_rank(chances)), chances]
+
+
 class RankLinks(Step):
     rule = "predict_links"
     ranking = Output[Arrays]("ranking.npz")
@@ -120,6 +133,8 @@ class RankLinks(Step):
         if hits:
             usual = at_most_the_latest(hits) if graph.forecasts else hits
             trust = [backtest_precision(usual, len(pairs)), hit_chances(usual, len(pairs))]
+            if members and pairs.shape[1] == 3 and not graph.forecasts:
+                trust = _by_score(np.sort(scored["scores"])[::-1], scores, hits)
             chances = [float(own["held_out"] / max(own["eligible"], 1)) for own in labels]
             notes["backtest"] = Backtest.of(hits, chances)
             notes["recall"] = np.mean(

@@ -10,7 +10,7 @@ from graphchorus.common.arrays import Pairs
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.triples import as_answers
 from graphchorus.methods.fitted import Fitted
-from graphchorus.methods.scorers.rules import PATH, Reasons, Rules, reversed_bodies
+from graphchorus.methods.scorers.rules import PATH, Reasons, Rules, merits, reversed_bodies
 
 BETWEEN = "ABCD"
 
@@ -21,7 +21,8 @@ def reasons(graph: Graph, rules: Fitted, triples: Pairs) -> dict[str, Any]:
     given, context = rules.call(graph).arguments()
     asked, count = as_answers(graph, triples), len(triples)
     found = rules.method.reasons(given, rules.arrays, asked, context)
-    backward = found.confidences[count:] > found.confidences[:count]
+    worth = merits({"bodies": found.bodies, "confidences": found.confidences})
+    backward = worth[count:] > worth[:count]
     confidences, bodies, walks, forms = Reasons._make(
         x[np.arange(count) + count * backward] for x in found
     )
@@ -59,7 +60,10 @@ def best_rules(
     """The surest of those whose body is a path, for these relations or for all."""
     heads, bodies, confidences = (rules.arrays[name] for name in ("heads", "bodies", "confidences"))
     rows = np.flatnonzero((heads % 2 == 0) & (np.isin(heads // 2, relations) | (not relations)))
-    rows = rows[np.lexsort([(bodies[rows] >= 0).sum(axis=1), -confidences[rows]])]
+    rows = rows[np.argsort(-merits(rules.arrays)[rows], kind="stable")]
+    # Twin relations give one rule in several wordings, all with the same counts.
+    counts = pd.DataFrame({k: rules.arrays[k][rows] for k in ("heads", "support", "confidences")})
+    rows = rows[~counts.duplicated().to_numpy()]
     rows = rows[pd.Series(rows).groupby(heads[rows]).cumcount().to_numpy() < per_relation]
     names, steps = graph.relation_names, [bodies[k][bodies[k] >= 0].tolist() for k in rows]
     said = [
