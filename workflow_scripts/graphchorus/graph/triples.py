@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from graphchorus.common.arrays import Bools, Ints, Pairs
-from graphchorus.graph.ends import source_first
+from graphchorus.graph.ends import ends_of, source_first
 from graphchorus.graph.graph import Graph
 
 TWIN_SHARE, FEWEST_TWINS = 0.8, 5
@@ -55,7 +55,7 @@ def with_triples(graph: Graph, triples: Ints) -> Graph:
     listed, more = np.concatenate([graph.listed_triples, added]), (0, len(added))
     weights = None if rows.weights is None else np.pad(rows.weights, more, constant_values=1)
     times = None if rows.times is None else np.pad(rows.times, more, "maximum")
-    pairs, relations = listed[:, :2].copy(), listed[:, 2].copy()
+    pairs, relations = ends_of(listed), listed[:, 2].copy()
     return graph.of_rows(
         replace(rows, pairs=pairs, relations=relations, weights=weights, times=times)
     )

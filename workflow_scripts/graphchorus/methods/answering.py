@@ -54,7 +54,7 @@ class TripleScorer(LinkScorer):
         if pairs.shape[1] == 3:
             return self.score_triples(graph, model, pairs, context)
         triples = under_each_relation(pairs, TypedGraph.of(graph).kinds // 2)
-        return (
+        return np.asarray(
             self.score_triples(graph, model, triples, context).reshape(len(pairs), -1).max(axis=1)
         )
 
@@ -93,7 +93,7 @@ def block_size(graph: Graph) -> int:
     return int(np.clip(2**20 // graph.n_nodes // 16 * 16, 16, 256))
 
 
-def blocks(graph: Graph, queries: Ints) -> Iterator[Pairs]:
+def blocks(graph: Graph, queries: Pairs) -> Iterator[Pairs]:
     for start in progress(range(0, len(queries), size := block_size(graph)), "blocks of queries"):
         yield queries[start : start + size]
 

@@ -103,12 +103,14 @@ def train_complex(
         offsets = -torch.log(-torch.expm1(-drawn - negatives / n))
     for epoch in progress(range(epochs), "epochs"):
         total, rate = torch.zeros((), device=device), learning_rate * min(2 - 2 * epoch / epochs, 1)
-        for batch in examples[torch.randperm(len(examples), device=device)].split(batch_size):
+        for batch in torch.split(
+            examples[torch.randperm(len(examples), device=device)], batch_size
+        ):
             rivals = rows = everyone
             if negatives:
                 uniform = torch.randint(n, (negatives,), device=device)
-                rivals = torch.cat([batch[:, 2], uniform]).unique()
-                asking = batch[:, 0].unique()
+                rivals = torch.unique(torch.cat([batch[:, 2], uniform]))
+                asking = torch.unique(batch[:, 0])
                 rows = torch.cat([rivals, asking[~torch.isin(asking, rivals)]])
                 places[rows] = everyone[: len(rows)]
                 batch[:, ::2] = places[batch[:, ::2]]

@@ -239,8 +239,8 @@ class View:
     ) -> dict[str, Artifact[Graph | Arrays]]:
         method = spec.method
         if method.asks_members:
-            held = self._validation_of(spec, refitted)
-            return {"visible": held.view.graph, "hidden": held.pairs} if held else {}
+            own = self._validation_of(spec, refitted)
+            return {"visible": own.view.graph, "hidden": own.pairs} if own else {}
         if isinstance(method, Candidates):
             return {name: self.listed(part, method.per_node) for name, part in spec.inputs.items()}
         if not isinstance(method, LinkCombiner):

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from graphchorus.methods.ranker.retrieval import Retrieval, Retrieved
 
 LINKS, CANDIDATES = 20_000, 100
-FEWEST_ANSWERS = 30
+FEWEST_ANSWERS, MANY_ANSWERS = 30, 10_000
 MOSTLY_NEW = 0.5
 """With this share of new nodes, what the members learned about the old ones is of no use."""
 UNPROPOSED, IMPOSSIBLE = 3, 20
@@ -85,7 +85,7 @@ class TripleChorus(TripleScorer):
         from graphchorus.methods.ranker.retrieval import Retrieval
 
         trained = graph.origin_nodes is None or np.mean(graph.origin_nodes < 0) < MOSTLY_NEW
-        validated = trained and "last.roots" in model
+        validated = bool(trained) and "last.roots" in model
         if "retrieval" not in context.memory:
             members = _in_order(model, [*context.fitted.values()], validated)
             context.memory["retrieval"] = Retrieval(graph, members, CANDIDATES)
@@ -119,18 +119,15 @@ class TripleChorus(TripleScorer):
         base = np.ascontiguousarray(x[:, : model["first.gains"].size])
         scores = listwise_scores(part(model, "first"), base)
         if validated:
-            x, names = (
-                np.column_stack([x, scores]).astype(np.float32),
-                np.full(len(queries), "last  "),
-            )
-            if self.out_of_fold and "fold_0.roots" in model:
-                names = np.char.add("fold_", _folds_of(queries).astype(str))
+            x, halves = np.column_stack([x, scores]).astype(np.float32), _folds_of(queries)
             old = np.ones(len(queries), bool)
             if graph.origin_nodes is not None:
                 old = graph.origin_nodes[queries[:, 0]] >= 0
-            for name in np.unique(names):
-                own = (old & (names == name))[rows]
-                scores[own] = listwise_scores(part(model, name.strip()), x[own])
+            asked = {"last": old}
+            if self.out_of_fold and "fold_0.roots" in model:
+                asked = {f"fold_{k}": old & (halves == k) for k in range(2)}
+            for name, own in asked.items():
+                scores[own[rows]] = listwise_scores(part(model, name), x[own[rows]])
         return log_shares(scores, rows) + log_missing(part(model, "missing"), base, rows)
 
     def _from_folds(self, graph: Graph, spared: Pairs, context: Context) -> dict[str, Any]:
@@ -184,7 +181,11 @@ class TripleChorus(TripleScorer):
         fitted: dict[str, Any] = {"widths": np.array(widths)}
         for name, own in sets.items():
             linear = np.arange(width, lists.x.shape[1])
-            fitted |= prefixed(name, fit_listwise(own, linear, *self._boosting(own), rng))
+            boosting, rounds = self._boosting(own)
+            if own.linked.sum() >= MANY_ANSWERS:
+                # So many large trees overfit, unless their thresholds are drawn at random.
+                boosting |= {"extra_trees": True, "learning_rate": 0.1}
+            fitted |= prefixed(name, fit_listwise(own, linear, boosting, rounds, rng))
         return fitted
 
     def _examples(

@@ -24,7 +24,7 @@ class Lists(NamedTuple):
     """The log of how many candidates each stands for."""
 
     def only(self, rows: Bools) -> Self:
-        return self._make(each[rows] for each in self)
+        return type(self)._make(each[rows] for each in self)
 
 
 def softmax_loss(lists: Lists, scores: Floats) -> tuple[float, Floats, Floats]:
@@ -96,7 +96,7 @@ def _fit_linear(lists: Lists) -> tuple[dict[str, Any], Floats]:
 
     def penalised(w: Floats) -> tuple[float, Floats]:
         loss, slope, _ = softmax_loss(lists, z @ w.astype(np.float32))
-        return (loss + RIDGE * w @ w / 2) / count, (slope.astype("f4") @ z + RIDGE * w) / count
+        return float(loss + RIDGE * w @ w / 2) / count, (slope.astype("f4") @ z + RIDGE * w) / count
 
     flat = np.zeros(len(units))
     found = minimize(penalised, flat, jac=True, method="L-BFGS-B", options={"maxiter": ITERATIONS})

@@ -37,8 +37,8 @@ class Complex(TripleScorer):
     """Uniform nodes that compete with a batch's answers. If those are most nodes, all compete."""
     learning_rate: float = Field(0.1, gt=0)
     """Adagrad's. It falls over the second half of the epochs."""
-    regularisation: float = Field(0.015, ge=0)
-    """The weight of the cubed moduli."""
+    regularisation: float | None = Field(None, ge=0)
+    """The weight of the cubed moduli. By default from 0.015 for 2,000 nodes to 0.05 for 22,000."""
     relation_weight: float = Field(0.5, ge=0)
     """The weight of the loss on relations."""
 
@@ -61,12 +61,17 @@ class Complex(TripleScorer):
 
         typed, width = TypedGraph.of(graph), 2 * self._dimensions(graph.n_nodes)
         examples, sampled = typed.answers, graph.n_nodes > self.batch_size + self.negatives
+        usual = float(np.clip(np.sqrt(graph.n_nodes) / 3000, 0.015, 0.05))
         with repeatable(context.rng, context.device):
             tables = [Table(rows, width, context.device) for rows in (graph.n_nodes, typed.kinds)]
             curve = train_complex(
                 torch.from_numpy(examples).to(context.device),
-                *tables,
-                Loss(self.regularisation, self.relation_weight),
+                tables[0],
+                tables[1],
+                Loss(
+                    usual if self.regularisation is None else self.regularisation,
+                    self.relation_weight,
+                ),
                 epochs=self._epochs(len(examples)) if len(examples) else 0,
                 batch_size=min(self.batch_size, max(len(examples) // FEWEST_BATCHES, 32)),
                 negatives=self.negatives if sampled else None,
@@ -130,7 +135,7 @@ class Complex(TripleScorer):
 
 
 def _kinds(model: Arrays, kinds: Ints) -> Floats:
-    return model["kinds"][kinds.clip(max=len(model["kinds"]) - 1)]
+    return np.asarray(model["kinds"][kinds.clip(max=len(model["kinds"]) - 1)])
 
 
 def _asking(model: Arrays, queries: Ints) -> Floats:

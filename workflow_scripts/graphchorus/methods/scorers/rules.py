@@ -157,7 +157,7 @@ class Rules(TripleScorer):
 
         arcs, (walks, cells) = TypedGraph.of(graph).arcs, self._room(graph, model, context)
         room, queries = cells.cleared(len(queries)), np.ascontiguousarray(queries)
-        paths = (model[name] for name in ("heads", "bodies", "confidences"))
+        paths = model["heads"], model["bodies"], model["confidences"]
         apply_paths(arcs, queries, *paths, walks, *room)
         constant_answers(arcs, queries, float(self.unseen), self.budget, CONSTANT_ANSWER, *room)
         constant_askers(arcs, queries, float(self.unseen), self.budget, CONSTANT_ASKER, *room)

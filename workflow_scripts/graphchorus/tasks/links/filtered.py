@@ -23,7 +23,10 @@ def by_relation(names: Sequence[str], triples: Pairs, found: Floats) -> list[tup
     """Rows of relation, triples, and the mean of `found` for both ends, targets and sources."""
     counts = np.bincount(triples[:, 2])
     sums = np.array([np.bincount(triples[:, 2], own) for own in (found.mean(axis=0), *found)])
-    return [(names[r], int(counts[r]), *(sums[:, r] / counts[r])) for r in np.flatnonzero(counts)]
+    return [
+        (names[r], int(counts[r]), *(sums[:, r] / counts[r]))
+        for r in np.flatnonzero(counts).tolist()
+    ]
 
 
 def count_rivals(visible: Graph, triples: Pairs, hidden: Pairs) -> Ints:

@@ -65,7 +65,7 @@ class Ranking(NamedTuple):
         return np.column_stack(columns).astype(np.int64)
 
     def of_relations(self, relations: Ints) -> Self:
-        return self._make(x[..., np.isin(self.relations[0], relations)] for x in self)
+        return type(self)._make(x[..., np.isin(self.relations[0], relations)] for x in self)
 
     def rows_at(self, scores: Floats) -> Ints:
         """The last row that scores as high as each of these, or the first."""

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from graphchorus.common.arrays import Pairs
+from graphchorus.common.arrays import Ints
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.triples import as_answers
 from graphchorus.methods.fitted import Fitted
@@ -15,7 +15,7 @@ from graphchorus.methods.scorers.rules import PATH, Reasons, Rules, merits, reve
 BETWEEN = "ABCD"
 
 
-def reasons(graph: Graph, rules: Fitted, triples: Pairs) -> dict[str, Any]:
+def reasons(graph: Graph, rules: Fitted, triples: Ints) -> dict[str, Any]:
     """The columns `rule`, `rule_confidence` and `path`, from each triple's surer end."""
     assert isinstance(rules.method, Rules)
     given, context = rules.call(graph).arguments()

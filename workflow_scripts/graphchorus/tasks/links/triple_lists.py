@@ -38,6 +38,6 @@ def best_answers(
     kept = np.concatenate(found)
     kept = kept[ranks_by_source(kept[:, 3], np.concatenate(scores)) < count]
     if config.repeats:
-        rows, answers = typed.known.cells(asked)
-        kept = np.vstack([kept, np.column_stack([asked[rows, :2], answers, asked[rows, 2]])])
+        owners, known = typed.known.cells(asked)
+        kept = np.vstack([kept, np.column_stack([asked[owners, :2], known, asked[owners, 2]])])
     return kept[:, 3], as_triples(kept[:, :3])
