@@ -14,7 +14,7 @@ from graphchorus.contract.checks import CHECKS
 from graphchorus.contract.trials import N_CLASSES, Trial, auc_of
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.labels import KnownLabels, Labelled
-from graphchorus.methods.base import Classifier, Embedder, LinkScorer, Regressor
+from graphchorus.methods.base import Classifier, EdgeClassifier, Embedder, LinkScorer, Regressor
 from graphchorus.methods.discovery import method_modules
 from graphchorus.methods.registry import Registry
 from tests.contract.methods import FORECASTERS, METHODS_IN_ROLES, methods_playing, shortened
@@ -56,7 +56,7 @@ def useless_columns():
 
 def test_every_method_plays_a_role():
     tried = {*(method for method, _ in METHODS_IN_ROLES), *methods_playing(Regressor), *FORECASTERS}
-    assert tried == set(method_modules())
+    assert tried | {*methods_playing(EdgeClassifier)} == set(method_modules())
 
 
 @every_method
