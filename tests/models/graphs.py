@@ -45,6 +45,8 @@ def answers(model):
         tables["top_links"] = model.top_links(20)
         tables["links_for"] = model.links_for([101, 150], top=5)
         tables["score_pairs"] = model.score_pairs([(101, 102), (101, 150), (189, 103)])
+    if model.task == "edge_labels":
+        tables |= {"edges": model.predict_edges(), "pairs": model.label_pairs([(101, 150)])}
     if model.task == "nodes":
         tables |= {"labels": model.predict_nodes(), "scores": model.class_scores()}
     if model.task in ("node_ranking", "node_values"):

@@ -87,7 +87,7 @@ def test_the_catalogue_marks_each_special_kind():
     assert names_where(lambda b: b.stats.bipartite) == two_mode
     timed = {"uci", "canparl", "uslegis", "bitcoin_otc"}
     assert names_where(lambda b: b.stats.timed) == timed
-    assert names_where(lambda b: b.stats.directed) == timed
+    assert names_where(lambda b: b.stats.directed and not b.stats.relations) == timed
 
 
 def test_every_dataset_is_described_and_credited():

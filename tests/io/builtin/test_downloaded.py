@@ -32,7 +32,10 @@ def test_a_dataset_is_read_as_catalogued(read, name):
     assert (graph.degrees == 0).sum() == ISOLATED.get(name, 0)
     assert len(graph.ids) == graph.n_nodes
     sides = 0 if graph.sides is None else graph.sides
-    assert np.all(np.diff(np.array(graph.ids, int) + sides * graph.n_nodes) > 0)
+    if graph.relation_names:
+        assert graph.ids == sorted(set(graph.ids))
+    else:
+        assert np.all(np.diff(np.array(graph.ids, int) + sides * graph.n_nodes) > 0)
     if (features := graph.features) is not None:
         assert (features.format, features.dtype) == ("csr", np.float32)
         assert features.shape[0] == graph.n_nodes
@@ -152,3 +155,14 @@ def test_actors_unordered_word_lists_become_binary_rows(read):
     assert_array_equal(graph.features[[node]].indices, [77, 92, 111, 521, 770])
     assert graph.classes[graph.labels[node].argmax()] == "3"
     assert set(graph.features.data) == {1}
+
+
+@pytest.mark.parametrize(
+    ("name", "triples", "valid", "test"),
+    [("umls", 6529, 652, 661), ("hetionet", 38_115 + 755, 121, 151)],
+)
+def test_a_typed_graph_has_its_published_split(read, name, triples, valid, test):
+    graph = read(name)
+    assert graph.summary()["edges"] == triples
+    assert np.unique(graph.public_links[:, 0], return_counts=True)[1].tolist() == [valid, test]
+    assert graph.has_edges(graph.public_links[:, 2:]).all()
