@@ -182,10 +182,11 @@ def test_a_triple_may_have_its_relation_in_the_middle_or_last_or_none(model):
 
 
 def test_rules_carry_over_to_entirely_new_entities(model):
-    listed = family_triples(1, "q")
+    listed = family_triples(1, "q", families=45)
+    assert len(model.links_for("p0"))
     with pytest.warns(UserWarning, match="100%"):
         carried = model.with_graph(gc.read_graph(listed))
-    missing = facts(family_triples(prefix="q", kept=1)) - facts(listed)
+    missing = facts(family_triples(prefix="q", families=45, kept=1)) - facts(listed)
     assert len(facts(carried.top_links(30)) & missing) >= 27
     with pytest.raises(InputError, match="newer graph has no relations"):
         model.with_graph(gc.read_graph(listed, relation=False, directed=True))

@@ -127,7 +127,6 @@ class Twin(NamedTuple):
     relation: int
     other: int
     reverse: bool
-    share: float
 
 
 def find_twins(graph: Graph) -> list[Twin]:
@@ -144,9 +143,9 @@ def find_twins(graph: Graph) -> list[Twin]:
         shared = (forward @ (backward if reverse else forward).T).tocoo()
         for r, other, both_ways in zip(shared.row, shared.col, shared.data, strict=True):
             if (reverse or r != other) and both_ways >= max(TWIN_SHARE * sizes[r], FEWEST_TWINS):
-                found.append((int(r), int(other), reverse, float(both_ways / sizes[r])))
+                found.append((int(r), int(other), reverse))
     # A relation that only implies a much wider one, as `capital_of` does `city_in`, is no twin.
-    mutual = {each[:3] for each in found}
+    mutual = set(found)
     return sorted(Twin(*each) for each in found if (each[1], each[0], each[2]) in mutual)
 
 

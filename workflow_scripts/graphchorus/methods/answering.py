@@ -89,6 +89,11 @@ def answers_by(score: Callable[[Pairs], Floats], graph: Graph, queries: Pairs) -
     return Answers(table)
 
 
+def affordable(queries: int, nodes: int) -> int:
+    """A query takes time for every node, so beyond 50,000 nodes a budget of them shrinks."""
+    return int(queries * np.clip(50_000 / nodes, 0.1, 1))
+
+
 def block_size(graph: Graph) -> int:
     return int(np.clip(2**20 // graph.n_nodes // 16 * 16, 16, 256))
 

@@ -13,7 +13,7 @@ from graphchorus.common.progress import progress
 from graphchorus.common.seeding import scrambled
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.stats import GraphStats
-from graphchorus.methods.answering import Answers, TripleScorer, TypedGraph
+from graphchorus.methods.answering import Answers, TripleScorer, TypedGraph, affordable
 from graphchorus.methods.base import Context
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.fitted import Fitted
@@ -53,7 +53,7 @@ class TripleChorus(TripleScorer):
     """Whether it answers a query by the trees that were fitted without that query."""
 
     def cost(self, stats: GraphStats) -> Cost:
-        links = min(stats.edges, self.max_links or LINKS)
+        links = min(stats.edges, self._links(stats.nodes))
         folds = min(max(10 * links / stats.edges, 1), 10)
         once = Rules().cost(stats)
         seconds = folds * once.seconds + links * (3 * self.answering_seconds(stats) + 1 / 400)
@@ -137,7 +137,7 @@ class TripleChorus(TripleScorer):
         from graphchorus.methods.ranker.triple_examples import joined, triple_folds
 
         rng, parts, counts, widths = context.rng, [], [], []
-        folds = triple_folds(graph, self.max_links or LINKS, spared, self.relations, rng)
+        folds = triple_folds(graph, self._links(graph.n_nodes), spared, self.relations, rng)
         for make in progress(folds, "folds"):
             rest, links = make()
             members = refitted(context.refitted, rest, rng)
@@ -193,7 +193,10 @@ class TripleChorus(TripleScorer):
     ) -> Iterator[tuple[Pairs, Retrieved, Bools, Lists, float]]:
         from graphchorus.methods.ranker.triple_examples import hidden_answers
 
-        return hidden_answers(retrieval, links, 2 * (self.max_links or LINKS), rng)
+        return hidden_answers(retrieval, links, 2 * self._links(retrieval.graph.n_nodes), rng)
+
+    def _links(self, nodes: int) -> int:
+        return self.max_links or affordable(LINKS, nodes)
 
     def _boosting(self, lists: Lists) -> tuple[dict[str, Any], int]:
         """More answers bear more and larger trees."""

@@ -8,7 +8,7 @@ from graphchorus.graph.ends import source_first
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.stats import GraphStats
 from graphchorus.graph.triples import as_triples, decode, twin_groups
-from graphchorus.methods.answering import TypedGraph, blocks
+from graphchorus.methods.answering import TypedGraph, affordable, blocks
 from graphchorus.methods.base import Context, LinkScorer
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.preparations.candidates import LESSER, Candidates
@@ -34,11 +34,13 @@ class TripleCandidates(Candidates):
         return {"retriever_0": Rules()}
 
     def count(self, stats: GraphStats) -> int:
-        return BEST + min(FOR_EACH_SOURCE * stats.nodes, FOR_ALL_SOURCES)
+        return affordable(BEST + min(FOR_EACH_SOURCE * stats.nodes, FOR_ALL_SOURCES), stats.nodes)
 
     def cost(self, stats: GraphStats) -> Cost:
         queries = 2 * stats.nodes * (len(self.relations) or stats.relations)
-        seconds = min(queries, ASKED) * (Rules().answering_seconds(stats) + stats.nodes / 2e8)
+        seconds = min(queries, affordable(ASKED, stats.nodes)) * (
+            Rules().answering_seconds(stats) + stats.nodes / 2e8
+        )
         return (
             Rules().cost(stats)._replace(seconds=1 + seconds).plus(min(queries, CONSIDERED) / 2e4)
         )
@@ -49,10 +51,13 @@ class TripleCandidates(Candidates):
 
         rng, typed, rules = context.rng, TypedGraph.of(graph), context.fitted["retriever_0"]
         queries, chances, _ = Relations(graph).open_queries(self.relations, CONSIDERED, rng)
+        most, best_of_all, of_sources = (
+            affordable(n, graph.n_nodes) for n in (ASKED, BEST, FOR_ALL_SOURCES)
+        )
         rows = rng.permutation(len(chances))
-        rows = rows[np.argsort(-chances[rows], kind="stable")[: 20 * ASKED]]
+        rows = rows[np.argsort(-chances[rows], kind="stable")[: 20 * most]]
         turns = ranks_by_source(queries[rows, 0], chances[rows])
-        rows = np.sort(rows[np.argsort(turns, kind="stable")[:ASKED]])
+        rows = np.sort(rows[np.argsort(turns, kind="stable")[:most]])
         keys = rng.integers(2**64, size=graph.n_nodes, dtype=np.uint64) | np.uint64(1)
         answers, merits = [np.empty((0, 3), np.int64)], [np.empty(0)]
         for block in blocks(graph, rows):
@@ -73,7 +78,9 @@ class TripleCandidates(Candidates):
             graph, triples[places[np.sort(np.unique(groups, return_index=True)[1])]]
         )
         ranks = ranks_by_source(triples[:, 0], -np.arange(len(triples), dtype=float))
-        turns = np.argsort(ranks, kind="stable")[:FOR_ALL_SOURCES]
-        kept = np.union1d(np.arange(len(ranks))[:BEST], turns[ranks[turns] < FOR_EACH_SOURCE])
+        turns = np.argsort(ranks, kind="stable")[:of_sources]
+        kept = np.union1d(
+            np.arange(len(ranks))[:best_of_all], turns[ranks[turns] < FOR_EACH_SOURCE]
+        )
         kept = rng.permutation(kept)
         return {"pairs": triples[kept], "ranks": ranks[kept].astype(np.int32)}

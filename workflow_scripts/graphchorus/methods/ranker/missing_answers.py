@@ -7,7 +7,7 @@ import numpy as np
 
 from graphchorus.common.arrays import Arrays, Bools, Floats, Ints, Pairs
 from graphchorus.graph.triples import all_answers
-from graphchorus.methods.answering import blocks
+from graphchorus.methods.answering import affordable, blocks
 from graphchorus.methods.boosting import fit_trees, raw_scores
 from graphchorus.methods.ranker.retrieval import Retrieval, Retrieved
 
@@ -45,7 +45,7 @@ def other_queries(
     code = np.array([1, graph.n_nodes])
     empty = ~np.isin(queries @ code, all_answers(graph, links)[:, :2] @ code)
     rates = empty * (chances + 0.02)
-    rates = np.minimum(rates * OTHERS / folds / (rates.sum() or 1), 1)
+    rates = np.minimum(rates * affordable(OTHERS, graph.n_nodes) / folds / (rates.sum() or 1), 1)
     drawn = np.flatnonzero(rng.random(len(rates)) < rates)
     for rows in blocks(graph, drawn):
         found = retrieval.of(queries[rows])

@@ -204,7 +204,7 @@ class LinkModel(PairModel):
     def _rules(self) -> Fitted | None:
         """On a typed graph, those that propose and explain its links."""
         typed = isinstance(self.fits[1].method, TripleCandidates)
-        return self.fits[1].inputs["retriever_0"] if typed else None
+        return self.current[1].inputs["retriever_0"] if typed else None
 
     @property
     def _focus(self) -> tuple[int, ...]:

@@ -7,7 +7,7 @@ from typing import Self
 from graphchorus.common.arrays import Arrays
 from graphchorus.common.errors import InputError, suggest
 from graphchorus.evaluation.names import family
-from graphchorus.methods.answering import TripleScorer
+from graphchorus.methods.answering import TripleScorer, affordable
 from graphchorus.methods.base import LinkScorer
 from graphchorus.methods.ensembles.link_chorus import LinkChorus
 from graphchorus.methods.ensembles.triple_chorus import TripleChorus
@@ -92,8 +92,10 @@ class Typing:
             own.method for spec in specs.values() for own in _trials(spec) if own.name != "random"
         ]
         quick = all(isinstance(method, TripleScorer) for method in methods)
-        most = (ALL_PAIRS if quick else PAIRS_ONE_BY_ONE) // (2 * self.dataset.stats.nodes)
-        counts = {part: min(most, MOST_RANKED[part]) for part in split.parts}
+        most = (ALL_PAIRS if quick else PAIRS_ONE_BY_ONE) // (
+            2 * (nodes := self.dataset.stats.nodes)
+        )
+        counts = {part: min(most, affordable(MOST_RANKED[part], nodes)) for part in split.parts}
         if isinstance(split, PublicLinks | ListedLinks):
             counts["test"] = most
         return {part: max(count, FEWEST_RANKED) for part, count in counts.items()}
