@@ -29,10 +29,14 @@ def read_pairs(path: Path, graph: Graph) -> Pairs:
 
 
 def read_questions(path: Path, graph: Graph) -> Arrays:
-    """The `pairs` to score. If it and the graph have times, also `times`, and those as `typed`."""
+    """The `pairs` to score. If it and the graph have times, also `times`, and those as `typed`.
+
+    If both have relations, those are a third column.
+    """
     pairs, roles = _find_pairs(path, graph)
     for node in pairs[pairs[:, 0] == pairs[:, 1], 0]:
         raise InputError(f"{path} pairs {graph.ids[node]!r} with itself. Remove that row.")
+    pairs = _with_relations(pairs, roles, graph)
     if roles is None or not graph.timed:
         return {"pairs": pairs}
     roles.assign_headed("time", HEADINGS["time"])
@@ -40,6 +44,25 @@ def read_questions(path: Path, graph: Graph) -> Arrays:
         return {"pairs": pairs}
     typed = roles.table[column].to_numpy(str)
     return {"pairs": pairs, "times": _times(roles.table, column, graph), "typed": typed}
+
+
+def read_labelled_triples(path: Path, graph: Graph) -> Pairs:
+    """The rows that are links, with their relations if the file has them."""
+    pairs, roles = _find_pairs(path, graph)
+    links, linked = _with_relations(pairs, roles, graph), _link_flags(roles, graph)
+    return links if linked is None else links[linked]
+
+
+def _with_relations(pairs: Pairs, roles: Roles | None, graph: Graph) -> Pairs:
+    if roles is None or not (names := graph.relation_names):
+        return pairs
+    roles.assign_headed("relation", HEADINGS["relation"])
+    roles.assign("relation", "its values", lambda c: c.kind == "text" and c.values & {*names})
+    if not (column := roles.columns.get("relation")):
+        return pairs
+    places = locate(roles.table[column], to_cells(names))
+    roles.table.refuse(column, places < 0, "is not a relation of the graph.")
+    return np.column_stack([pairs, places])
 
 
 def times_of(frame: pd.DataFrame, graph: Graph) -> Floats | None:
@@ -65,10 +88,14 @@ def _times(table: Table, column: int, graph: Graph) -> Floats:
 def read_labelled_pairs(path: Path, graph: Graph) -> tuple[Pairs, Bools | None]:
     """Also which of them are links, if a column of 0 and 1 says so."""
     pairs, roles = _find_pairs(path, graph)
+    return pairs, _link_flags(roles, graph)
+
+
+def _link_flags(roles: Roles | None, graph: Graph) -> Bools | None:
     if roles is None:
-        return pairs, None
+        return None
     find_link_flags(roles, graph.receipt.get("edges", {}).get("ignored", ()))
-    return pairs, read_flags(roles) if "is_link" in roles.columns else None
+    return read_flags(roles) if "is_link" in roles.columns else None
 
 
 def ends_of(frame: pd.DataFrame) -> list[Hashable]:

@@ -22,6 +22,8 @@ class MergedEdges:
     dropped: dict[str, int]
     """How many listed rows are not among `rows`, by reason."""
     relation_names: list[str]
+    signs: Floats | None
+    """Of each listed row, where those take the place of the weights."""
 
 
 def read_flags(roles: Roles) -> Bools:
@@ -38,6 +40,7 @@ def sift_rows(roles: Roles, pairs: Pairs, directed: bool) -> MergedEdges:
     # Numbers that a graph file holds were written by a program, with a decimal point.
     decimal = source.decimal if table.unit in ("line", "row") else "."
     weights, times, relations, names = None, None, None, []
+    signs = None
     reasons = {"self-loop": pairs[:, 0] == pairs[:, 1]}
     if "is_link" in columns:
         reasons["not a link"] = ~read_flags(roles)
@@ -60,9 +63,12 @@ def sift_rows(roles: Roles, pairs: Pairs, directed: bool) -> MergedEdges:
                 column,
                 weights < 0,
                 "is negative, and a weight is an edge's strength. Set `negative_weights: drop` "
-                "or `negative_weights: absolute`, or `weight: false` to ignore weights.",
+                "or `negative_weights: absolute`, or `weight: false` to ignore weights. To predict "
+                "trust and distrust, set `negative_weights: sign`.",
             )
-        if source.negative_weights == "absolute":
+        if source.negative_weights == "sign":
+            signs = np.sign(weights)
+        if source.negative_weights in ("absolute", "sign"):
             weights = np.abs(weights)
         reasons |= {"zero weight": weights == 0, "negative weight": weights < 0}
         reasons |= {"below min_weight": weights < (source.min_weight or 0)}
@@ -75,14 +81,17 @@ def sift_rows(roles: Roles, pairs: Pairs, directed: bool) -> MergedEdges:
         texts, (places,) = number([table[column][kept]])
         relations, names = np.zeros(len(pairs), np.int64), texts.tolist()
         relations[kept] = places
-    counted = kept
+    # The size of a rating would give its sign away.
+    counted, weights = kept, weights if signs is None else None
     if weights is not None and not directed:
         forward = kept & (pairs[:, 0] < pairs[:, 1])
         values = [each for each in (weights, times, relations) if each is not None]
         if _mirror_each_other(pairs, values, forward, kept & ~forward):
             counted, dropped["mirror of another row"] = forward, int(forward.sum())
     rows = Rows(pairs, weights, times, relations, source.merge, dated)[counted]
-    return MergedEdges(rows, kept, {why: count for why, count in dropped.items() if count}, names)
+    return MergedEdges(
+        rows, kept, {why: count for why, count in dropped.items() if count}, names, signs
+    )
 
 
 def _mirror_each_other(pairs: Pairs, values: list[Any], forward: Bools, backward: Bools) -> bool:

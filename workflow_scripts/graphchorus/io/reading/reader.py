@@ -12,6 +12,7 @@ from graphchorus.common.arrays import Ints
 from graphchorus.common.errors import InputError
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.heavy_weights import compressed
+from graphchorus.graph.triples import find_twins
 from graphchorus.io.reading.classes import known_labels, read_classes, read_values
 from graphchorus.io.reading.columns import profile
 from graphchorus.io.reading.edge_lists import list_table
@@ -72,6 +73,11 @@ def _connect(listing: Listing, node_index: NodeIndex, source: FileSource) -> Gra
     roles, table, columns = listing.edges, listing.edges.table, listing.edges.columns
     if source.min_weight is not None and "weight" not in columns:
         raise InputError(f"min_weight: {table.path} has no column of weights. Set `weight`.")
+    if source.negative_weights == "sign" and ("weight" not in columns or source.edge_label):
+        raise InputError(
+            "negative_weights: `sign` takes the edges' classes from their weights. Name that "
+            "column in `weight`, and set no `edge_label`."
+        )
     _refuse_shared_columns(table, columns)
 
     merged = sift_rows(roles, node_index.pairs, listing.directed)
@@ -105,11 +111,24 @@ def _connect(listing: Listing, node_index: NodeIndex, source: FileSource) -> Gra
             "`compress_weights: false` hands them over as read."
         )
     graph = replace(graph, ids=node_index.ids.tolist(), receipt=receipt)
-    if "edge_label" not in columns:
+    if graph.relation_names:
+        receipt["twins"] = [
+            [graph.relation_names[relation], graph.relation_names[other], reverse]
+            for relation, other, reverse in find_twins(graph)
+            if relation <= other
+        ]
+    if "edge_label" not in columns and merged.signs is None:
         return graph
     owners = np.searchsorted(graph.encode(graph.edges), graph.encode(node_index.pairs[merged.kept]))
-    cells = known_labels(roles, "edge_label")[merged.kept]
-    classes, labels = read_classes(roles, "edge_label", cells, owners, len(graph.edges))
+    if merged.signs is None:
+        cells = known_labels(roles, "edge_label")[merged.kept]
+        classes, labels = read_classes(roles, "edge_label", cells, owners, len(graph.edges))
+    else:
+        balance = np.bincount(owners, merged.signs[merged.kept])
+        classes, labels = ["negative", "positive"], np.column_stack([balance < 0, balance > 0])
+        receipt["notes"].append(
+            "An edge's class is the sign that most of its rows have, and the weights are dropped."
+        )
     receipt["edge_classes"] = dict(zip(classes, labels.sum(axis=0).tolist(), strict=True))
     receipt["notes"] += doubt_lookalikes("Classes", to_cells(classes))
     return replace(graph, edge_classes=classes, edge_labels=labels)

@@ -1,6 +1,6 @@
 """The receipt of a reading, in words."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 _MOST_LISTED = 12
@@ -43,7 +43,9 @@ def describe(receipt: Mapping[str, Any]) -> list[str]:
         f"nodes. Isolated nodes: {graph['isolated']:,}.",
     ]
     if count := graph["relations"]:
-        lines.append(f"Relations: {count:,}. Most methods ignore them, and see each pair once.")
+        lines.append(f"Relations: {count:,}. The task `links` asks which triples are missing.")
+    if twins := receipt.get("twins"):
+        lines.append(f"Twins, which a random split holds out together: {_join(map(_twin, twins))}.")
     if "values" in receipt:
         lines.append(
             "Label: {:,} different numbers from {:g} to {:g}, so values and not classes "
@@ -100,6 +102,13 @@ def _describe_file(title: str, file: Mapping[str, Any]) -> list[str]:
     }
     opening = f"{title}: {file['file']}, {file['layout']}{headings}, {file['rows']:,} rows."
     return [opening, *(f"{name}: {_join(items)}." for name, items in lists.items() if items)]
+
+
+def _twin(twin: Sequence[Any]) -> str:
+    relation, other, reverse = twin
+    if relation == other:
+        return f"{relation!r} is symmetric"
+    return f"{relation!r} {'is the inverse of' if reverse else 'duplicates'} {other!r}"
 
 
 def _why(role: str, evidence: str | None) -> str:

@@ -93,6 +93,8 @@ def find_attributes(roles: Roles, *, declared: bool = False) -> None:
     relations = HEADINGS["relation"] + ["r|p|pred|property"] * bool(subject)
     if table.layout != "SIF":
         roles.assign_headed("relation", relations, lambda c: c.kind != "decimals")
+    if roles.source.negative_weights != "sign":
+        roles.assign_headed("edge_label", ["(edge )?sign"], lambda c: len(c.values) == 2)
     roles.assign_headed("time", HEADINGS["time"], lambda c: c.kind in _TIMES)
     roles.assign_headed("time", LIKE_A_TIME, lambda c: c.is_time and table[c.position].ne("").all())
     if declared:

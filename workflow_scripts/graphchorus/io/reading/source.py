@@ -62,8 +62,8 @@ class FileSource(Settings):
     """How the weights of a repeated pair combine."""
     min_weight: float | None = Field(None, gt=0)
     """Rows that weigh less are dropped, before repeats merge."""
-    negative_weights: Literal["refuse", "drop", "absolute"] = "refuse"
-    """What to do with a negative weight."""
+    negative_weights: Literal["refuse", "drop", "absolute", "sign"] = "refuse"
+    """What to do with a negative weight. With `sign`, a weight's sign is its edge's class."""
     compress_weights: bool = True
     """Whether methods get heavy-tailed weights compressed; `false` hands them over as read."""
 
