@@ -189,7 +189,8 @@ def main(names):
         mrr = (new_entities if name.endswith("_v1") else published_split)(name)
         minutes, (least, most) = (time.process_time() - started) / 60, TARGETS[name]
         print(
-            f"{name}: MRR {mrr:.4f} for {least}; {minutes:.1f} CPU minutes for {most}; {peak_gb():.1f} GB"
+            f"{name}: MRR {mrr:.4f} for {least}; {minutes:.1f} CPU minutes for {most}; "
+            f"{peak_gb():.1f} GB"
         )
         missed = {"accuracy": mrr < least, "time": minutes > most}
     if failures := [what for what, failed in missed.items() if failed]:

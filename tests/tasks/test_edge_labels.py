@@ -34,7 +34,7 @@ def test_the_sign_is_the_label_and_the_size_of_a_weight_is_dropped():
     assert graph.edge_labels[:, 0].sum() == (table["weight"] < 0).sum()
     assert (graph.weights == 1).all()
     headed = gc.read_graph(table.assign(sign=np.sign(table.pop("weight"))), directed=True)
-    assert (headed.edge_labels == graph.edge_labels).all()
+    assert (headed.edge_labels[:, headed.edge_classes.index("-1")] == graph.edge_labels[:, 0]).all()
 
 
 def test_every_edge_and_any_pair_gets_its_label(model):

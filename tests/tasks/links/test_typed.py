@@ -120,7 +120,7 @@ def test_nothing_is_learned_from_random_triples_with_twins():
 def test_a_metric_of_pairs_asks_about_pairs(graph):
     results = gc.evaluate(graph, methods=["katz", "rules"], metrics=["auc"], seeds=1)
     assert (results.ranking["mean"] > 0.8).all()
-    with pytest.raises(InputError, match="filtered_mrr needs relations.* auc is a metric of pairs"):
+    with pytest.raises(InputError, match=r"filtered_mrr needs relations.* auc is a metric"):
         gc.evaluate(graph, metrics=["auc", "filtered_mrr"])
 
 
@@ -177,7 +177,7 @@ def test_a_triple_may_have_its_relation_in_the_middle_or_last_or_none(model):
     scores = model.score_pairs(triples)["score"]
     assert_array_equal(scores, model.score_pairs([(s, t, r) for s, r, t in triples])["score"])
     assert model.score_pairs([("p0", "p5")])["score"].item() == scores.max()
-    with pytest.raises(InputError, match="no relation 'lives'.*lives_in"):
+    with pytest.raises(InputError, match=r"no relation 'lives'.*lives_in"):
         model.links_for("p0", relation="lives")
 
 

@@ -7,7 +7,7 @@ from graphchorus.evaluation.names import cutoff
 
 
 def filtered_ranks(table: Floats, asked: tuple[Ints, Ints], true: tuple[Ints, Ints]) -> Floats:
-    """The rank of each `asked` cell in its row, without the `true` cells. Ties share their ranks."""
+    """The rank of each `asked` cell in its row, without the `true` cells. Ties share ranks."""
     own, rivals = table[asked], table.copy()
     rivals[true] = rivals[asked] = np.nan
     rows = zip(asked[0], own, strict=True)
