@@ -140,7 +140,7 @@ def test_the_node_table_shows_which_columns_are_ends(read):
     assert roles(read(edges, text_of(["id"], [NAMES]))) == "foo bar"
 
 
-def test_triples_keep_their_relations_and_the_receipt_says_that_methods_do_not(read):
+def test_triples_keep_their_relations_and_the_receipt_counts_them(read):
     nodes = "id,type\na,drug\nb,gene\n"
     graph = read("tail,relation,head\nb,y,a\nb,x,a\nb,x,a\na,z,a\nc,x,b\n", nodes)
     assert graph.relation_names == ["x", "y"]
@@ -148,7 +148,7 @@ def test_triples_keep_their_relations_and_the_receipt_says_that_methods_do_not(r
     assert graph.rows.relations.tolist() == [1, 0, 0, 0]
     assert [graph.node_type_names[k] for k in graph.node_types] == ["drug", "gene", ""]
     assert (len(graph.edges), graph.summary()["edges"]) == (2, 3)
-    assert "Relations: 2. Most methods ignore them, and see each pair once." in describe(
+    assert "Relations: 2. The task `links` asks which triples are missing." in describe(
         graph.receipt
     )
 

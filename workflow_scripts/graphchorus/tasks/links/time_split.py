@@ -34,7 +34,7 @@ class LatestLinks(Shares, SplitByTime):
     def bounds(self, graph: Graph) -> dict[str, tuple[float, float]]:
         test = _cut(graph.times, np.inf, self.test)
         valid = _cut(graph.times, test, self.test + self.valid) if self.valid else test
-        return {"test": (test, np.inf), "valid": (valid, test)}
+        return {"valid": (valid, test), "test": (test, np.inf)}
 
     def split(self, graph: Graph, rng: np.random.Generator) -> dict[str, HeldOut]:
         bounds, parts = self.bounds(graph), {}
