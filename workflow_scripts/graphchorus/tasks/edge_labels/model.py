@@ -39,7 +39,8 @@ class EdgeModel(PairModel):
             return {"labelled_pairs": self.labels_for(pairs[:, :2])}
         table, ids = self.predict_edges(), np.array(self.graph.ids, object)
         if questions.nodes:
-            table = table.loc[np.isin(ids, questions.nodes)[self.graph.edges].any(axis=1)]
+            asked = np.isin(ids, questions.nodes)[self.graph.edges].any(axis=1)
+            table = table.iloc[np.flatnonzero(asked)]
         if questions.top is not None:
             order = np.lexsort([-table["confidence"], table["known_label"] != ""])
             table = table.iloc[order[: questions.top]]
