@@ -18,7 +18,6 @@ from graphchorus.tasks.base.task import cost_of_tables
 from graphchorus.tasks.edge_labels.model import EdgeModel
 from graphchorus.tasks.edge_labels.predict import LabelListedPairs, PredictEdgeLabels
 from graphchorus.tasks.links.read_list import plan_list
-from graphchorus.tasks.nodes.choice import ChooseByMetric
 from graphchorus.tasks.nodes.classification import Classification
 from graphchorus.tasks.nodes.folds import FOLDS, FoldOfNodes
 from graphchorus.tasks.nodes.holdout import Labelling, SplitLabels
@@ -72,17 +71,6 @@ class EdgeLabels(Classification):
 
     def labelling(self, stats: GraphStats) -> Labelling:
         return self.config.labels or ("column" if stats.edge_classes else "ends")
-
-    def choice(self, dataset: Dataset) -> ChooseByMetric:
-        members = self.in_the_running(dataset, "valid" in self.split(dataset).parts)
-        seeds = self.seeds if len(members) > 1 else ()
-        return ChooseByMetric(
-            name="edge_labels",
-            subject=f"edge labels of {dataset.name}",
-            members=members,
-            criterion=self.metrics[0],
-            evaluations=[self.evaluation(dataset, seed).measured for seed in seeds],
-        )
 
     def predictions(self, dataset: Dataset, config: PredictConfig) -> list[Prediction]:
         steps: list[Prediction] = [self._prediction(dataset)]

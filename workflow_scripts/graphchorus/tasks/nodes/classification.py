@@ -13,8 +13,9 @@ from graphchorus.steps.datasets import Dataset
 from graphchorus.steps.step import Artifact
 from graphchorus.steps.user_files import user_files
 from graphchorus.steps.views import View
-from graphchorus.tasks.base.task import Task
+from graphchorus.tasks.base.task import Task, cost_of_tables
 from graphchorus.tasks.nodes.censoring import CensorGraph
+from graphchorus.tasks.nodes.choice import ChooseByMetric
 from graphchorus.tasks.nodes.evaluate import EvaluateLabels
 from graphchorus.tasks.nodes.holdout import Labelling, SplitLabels
 from graphchorus.tasks.nodes.splits import NodeSplit, TimeNodes
@@ -114,6 +115,18 @@ class Classification(Task[NodeSplit]):
             seed=seed,
             unit=unit,
             cost=split.cost,
+        )
+
+    def choice(self, dataset: Dataset) -> ChooseByMetric:
+        members = self.in_the_running(dataset, "valid" in self.split(dataset).parts)
+        seeds = self.seeds if len(members) > 1 else ()
+        return ChooseByMetric(
+            name="labels",
+            subject=f"labels of {dataset.name}",
+            members=members,
+            criterion=self.metrics[0],
+            evaluations=[self.evaluation(dataset, seed).measured for seed in seeds],
+            cost=cost_of_tables(dataset),
         )
 
     def _refuse_blind_tuning(self, dataset: Dataset) -> None:

@@ -18,7 +18,6 @@ from graphchorus.tasks.base.model import Model
 from graphchorus.tasks.base.prediction import Prediction
 from graphchorus.tasks.base.saving import SaveModel
 from graphchorus.tasks.base.task import cost_of_tables
-from graphchorus.tasks.nodes.choice import ChooseByMetric
 from graphchorus.tasks.nodes.classification import Classification
 from graphchorus.tasks.nodes.folds import FOLDS, FoldOfNodes
 from graphchorus.tasks.nodes.holdout import SplitLabels
@@ -120,18 +119,6 @@ class Nodes(Classification):
         """Whether that is the default, and the split's keys do not call for another kind."""
         fits = set(self.config.split or ()) <= {"valid", "test"}
         return fits and dataset.stats.label_times >= FOLDS
-
-    def choice(self, dataset: Dataset) -> ChooseByMetric:
-        members = self.in_the_running(dataset, "valid" in self.split(dataset).parts)
-        seeds = self.seeds if len(members) > 1 else ()
-        return ChooseByMetric(
-            name="labels",
-            subject=f"labels of {dataset.name}",
-            members=members,
-            criterion=self.metrics[0],
-            evaluations=[self.evaluation(dataset, seed).measured for seed in seeds],
-            cost=cost_of_tables(dataset),
-        )
 
     def predictions(self, dataset: Dataset, config: PredictConfig) -> list[Prediction]:
         return [self._prediction(dataset)]
