@@ -264,6 +264,8 @@ def test_a_timed_typed_graph_is_split_by_time_and_lists_triples():
     repeats = model.repeat_links(20)
     counts = frame.groupby(COLUMNS).size()
     assert repeats["events"].tolist() == counts[pd.MultiIndex.from_frame(repeats[COLUMNS])].tolist()
+    bought = gc.fit(graph, method="relation_frequency", relations="buys").repeat_links(1000)
+    assert facts(bought) == facts(frame.query("relation == 'buys'"))
     asked = frame.query("time == 900")
     earlier = gc.fit(gc.read_graph(frame.query("time < 1000")), members=chorus["members"])
     assert_array_equal(model.score_pairs(asked)["score"], earlier.score_pairs(asked)["score"])

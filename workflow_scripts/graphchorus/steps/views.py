@@ -163,7 +163,8 @@ class View:
         """The `candidates`, or for `repeats` the known links."""
         if kind != "repeats":
             return self.candidates()
-        return self.result(MethodSpec(KnownLinks(triples=self.typed), {}))
+        known = KnownLinks(relations=getattr(self.proposer, "relations", None))
+        return self.result(MethodSpec(known, {}))
 
     @property
     def typed(self) -> bool:

@@ -1,9 +1,11 @@
 """The links that may occur again."""
 
-from graphchorus.common.arrays import Arrays
+from collections.abc import Sequence
+
+from graphchorus.common.arrays import Arrays, Pairs
 from graphchorus.graph.ends import source_first
 from graphchorus.graph.graph import Graph
-from graphchorus.graph.triples import triples_of
+from graphchorus.graph.triples import of_relations, triples_of
 from graphchorus.methods.base import Context, Method
 
 
@@ -13,7 +15,15 @@ class KnownLinks(Method):
     rule = "propose_candidates"
     seeded = False
 
-    triples: bool = False
+    relations: tuple[int, ...] | None = None
+    """Where the links are triples, their relations; all if it is empty."""
 
     def fit(self, graph: Graph, context: Context) -> Arrays:
-        return {"pairs": source_first(graph, triples_of(graph) if self.triples else graph.edges)}
+        return {"pairs": known_links(graph, self.relations)}
+
+
+def known_links(graph: Graph, relations: Sequence[int] | None) -> Pairs:
+    if relations is None:
+        return source_first(graph, graph.edges)
+    triples = triples_of(graph)
+    return source_first(graph, triples[of_relations(triples, relations)])

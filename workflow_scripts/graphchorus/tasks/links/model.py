@@ -15,9 +15,9 @@ from graphchorus.common.seeding import generator
 from graphchorus.common.threads import single_threaded
 from graphchorus.evaluation.lists import precision_by_rank
 from graphchorus.graph.ends import source_first
-from graphchorus.graph.triples import triples_of
 from graphchorus.methods.fitted import Fitted
 from graphchorus.methods.preparations.candidates import are_listable, proposed
+from graphchorus.methods.preparations.known_links import known_links
 from graphchorus.methods.preparations.triple_candidates import TripleCandidates
 from graphchorus.tasks.base.config import PredictConfig
 from graphchorus.tasks.base.model import Questions
@@ -213,7 +213,7 @@ class LinkModel(PairModel):
 
     @cached_property
     def _known(self) -> Pairs:
-        return source_first(self.graph, triples_of(self.graph) if self._rules else self.graph.edges)
+        return known_links(self.graph, self._focus if self._rules else None)
 
     def _relations(self, names: Any) -> Ints:
         """The numbers of one name or of several."""

@@ -8,11 +8,10 @@ import numpy as np
 
 from graphchorus.common.arrays import Arrays
 from graphchorus.evaluation.lists import Backtest
-from graphchorus.graph.ends import source_first
 from graphchorus.graph.graph import Graph
-from graphchorus.graph.triples import triples_of
 from graphchorus.methods.base import PAIR_FEATURES
 from graphchorus.methods.fitted import Fitted
+from graphchorus.methods.preparations.known_links import known_links
 from graphchorus.steps.fitting import gathered
 from graphchorus.steps.step import Artifact, Chosen, Inputs, Outputs
 from graphchorus.tasks.base.prediction import Prediction
@@ -50,6 +49,7 @@ class PredictLinks(LinkPrediction):
     per_node: int
     repeats: Chosen[Artifact[Arrays]] | None
     """The scores of the known links, if those may be listed."""
+    relations: tuple[int, ...] | None
     outlook: Sequence[str]
     """What a forecast says of its horizon."""
 
@@ -60,8 +60,7 @@ class PredictLinks(LinkPrediction):
         ranking, members = Ranking(**inputs.load(self.ranking)), ranked["members"]
         if self.repeats:
             scores = inputs.load(self.repeats.of_winner(inputs))["scores"]
-            links = triples_of(graph) if self.rules else graph.edges
-            ranking = ranking.including(source_first(graph, links), scores)
+            ranking = ranking.including(known_links(graph, self.relations), scores)
         repeats, rules = self.repeats is not None, self.fitted_rules(inputs)
         wanted = inputs.load(self.only_nodes)["only_nodes"] if self.only_nodes else None
         top = top_links(graph, ranking, members, self.top, wanted, repeats, rules)

@@ -397,6 +397,7 @@ class Links(Task[LinkSplit]):
                 top=config.top,
                 per_node=config.per_node,
                 repeats=repeats if config.repeats else None,
+                relations=self.typing(dataset).relations,
                 outlook=timing.notes,
                 rules=rules,
                 cost=cost,

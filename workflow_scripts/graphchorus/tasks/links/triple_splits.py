@@ -82,6 +82,11 @@ def _at_random(
     triples = triples_of(graph)
     groups = twin_groups(graph, triples, find_twins(graph))
     wanted = np.unique(groups[of_relations(triples, relations)])
+    if len(wanted) <= len(split.parts):
+        raise InputError(
+            f"There are only {len(wanted)} triples to ask about, too few to hold any out. Bring "
+            "more, or name more `relations`."
+        )
     n_valid, n_test = split.counts(len(wanted))
     if split.connected:
         edges = rng.permutation(graph.edges)
