@@ -143,7 +143,7 @@ def test_a_table_sorts_by_value_both_ways_and_filters(report, tab):
 
 def test_the_page_counts_the_agreeing_members_that_the_file_names(report, tab):
     tab.open(report / "index.html", 1400)
-    table = "[...document.querySelectorAll('.table')].find(t => /missing links/.test(t.innerText))"
+    table = "[...document.querySelectorAll('.table')].find(t => /new links/.test(t.innerText))"
     shown = tab.evaluate(f"[...{table}.querySelectorAll('td:last-child')].map(c => c.textContent)")
     named = pd.read_parquet(report / "d/predicted_links.parquet")["agreeing_members"]
     assert shown == [str(("katz" in names) + ("resource_allocation" in names)) for names in named]

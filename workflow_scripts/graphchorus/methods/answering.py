@@ -32,6 +32,8 @@ if TYPE_CHECKING:
     from graphchorus.graph.stats import GraphStats
     from graphchorus.kernels.arcs import Arcs
 
+MOST_NODES = 3_000_000
+
 
 class Answers(NamedTuple):
     table: Floats
@@ -70,6 +72,10 @@ class TripleScorer(LinkScorer):
             )
             scores[index.order[rows]] = table[owners, index.answers[rows]]
         return np.asarray(scores.reshape(2, -1).mean(axis=0))
+
+    def obstacle(self, stats: GraphStats) -> str | None:
+        why = f"scores every node for each query, and so takes at most {MOST_NODES:,} nodes"
+        return why if stats.nodes > MOST_NODES else None
 
     def scoring_cost(self, stats: GraphStats, pairs: int) -> Cost:
         queries = min(2 * pairs, 2 * stats.nodes * max(stats.relations, 1))

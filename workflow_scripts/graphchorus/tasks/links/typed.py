@@ -7,7 +7,7 @@ from typing import Self
 from graphchorus.common.arrays import Arrays
 from graphchorus.common.errors import InputError, suggest
 from graphchorus.evaluation.names import family
-from graphchorus.methods.answering import TripleScorer, affordable
+from graphchorus.methods.answering import MOST_NODES, TripleScorer, affordable
 from graphchorus.methods.base import LinkScorer
 from graphchorus.methods.ensembles.link_chorus import LinkChorus
 from graphchorus.methods.ensembles.triple_chorus import TripleChorus
@@ -51,6 +51,7 @@ class Typing:
             *["the split is one of pairs"]
             * (split.get("kind") == "per_source" or "test_negatives" in split),
             *[f"there are over {MOST_RELATIONS:,}"] * (stats.relations > MOST_RELATIONS),
+            *[f"there are over {MOST_NODES:,} nodes"] * (stats.nodes > MOST_NODES),
         ]
         if stats.relations and wanted and not why:
             numbers = relation_numbers(dataset, config.relations or (), f"{where}.relations")
