@@ -45,7 +45,7 @@ def test_nor_through_a_newer_graph(method):
     model = gc.fit(read(PAST[:250]), method=method, effort="quick", **SHORT[method])
     first, second = (model.with_graph(world(k)).score_pairs(ASKED)["score"] for k in range(2))
     np.testing.assert_array_equal(first, second)
-    stale = model.with_graph(read(PAST[:100], nodes=pd.DataFrame({"id": world(0).ids})))
+    stale = model.with_graph(read(PAST[:130], nodes=pd.DataFrame({"id": world(0).ids})))
     assert not np.array_equal(first, stale.score_pairs(ASKED)["score"])
 
 

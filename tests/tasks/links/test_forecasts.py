@@ -10,6 +10,7 @@ from sklearn.metrics import roc_auc_score
 import graphchorus as gc
 from graphchorus.evaluation.lists import at_most_the_latest
 from graphchorus.graph.cuts import stretches
+from graphchorus.workflow.plan import Plan
 from tests.events import messages, pairs_of, read
 
 EVENTS = messages(3300)
@@ -127,7 +128,8 @@ def test_the_horizon_sets_the_cuts_and_is_told_in_dates(horizon, rows, words):
     [
         *((each, "Give a duration") for each in ("soon", "3m", 0, -1, True, float("nan"), "200%")),
         (30, "add a unit"),
-        ("1y", "span 125 days: too little to cut twice by 365 days. Shorten"),
+        ("10min", "1 hour apart"),
+        ("1y", "span 125 days, too little to cut twice by a `horizon` of 365 days"),
     ],
 )
 def test_a_horizon_that_cannot_be_meant_is_refused(horizon, message):
@@ -253,3 +255,68 @@ def test_the_command_answers_with_times(tmp_path, capsys):
 def test_a_fading_graph_is_promised_no_more_than_its_latest_cut_had(found, promised):
     cuts = [np.append(np.full(100, hits / 100), np.zeros(200)) for hits in found]
     assert np.mean(at_most_the_latest(cuts), axis=0).sum() == pytest.approx(promised)
+
+
+def test_a_late_row_in_a_days_file_loses_no_event():
+    day = pd.concat([FUTURE[:20], FUTURE[20:21].assign(time=PAST["time"][0])])
+    assert len(model().with_graph(read(day)).graph.times) == 3021
+    twice = model().with_graph(read(pd.concat([PAST[-5:], PAST[-1:]])))
+    assert len(twice.graph.times) == 3001
+
+
+def test_dates_and_unix_times_convert_and_other_scales_are_refused():
+    millis = EVENTS.assign(time=EVENTS["time"].dt.as_unit("ms").astype(int))
+    expected = gc.score_pairs(read(EVENTS), FUTURE, "edge_bank")["score"].tolist()
+    for events, asked in (
+        (millis, FUTURE),
+        (EVENTS, millis[3000:].rename(columns={"time": "Date"})),
+    ):
+        assert gc.score_pairs(read(events), asked, "edge_bank")["score"].tolist() == expected
+    assert str(FUTURE["time"].iloc[9]) in model().with_graph(read(millis[3000:3010])).outlook
+    with pytest.raises(gc.InputError, match="plain numbers, unlike the graph's"):
+        model().score_pairs(PAST[:3].assign(time=2025))
+    with pytest.raises(gc.InputError, match=r"dates, unlike the graph's.*2999"):
+        gc.score_pairs(read(PAST.assign(time=PAST.index)), PAST[:3], "edge_bank")
+
+
+@pytest.mark.parametrize(("horizon", "count"), [("1mo", 1), ("3mo", 3)])
+def test_a_horizon_holds_whole_snapshots(horizon, count):
+    months = pd.date_range("2022-04-01", periods=12, freq="MS")[PAST.index // 250]
+    fitted = gc.fit(read(PAST.assign(time=months)), method="recent_activity", horizon=horizon)
+    times = fitted.graph.times
+    assert {((a <= times) & (times < b)).sum() for a, b in stretches(fitted.graph)} == {250 * count}
+    assert f"to the next {count} of its times" in fitted.outlook
+
+
+def test_a_stray_last_time_is_pointed_out():
+    slipped = PAST.assign(time=PAST["time"].mask(PAST.index == 5, pd.Timestamp("2042-01-01")))
+    with pytest.warns(UserWarning, match="starts from the last, at 2042"):
+        gc.fit(read(slipped), method="recent_activity")
+
+
+def test_no_method_is_picked_by_rows_that_a_seed_or_a_backtest_tests():
+    study = {"datasets": {"d": {}}, "experiments": {"e": {"task": "links", "seeds": 4}}}
+    study["experiments"]["e"]["methods"] = ["jaccard", "katz"]
+    plan = Plan(study, given={"d": read(PAST)})
+    (links,), dataset = plan.experiments, plan.datasets["d"]
+    (chosen_by,) = links.choice(dataset).labels
+    assert (chosen_by.step.part, chosen_by.step.truth.step.split.cut) == ("valid", 3)
+    assert links.choosing_seeds(dataset) == (3,)
+
+
+def test_a_graph_of_nothing_but_repeats_is_measured_and_listed():
+    few = read(messages(900, 8))
+    found = gc.evaluate(few, effort="quick", metrics="repeat_precision@5").metrics
+    assert found["value"].notna().all()
+    fitted = gc.fit(few, **QUICK)
+    assert (len(fitted.top_links()), len(fitted.repeat_links())) == (
+        28 - len(few.edges),
+        len(few.edges),
+    )
+
+
+def test_scored_pairs_show_nothing_from_after_their_time():
+    times = model().graph.times[[0, -1]] + [0, 1]
+    listed = {"pairs": model().graph.rows.pairs[[0, 0]], "times": times, "typed": times.astype(str)}
+    table = model().scored_pairs(listed)
+    assert table["known_link"].tolist() == table["shared_count"].notna().tolist() == [False, True]

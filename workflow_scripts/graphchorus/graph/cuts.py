@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from graphchorus.common.arrays import Pairs
+from graphchorus.common.arrays import Floats, Pairs
 from graphchorus.graph.graph import Graph
 
 
@@ -27,6 +27,26 @@ class Cut(NamedTuple):
         return cls(past, pairs[seen & ~known], pairs[known], int((~seen).sum()))
 
 
+def first_times(graph: Graph, links: Pairs) -> Floats:
+    """When each of these pairs or triples first occurred, or infinity."""
+    assert graph.rows is not None
+    order = np.argsort(graph.times)
+    listed = graph.encode(
+        (graph.listed_triples if links.shape[1] == 3 else graph.rows.pairs)[order]
+    )
+    codes, first = np.unique(listed, return_index=True)
+    times = np.append(graph.times[order[first]], np.inf)
+    return np.where(
+        graph.has_edges(links), times[np.searchsorted(codes, graph.encode(links))], np.inf
+    )
+
+
+def usual_gap(times: Floats) -> float:
+    """Between distinct times."""
+    gaps = np.diff(np.unique(times))
+    return float(np.median(gaps)) if len(gaps) else 0.0
+
+
 def stretches(graph: Graph, steps: int = 1) -> Iterator[tuple[float, float]]:
     """The start and the end of each horizon, from the latest back. Equal times stay together.
 
@@ -35,9 +55,11 @@ def stretches(graph: Graph, steps: int = 1) -> Iterator[tuple[float, float]]:
     assert graph.rows is not None
     horizon, (times, counts) = graph.rows.horizon, np.unique(graph.times, return_counts=True)
     earlier, bounds, end = np.append(0, counts.cumsum()), np.append(times, np.inf), len(times)
+    # Snapshots go by the nearest whole number, since months differ in length.
+    reach = horizon - usual_gap(times) / 2
     while end > 1:
         if graph.rows.by_duration:
-            start = min(int(np.searchsorted(times, times[end - 1] - horizon, "right")), end - 1)
+            start = min(int(np.searchsorted(times, times[end - 1] - reach, "right")), end - 1)
         else:
             start = 1 + int(np.abs(earlier[1:end] - earlier[end] / (1 + horizon)).argmin())
         if not start:

@@ -4,21 +4,23 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from graphchorus.common.errors import InputError
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.rows import Rows
 from graphchorus.io.newer_graphs import node_keys
+from graphchorus.io.times import on_scale_of
 
 _FILLS = {"sides": False, "labels": False, "values": np.nan, "label_times": np.nan, "activity": 0}
 """The arrays with a row for each node, and what a node gets where the model's graph has none."""
 
 
 def with_earlier_events(newer: Graph, held: Graph) -> Graph:
-    """The newer graph, already `matched`, after those of the `held` events that precede it.
+    """The newer graph, already `matched`, with the `held` events that it does not list.
 
-    At its very first time, the held events stay whose pairs it does not list.
+    One that starts as early and is at least half as long is the whole history, and takes its place.
     """
     if (old := held.rows) is None or old.times is None:
         return newer
@@ -26,24 +28,21 @@ def with_earlier_events(newer: Graph, held: Graph) -> Graph:
         if held.forecasts:
             raise InputError("The model forecasts, so a newer graph needs times. Set `time`.")
         return newer
-    if (old.weights is None) != (new.weights is None) and old.times.min() < new.times.min():
-        had = "no weights" if old.weights is None else "weights"
-        raise InputError(
-            f"The model's events have {had}, unlike the added ones. Set `weight` alike."
-        )
-    new = replace(new, horizon=old.horizon, by_duration=old.by_duration)
-    places, first = {key: k for k, key in enumerate(node_keys(newer))}, newer.times.min()
-    numbers = np.array([places.get(key, -1) for key in node_keys(held)])
-    if first > old.times.min():
+    times = on_scale_of(old, new.times, new.dated, "The newer graph's times", between_numbers=True)
+    kept: dict[str, Any] = {
+        name: getattr(old, name) for name in ("dated", "horizon", "by_duration")
+    }
+    new = replace(new, times=times, **kept)
+    if times.min() > old.times.min() or 2 * len(times) < len(old.times):
+        places = {key: k for k, key in enumerate(node_keys(newer))}
+        numbers = np.array([places.get(key, -1) for key in node_keys(held)])
         absent = np.flatnonzero(numbers < 0)
         numbers[absent] = newer.n_nodes + np.arange(len(absent))
         newer, old = _with_nodes(newer, held, absent), replace(old, pairs=numbers[old.pairs])
-        listed = newer.only(new.pairs[new.times == first]).has_edges(old.pairs)
-        old = old[(held.times < first) | ((held.times == first) & ~listed)]
         if old.relations is not None and new.relations is not None:
             names, codes = _renamed(newer.relation_names, held.relation_names, old.relations)
             newer, old = replace(newer, relation_names=names), replace(old, relations=codes)
-        new = _joined(old, new)
+        new = _union(newer, old, new)
     merged = newer.of_rows(new)
     return replace(
         newer,
@@ -55,15 +54,23 @@ def with_earlier_events(newer: Graph, held: Graph) -> Graph:
     )
 
 
-def _joined(old: Rows, new: Rows) -> Rows:
-    if (old.relations is None) != (new.relations is None):
-        raise InputError("Only one of the model's graph and the added events has relations.")
-    columns: dict[str, Any] = {
-        name: np.concatenate([own, getattr(new, name)])
-        for name, own in vars(old).items()
-        if isinstance(own, np.ndarray)
-    }
-    return replace(old, **columns)
+def _union(graph: Graph, old: Rows, new: Rows) -> Rows:
+    """An event that both list counts once, with its newer weight."""
+    columns: dict[str, Any] = {}
+    for name in ("pairs", "times", "weights", "relations"):
+        earlier, later = getattr(old, name), getattr(new, name)
+        if (earlier is None) != (later is None):
+            raise InputError(
+                f"The model's events have {'no ' * (earlier is None)}{name}, unlike the added "
+                f"ones. Read those with the same `{name[:-1]}`."
+            )
+        columns[name] = None if earlier is None else np.concatenate([earlier, later])
+    rows = replace(old, **columns)
+    events = pd.DataFrame({"pair": graph.encode(rows.pairs), "time": rows.times})
+    events["relation"] = 0 if rows.relations is None else rows.relations
+    is_new = np.arange(len(events)) >= len(old.pairs)
+    events["copy"] = events.groupby([*events, is_new]).cumcount()
+    return rows[~events.duplicated(keep="last").to_numpy()]
 
 
 def _renamed(names: list[str], others: list[str], codes: Any) -> tuple[list[str], Any]:

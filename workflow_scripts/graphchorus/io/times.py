@@ -79,9 +79,28 @@ def shown_span(rows: Rows, span: float) -> str:
     return f"{amount:,g} {unit}{'s' * (amount != 1)}"
 
 
+def on_scale_of(
+    rows: Rows, times: Floats, dated: bool, what: str, between_numbers: bool = False
+) -> Floats:
+    """Other times, as the rows count theirs. Only dates and Unix times convert."""
+    ours, theirs = _per_second(rows), _ticks(times, dated)
+    if ours and theirs and (dated or rows.dated or between_numbers):
+        return times if ours == theirs else times / theirs * ours
+    if dated != rows.dated:
+        assert rows.times is not None
+        raise InputError(
+            f"{what} are {'dates' if dated else 'plain numbers'}, unlike the graph's. Write them "
+            f"as it does: its last is {shown_times(rows, rows.times.max(keepdims=True))[0]}."
+        )
+    return times
+
+
 def _per_second(rows: Rows) -> int:
-    """1 for dates. Numbers pass for Unix times if they fall between 1973 and 2096. Otherwise 0."""
     assert rows.times is not None
-    least, most = rows.times.min(), rows.times.max()
-    fitting = (t for t in (1, 10**3, 10**6, 10**9) if 1e8 * t <= least and most < 4e9 * t)
-    return 1 if rows.dated else next(fitting, 0)
+    return _ticks(rows.times, rows.dated)
+
+
+def _ticks(times: Floats, dated: bool) -> int:
+    """In a second: 1 for dates. Numbers from 1973 to 2096 pass for Unix times, and others get 0."""
+    usual = 1e9 if dated else np.median(times)
+    return next((ticks for ticks in (1, 10**3, 10**6, 10**9) if 1e8 <= usual / ticks < 4e9), 0)

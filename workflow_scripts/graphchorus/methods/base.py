@@ -321,8 +321,9 @@ class LinkScorer(Method):
         if not self.is_built_in() and not np.array_equal(graph.origin_nodes, np.arange(count)):
             for name in (name for name, array in fitted.items() if count in array.shape):
                 raise InputError(
-                    f"{self.name()}: its {name!r} has an entry for each node, and the newer graph "
-                    "numbers them anew. Define `carry(self, graph, fitted, context)` to return "
+                    f"{self.name()}: its {name!r} has an entry for each node, and a newer graph, "
+                    "or one as of a time, numbers them anew. Define "
+                    "`carry(self, graph, fitted, context)` to return "
                     f"the model with `graph.from_origin(fitted[{name!r}])` in its place."
                 )
         return fitted

@@ -42,6 +42,8 @@ class Comparison:
     on_seen_edges: bool
     classes: str
     """The attribute of the graph that names the classes, if the task has any."""
+    choosing_seeds: Sequence[int] | None = None
+    """Those whose validation scores order the methods, if not all."""
 
     @property
     def heading(self) -> str:

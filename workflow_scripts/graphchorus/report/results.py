@@ -95,13 +95,18 @@ class Results:
         ]
         return pd.DataFrame(rows, list(self.splits), methods)
 
+    @property
+    def choosing(self) -> pd.DataFrame:
+        """The validation scores that methods are picked by."""
+        return self.values("valid").loc[list(self.comparison.choosing_seeds or self.splits)]
+
     @cached_property
     def ranking(self) -> list[str]:
         """The measured methods, best first on validation data; as listed if there was none."""
         methods = list(self.comparison.measured)
         if not self.validated:
             return methods
-        means = self.values("valid").mean().fillna(0).round(12)
+        means = self.choosing.mean().fillna(0).round(12)
         return sorted(methods, key=lambda method: -means[method])
 
     @cached_property

@@ -53,7 +53,7 @@ def _results(results: Results) -> str:
         "verdict": [standing(results, method) for method in methods],
     }
     if results.validated:
-        columns["validation"] = scores("valid", results.metric)
+        columns["validation"] = [spread(results.choosing[m], results.metric) for m in methods]
     if results.usage:
         costs = [results.cost(method) for method in methods]
         columns["CPU time"] = [seconds(cost.cpu_seconds) if cost else "" for cost in costs]

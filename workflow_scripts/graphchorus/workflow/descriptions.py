@@ -31,6 +31,7 @@ def describe_comparison(experiment: AnyTask, dataset: Dataset) -> dict[str, Any]
         "title": dataset.title,
         "protocol": experiment.protocol(dataset),
         "seeds": experiment.seeds_on(dataset),
+        "choosing_seeds": experiment.choosing_seeds(dataset),
         "metrics": experiment.metrics_on(dataset),
         "methods": list(specs),
         "measured": {name: spec.name for name, spec in measured.items()},

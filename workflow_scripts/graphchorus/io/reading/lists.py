@@ -1,5 +1,6 @@
 """Lists of pairs or nodes that refer to a graph already read."""
 
+import re
 from collections.abc import Hashable
 from pathlib import Path
 
@@ -19,8 +20,9 @@ from graphchorus.io.reading.roles import EDGE_KEYS, Roles, best_match, find_ends
 from graphchorus.io.reading.source import FileSource
 from graphchorus.io.reading.table import Table, simplify, to_cells
 from graphchorus.io.reading.typed import read_frame
-from graphchorus.io.reading.values import read_times
-from graphchorus.io.reading.vocabulary import HEADINGS
+from graphchorus.io.reading.values import is_dated, read_times
+from graphchorus.io.reading.vocabulary import HEADINGS, Heading
+from graphchorus.io.times import on_scale_of
 
 
 def read_pairs(path: Path, graph: Graph) -> Pairs:
@@ -66,23 +68,29 @@ def _with_relations(pairs: Pairs, roles: Roles | None, graph: Graph) -> Pairs:
 
 
 def times_of(frame: pd.DataFrame, graph: Graph) -> Floats | None:
-    """From its column `time`, or else the one that is headed like the graph's."""
-    for title in ("time", graph.receipt.get("edges", {}).get("columns", {}).get("time")):
-        if title is not None and title in frame.columns:
-            table = read_frame(Path("the frame of pairs"), frame[[title]].reset_index(drop=True))
-            if len(table) < len(frame):
-                raise InputError(f"pairs: some rows have no {title!r}. Fill it in.")
-            return _times(table, 1, graph) if len(frame) else np.empty(0)
+    """From the column that is headed `time`, like the graph's own, or like any other time."""
+    own = graph.receipt.get("edges", {}).get("columns", {}).get("time")
+    alike = (k for p in HEADINGS["time"] for k in frame if re.fullmatch(p, Heading.of(str(k)).text))
+    for title in (k for k in ("time", own, *alike) if k is not None and k in frame.columns):
+        if frame[title].isna().any():
+            raise InputError(f"pairs: some rows have no {title!r}. Fill it in.")
+        table = read_frame(Path("the frame of pairs"), frame[[title]].reset_index(drop=True))
+        return _times(table, 1, graph) if len(frame) else np.empty(0)
     return None
 
 
 def _times(table: Table, column: int, graph: Graph) -> Floats:
+    assert graph.rows is not None
     keys, cells = graph.receipt.get("keys", {}), table[column]
     # A frame's dates come in ISO's order, however the graph's file wrote its own.
-    usual = cells.str.match(r"\d{4}-\d\d-\d\d").all() and "%Y-%d" not in keys.get("time_format", "")
-    return read_times(
-        table, column, None if usual else keys.get("time_format"), keys.get("decimal")
-    )
+    written = keys.get("time_format", "")
+    usual = cells.str.match(r"\d{4}-\d\d-\d\d").all() and "%Y-%d" not in written
+    try:
+        times = read_times(table, column, (not usual and written) or None, keys.get("decimal"))
+    except InputError as error:
+        fault = re.split(r" Set `time_format| Fill it in", str(error))[0]
+        raise InputError(f"{fault} Write every pair's time, with dates as 2024-01-31.") from None
+    return on_scale_of(graph.rows, times, bool(written) or is_dated(cells), "The pairs' times")
 
 
 def read_labelled_pairs(path: Path, graph: Graph) -> tuple[Pairs, Bools | None]:

@@ -1,6 +1,7 @@
 import numpy as np
 
 from graphchorus.common.arrays import Arrays, Floats, Ints, Pairs
+from graphchorus.graph.cuts import first_times
 from graphchorus.graph.ends import Ends
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.stats import GraphStats
@@ -18,11 +19,7 @@ class EdgeBank(TimedScorer):
         return graph.has_edges(pairs).astype(np.float64)
 
     def score_at(self, graph: Graph, model: Arrays, pairs: Pairs, times: Floats) -> Floats:
-        assert graph.rows is not None
-        codes, first = graph.encode(graph.edges), np.full(len(graph.edges) + 1, np.inf)
-        np.minimum.at(first, np.searchsorted(codes, graph.encode(graph.rows.pairs)), graph.times)
-        earlier = first[np.searchsorted(codes, graph.encode(pairs))] < times
-        return np.asarray(graph.has_edges(pairs) & earlier, np.float64)
+        return (first_times(graph, pairs) < times).astype(np.float64)
 
     def scores_tables(self, stats: GraphStats) -> bool:
         return True

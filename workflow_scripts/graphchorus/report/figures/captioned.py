@@ -58,7 +58,7 @@ def experiment_figure(everything: Sequence[Results], styles: Styles) -> Figure:
 
 
 def grid_figure(everything: Sequence[Results], points: Points) -> Figure:
-    sweeps = [Sweep(r.comparison.subject, r.values("test"), r.values("valid")) for r in everything]
+    sweeps = [Sweep(r.comparison.subject, r.values("test"), r.choosing) for r in everything]
     return sweep_figure(sweeps, points, everything[0].metric)
 
 

@@ -124,7 +124,7 @@ def _top_links(graph: Graph, links: pd.DataFrame) -> Iterator[CaptionedFigure]:
         backtest = links.set_index("rank")[["backtest_precision"]].set_axis(["backtest"], axis=1)
         yield CaptionedFigure(
             "Precision by rank, in the backtest",
-            "How much of the list, down to each rank, was right when known links were hidden.",
+            "How much of the list, down to each rank, was right in the backtests.",
             lines_figure(
                 backtest, ["backtest"], {"backtest": LineStyle(INK, "", "-")}, "precision"
             ),

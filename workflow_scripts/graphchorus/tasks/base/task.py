@@ -142,6 +142,10 @@ class Task(ABC, Generic[Split]):
         """Those that are measured there."""
         return self.seeds
 
+    def choosing_seeds(self, dataset: Dataset) -> tuple[int, ...]:
+        """Those whose validation scores order the methods: none may be another's test score."""
+        return self.seeds_on(dataset)
+
     def doubts(self, dataset: Dataset) -> list[str]:
         """Where it does not treat the dataset as its owner may expect. `fit` warns of these."""
         return []

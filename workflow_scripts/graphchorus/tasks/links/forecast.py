@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from graphchorus.common.arrays import Floats
-from graphchorus.graph.cuts import Cut, stretches
+from graphchorus.graph.cuts import Cut, stretches, usual_gap
 from graphchorus.graph.graph import Graph
 from graphchorus.io.times import looking_ahead, shown_span, shown_times
 from graphchorus.steps.step import Artifact, Inputs, Output, Outputs, Step
@@ -19,6 +19,12 @@ LEAST_PAST, MOST_STRETCHES = 0.05, 1001
 LEAST_LISTABLE = 0.02
 CLEAR = 3
 """The z from which recent activity says more than old activity."""
+NO_SIGNAL = (
+    "The times show no clear signal: recent activity says no more about the latest rows than old "
+    "activity does. If they are not the times at which the links arose, set `time: false`."
+)
+SNAPSHOTS = 12
+"""Up to this many times in a horizon, the outlook counts them."""
 
 
 class PrepareForecast(Step):
@@ -53,7 +59,7 @@ class PrepareForecast(Step):
                 f"Of the pairs that followed the latest cuts, {new:.0%} were new, {repeats:.0%} "
                 f"were repeats, and {unseen:.0%} had a node not yet seen, which no list can hold.",
             ],
-            "signal": bool(_recency(graph) > CLEAR),
+            "doubts": [*[NO_SIGNAL] * bool(_recency(graph) <= CLEAR), *_stray_end(graph)],
         }
         return {self.structure: graph, self.about: about}
 
@@ -64,7 +70,9 @@ def outlook(graph: Graph) -> str:
     rows, last = graph.rows, graph.times.max()
     now, until = shown_times(rows, np.array([last, last + rows.horizon * rows.by_duration]))
     if rows.by_duration:
-        return f"The forecast looks {_horizon(graph)} ahead, from {now} until {until}."
+        count = round(rows.horizon / (usual_gap(graph.times) or rows.horizon))
+        end = f"to the next {count} of its times" if count <= SNAPSHOTS else f"until {until}"
+        return f"The forecast looks {_horizon(graph)} ahead, from {now} {end}."
     ahead = f"The forecast looks ahead from {now}, by {_horizon(graph)}"
     for start, _ in islice(stretches(graph), 1):
         span = shown_span(rows, last - graph.times[graph.times < start].max())
@@ -92,17 +100,29 @@ def _obstacle(graph: Graph, stretches: int, counts: Floats) -> str | None:
     rows, distinct = graph.rows, len(np.unique(graph.times))
     if distinct < 3:
         return f"the rows have only {distinct} distinct time{'s' * (distinct > 1)}, too few to cut"
+    if rows.by_duration and rows.horizon < 0.75 * (gap := usual_gap(graph.times)):
+        return f"its times are {shown_span(rows, gap)} apart, which is more than the `horizon`"
     if stretches < 2:
         span = shown_span(rows, float(np.ptp(graph.times)))
-        unit = ", where a duration such as 30d takes them for seconds" * (
-            rows.by_duration and "unit" in span
-        )
-        return f"the rows span {span}{unit}: too little to cut twice by {_horizon(graph)}"
+        if rows.by_duration and "unit" in span:
+            span += " (`30d` takes them for seconds, and `horizon: 2` means 2 of their unit)"
+        return f"the rows span {span}, too little to cut twice by a `horizon` of {_horizon(graph)}"
     # A cut may fall among one newcomer's rows, which leaves a pair that could be listed.
     *listable, unseen = counts
     if unseen > sum(listable) and sum(listable) - BACKTESTS < LEAST_LISTABLE * unseen:
         return "nearly every later row has a node not seen before, as in a graph of citations"
     return None
+
+
+def _stray_end(graph: Graph) -> list[str]:
+    assert graph.rows is not None
+    first, most, last = np.quantile(graph.times, [0.01, 0.99, 1], method="lower")
+    usual, stray = shown_times(graph.rows, np.array([most, last]))
+    doubt = (
+        f"99% of the rows end by {usual}, but the forecast starts from the last, at {stray}. "
+        "If that is a slip, correct it."
+    )
+    return [doubt] * bool(last - most > most - first)
 
 
 def _recency(graph: Graph) -> float:

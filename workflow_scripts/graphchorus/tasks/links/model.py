@@ -163,12 +163,12 @@ class LinkModel(PairModel):
 
     def scored_pairs(self, listed: Arrays) -> pd.DataFrame:
         """The table of `scored_pairs.csv`, from what `read_questions` gives."""
-        from graphchorus.tasks.links.tables import described_pairs
+        from graphchorus.tasks.links.tables import as_of, described_pairs
 
         pairs, times = listed["pairs"], listed.get("times") if self._timed else None
-        found: dict[str, Any] = {} if times is None else {"time": listed["typed"]}
-        found |= {"score": self.scores_of(pairs, times), "known_link": self.graph.has_edges(pairs)}
-        return described_pairs(self.graph, pairs, self._rules, **found)
+        found = {"score": self.scores_of(pairs, times), "known_link": self.graph.has_edges(pairs)}
+        table = described_pairs(self.graph, pairs, self._rules, **found)
+        return table if times is None else as_of(table, self.graph, listed)
 
     def warm_up(self) -> None:
         if not self.newer and not self._rules and len(sources := self._fitted_ranking.sources):

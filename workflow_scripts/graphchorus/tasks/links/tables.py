@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from graphchorus.common.arrays import Ints
+from graphchorus.common.arrays import Arrays, Ints
+from graphchorus.graph.cuts import first_times
 from graphchorus.graph.ends import ends_of, mirrored, source_first
 from graphchorus.graph.graph import Graph
 from graphchorus.io.times import shown_times
@@ -101,6 +102,18 @@ def _ranked(
         names = np.array(members, object)
         votes = np.unpackbits(ranking.agreement[:, rows], axis=0, count=len(names)).T > 0
         table["agreeing_members"] = pd.Series((" | ".join(names[v]) for v in votes), dtype=str)
+    return table
+
+
+def as_of(table: pd.DataFrame, graph: Graph, listed: Arrays) -> pd.DataFrame:
+    """Scored pairs with their times. Evidence stays only where no event comes at or after those."""
+    times = listed["times"]
+    table["known_link"] = first_times(graph, listed["pairs"]) < times
+    for column in (
+        table.loc[:, "known_link":].columns[1:].difference(["source_name", "target_name"])
+    ):
+        table[column] = table[column].convert_dtypes().where(times > graph.times.max())
+    table.insert(list(table).index("score"), "time", listed["typed"])
     return table
 
 

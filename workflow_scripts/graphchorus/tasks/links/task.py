@@ -141,13 +141,17 @@ class Links(Task[LinkSplit]):
     def seeds_on(self, dataset: Dataset) -> tuple[int, ...]:
         return self.timing(dataset).seeds(self.seeds, self.where)
 
+    def choosing_seeds(self, dataset: Dataset) -> tuple[int, ...]:
+        seeds, rolls = self.seeds_on(dataset), self.timing(dataset).rolls
+        return tuple(seed for seed in seeds if not rolls or seed + 1 not in seeds)
+
     def doubts(self, dataset: Dataset) -> list[str]:
         return [*self.timing(dataset).doubts, *self.typing(dataset).doubts]
 
     def obstacle(self, stats: GraphStats) -> str | None:
         if stats.edges < 3:
             return "has under 3 edges, too few to hold any out"
-        if stats.non_edges < 2 and not stats.relations:
+        if stats.non_edges < 2 and not (stats.relations or stats.timed):
             return "links nearly every pair of nodes, and so leaves no link to predict"
         return None
 
@@ -311,7 +315,7 @@ class Links(Task[LinkSplit]):
         members = self.in_the_running(dataset, "valid" in self.split(dataset).parts)
         seeds = self.seeds[:CHOOSING_SEEDS] if len(members) > 1 else ()
         if seeds and self.timing(dataset).rolls:
-            seeds = self.timing(dataset).seeds(range(len(seeds)), self.where)
+            seeds = (self.timing(dataset).choosing_cut(self.seeds),)
         holdouts = [self.holdout(dataset, seed) for seed in seeds]
         views, two_mode = [holdout.view("valid") for holdout in holdouts], dataset.stats.bipartite
         return ChooseByList(

@@ -13,13 +13,9 @@ from graphchorus.methods.scorers.next_event import NextEvent
 from graphchorus.steps.datasets import Dataset
 from graphchorus.steps.views import View
 from graphchorus.tasks.base.config import ExperimentConfig
-from graphchorus.tasks.links.forecast import PrepareForecast
+from graphchorus.tasks.links.forecast import BACKTESTS, PrepareForecast
 from graphchorus.tasks.links.in_time import ON
 
-NO_SIGNAL = (
-    "The times show no clear signal: recent activity says no more about the latest rows than old "
-    "activity does. If they are not the times at which the links arose, set `time: false`."
-)
 NO_FEATURES = (
     "The forecast leaves out the nodes' features, which have no dates and may describe the "
     "present. Name in `features` those that were true all along."
@@ -58,8 +54,7 @@ class Timing:
             if config.horizon is not None or split.get("kind"):
                 raise InputError(
                     f"{where}: {dataset.name!r} cannot be forecast, since {why}. "
-                    + "Shorten the `horizon`. " * ("cut twice" in why)
-                    + "Set `time: false` to list missing links instead."
+                    "`time: false` lists missing links instead."
                 )
             doubt = (
                 f"This is no forecast, since {why}. Links are hidden at random, and the lists are "
@@ -67,7 +62,7 @@ class Timing:
             )
             return cls(static, doubts=[doubt])
         seen = stats if named else replace(stats, features=0, feature_entries=0)
-        doubts = [NO_SIGNAL] * (not about["signal"]) + [NO_FEATURES] * (seen != stats)
+        doubts = about["doubts"] + [NO_FEATURES] * (seen != stats)
         return cls(replace(dataset, stats=seen, structure=step.structure), about, rolls, doubts)
 
     @property
@@ -90,6 +85,10 @@ class Timing:
                 f"{self.dataset.name!r} has those from 0 to {self.cuts - 1}."
             )
         return seeds
+
+    def choosing_cut(self, asked: Iterable[int]) -> int:
+        """The latest whose validation rows are the test rows of no seed and of no backtest."""
+        return min(max([BACKTESTS - 1, *(s for s in asked if s < self.cuts)]), self.cuts - 1)
 
     def protocol(self, asked: Sequence[int]) -> str:
         """What follows the split's description."""
