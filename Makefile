@@ -33,9 +33,9 @@ lint: $(INSTALLED)
 	$(BIN)/snakefmt --check Snakefile rules
 	$(BIN)/snakemake --lint
 
-# Only the compiled core of ensmallen is timed, so its dependencies stay out.
+# Only the compiled cores of these peers are timed, so their dependencies stay out.
 bench: $(INSTALLED)
-	$(BIN)/python -m pip install --quiet --no-deps ensmallen==0.8.100
+	$(BIN)/python -m pip install --quiet --no-deps ensmallen==0.8.100 pycleora==3.2.1
 	$(BIN)/python -m benchmarks $(ONLY)
 
 docs: $(INSTALLED)
