@@ -35,7 +35,7 @@ lint: $(INSTALLED)
 
 # Only the compiled cores of these peers are timed, so their dependencies stay out.
 bench: $(INSTALLED)
-	$(BIN)/python -m pip install --quiet --no-deps ensmallen==0.8.100 pycleora==3.2.1
+	$(BIN)/python -m pip install --quiet --no-deps ensmallen==0.8.100 pycleora==3.2.1 networkit==11.3
 	$(BIN)/python -m benchmarks $(ONLY)
 
 docs: $(INSTALLED)

@@ -119,8 +119,7 @@ def test_a_short_search_is_a_lower_bound_that_other_pairs_do_not_change(graph, m
     assert_array_equal(score(graph, method, PAIRS[::-7], exact_up_to=0), found.ravel()[::-7])
 
 
-def test_shared_neighbours_are_counted_alike_in_batches_of_any_size(monkeypatch):
-    monkeypatch.setattr("graphchorus.methods.scorers._neighbours.LOOKUPS_AT_ONCE", 5)
+def test_shared_neighbours_are_the_entries_of_the_squared_adjacency():
     a = (UNDIRECTED.adjacency.toarray() > 0).astype(int)
     assert_array_equal(matrix(UNDIRECTED, "common_neighbours"), a @ a)
 

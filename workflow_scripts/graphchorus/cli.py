@@ -89,7 +89,8 @@ def run(
         raise InputError(f"--{next(iter(entry))} goes after an edge file: graphchorus run a.csv")
     elif keys:
         raise InputError(
-            "--effort, --top, --per-node, --task and --study-name go after an edge file. A config "
+            "--effort, --minutes, --top, --per-node, --task and --study-name go after an edge "
+            "file. A config "
             f"has keys for them, such as `{next(iter(keys))}`."
         )
     if study:
@@ -160,6 +161,7 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("study", help="a config or a graph's file; by default, the default study")
     group = run.add_argument_group("options of a study of one file")
     group.add_argument("--effort", choices=get_args(Effort), help="by default quick")
+    group.add_argument("--minutes", type=float, help="of CPU time, to pick methods and seeds for")
     group.add_argument("--top", type=_count, help="links in predicted_links.csv")
     group.add_argument("--per-node", type=_count, help="links for each node in links_by_node.csv")
     group.add_argument("--relations", nargs="+", help="of a typed graph: hold out and list these")
@@ -234,9 +236,9 @@ def _study_keys(options: argparse.Namespace) -> dict[str, Any]:
         key: own for key in ("top", "per_node", "relations") if (own := getattr(options, key))
     }
     experiments = {task: {"task": task} for task in options.task or ()}
-    keys = {"name": options.study_name, "effort": options.effort}
+    keys = {"name": options.study_name, "effort": options.effort, "minutes": options.minutes}
     keys |= {"experiments": experiments, "predict": listed}
-    return {key: value for key, value in keys.items() if value}
+    return {key: value for key, value in keys.items() if value or value == 0}
 
 
 def _dataset_entry(options: argparse.Namespace) -> dict[str, Any]:

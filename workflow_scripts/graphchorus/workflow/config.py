@@ -26,6 +26,8 @@ class StudyConfig(Settings):
     """Where neural methods train. `auto` takes a working GPU for the long jobs."""
     effort: Effort = "standard"
     """Picks the default methods and number of seeds."""
+    minutes: float | None = Field(None, gt=0, allow_inf_nan=False)
+    """[A budget](chorus.md#a-budget) of CPU minutes. With it, `effort` is by default `thorough`."""
     datasets: dict[Name, dict[str, Any]] = Field(min_length=1)
     """Each is `{builtin: cora}`, or `{edges: links.csv}` with further keys."""
     methods: dict[Name, dict[str, Any]] = Field(default_factory=dict)
@@ -55,7 +57,7 @@ class StudyConfig(Settings):
 
         if isinstance(experiments := values.get("experiments"), dict):
             values = {**values, "experiments": {k: by_name(k, e) for k, e in experiments.items()}}
-        config = cls.parse(values)
+        config = cls.parse({"effort": "thorough", **values} if values.get("minutes") else values)
         for name in named.keys() & config.methods.keys():
             raise InputError(f"methods.{name}: an experiment lists another method of that name.")
         return config, named

@@ -86,6 +86,8 @@ def config_for_files(entry: Mapping[str, Any], keys: Mapping[str, Any] | None = 
     source, keys = OwnSource.parse(dict(entry)), keys or {}
     edges, stem = user_files(dict(source), "")["edges"], name_from(source.edges)
     values = {"name": stem, "effort": "quick", "datasets": {stem: dict(entry)}, **keys}
+    if "minutes" in keys and "effort" not in keys:
+        del values["effort"]
     StudyConfig.parse(values)
     if "name" in keys:
         if (path := Path(f"{keys['name']}.yaml")).exists() and not _is_ours(path, values):
@@ -113,7 +115,7 @@ def _is_ours(path: Path, values: Mapping[str, Any]) -> bool:
     tasks = old.get("experiments") or {}
     return (
         path.read_bytes() == _as_yaml(old).encode()
-        and old.keys() <= {"name", "effort", "datasets", "experiments", "predict"}
+        and old.keys() <= {"name", "effort", "minutes", "datasets", "experiments", "predict"}
         and old.get("datasets") == values["datasets"]
         and tasks == {task: {"task": task} for task in tasks}
     )

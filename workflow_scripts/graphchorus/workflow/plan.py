@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from math import ceil
 from typing import Any, TypeAlias
 
 from graphchorus.common.errors import InputError
@@ -16,6 +17,7 @@ from graphchorus.steps.running import Runner, missing
 from graphchorus.steps.step import Artifact, Step, with_ancestors
 from graphchorus.tasks.base.config import ExperimentConfig
 from graphchorus.tasks.base.discovery import task_modules
+from graphchorus.tasks.base.effort import UNLIMITED, Budget, cost_of_a_fit
 from graphchorus.tasks.base.prediction import Prediction
 from graphchorus.tasks.base.task import AnyTask, CannotChoose, limit_on_steps, task_class
 from graphchorus.workflow.config import StudyConfig
@@ -59,8 +61,42 @@ class Plan:
             else plan_dataset(name, _entry_of(config, name), self.runner, config.candidates)
             for name in config.datasets
         }
-        self.experiments, self.skipped = self._experiments(variants, failed or {})
+        budget = self._budget(variants, config.minutes) if config.minutes else UNLIMITED
+        self._plan(variants, failed or {}, budget)
 
+    def _budget(self, variants: Variants, minutes: float) -> Budget:
+        """Fewer seeds, down to the three of a verdict; then fewer methods; then one seed."""
+        budget = UNLIMITED
+        while True:
+            self._plan(variants, {}, budget)
+            if (seconds := sum(step.cost.seconds for step in self.steps.values())) <= 60 * minutes:
+                return budget
+            if not (cheaper := self._cheaper(budget)):
+                raise InputError(
+                    f"minutes: got {minutes:g}, but even the smallest plan is expected to take "
+                    f"{ceil(seconds / 6) / 10:g} CPU minutes. Allow those, list fewer methods or "
+                    "seeds, or set `predict: false`."
+                )
+            budget = cheaper
+
+    def _cheaper(self, budget: Budget) -> Budget | None:
+        if budget.seeds > 3:
+            return Budget(5 if budget.seeds > 5 else 3)
+        fits = (
+            cost_of_a_fit(part, each.training_stats(own)).seconds
+            for each in self.experiments
+            for own in each.datasets
+            for spec in each.specs(own).values()
+            for part in (spec, *spec.members.values())
+        )
+        costs = (seconds for seconds in fits if seconds <= budget.seconds)
+        if costliest := max(costs, default=0):
+            return budget._replace(seconds=0.8 * costliest)
+        return Budget(1) if budget.seeds > 1 else None
+
+    def _plan(self, variants: Variants, failed: LeftOut, budget: Budget) -> None:
+        config = self.config
+        self.experiments, self.skipped = self._experiments(variants, failed, budget)
         predictions = self._predictions()
         self.skipped += [*self._lost.values(), *self._unused_requests(predictions)]
         summary = summary_files(config, self.experiments, predictions, self.skipped, self.partial)
@@ -83,7 +119,9 @@ class Plan:
             yield from missing(publication.parents, self.runner.store, seen)
             yield publication
 
-    def _experiments(self, variants: Variants, failed: LeftOut) -> tuple[list[AnyTask], list[str]]:
+    def _experiments(
+        self, variants: Variants, failed: LeftOut, budget: Budget
+    ) -> tuple[list[AnyTask], list[str]]:
         """Those that suit some dataset, and the reason for all that is skipped."""
         config = self.config
         wanted = config.experiments or {
@@ -105,7 +143,7 @@ class Plan:
             own = {
                 k: d for k, d in self.datasets.items() if config.experiments or task.suits(d.stats)
             }
-            experiments[name] = task(name, each, config.effort, variants, own, limit)
+            experiments[name] = task(name, each, config.effort, variants, own, limit, budget)
         for (name, dataset), reasons in failed.items():
             experiments[name].leave_out(self.datasets[dataset], reasons)
         skipped = [reason for each in experiments.values() for reason in each.skipped]

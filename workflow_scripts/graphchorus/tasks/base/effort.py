@@ -22,6 +22,17 @@ LEVELS: dict[Effort, Level] = {
 }
 
 
+class Budget(NamedTuple):
+    """What a study's `minutes` leave of its effort."""
+
+    seeds: int = LEVELS["thorough"].seeds
+    seconds: float = float("inf")
+    """The most that one fit of a default method is expected to take."""
+
+
+UNLIMITED = Budget()
+
+
 def cost_of_a_fit(spec: MethodSpec, stats: GraphStats) -> Cost:
     costs = [part.method.cost(stats) for part in {p.identity: p for p in spec.walk()}.values()]
     return Cost(max(cost.mem_mb for cost in costs), sum(cost.seconds for cost in costs))

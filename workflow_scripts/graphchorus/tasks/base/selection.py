@@ -9,6 +9,7 @@ from graphchorus.methods.ensembles.tuned import TunedMember
 from graphchorus.methods.registry import MethodSpec, Registry
 from graphchorus.methods.variants import Variants
 from graphchorus.tasks.base.config import Effort, ExperimentConfig
+from graphchorus.tasks.base.effort import UNLIMITED, Budget, cost_of_a_fit
 
 if TYPE_CHECKING:
     from graphchorus.tasks.base.task import AnyTask
@@ -36,6 +37,7 @@ class Selector:
     variants: Variants
     task: "type[AnyTask]"
     where: str
+    budget: Budget = UNLIMITED
 
     def resolve(self, methods: Iterable[str], members: Iterable[str] = ()) -> dict[str, MethodSpec]:
         registry = Registry(self.variants.settings, self.config.head, tuple(members))
@@ -75,7 +77,15 @@ class Selector:
             for name, spec in solo.items()
             if (why := self.task.objection(name, spec, self.effort, stats))
         }
-        return Selection(specs, unbuilt).without(objections | _obstacles(solo, stats))
+        usual = Selection(specs, unbuilt).without(objections | _obstacles(solo, stats))
+        kept = self.task.methods.essential
+        over = [
+            name
+            for name, spec in solo.items()
+            if name in usual.specs and not spec.method.control and name not in kept
+            if cost_of_a_fit(spec, stats).seconds > self.budget.seconds
+        ]
+        return usual.without(dict.fromkeys(over, "does not fit into the study's `minutes`"))
 
     def _picks_no_members(self, chorus: str) -> bool:
         return getattr(Registry(self.variants.settings).method(chorus, ""), "members", None) is None

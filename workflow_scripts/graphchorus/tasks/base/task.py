@@ -24,7 +24,14 @@ from graphchorus.steps.step import Artifact, Chosen, Step, with_ancestors
 from graphchorus.tasks.base.choice import ChooseMethod
 from graphchorus.tasks.base.config import Effort, ExperimentConfig, PredictConfig
 from graphchorus.tasks.base.discovery import task_modules
-from graphchorus.tasks.base.effort import LEVELS, DefaultMethods, cost_of_a_fit, excess
+from graphchorus.tasks.base.effort import (
+    LEVELS,
+    UNLIMITED,
+    Budget,
+    DefaultMethods,
+    cost_of_a_fit,
+    excess,
+)
 from graphchorus.tasks.base.evaluation import Evaluation
 from graphchorus.tasks.base.model import Model
 from graphchorus.tasks.base.prediction import Prediction
@@ -71,11 +78,12 @@ class Task(ABC, Generic[Split]):
         variants: Variants,
         datasets: Mapping[str, Dataset],
         limit: Limit,
+        budget: Budget = UNLIMITED,
     ) -> None:
         self.name, self.config, self.where = name, config, f"experiments.{name}"
         self.variants = variants
-        self.selector = Selector(config, effort, variants, type(self), self.where)
-        self.seeds = config.seeds or tuple(range(LEVELS[effort].seeds))
+        self.selector = Selector(config, effort, variants, type(self), self.where, budget)
+        self.seeds = config.seeds or tuple(range(min(LEVELS[effort].seeds, budget.seeds)))
         self.datasets: list[Dataset] = []
         self.skipped: list[str] = []
         """Why each other dataset was left out."""
