@@ -21,9 +21,12 @@ class Cost(NamedTuple):
 
     @classmethod
     def for_size(cls, stats: GraphStats) -> Cost:
-        """Loading the graph and a few passes over it, with libraries no heavier than pandas."""
+        """Loading the graph and a few passes over it, with libraries no heavier than pandas.
+
+        Short steps share a job, so each bears only a part of its start.
+        """
         size = stats.nodes + stats.edges
-        return cls(250 + size / 2000 + stats.feature_entries / 40_000, 0.5 + size / 10**6)
+        return cls(250 + size / 2000 + stats.feature_entries / 40_000, 0.1 + size / 10**6)
 
     @classmethod
     def for_pairs(cls, stats: GraphStats, pairs: int) -> Cost:

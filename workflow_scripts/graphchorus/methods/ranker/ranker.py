@@ -39,8 +39,8 @@ if TYPE_CHECKING:
 Negatives: TypeAlias = Literal["uniform", "hard"]
 
 LEAVES, UNIFORM_TREES, HARD_TREES = 12, 400, 80
-_STARTING = 0.7
-"""Seconds to load the kernels."""
+_STARTING = 0.3
+"""A step's share of the seconds that its job takes to load the kernels."""
 
 
 class Ranker(LinkScorer):
