@@ -35,7 +35,7 @@ class Cost(NamedTuple):
 
     @classmethod
     def for_torch(cls, stats: GraphStats) -> Cost:
-        return cls.for_size(stats).plus(mem_mb=50, seconds=1)
+        return cls.for_size(stats).plus(mem_mb=50, seconds=0.3)
 
     def plus(self, mem_mb: float = 0, seconds: float = 0) -> Cost:
         return self._replace(mem_mb=self.mem_mb + mem_mb, seconds=self.seconds + seconds)

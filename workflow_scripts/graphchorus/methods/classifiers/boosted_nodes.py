@@ -44,7 +44,7 @@ class BoostedNodes(Classifier):
         describing = stats.classes * (stats.edges + 4 * stats.feature_entries) / 1e7
         boosting = self.trees * (2e-3 + fitted / 1e7 + cells / 3e7)
         mem_mb = 60 + fitted / 1000 + stats.nodes / 800 + cells / 12_000
-        return Cost.for_size(stats).plus(mem_mb, 1.5 + describing + boosting)
+        return Cost.for_size(stats).plus(mem_mb, 0.4 + describing + boosting)
 
     def classify(self, graph: Graph, labels: KnownLabels, context: Context) -> Floats:
         from graphchorus.methods.boosting import fit_trees

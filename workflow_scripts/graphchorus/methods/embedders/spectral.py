@@ -36,7 +36,7 @@ class Spectral(Embedder):
     def cost(self, stats: GraphStats) -> Cost:
         cells = stats.nodes * self.dimensions
         products = stats.edges * self.dimensions * (self.steps + 6)
-        return Cost(120 + cells / 45_000 + stats.edges / 6000, 0.5 + cells / 8e6 + products / 1e9)
+        return Cost(120 + cells / 45_000 + stats.edges / 6000, 0.1 + cells / 8e6 + products / 1e9)
 
     def obstacle(self, stats: GraphStats) -> str | None:
         return self.cost(stats).too_slow(UNCACHED)

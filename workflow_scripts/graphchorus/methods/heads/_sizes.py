@@ -20,4 +20,4 @@ def scoring_by_vectors(stats: GraphStats, pairs: int) -> Cost:
 def regression(stats: GraphStats, rows: int, known: float, classes: int) -> Cost:
     """Three fits to the `known` rows, each of which then scores all the `rows`."""
     fits = known * (10 + classes) * (3 if stats.multi_label else 1) * 4e-6
-    return Cost.for_size(stats).plus(3 * vectors_mb(rows) + rows * classes / 30_000, 1 + fits)
+    return Cost.for_size(stats).plus(3 * vectors_mb(rows) + rows * classes / 30_000, 0.1 + fits)

@@ -64,7 +64,7 @@ class Ranker(LinkScorer):
         folds, size = self._fold_sizes(stats)
         once, links = Ranker.scoring_cost(self, stats, 0), folds * size
         seconds = (
-            1.5 + folds * (once.seconds - _STARTING) + links * ((self.trees or 200) + 50) / 1e6
+            0.4 + folds * (once.seconds - _STARTING) + links * ((self.trees or 200) + 50) / 1e6
         )
         return Cost(once.mem_mb + 60 + links / 120, seconds)
 

@@ -98,7 +98,7 @@ class SubgraphModel(LinkScorer):
     def scoring_cost(self, stats: GraphStats, pairs: int) -> Cost:
         vectors = stats.nodes * (1536 * self.local_vectors + 384 * self.global_branch) / 2**20
         mem_mb = 50 + self._subgraphs().usual_megabytes(stats) + vectors + pairs / 12_000
-        return Cost.for_torch(stats).plus(mem_mb, 0.5 + pairs * _seconds_a_pair(self))
+        return Cost.for_torch(stats).plus(mem_mb, pairs * _seconds_a_pair(self))
 
     def fit(self, graph: Graph, context: Context) -> Arrays:
         import torch
