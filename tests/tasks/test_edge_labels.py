@@ -50,6 +50,7 @@ def test_every_edge_and_any_pair_gets_its_label(model):
     assert_frame_equal(model.label_pairs(later[:9]), found[:9])
     carried = model.with_graph(signed(ratings())).label_pairs(later)
     assert (carried["label"] == found["label"]).mean() > 0.95
+    assert ((carried["known_label"] == "negative") == (later["weight"] < 0).to_numpy()).all()
 
 
 def test_no_edges_answer_rests_on_its_own_label():

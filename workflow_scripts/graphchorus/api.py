@@ -216,6 +216,6 @@ def _embedder(
     entry: Any = as_entry({"method": method, **parameters})
     Registry().spec(entry, Embedder, str(entry["method"]))
     if isinstance(graph, Graph) and graph.rows is not None:
-        # These vectors describe the whole graph, where a forecast's would favour its latest rows.
+        # Vectors describe the whole graph, where a forecast's would favour its latest rows.
         graph = replace(graph, rows=None, relation_names=[])
     return fit(graph, "links", method, seed=seed, device=device, **parameters)

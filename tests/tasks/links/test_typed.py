@@ -13,6 +13,7 @@ from graphchorus.cli import main
 from graphchorus.common.errors import InputError
 from graphchorus.graph.triples import find_twins, triples_of
 from graphchorus.io.reading.receipt import describe
+from graphchorus.tasks.links.ranking import _by_score
 from graphchorus.tasks.links.splits import RandomLinks
 from graphchorus.tasks.links.triple_splits import split_triples
 from tests.tasks.links.families import family_triples
@@ -288,3 +289,36 @@ def test_a_run_writes_triples_rules_and_scores_by_relation(tmp_path, model):
         pd.read_csv(report / "facts/rules.csv")["rule"].tolist() == model.rules()["rule"].tolist()
     )
     assert pd.read_csv(report / "relations.csv")["relation"].nunique() == 5
+
+
+def test_a_tuples_relation_is_in_the_middle_wherever_it_could_be_a_node():
+    codes = {name: k for k, name in enumerate(pd.unique(LISTED[COLUMNS].to_numpy().ravel()))}
+    numbered = LISTED.assign(source=LISTED["source"].map(codes), target=LISTED["target"].map(codes))
+    numbered["relation"] = pd.factorize(LISTED["relation"])[0]
+    model = gc.fit(gc.read_graph(numbered), method="relation_frequency")
+    first, second = numbered["source"].max(), int(numbered["source"].min())
+    asked = model.score_pairs([(first, 1, second)])
+    assert (asked["relation"].item(), asked["target"].item()) == (1, second)
+
+
+@pytest.mark.filterwarnings("ignore:.*refit is due")
+def test_a_newer_graph_keeps_the_types_and_a_node_without_one_may_have_any():
+    ids = pd.unique(LISTED[["source", "target"]].to_numpy().ravel())
+    nodes = pd.DataFrame({"id": ids, "type": ["town" if "town" in k else "person" for k in ids]})
+    model = gc.fit(gc.read_graph(LISTED, nodes=nodes), method="rules", relations="lives_in")
+    added = pd.DataFrame([("baby", "child_of", "p0")], columns=COLUMNS)
+    offered = model.with_graph(gc.read_graph(pd.concat([LISTED, added]))).links_for("baby", top=50)
+    assert {*offered["target"]} == {k for k in ids if "town" in k}
+    with pytest.raises(InputError, match="left 'child_of' out"):
+        model.top_links(relation="child_of")
+
+
+def test_a_plain_method_says_that_it_ignores_the_relations(graph):
+    with pytest.warns(UserWarning, match="relations were ignored.* by katz"):
+        gc.fit(graph, method="katz")
+
+
+def test_a_score_below_all_the_backtests_hits_is_promised_nothing():
+    earlier, hits = np.append(np.zeros(7), np.full(93, -9.0)), np.append(np.ones(7), np.zeros(93))
+    chances = _by_score(np.array([1.0, -4.0]), [earlier], [hits])[1]
+    assert (chances[0] > 0.5, chances[1]) == (True, 0)

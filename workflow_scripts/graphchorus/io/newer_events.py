@@ -44,6 +44,8 @@ def with_earlier_events(newer: Graph, held: Graph) -> Graph:
             newer, old = replace(newer, relation_names=names), replace(old, relations=codes)
         new = _union(newer, old, new)
     merged = newer.of_rows(new)
+    if np.array_equal(merged.edges, newer.edges):
+        return replace(newer, weights=merged.weights, rows=new)
     return replace(
         newer,
         edges=merged.edges,

@@ -87,7 +87,7 @@ def matched(newer: Graph, fitted: Graph) -> Graph:
         given_ids = _ids_like(newer.ids, old, fitted.given_ids)
     classes = list(dict.fromkeys([*fitted.classes, *newer.classes])) if fitted.classes else []
     return replace(
-        _with_relations_of(fitted, graph),
+        _with_types_of(fitted, _with_relations_of(fitted, graph)),
         given_ids=given_ids,
         features=_features(newer, fitted, old, described),
         feature_names=fitted.feature_names,
@@ -111,6 +111,19 @@ def _with_relations_of(fitted: Graph, graph: Graph) -> Graph:
     places = {name: place for place, name in enumerate(names)}
     relations = np.array([places[name] for name in graph.relation_names])[graph.rows.relations]
     return replace(graph, relation_names=names, rows=replace(graph.rows, relations=relations))
+
+
+def _with_types_of(fitted: Graph, graph: Graph) -> Graph:
+    """The same for the types of nodes. An old node without one keeps its own."""
+    if fitted.node_types is None:
+        return graph
+    types = graph.from_origin(np.array(fitted.node_type_names, object)[fitted.node_types], "")
+    if graph.node_types is not None:
+        given = np.array(graph.node_type_names, object)[graph.node_types]
+        types = np.where(given == "", types, given)
+    places = {name: k for k, name in enumerate(dict.fromkeys([*fitted.node_type_names, *types]))}
+    codes = np.array([places[name] for name in types])
+    return replace(graph, node_types=codes, node_type_names=list(places))
 
 
 def node_keys(graph: Graph) -> list[object]:

@@ -165,7 +165,15 @@ class TypedGraph:
         if self._joined is None:
             return np.ones(np.broadcast_shapes(nodes.shape, kinds.shape), bool)
         types, seen = self._joined
-        return np.asarray(seen[kinds.clip(max=self.kinds), types[nodes]])
+        return np.asarray(seen[kinds.clip(max=self.kinds), types[nodes]] | self._untyped[nodes])
+
+    @cached_property
+    def _untyped(self) -> Bools:
+        """In a newer graph, the nodes that have none of the fitted types, and so may have any."""
+        graph, origin = self.graph, self.graph.origin
+        if origin is None or origin.node_types is None or graph.node_types is None:
+            return np.zeros(graph.n_nodes, bool)
+        return np.asarray(graph.node_types > origin.node_types.max()) & (graph.sides is None)
 
     @cached_property
     def _joined(self) -> tuple[Ints, Bools] | None:

@@ -31,6 +31,7 @@ PREDICTION_GUIDE = (
     "`hit_chance` is how often a link at that very rank was a hidden one, when a random tenth of "
     "the known links was hidden (on a typed graph, a link of that score); "
     "in a forecast, how often it came true after the latest cuts. "
+    "The chorus's triples go by their score instead of their rank. "
     "`backtest_precision` is the same for the whole list down to it. Outside a forecast, "
     "both understate where many links are truly missing, since those count as misses, and "
     "overstate where few are, or where the missing ones are unlike the known.",

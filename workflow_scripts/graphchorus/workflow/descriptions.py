@@ -78,9 +78,6 @@ def _caveats(specs: Mapping[str, MethodSpec], stats: GraphStats) -> list[str]:
         "Edge weights were ignored by": [
             name for name in uses if stats.weighted and "weights" not in uses[name]
         ],
-        "The relations were ignored, and each pair got one score for all, by": [
-            name for name in uses if stats.relations and "relations" not in uses[name]
-        ],
         "Direction was ignored by": [
             name for name in uses if stats.directed and "direction" not in uses[name]
         ],

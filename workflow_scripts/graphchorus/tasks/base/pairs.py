@@ -10,6 +10,7 @@ import numpy as np
 
 from graphchorus.common.arrays import Ints, Pairs
 from graphchorus.common.errors import InputError
+from graphchorus.graph.graph import Graph
 from graphchorus.tasks.base.model import Model
 
 if TYPE_CHECKING:
@@ -20,9 +21,7 @@ class PairModel(Model):
     def numbered(self, pairs: Iterable[Sequence[Any]] | pd.DataFrame) -> tuple[pd.DataFrame, Pairs]:
         """As a frame with `source` and `target`, and as node numbers."""
         graph = self.graph
-        table = _as_frame(
-            pairs, graph.receipt.get("edges", {}).get("columns", {}), graph.relation_names
-        )
+        table = _as_frame(pairs, graph)
         ends = [self._numbers(table[end], end == "target") for end in ("source", "target")]
         if len(loops := table["source"][ends[0] == ends[1]]):
             raise InputError(f"pairs: {loops.iloc[0]!r} is paired with itself. Remove that pair.")
@@ -53,17 +52,16 @@ class PairModel(Model):
         return first, second
 
 
-def _as_frame(
-    pairs: Iterable[Sequence[Any]] | pd.DataFrame, read: dict[str, str], relations: Sequence[str]
-) -> pd.DataFrame:
+def _as_frame(pairs: Iterable[Sequence[Any]] | pd.DataFrame, graph: Graph) -> pd.DataFrame:
     """A frame keeps its index and its other columns. Its ends are found as those of edges are.
 
-    A triple's relation may stand between its ends or after them.
+    A triple's relation stands between its ends. It may follow them if no node has its name.
     """
     import pandas as pd
 
     from graphchorus.io.reading.lists import ends_of
 
+    read, relations = graph.receipt.get("edges", {}).get("columns", {}), graph.relation_names
     if isinstance(pairs, pd.DataFrame) and pairs.shape[1] >= 2:
         if {"source", "target"} <= set(pairs.columns):
             return pairs
@@ -74,10 +72,8 @@ def _as_frame(
     sizes = {len(row) if isinstance(row, Sized) and not isinstance(row, str) else 0 for row in rows}
     if relations and sizes == {3}:
         table = pd.DataFrame(list(map(tuple, rows)), columns=["source", "target", "relation"])
-        if (
-            table["relation"].astype(str).isin(relations).all()
-            or not table["target"].astype(str).isin(relations).any()
-        ):
+        last = table["relation"].astype(str)
+        if last.isin(relations).all() and {*last}.isdisjoint(graph.ids):
             return table
         return table.set_axis(["source", "relation", "target"], axis=1)
     if sizes != {2}:

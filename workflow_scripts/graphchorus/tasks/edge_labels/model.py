@@ -62,6 +62,13 @@ class EdgeModel(PairModel):
         if not old.all():
             probabilities[~old] = self._of_new(pairs[~old])
         classes, several = answers["classes"].tolist(), bool(answers["several"])
+        if (graph := self.newer) and graph.edge_labels is not None:
+            listed = graph.has_edges(pairs)
+            own = graph.edge_labels[
+                np.searchsorted(graph.encode(graph.edges), graph.encode(pairs[listed]))
+            ]
+            given = own @ np.equal.outer(graph.edge_classes, classes)
+            known[listed] = np.where(own.any(axis=1, keepdims=True), given, known[listed])
         return labelled_pairs(self.graph, classes, pairs, probabilities, known, several)
 
     def _of_new(self, pairs: Pairs) -> Floats:

@@ -52,6 +52,11 @@ class LinkModel(PairModel):
             PredictConfig.parse({"top": top, "repeats": repeats}),
             self._relations(relation),
         )
+        for other in sorted({*wanted} - {*self._focus}) if self._focus else ():
+            raise InputError(
+                f"relation: the fit's `relations` left {self.graph.relation_names[other]!r} out of "
+                "this list. Ask `links_for` about it, or fit again."
+            )
         ranking = self._ranking
         if config.repeats:
             ranking = ranking.including(self._known, self.scores_of(self._known))

@@ -185,6 +185,11 @@ def _trust(top: Any, recall: float | None, repeats: bool, forecasts: bool) -> st
             f"Expect about {top['hit_chance'].sum():.0f} of these {len(top):,} to occur. After the "
             f"latest cuts, the candidates held {recall:.0%} of the new links between known nodes."
         )
+    if "relation" in top:
+        return (
+            f"Expect about {top['hit_chance'].sum():.0f} of these {len(top):,} to be true. When a "
+            f"tenth of the known triples was hidden, the candidates held {recall:.0%} of them."
+        )
     return (
         f"When a tenth of the known links was hidden, the candidates held {recall:.0%} of them, "
         f"and {top['backtest_precision'].iloc[-1]:.0%} of the top {top['rank'].iloc[-1]:,} were "

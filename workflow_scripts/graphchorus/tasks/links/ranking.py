@@ -100,9 +100,13 @@ def _by_score(final: Floats, earlier: Sequence[Floats], hits: Sequence[Floats]) 
 
     A backtest lacks more than the graph does, so it has more good candidates at the same rank.
     """
+    from scipy.optimize import isotonic_regression
+
     scores, hit = np.concatenate([np.sort(own)[::-1] for own in earlier]), np.concatenate(hits)
     order = np.argsort(-scores, kind="stable")
-    curve = np.append(hit_chances([hit[order]], len(order)), 0)
+    # A band of ranks may span a cliff in the scores, below which nothing was a hit.
+    sharp = isotonic_regression(hit[order], increasing=False).x
+    curve = np.append(np.minimum(hit_chances([hit[order]], len(order)), sharp), 0)
     chances = curve[np.searchsorted(-scores[order], -final)]
     return [np.minimum.accumulate(precision_by_rank(chances)), chances]
 

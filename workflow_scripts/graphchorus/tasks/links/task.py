@@ -146,7 +146,13 @@ class Links(Task[LinkSplit]):
         return tuple(seed for seed in seeds if not rolls or seed + 1 not in seeds)
 
     def doubts(self, dataset: Dataset) -> list[str]:
-        return [*self.timing(dataset).doubts, *self.typing(dataset).doubts]
+        typing, specs = self.typing(dataset), self.specs(dataset)
+        plain = [
+            k for k, own in specs.items() if not (own.method.control or "relations" in own.uses)
+        ]
+        note = "The relations were ignored, and each pair got one score for all, by {}."
+        ignored = [note.format(", ".join(plain))] * (bool(plain) and typing.relations is not None)
+        return [*self.timing(dataset).doubts, *typing.doubts, *ignored]
 
     def obstacle(self, stats: GraphStats) -> str | None:
         if stats.edges < 3:

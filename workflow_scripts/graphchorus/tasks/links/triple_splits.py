@@ -84,7 +84,7 @@ def _at_random(
     wanted = np.unique(groups[of_relations(triples, relations)])
     if len(wanted) <= len(split.parts):
         raise InputError(
-            f"There are only {len(wanted)} triples to ask about, too few to hold any out. Bring "
+            f"The triples to ask about number {len(wanted)}, too few to hold any out. Bring "
             "more, or name more `relations`."
         )
     n_valid, n_test = split.counts(len(wanted))
