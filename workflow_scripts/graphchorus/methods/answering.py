@@ -173,7 +173,7 @@ class TypedGraph:
         graph, origin = self.graph, self.graph.origin
         if origin is None or origin.node_types is None or graph.node_types is None:
             return np.zeros(graph.n_nodes, bool)
-        return np.asarray(graph.node_types > origin.node_types.max()) & (graph.sides is None)
+        return np.asarray((graph.node_types > origin.node_types.max()) & (graph.sides is None))
 
     @cached_property
     def _joined(self) -> tuple[Ints, Bools] | None:
