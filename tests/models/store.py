@@ -2,7 +2,8 @@
 
 import graphchorus as gc
 from graphchorus.io.model_files import FORMAT
-from tests.models import graphs, shop
+from tests.models import graphs
+from tests.models.kinds import KINDS
 from tests.models.test_saving import STORED
 
 SMALL = {"dimensions": 4}
@@ -37,7 +38,7 @@ if __name__ == "__main__":
         for when, own in (("fitted", model), ("newer", model.with_graph(graphs.later()))):
             table = graphs.answers(own)["score_pairs" if task == "links" else "scores"]
             table.reset_index().round(4).to_csv(STORED / f"{FORMAT}-{task}-{when}.csv", index=False)
-    model = gc.fit(shop.earlier(), trees=10)
-    model.save(STORED / f"{FORMAT}-two-mode.model")
-    for when, own in (("fitted", model), ("newer", model.with_graph(shop.later()))):
-        shop.answers(own).round(4).to_csv(STORED / f"{FORMAT}-two-mode-{when}.csv", index=False)
+    for kind, (fit, later, answers) in KINDS.items():
+        (model := fit()).save(STORED / f"{FORMAT}-{kind}.model")
+        for when, own in (("fitted", model), ("newer", model.with_graph(later()))):
+            answers(own).round(4).to_csv(STORED / f"{FORMAT}-{kind}-{when}.csv", index=False)

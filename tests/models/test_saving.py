@@ -18,7 +18,8 @@ from graphchorus.io.model_files import FORMAT
 from graphchorus.methods.base import Classifier, Embedder, LinkScorer, Regressor
 from graphchorus.tasks.base.discovery import task_modules
 from tests.contract.methods import methods_playing, shortened
-from tests.models import graphs, shop
+from tests.models import graphs
+from tests.models.kinds import KINDS
 
 SHORT = shortened(epochs=2, walks=2, trees=5, max_links=100, edge_walks=1)
 SHORT |= {
@@ -221,9 +222,10 @@ def test_a_stored_model_of_every_format_still_gives_its_answers(version, task):
         assert_frame_equal(table.reset_index(), stored, atol=0.02, check_dtype=False)
 
 
+@pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("version", range(1, FORMAT + 1))
-def test_a_stored_two_mode_model_still_gives_its_answers(version):
-    model = gc.load(STORED / f"{version}-two-mode.model")
-    for when, own in (("fitted", model), ("newer", model.with_graph(shop.later()))):
-        stored = pd.read_csv(STORED / f"{version}-two-mode-{when}.csv")
-        assert_frame_equal(shop.answers(own), stored, atol=0.05, check_dtype=False)
+def test_a_stored_model_of_each_kind_of_graph_still_gives_its_answers(version, kind):
+    model, (_, later, answers) = gc.load(STORED / f"{version}-{kind}.model"), KINDS[kind]
+    for when, own in (("fitted", model), ("newer", model.with_graph(later()))):
+        stored = pd.read_csv(STORED / f"{version}-{kind}-{when}.csv")
+        assert_frame_equal(answers(own), stored, atol=0.05, check_dtype=False)
