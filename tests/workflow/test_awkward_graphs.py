@@ -46,6 +46,9 @@ def test_every_loadable_case_gives_new_links_between_its_own_nodes(entry):
     ids = np.array(graph.ids, object)
     known = set(map(tuple, ids[graph.edges]))
     predicted = set(zip(links["source"], links["target"], strict=True))
+    if names := graph.relation_names:
+        known = {(ids[u], ids[v], names[r]) for u, v, r in graph.listed_triples}
+        predicted = set(zip(links["source"], links["target"], links["relation"], strict=True))
     assert len(predicted) == len(links) > 0
     assert not predicted & known
     assert links["score"].nunique() > 1

@@ -183,7 +183,7 @@ def finished(tmp_path_factory):
     [
         ("split_labels", "planted", set()),
         ("classify_nodes", "majority", set()),
-        ("score_pairs", "resource_allocation", set()),
+        ("score_pairs", "resource_allocation", {"numba"}),
         ("embed_nodes", "deepwalk", {"numba"}),
         ("classify_nodes", "gcn", {"torch"}),
     ],
