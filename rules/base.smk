@@ -29,10 +29,10 @@ rule step:
         "../envs/graphchorus.yaml"
     threads: lambda wildcards: STUDY.threads(wildcards.key)
     resources:
+        **STUDY.gpu_resources(),
         mem_mb=memory,
         runtime=minutes,
         gpu=lambda wildcards: spec(wildcards).gpus,
-        **STUDY.gpu_resources(),
     params:
         job=job,
     message:
