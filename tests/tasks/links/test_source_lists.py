@@ -12,7 +12,7 @@ from graphchorus.evaluation.top_lists import list_estimate
 from graphchorus.graph.ends import Ends
 from graphchorus.graph.graph import LINK, TEST, VALID
 from graphchorus.io.builtin.numbered import public_rows
-from graphchorus.tasks.links import task
+from graphchorus.tasks.links import comparison
 from graphchorus.tasks.links.public_split import PublicLinks
 from graphchorus.tasks.links.source_lists import SourceLists
 from graphchorus.tasks.links.splits import ListedLinks, PerSourceLinks
@@ -75,7 +75,7 @@ def test_a_two_mode_graph_is_judged_by_its_sources_lists(monkeypatch, tmp_path):
     winner = results.weights.query("weight == 1")["member"].item()
     alone = gc.evaluate(graph, methods=[{"method": "item_walk", "beta": int(winner[-2])}], seeds=1)
     assert alone.ranking["mean"][0] in results.ranking["mean"].tolist()
-    monkeypatch.setattr(task, "PAIRS_ONE_BY_ONE", 3300)
+    monkeypatch.setattr(comparison, "PAIRS_ONE_BY_ONE", 3300)
     sampled = gc.evaluate(graph, methods=["popularity", "katz"], seeds=1)
     summary = sampled.write_report(tmp_path).with_name("summary.md").read_text()
     assert (

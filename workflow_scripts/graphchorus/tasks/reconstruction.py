@@ -5,8 +5,9 @@ from graphchorus.steps.datasets import Dataset
 from graphchorus.tasks.base.config import Effort, PredictConfig
 from graphchorus.tasks.base.effort import DefaultMethods
 from graphchorus.tasks.base.prediction import Prediction
+from graphchorus.tasks.links.comparison import LISTS
 from graphchorus.tasks.links.evaluate import PAIRS_OF
-from graphchorus.tasks.links.task import LISTS, Links
+from graphchorus.tasks.links.task import Links
 
 
 class Reconstruction(Links):
