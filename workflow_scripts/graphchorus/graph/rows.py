@@ -36,14 +36,18 @@ class Rows:
         columns = {name: v[kept] for name, v in vars(self).items() if isinstance(v, np.ndarray)}
         return replace(self, **columns)
 
+    def decay(self, half_life: float) -> Floats:
+        """What each row counts for: half, once this share of the rows has followed it."""
+        assert self.times is not None
+        later = len(self.times) - np.searchsorted(np.sort(self.times), self.times, "right")
+        return np.asarray(0.5 ** (later / (half_life * len(later))))
+
     def merged_weights(self, edge_of_row: Ints, n_edges: int) -> Floats:
         if self.weights is None and not self.horizon:
             return np.ones(n_edges)
         weights, merge = (1, "max") if self.weights is None else (self.weights, self.merge)
         if self.horizon:
-            assert self.times is not None
-            later = len(self.times) - np.searchsorted(np.sort(self.times), self.times, "right")
-            weights = weights * 0.5 ** (later / (HALF_LIFE * len(later)))
+            weights = weights * self.decay(HALF_LIFE)
         merged = np.zeros(n_edges)
         (np.maximum if merge == "max" else np.add).at(merged, edge_of_row, weights)
         return merged / np.bincount(edge_of_row) if merge == "mean" else merged

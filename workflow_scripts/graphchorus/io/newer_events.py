@@ -10,7 +10,7 @@ from scipy import sparse
 from graphchorus.common.errors import InputError
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.rows import Rows
-from graphchorus.io.newer_graphs import node_keys
+from graphchorus.io.newer_graphs import among_names, node_keys
 from graphchorus.io.times import on_scale_of
 
 _FILLS = {"sides": False, "labels": False, "values": np.nan, "label_times": np.nan, "activity": 0}
@@ -40,7 +40,7 @@ def with_earlier_events(newer: Graph, held: Graph) -> Graph:
         numbers[absent] = newer.n_nodes + np.arange(len(absent))
         newer, old = _with_nodes(newer, held, absent), replace(old, pairs=numbers[old.pairs])
         if old.relations is not None and new.relations is not None:
-            names, codes = _renamed(newer.relation_names, held.relation_names, old.relations)
+            names, codes = among_names(newer.relation_names, held.relation_names, old.relations)
             newer, old = replace(newer, relation_names=names), replace(old, relations=codes)
         new = _union(newer, old, new)
     merged = newer.of_rows(new)
@@ -73,12 +73,6 @@ def _union(graph: Graph, old: Rows, new: Rows) -> Rows:
     is_new = np.arange(len(events)) >= len(old.pairs)
     events["copy"] = events.groupby([*events, is_new]).cumcount()
     return rows[~events.duplicated(keep="last").to_numpy()]
-
-
-def _renamed(names: list[str], others: list[str], codes: Any) -> tuple[list[str], Any]:
-    """All the names, and the `codes` among the `others` as places among those."""
-    places = {name: k for k, name in enumerate(dict.fromkeys([*names, *others]))}
-    return list(places), np.array([places[name] for name in others], np.int64)[codes]
 
 
 def _with_nodes(graph: Graph, held: Graph, nodes: Any) -> Graph:
@@ -120,6 +114,6 @@ def _with_nodes(graph: Graph, held: Graph, nodes: Any) -> Graph:
             if held.node_types is not None
             else ([""], np.zeros(len(nodes), int))
         )
-        changes["node_type_names"], types = _renamed(graph.node_type_names, *theirs)
+        changes["node_type_names"], types = among_names(graph.node_type_names, *theirs)
         changes["node_types"] = np.append(graph.node_types, types)
     return replace(graph, **changes)

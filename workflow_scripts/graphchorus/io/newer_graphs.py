@@ -103,13 +103,19 @@ def matched(newer: Graph, fitted: Graph) -> Graph:
     )
 
 
+def among_names(names: list[str], others: list[str], codes: Ints) -> tuple[list[str], Ints]:
+    """All the names, and the `codes` among the `others` as places among those."""
+    places = {name: k for k, name in enumerate(dict.fromkeys([*names, *others]))}
+    return list(places), np.array([places[name] for name in others], np.int64)[codes]
+
+
 def _with_relations_of(fitted: Graph, graph: Graph) -> Graph:
     """The fitted relations keep their numbers, and new ones follow."""
     if graph.rows is None or graph.rows.relations is None:
         return graph
-    names = list(dict.fromkeys([*fitted.relation_names, *graph.relation_names]))
-    places = {name: place for place, name in enumerate(names)}
-    relations = np.array([places[name] for name in graph.relation_names])[graph.rows.relations]
+    names, relations = among_names(
+        fitted.relation_names, graph.relation_names, graph.rows.relations
+    )
     return replace(graph, relation_names=names, rows=replace(graph.rows, relations=relations))
 
 
@@ -121,9 +127,8 @@ def _with_types_of(fitted: Graph, graph: Graph) -> Graph:
     if graph.node_types is not None:
         given = np.array(graph.node_type_names, object)[graph.node_types]
         types = np.where(given == "", types, given)
-    places = {name: k for k, name in enumerate(dict.fromkeys([*fitted.node_type_names, *types]))}
-    codes = np.array([places[name] for name in types])
-    return replace(graph, node_types=codes, node_type_names=list(places))
+    names, codes = among_names(fitted.node_type_names, [*types], np.arange(len(types)))
+    return replace(graph, node_types=codes, node_type_names=names)
 
 
 def node_keys(graph: Graph) -> list[object]:

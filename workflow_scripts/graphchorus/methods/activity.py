@@ -17,7 +17,6 @@ def activity(graph: Graph, half_life: float, first_meetings: bool = False) -> Fl
     order = np.lexsort([graph.encode(pairs), times])
     if first_meetings:
         order = order[np.sort(np.unique(graph.encode(pairs[order]), return_index=True)[1])]
-    later = len(times) - np.searchsorted(np.sort(times), times[order], "right")
-    worth = 0.5 ** (later / (half_life * len(times)))
+    worth = graph.rows.decay(half_life)[order]
     counts = np.array([np.bincount(ends, worth, graph.n_nodes) for ends in pairs[order].T])
     return np.asarray(counts + counts[::-1] if is_symmetric(graph) else counts, float)

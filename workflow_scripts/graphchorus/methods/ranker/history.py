@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from graphchorus.common.arrays import Floats, Ints, Pairs
+from graphchorus.common.arrays import Arrays, Floats, Ints, Pairs
 from graphchorus.common.seeding import scrambled
 from graphchorus.graph.ends import is_symmetric, source_first
 from graphchorus.graph.graph import Graph
 from graphchorus.kernels.events import AROUND, LAST, OF_A_TALLY, Events, State, describe_in_time
+from graphchorus.methods.ranker.learning import ranker_scores
 from graphchorus.methods.ranker.structure import Columns
 
 LIFETIMES = (1 / 2000, 1 / 250, 1 / 50, 1 / 12, 1 / 3)
@@ -14,6 +15,7 @@ LIFETIMES = (1 / 2000, 1 / 250, 1 / 50, 1 / 12, 1 / 3)
 TIMED_LIFETIMES = (1 / 20_000, 1 / 1000, 1 / 50)
 """Further ones, as shares of the time from the first row to the last."""
 REACHES = (1 / 8, 1 / 100)
+AT_ONCE = 200_000
 TICKS = 50_000
 """Ages are counted in this many parts of the rows, and of the time."""
 
@@ -67,6 +69,16 @@ class History:
         return {
             name: x for name, x in zip(self._names(), table.T, strict=True) if self._tells(name)
         }
+
+    def scores(self, model: Arrays, pairs: Pairs, times: Floats | None = None) -> Floats:
+        """By a ranker of these features alone. One without trees gives all pairs its intercept."""
+        scores = np.full(len(pairs), model.get("intercept", 0), np.float32)
+        order = np.arange(len(pairs)) if times is None else np.argsort(times)
+        for start in range(0, len(pairs) * ("roots" in model), AT_ONCE):
+            rows = order[start : start + AT_ONCE]
+            columns = self.describe(pairs[rows], None if times is None else times[rows])
+            scores[rows] = ranker_scores(model, np.array([*columns.values()]).T)
+        return scores
 
     def _names(self) -> list[str]:
         ends = [f"{e}_{kind}" for e in ("source", "target") for kind in ("sent", "received", "met")]

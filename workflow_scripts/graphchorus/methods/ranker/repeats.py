@@ -9,10 +9,10 @@ from graphchorus.common.arrays import Arrays, Floats, Pairs
 from graphchorus.graph.cuts import Cut
 from graphchorus.graph.graph import Graph
 from graphchorus.methods.ranker.history import History, extent
-from graphchorus.methods.ranker.learning import fit_ranker, ranker_scores
+from graphchorus.methods.ranker.learning import fit_ranker
 
 BOOSTING = {"learning_rate": 0.08, "num_leaves": 12, "max_depth": 6, "min_data_in_leaf": 40}
-TREES, MOST_REPEATS, PER_REPEAT, AT_ONCE = 60, 10_000, 5, 200_000
+TREES, MOST_REPEATS, PER_REPEAT = 60, 10_000, 5
 
 
 def fit_repeats(cuts: Sequence[Cut], rng: np.random.Generator) -> Arrays:
@@ -36,8 +36,4 @@ def repeat_odds(graph: Graph, model: Arrays, pairs: Pairs, memory: dict[str, Any
     if "history" not in memory:
         memory["history"] = History(graph, extent(graph))
     history: History = memory["history"]
-    scores = np.full(len(pairs), model["intercept"], np.float32)
-    for start in range(0, len(pairs) * ("roots" in model), AT_ONCE):
-        columns = history.describe(pairs[start : start + AT_ONCE])
-        scores[start : start + AT_ONCE] = ranker_scores(model, np.array([*columns.values()]).T)
-    return scores
+    return history.scores(model, pairs)

@@ -26,13 +26,13 @@ class Recency:
 
     def __init__(self, graph: Graph) -> None:
         self.history, self.kinds = History(graph, extent(graph)), TypedGraph.of(graph).kinds
-        times, answers = graph.times, all_answers(graph, graph.listed_triples)
-        later = np.resize(
-            1 - np.searchsorted(np.sort(times), times, "right") / len(times), len(answers)
-        )
+        assert graph.rows is not None
+        answers = all_answers(graph, graph.listed_triples)
         cells, shape = tuple(answers[:, 1:].T), (self.kinds + 1, graph.n_nodes)
         self.activity = [
-            sparse.csr_array((0.5 ** (later / each), cells), shape, np.float32)
+            sparse.csr_array(
+                (np.resize(graph.rows.decay(each), len(answers)), cells), shape, np.float32
+            )
             for each in HALF_LIVES
         ]
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from graphchorus.methods.ranker.history import History
 
 BOOSTING = {"learning_rate": 0.08, "num_leaves": 24, "max_depth": 7, "feature_fraction": 0.3}
-PER_EVENT, AT_ONCE = 4, 200_000
+PER_EVENT = 4
 
 
 class NextEvent(TimedScorer):
@@ -60,15 +60,8 @@ class NextEvent(TimedScorer):
 
     def score_at(self, graph: Graph, model: Arrays, pairs: Pairs, times: Floats | None) -> Floats:
         from graphchorus.methods.ranker.history import History
-        from graphchorus.methods.ranker.learning import ranker_scores
 
-        history, scores = History(graph, model["extent"]), np.zeros(len(pairs), np.float32)
-        order = np.arange(len(pairs)) if times is None else np.argsort(times)
-        for start in range(0, len(pairs) * ("roots" in model), AT_ONCE):
-            rows = order[start : start + AT_ONCE]
-            columns = history.describe(pairs[rows], None if times is None else times[rows])
-            scores[rows] = ranker_scores(model, np.array([*columns.values()]).T)
-        return scores
+        return History(graph, model["extent"]).scores(model, pairs, times)
 
     def _examples(
         self, history: History, rng: np.random.Generator

@@ -8,7 +8,6 @@ from graphchorus.methods.base import EdgeClassifier
 from graphchorus.methods.variants import Variants
 from graphchorus.steps.datasets import Dataset
 from graphchorus.steps.step import Chosen
-from graphchorus.steps.views import View
 from graphchorus.tasks.base.config import Effort, ExperimentConfig, PredictConfig
 from graphchorus.tasks.base.effort import DefaultMethods
 from graphchorus.tasks.base.model import Model
@@ -19,8 +18,7 @@ from graphchorus.tasks.edge_labels.model import EdgeModel
 from graphchorus.tasks.edge_labels.predict import LabelListedPairs, PredictEdgeLabels
 from graphchorus.tasks.links.read_list import plan_list
 from graphchorus.tasks.nodes.classification import Classification
-from graphchorus.tasks.nodes.folds import FOLDS, FoldOfNodes
-from graphchorus.tasks.nodes.holdout import Labelling, SplitLabels
+from graphchorus.tasks.nodes.holdout import Labelling
 from graphchorus.tasks.nodes.splits import FractionNodes, NodeSplit, PerClassNodes
 
 
@@ -87,9 +85,6 @@ class EdgeLabels(Classification):
             self._prediction(dataset).answers,
         )
         return self.plan_model(dataset, lambda spec: [v.parts_of(spec) for v in views], answers)
-
-    def _folds(self, dataset: Dataset) -> list[tuple[SplitLabels, View]]:
-        return [self.holdout(dataset, FoldOfNodes(fold=k), self.seeds[0]) for k in range(FOLDS)]
 
     def _prediction(self, dataset: Dataset) -> PredictEdgeLabels:
         specs, folds = self.contenders(dataset), self._folds(dataset)

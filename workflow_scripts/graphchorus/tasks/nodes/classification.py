@@ -17,6 +17,7 @@ from graphchorus.tasks.base.task import Task, cost_of_tables
 from graphchorus.tasks.nodes.censoring import CensorGraph
 from graphchorus.tasks.nodes.choice import ChooseByMetric
 from graphchorus.tasks.nodes.evaluate import EvaluateLabels
+from graphchorus.tasks.nodes.folds import FOLDS, FoldOfNodes
 from graphchorus.tasks.nodes.holdout import Labelling, SplitLabels
 from graphchorus.tasks.nodes.splits import NodeSplit, TimeNodes
 
@@ -59,6 +60,9 @@ class Classification(Task[NodeSplit]):
 
     def evaluator(self, dataset: Dataset, **fields: Any) -> EvaluateLabels:
         return EvaluateLabels(graph=dataset.structure, **fields)
+
+    def _folds(self, dataset: Dataset) -> list[tuple[SplitLabels, View]]:
+        return [self.holdout(dataset, FoldOfNodes(fold=k), self.seeds[0]) for k in range(FOLDS)]
 
     def holdout(self, dataset: Dataset, split: NodeSplit, seed: int) -> tuple[SplitLabels, View]:
         step = self.splitter(split)(

@@ -11,7 +11,6 @@ from graphchorus.methods.base import Classifier, Method, reads_features
 from graphchorus.methods.registry import CORE_MEMBERS, MethodSpec
 from graphchorus.steps.datasets import Dataset
 from graphchorus.steps.step import Chosen
-from graphchorus.steps.views import View
 from graphchorus.tasks.base.config import Effort, PredictConfig
 from graphchorus.tasks.base.effort import DefaultMethods, cost_of_a_fit
 from graphchorus.tasks.base.model import Model
@@ -19,8 +18,7 @@ from graphchorus.tasks.base.prediction import Prediction
 from graphchorus.tasks.base.saving import SaveModel
 from graphchorus.tasks.base.task import cost_of_tables
 from graphchorus.tasks.nodes.classification import Classification
-from graphchorus.tasks.nodes.folds import FOLDS, FoldOfNodes
-from graphchorus.tasks.nodes.holdout import SplitLabels
+from graphchorus.tasks.nodes.folds import FOLDS
 from graphchorus.tasks.nodes.model import NodeModel
 from graphchorus.tasks.nodes.predict import PredictFromFolds, PredictLabels
 from graphchorus.tasks.nodes.splits import (
@@ -127,9 +125,6 @@ class Nodes(Classification):
         views = [view for _, view in self._folds(dataset)]
         answers = self._prediction(dataset).answers
         return self.plan_model(dataset, lambda spec: [v.parts_of(spec) for v in views], answers)
-
-    def _folds(self, dataset: Dataset) -> list[tuple[SplitLabels, View]]:
-        return [self.holdout(dataset, FoldOfNodes(fold=k), self.seeds[0]) for k in range(FOLDS)]
 
     def _prediction(self, dataset: Dataset) -> PredictFromFolds:
         specs, folds = self.contenders(dataset), self._folds(dataset)
