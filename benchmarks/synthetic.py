@@ -1,6 +1,7 @@
 """Large graphs as users' files, with hubs, communities and shuffled text ids.
 
-Run as `python -m benchmarks.synthetic KIND EDGES FOLDER [SEED]`. Seeds from 100 are for development.
+Run as `python -m benchmarks.synthetic KIND EDGES FOLDER [SEED]`.
+Development takes seeds from 100.
 """
 
 import sys

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from graphchorus.common.arrays import Arrays, Bools, Floats, Ints, Pairs
+from graphchorus.common.arrays import Arrays, Bools, Floats, Ints, Pairs, distinct, places_in
 from graphchorus.common.errors import InputError, suggest
 from graphchorus.common.notebooks import first_few, html_table
 from graphchorus.graph.rows import Rows
@@ -107,10 +107,11 @@ class Graph:
         empty = cls(n_nodes, np.empty((0, 2), np.int64), np.empty(0), **fields)
         pairs = np.asarray(pairs, np.int64).reshape(-1, 2)
         proper = pairs[:, 0] != pairs[:, 1]
-        codes, edge_of_row = np.unique(empty.encode(pairs[proper]), return_inverse=True)
-        merged = np.ones(len(codes))
-        if weights is not None:
-            merged[:] = np.bincount(edge_of_row, np.asarray(weights)[proper], len(codes))
+        if weights is None:
+            codes = distinct(empty.encode(pairs)[proper])
+            return replace(empty, edges=empty.decode(codes), weights=np.ones(len(codes)))
+        codes, edge_of_row = np.unique(empty.encode(pairs)[proper], return_inverse=True)
+        merged = np.bincount(edge_of_row, np.asarray(weights)[proper], len(codes)).astype(float)
         return replace(empty, edges=empty.decode(codes), weights=merged)
 
     def structure(self, **changes: Any) -> Self:
@@ -152,18 +153,27 @@ class Graph:
 
     def without(self, pairs: Ints) -> Self:
         """The same nodes, with these edges and their rows hidden."""
-        hidden = self.encode(pairs)
-        kept = ~np.isin(self.encode(self.edges), hidden)
-        rows = self.rows and self.rows[~np.isin(self.encode(self.rows.pairs), hidden)]
-        return self.structure(edges=self.edges[kept], weights=self.weights[kept], rows=rows)
+        kept = ~self.marked(pairs)
+        rows = (
+            self.rows and self.rows[kept[places_in(self._edge_codes, self.encode(self.rows.pairs))]]
+        )
+        # Equal weights need no copy.
+        weights = self.weights[kept] if self.weighted else self.weights[: kept.sum()]
+        return self.structure(edges=self.edges.compress(kept, axis=0), weights=weights, rows=rows)
+
+    def marked(self, pairs: Ints) -> Bools:
+        """Which edges are among these pairs."""
+        codes, marks = np.sort(self.encode(pairs)), np.zeros(len(self.edges), bool)
+        places = np.searchsorted(self._edge_codes, codes)
+        marks[places[self._edge_codes[places] == codes]] = True
+        return marks
 
     def including(self, pairs: Ints) -> Self:
         """The same nodes, with those of `pairs` that are not yet edges added at weight 1."""
         added = self.only(pairs[~self.has_edges(pairs)])
-        edges = np.concatenate([self.edges, added.edges])
-        order = np.argsort(self.encode(edges))
-        weights = np.concatenate([self.weights, added.weights])
-        return self.structure(edges=edges[order], weights=weights[order])
+        places = np.searchsorted(self._edge_codes, self.encode(added.edges))
+        edges = np.insert(self.edges, places, added.edges, axis=0)
+        return self.structure(edges=edges, weights=np.insert(self.weights, places, 1))
 
     def subgraph(self, nodes: Ints) -> Self:
         """These nodes, numbered in this order, and the edges among them."""
@@ -200,19 +210,26 @@ class Graph:
         A third column holds relations.
         """
         u, v, *relations = np.asarray(pairs, np.int64).T
-        if not self.directed:
-            u, v = np.minimum(u, v), np.maximum(u, v)
-        codes = u * self.n_nodes + v
+        if self.directed:
+            codes = u * self.n_nodes
+        else:
+            # This is min × n + max, with one array in place of four.
+            codes = np.minimum(u, v)
+            codes *= self.n_nodes - 1
+            codes += u
+        codes += v
         return np.asarray(codes + relations[0] * self.n_nodes**2 if relations else codes)
 
     def decode(self, codes: Ints) -> Pairs:
-        return np.column_stack(np.divmod(codes, self.n_nodes)).astype(np.int64, copy=False)
+        pairs = np.empty((len(codes), 2), np.int64)
+        np.divmod(codes, self.n_nodes, out=(pairs[:, 0], pairs[:, 1]))
+        return pairs
 
     def has_edges(self, pairs: Ints) -> Bools:
         """With a third column, under those very relations."""
         codes = self.encode(pairs)
         known = self._edge_codes if np.shape(pairs)[1] == 2 else self.triple_codes
-        return np.asarray(known[np.searchsorted(known, codes)] == codes)
+        return np.asarray(known[places_in(known, codes)] == codes)
 
     @property
     def listed_triples(self) -> Pairs:
@@ -224,7 +241,7 @@ class Graph:
     @cached_property
     def triple_codes(self) -> Ints:
         """Distinct and sorted. A last one exceeds every code."""
-        return np.append(np.unique(self.encode(self.listed_triples)), np.iinfo(np.int64).max)
+        return np.append(distinct(self.encode(self.listed_triples)), np.iinfo(np.int64).max)
 
     @cached_property
     def adjacency(self) -> sparse.csr_array:
@@ -232,13 +249,22 @@ class Graph:
 
         Direction is ignored: the weights of a → b and b → a add up.
         """
-        one_way = self.one_way()
-        return (one_way + one_way.T).sorted_indices()
+        one_way = self.one_way(None if self.weighted else np.ones(len(self.edges), np.int8))
+        both = one_way + one_way.T
+        both.data = both.data.astype(self.weights.dtype, copy=False)
+        return both
 
-    def one_way(self) -> sparse.csr_array:
-        """The weights as a matrix with one entry for each row of `edges`."""
-        u, v = self.edges.astype(np.int32).T
-        return sparse.csr_array((self.weights, (u, v)), shape=(self.n_nodes, self.n_nodes))
+    def one_way(self, values: NDArray[Any] | None = None) -> sparse.csr_array:
+        """The weights, or these values, as a matrix with one entry for each row of `edges`."""
+        sizes = np.bincount(self.edges[:, 0], minlength=self.n_nodes)
+        starts = np.append(0, sizes.cumsum()).astype(np.int32)
+        values = self.weights.copy() if values is None else values
+        contents = values, self.edges[:, 1].astype(np.int32), starts
+        return sparse.csr_array(contents, shape=(self.n_nodes, self.n_nodes))
+
+    @cached_property
+    def weighted(self) -> bool:
+        return bool(np.any(self.weights != 1))
 
     @cached_property
     def degrees(self) -> Ints:
@@ -248,7 +274,10 @@ class Graph:
     @cached_property
     def _edge_codes(self) -> Ints:
         # The last entry exceeds every code, so that a search always lands inside the array.
-        return np.append(self.encode(self.edges), self.n_nodes**2)
+        codes = np.full(len(self.edges) + 1, self.n_nodes**2)
+        np.multiply(self.edges[:, 0], self.n_nodes, out=codes[:-1])
+        codes[:-1] += self.edges[:, 1]
+        return codes
 
     @cached_property
     def id_values(self) -> NDArray[Any]:
@@ -320,7 +349,7 @@ class Graph:
             public_links=len(np.unique(parts)),
             public_negatives=int((roles >= 0).sum() // max((roles == LINK).sum(), 1)),
             multi_label=self.multi_label,
-            weighted=bool(np.any(self.weights != 1)),
+            weighted=self.weighted,
             directed=self.directed,
             bipartite=self.sides is not None,
             timed=self.timed,
@@ -333,7 +362,7 @@ class Graph:
         """One for each distinct (source, relation, target); without relations, for each edge."""
         if self.rows is None or self.rows.relations is None:
             return self.weights
-        edges = np.searchsorted(self._edge_codes, self.encode(self.rows.pairs))
+        edges = places_in(self._edge_codes, self.encode(self.rows.pairs))
         codes = self.rows.relations * len(self.edges) + edges
         triples, triple_of_row = np.unique(codes, return_inverse=True)
         return self.rows.merged_weights(triple_of_row, len(triples))

@@ -23,7 +23,7 @@ def compressed(graph: Graph) -> Graph:
 
 
 def _cap_and_power(graph: Graph) -> tuple[float, float] | None:
-    if not len(graph.edges):
+    if not graph.weighted:
         return None
     ends = graph.edges.ravel()
     counts = np.bincount(ends)

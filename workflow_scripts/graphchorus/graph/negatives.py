@@ -32,7 +32,9 @@ def nodes_to_learn_from(graph: Graph, rng: np.random.Generator | None = None) ->
 def count_non_edges(graph: Graph, among: Bools | None = None) -> int:
     among = nodes_to_learn_from(graph) if among is None else among
     first, second = possible_ends(graph, among)
-    edges = int(among[graph.edges].all(axis=1).sum())
+    edges = len(graph.edges)
+    if graph.degrees[~among].any():
+        edges = int(np.count_nonzero(among[graph.edges[:, 0]] & among[graph.edges[:, 1]]))
     if graph.sides is not None:
         return len(first) * len(second) - edges
     ordered = len(first) * (len(first) - 1)
