@@ -129,7 +129,7 @@ def test_attributes_predict_links_that_no_path_does(kind):
 def test_links_and_non_edges_are_drawn_as_often_as_their_offsets_allow_for(graph, share):
     rng, links = np.random.default_rng(0), graph.edges[::5][:4]
     candidates = Candidates(per_node=2).fit(graph.without(links), Context(rng))
-    samples = [draw_sample(graph, links, candidates, share, rng) for _ in range(1500)]
+    samples = [draw_sample(graph, links, candidates, share, len(links), rng) for _ in range(1500)]
     pairs, linked, _, offsets = map(np.concatenate, zip(*samples, strict=True))
     codes, first, counts = np.unique(graph.encode(pairs), return_index=True, return_counts=True)
     proposed, others = np.isin(codes, graph.encode(candidates["pairs"])), ~linked[first]
@@ -150,7 +150,7 @@ def test_hard_negatives_still_leave_distant_pairs_last():
 
 
 def test_rows_that_are_cut_short_keep_scores_symmetric_and_blind_to_numbering(monkeypatch):
-    monkeypatch.setattr(Limits, "on", lambda graph: Limits(fanout=2, reach=2))
+    monkeypatch.setattr(Limits, "on", lambda *_: Limits(fanout=2, reach=2))
     rng = np.random.default_rng(0)
     leaves = [rng.choice(np.arange(20, 420), 100, replace=False) for _ in range(20)]
     edges = np.column_stack([np.arange(20).repeat(100), np.concatenate(leaves)])

@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from graphchorus.common.arrays import Floats, Pairs
+from graphchorus.common.arrays import Floats, Pairs, distinct
 from graphchorus.graph.graph import Graph
 
 
@@ -43,7 +43,7 @@ def first_times(graph: Graph, links: Pairs) -> Floats:
 
 def usual_gap(times: Floats) -> float:
     """Between distinct times."""
-    gaps = np.diff(np.unique(times))
+    gaps = np.diff(distinct(times))
     return float(np.median(gaps)) if len(gaps) else 0.0
 
 

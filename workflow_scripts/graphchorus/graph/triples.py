@@ -39,7 +39,11 @@ def triples_of(graph: Graph) -> Pairs:
 
 
 def are_among(graph: Graph, links: Ints, others: Ints) -> Bools:
-    return np.isin(graph.encode(links), graph.encode(others))
+    known, codes = (
+        np.append(np.sort(graph.encode(others)), np.iinfo(np.int64).max),
+        graph.encode(links),
+    )
+    return np.asarray(known[places_in(known, codes)] == codes)
 
 
 def without_triples(graph: Graph, triples: Ints) -> Graph:

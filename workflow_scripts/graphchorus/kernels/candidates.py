@@ -6,20 +6,20 @@ from graphchorus.common.arrays import Bools, Floats, Ints
 from graphchorus.kernels.jit import kernel
 
 
-@kernel()
+@kernel(nogil=True)
 def nearest_unlinked(
-    indptr: Ints, indices: Ints, side: Bools, cap: int, fanout: int, frontier: int
+    indptr: Ints, indices: Ints, side: Bools, nodes: Ints, cap: int, fanout: int, frontier: int
 ) -> Ints:
-    """Nodes × `cap`: the non-neighbours with the most P² + P³, padded with −1.
+    """`nodes` × `cap`: the non-neighbours with the most P² + P³, padded with −1.
 
     P steps to a uniform neighbour. Where `side` is not all false, only the other side counts.
     The work for a node is bounded: a step takes a row's first `fanout` entries, and the third
     step starts from the best `frontier` nodes. Ties follow the rows' order, so shuffle them.
     """
     n_nodes, bipartite = len(indptr) - 1, side.any()
-    found = np.full((n_nodes, cap), -1, np.int32)
+    found = np.full((len(nodes), cap), -1, np.int32)
     mass, reached = np.zeros(n_nodes), np.empty(n_nodes, np.int32)
-    for u in range(n_nodes):
+    for k, u in enumerate(nodes):
         neighbours = indices[indptr[u] : indptr[u + 1]]
         first = neighbours[:fanout]
         count = _spread(indptr, indices, first, np.ones(len(first)), fanout, mass, reached, 0)
@@ -34,7 +34,7 @@ def nearest_unlinked(
                 if side[v] == side[u]:
                     mass[v] = 0
         best = _best(reached[:count], mass, cap)
-        found[u, : len(best)] = best
+        found[k, : len(best)] = best
         mass[reached[:count]] = 0
     return found
 

@@ -54,7 +54,7 @@ class State(NamedTuple):
     """From the start of each node's row, the slots of its latest partners."""
 
 
-@kernel()
+@kernel(nogil=True)
 def describe_in_time(
     events: Events, state: State, done: int, pairs: Pairs, earlier: Ints, now: Floats, reach: Floats
 ) -> Floats:

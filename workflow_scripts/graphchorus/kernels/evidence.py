@@ -6,7 +6,7 @@ from graphchorus.common.arrays import Floats, Ints, Pairs
 from graphchorus.kernels.jit import kernel
 
 
-@kernel()
+@kernel(nogil=True)
 def joining_nodes(
     indptr: Ints, indices: Ints, pairs: Pairs, most: int
 ) -> tuple[Ints, Ints, Ints, Ints]:

@@ -22,7 +22,7 @@ BY_LINKS = (
 BY_VECTORS = ("best", "best_three", "mean", "mean_fourth_power")
 
 
-@kernel(fastmath=True)
+@kernel(fastmath=True, nogil=True)
 def likeness_by_links(indptr: Ints, indices: Ints, pairs: Pairs, fanout: int) -> Floats:
     """Pairs × `BY_LINKS`. It is fastest when pairs with the same u follow each other.
 
@@ -69,7 +69,7 @@ def likeness_by_links(indptr: Ints, indices: Ints, pairs: Pairs, fanout: int) ->
     return found
 
 
-@kernel(fastmath=True)
+@kernel(fastmath=True, nogil=True)
 def likeness_by_vectors(
     indptr: Ints, indices: Ints, vectors: Floats, pairs: Pairs, fanout: int
 ) -> Floats:
@@ -88,7 +88,7 @@ def likeness_by_vectors(
     return found
 
 
-@kernel(fastmath=True)
+@kernel(fastmath=True, nogil=True)
 def products(left: Floats, right: Floats, pairs: Pairs) -> Floats:
     """left[u] · right[v] for each pair (u, v)."""
     found = np.empty(len(pairs), np.float32)

@@ -38,7 +38,7 @@ PATHS, ALLOCATION, TWO_STEPS, ONE_STEP = range(4)
 """The table that u spreads into holds its rows of C, R, P² and P."""
 
 
-@kernel()
+@kernel(nogil=True)
 def short_paths(
     indptr: Ints, indices: Ints, chances: Floats, pairs: Pairs, fanout: int, reach: int
 ) -> Floats:
@@ -130,7 +130,7 @@ def _between(
     return (*shared, paths_3, allocation_3, walks_3, cosines, squares, best, covered)
 
 
-@kernel()
+@kernel(nogil=True)
 def triads(indptr: Ints, indices: Ints, kinds: Ints, pairs: Pairs, reach: int) -> Floats:
     """Pairs × 3 × 3: Σ 1 / √dₓ over shared x, by the `kinds` (0 to 2) of the arcs u–x and v–x.
 

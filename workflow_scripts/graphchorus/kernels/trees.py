@@ -9,7 +9,7 @@ BLOCK = 128
 """Rows that descend a tree together, so that the processor need not wait for any one of them."""
 
 
-@kernel()
+@kernel(nogil=True)
 def sum_of_leaves(
     x: Floats,
     roots: Ints,

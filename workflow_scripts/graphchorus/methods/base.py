@@ -8,8 +8,9 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Annotated, Any, ClassVar, Literal, TypeAlias
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from pydantic import BeforeValidator, Field
@@ -99,6 +100,17 @@ class Context:
         return [self.inputs[f"{group}_{k}"][array] for k in range(count)]
 
 
+class Shard(NamedTuple):
+    """One of several shares of some work, which jobs on different machines can take."""
+
+    number: int = 0
+    total: int = 1
+
+    def of(self, count: int) -> slice:
+        """Its run of so many items."""
+        return slice(count * self.number // self.total, count * (self.number + 1) // self.total)
+
+
 class Component(Settings):
     """What a config can name."""
 
@@ -185,6 +197,24 @@ class Method(Component):
     def carry(self, graph: Graph, fitted: Arrays, context: Context) -> Arrays:
         """Its result on a newer graph, without training. `graph.origin` is the fitted one."""
         return fitted
+
+
+class Divisible(Method):
+    """Its fit can be cut into shards. However many there are, `gather` gives the same bytes."""
+
+    @abstractmethod
+    def most_shards(self) -> int: ...
+
+    @abstractmethod
+    def fit_shard(self, graph: Graph, shard: Shard, context: Context) -> Arrays: ...
+
+    @abstractmethod
+    def gather(self, graph: Graph, shards: Iterable[Arrays], context: Context) -> Arrays:
+        """The result of `fit`. Its random stream starts where each shard's did."""
+
+    def fit(self, graph: Graph, context: Context) -> Arrays:
+        whole = self.fit_shard(graph, Shard(), replace(context, rng=deepcopy(context.rng)))
+        return self.gather(graph, [whole], context)
 
 
 def reads_features(uses: frozenset[str]) -> bool:
@@ -309,6 +339,8 @@ class LinkScorer(Method):
     """Scores pairs of nodes: the higher, the likelier a link. One that learns overrides `fit`."""
 
     rule = "fit_link_model"
+    scores_in_shards: ClassVar[bool] = False
+    """Whether a pair's score has the same bytes beside any other pairs, and is slow to get."""
 
     def fit(self, graph: Graph, context: Context) -> Arrays:
         """Fit the model that `score` gets."""

@@ -1,6 +1,6 @@
 """The one way in which a method is called, by a step or by a fitted model."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
@@ -18,11 +18,13 @@ from graphchorus.methods.answering import Answers, TripleScorer, answers_by
 from graphchorus.methods.base import (
     Classifier,
     Context,
+    Divisible,
     EdgeClassifier,
     Embedder,
     LinkCombiner,
     LinkScorer,
     Method,
+    Shard,
 )
 from graphchorus.methods.top_targets import top_targets
 
@@ -47,6 +49,17 @@ class Call:
         """Its result and its notes."""
         graph, context = self.arguments()
         return self._checked(self.method.fit(graph, context)), context.notes
+
+    def fit_shard(self, shard: Shard) -> Arrays:
+        assert isinstance(self.method, Divisible)
+        graph, context = self.arguments()
+        return self.method.fit_shard(graph, shard, context)
+
+    def gather(self, shards: Iterable[Arrays]) -> tuple[Arrays, dict[str, Any]]:
+        """What `fit` gives."""
+        assert isinstance(self.method, Divisible)
+        graph, context = self.arguments()
+        return self._checked(self.method.gather(graph, shards, context)), context.notes
 
     def carry(self, fitted: Arrays) -> Arrays:
         graph, context = self.arguments()

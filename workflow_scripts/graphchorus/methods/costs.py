@@ -9,6 +9,9 @@ from graphchorus.graph.stats import GraphStats
 
 MOST_HOURS = 12
 """The limit on a job whose time grows faster than the graph."""
+LARGE_EDGES = 2_000_000
+"""From this many edges, links are ranked by what lies near them, and work is cut for threads."""
+THREADS = 8
 
 
 class Cost(NamedTuple):

@@ -36,6 +36,9 @@ class Chorus(ByRole):
     trees: int | None = Field(None, gt=0)
     """For links, as in `boosted_pairs`."""
 
+    local: bool | None = None
+    """For links, as in `boosted_pairs`."""
+
     @classmethod
     def plays(cls, role: type[Method]) -> bool:
         return role in (LinkScorer, Classifier, Regressor)
@@ -45,7 +48,7 @@ class Chorus(ByRole):
 
     def method_for(self, role: type[Method]) -> Method | None:
         if role is LinkScorer:
-            return LinkChorus(objective=self.objective, max_links=self.max_links, trees=self.trees)
+            return LinkChorus(**self.model_dump(exclude={"members"}))
         if role is Regressor:
             return ValueChorus()
         return LabelChorus() if role is Classifier else None

@@ -1,11 +1,13 @@
 """The pairs worth scoring, out of all that are not linked."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 from pydantic import Field
 
 from graphchorus.common.arrays import Arrays, Bools, Ints, Pairs
+from graphchorus.common.seeding import scrambled
+from graphchorus.evaluation.top_lists import LISTED
 from graphchorus.graph.ends import Ends, source_first
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.negatives import (
@@ -16,8 +18,8 @@ from graphchorus.graph.negatives import (
 )
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.activity import activity
-from graphchorus.methods.base import Context, LinkScorer, Method
-from graphchorus.methods.costs import Cost
+from graphchorus.methods.base import Context, Divisible, LinkScorer, Shard
+from graphchorus.methods.costs import LARGE_EDGES, THREADS, Cost
 from graphchorus.methods.fitted import Fitted
 from graphchorus.methods.scorers.als import Als
 from graphchorus.methods.scorers.ease import Ease
@@ -25,16 +27,18 @@ from graphchorus.methods.scorers.gf_cf import GfCf
 from graphchorus.methods.top_targets import ALL_PAIRS, sampled_sources, top_targets
 from graphchorus.methods.vectors import unit_rows
 
-MAX_PAIRS = 3_000_000
-"""On a large graph the cap per node shrinks to stay near this, though never below 3."""
+MAX_PAIRS, MAX_TWO_MODE_PAIRS = 3_000_000, 16_000_000
+"""The cap for each node shrinks to stay near this, though never below 3."""
 FANOUT, FRONTIER = 256, 32
+LARGE_FANOUT, LARGE_FRONTIER = 64, 8
+PIECES = 32
 ACTIVITIES = ((0.01, False), (0.05, True))
 """Two ways to find the most active nodes: a half-life, and whether only first meetings count."""
 LESSER = 5
 """A retriever that only adds to the main ones proposes this many times fewer."""
 
 
-class Candidates(Method):
+class Candidates(Divisible):
     """The union of what the retrievers propose: `pairs`, each with the best of its `ranks` there.
 
     Walks of two or three steps give each node the non-neighbours that they reach most often. On a
@@ -42,6 +46,8 @@ class Candidates(Method):
     like it and its neighbours. A directed graph adds the reverse of every one-way edge, and
     proposes each pair both ways. A forecast adds pairs of the most active nodes. A graph small
     enough gives all non-edges between linked nodes.
+
+    They come in a random order. On a large graph they come by community, which describes faster.
     """
 
     rule = "propose_candidates"
@@ -60,35 +66,85 @@ class Candidates(Method):
             return min(
                 stats.non_edges, self.per_node * (2 * stats.sources + stats.targets // LESSER)
             )
+        if stats.bipartite and stats.edges >= LARGE_EDGES:
+            return self._of_a_source(stats.sources) * stats.sources + MAX_PAIRS * stats.timed // 3
+        nearby = self._cap(stats.nodes) * stats.nodes
         lists = (1 + stats.directed) * (1 + stats.timed / 2)
-        return min(stats.non_edges, int(self._cap(stats.nodes) * stats.nodes * lists))
+        return min(
+            stats.non_edges, int(nearby * lists) + stats.directed * min(stats.edges, MAX_PAIRS)
+        )
 
     def cost(self, stats: GraphStats) -> Cost:
         count, compared = self.count(stats), min(stats.nodes**2, ALL_PAIRS) * bool(stats.features)
+        if stats.edges >= LARGE_EDGES:
+            seconds = stats.nodes / 2.5e5 + stats.edges / 5e6 + count / 2e6
+            return Cost(250 + stats.edges / 25_000 + count / 12_000, seconds, THREADS)
         seconds = 0.3 + stats.nodes / 10**5 + count / 3e6 + compared / 3e8
         return Cost.for_size(stats).plus(count / 10_000, seconds)
 
-    def fit(self, graph: Graph, context: Context) -> Arrays:
-        rng, lists = context.rng, dict(context.inputs)
-        found = [*self._lists(graph, lists, rng)]
-        pairs, ranks = (np.concatenate([own[k] for own in found]) for k in ("pairs", "ranks"))
-        if graph.directed and graph.sides is None:
-            pairs = np.concatenate([pairs, pairs[:, ::-1], graph.edges[:, ::-1]])
-            ranks = np.concatenate([ranks, ranks, np.zeros(len(graph.edges), ranks.dtype)])
-        order = np.argsort(ranks, kind="stable")
-        codes, first = np.unique(graph.encode(source_first(graph, pairs))[order], return_index=True)
-        pairs, ranks = source_first(graph, graph.decode(codes)), ranks[order[first]]
-        kept = rng.permutation(np.flatnonzero(are_listable(graph, pairs)))
-        return {"pairs": pairs[kept], "ranks": ranks[kept].astype(np.int32)}
+    def most_shards(self) -> int:
+        return 1 if self.asks_members else MAX_PAIRS
 
-    def _lists(
-        self, graph: Graph, given: dict[str, Arrays], rng: np.random.Generator
+    def fit_shard(self, graph: Graph, shard: Shard, context: Context) -> Arrays:
+        """What the walks from its share of the nodes propose."""
+        from graphchorus.kernels.candidates import nearest_unlinked
+        from graphchorus.kernels.neighbourhoods import communities, rows_in_order
+        from graphchorus.kernels.thread_pool import ThreadPool
+
+        asked, retrieved = _given(context.inputs)
+        if asked is not None and retrieved:
+            return {"pairs": graph.edges[:0], "ranks": np.empty(0, np.int32)}
+        # Shuffling each row, and not the nodes, keeps whatever locality the numbering has.
+        a, order = graph.adjacency, context.rng.permutation(graph.n_nodes)
+        indptr, indices = (x.astype(np.int32, copy=False) for x in (a.indptr, a.indices))
+        rows = indptr, rows_in_order(indptr, indices, np.empty(0, np.float32), order)[0]
+        side = np.zeros(len(order), bool) if graph.sides is None else graph.sides
+        nodes, cap = np.arange(graph.n_nodes) if asked is None else asked, self._cap(graph.n_nodes)
+        large = len(graph.edges) >= LARGE_EDGES
+        if retrieved:
+            nodes, cap = nodes[side], max(self.per_node // LESSER, 3)
+        elif large and graph.sides is not None:
+            nodes, cap = nodes[~side[nodes]], self._of_a_source(int((~side).sum()))
+        if large and asked is None:
+            nodes = nodes[np.argsort(communities(*rows)[nodes], kind="stable")]
+        nodes, pieces = nodes[shard.of(len(nodes))], PIECES if large else 1
+        limits = (LARGE_FANOUT, LARGE_FRONTIER) if large else (FANOUT, FRONTIER)
+        with ThreadPool(pieces) as pool:
+            found = np.vstack(
+                pool.map(
+                    lambda own: nearest_unlinked(*rows, side, own, cap, *limits),
+                    np.array_split(nodes, pieces),
+                )
+            )
+        owners, ranks = np.nonzero(listed := found >= 0)
+        # A target's best source need not stand high in that source's own list.
+        return {
+            "pairs": np.column_stack([nodes.astype(np.int32)[owners], found[listed]]),
+            "ranks": ranks.astype(np.int32) + bool(retrieved) * self.per_node,
+        }
+
+    def gather(self, graph: Graph, shards: Iterable[Arrays], context: Context) -> Arrays:
+        rng, (asked, retrieved) = context.rng, _given(context.inputs)
+        if asked is None or not retrieved:
+            rng.permutation(graph.n_nodes)  # The shards have used this draw.
+        found = [{k: own[k][own["scores"] > 0] for k in ("pairs", "ranks")} for own in retrieved]
+        found += [*shards, *self._further(graph, asked, rng)]
+        pairs, ranks = (np.concatenate([own[k] for own in found]) for k in ("pairs", "ranks"))
+        del found
+        if graph.directed and graph.sides is None:
+            returned = _likeliest_returned(graph, asked)[:, ::-1]
+            pairs = np.concatenate([pairs, pairs[:, ::-1], returned])
+            ranks = np.concatenate([ranks, ranks, np.zeros(len(returned), ranks.dtype)])
+        rows = _best_of_each(graph.encode(pairs := source_first(graph, pairs)), ranks)
+        rows = rows[are_listable(graph, pairs[rows])]
+        rows = np.sort(rows) if len(graph.edges) >= LARGE_EDGES else rng.permutation(rows)
+        pairs = source_first(graph, graph.decode(graph.encode(pairs[rows])))
+        return {"pairs": pairs, "ranks": ranks[rows].astype(np.int32)}
+
+    def _further(
+        self, graph: Graph, asked: Ints | None, rng: np.random.Generator
     ) -> Iterator[Arrays]:
-        asked, linked = given.pop("asked", {}).get("nodes"), graph.degrees > 0
-        for own in given.values():
-            yield {name: own[name][own["scores"] > 0] for name in ("pairs", "ranks")}
-        if asked is None:
-            yield self._nearby(graph, bool(given), rng)
+        linked = graph.degrees > 0
         if graph.forecasts:
             yield from self._active(graph, rng)
         if graph.features is not None:
@@ -100,26 +156,16 @@ class Candidates(Method):
     def _cap(self, n_nodes: int) -> int:
         return min(self.per_node, max(MAX_PAIRS // n_nodes, 3))
 
-    def _nearby(self, graph: Graph, only_targets: bool, rng: np.random.Generator) -> Arrays:
-        from graphchorus.kernels.candidates import nearest_unlinked
-
-        # Shuffling each row, and not the nodes, keeps whatever locality the numbering has.
-        order, a = rng.permutation(graph.n_nodes), graph.adjacency
-        shuffled = order[a[:, order].sorted_indices().indices].astype(np.int32)
-        side = np.zeros(len(order), bool) if graph.sides is None else graph.sides
-        cap = max(self.per_node // LESSER, 3) if only_targets else self._cap(graph.n_nodes)
-        found = nearest_unlinked(a.indptr.astype(np.int32), shuffled, side, cap, FANOUT, FRONTIER)
-        nodes, ranks = np.nonzero((found >= 0) & (side | (not only_targets))[:, None])
-        # A target's best source need not stand high in that source's own list.
-        return {
-            "pairs": np.column_stack([nodes, found[nodes, ranks]]),
-            "ranks": ranks + only_targets * self.per_node,
-        }
+    def _of_a_source(self, sources: int) -> int:
+        """On a large two-mode graph, where each source's list is the answer."""
+        return min(self.per_node, 2 * LISTED, max(MAX_TWO_MODE_PAIRS // sources, 3))
 
     def _active(self, graph: Graph, rng: np.random.Generator) -> Iterator[Arrays]:
         """The ith most active source with the jth most active target, for ij up to a bound."""
         seen = graph.degrees > 0
         budget = self._cap(graph.n_nodes) * int(seen.sum()) // len(ACTIVITIES)
+        if len(graph.edges) >= LARGE_EDGES:
+            budget = min(budget, MAX_PAIRS // 3 // len(ACTIVITIES))
         bound, ends = budget / np.log(budget + 3), possible_ends(graph, seen)
         for half_life, first_meetings in ACTIVITIES:
             levels = activity(graph, half_life, first_meetings)
@@ -154,6 +200,32 @@ class Candidates(Method):
                     yield {name: best[name][best["scores"] > 0] for name in ("pairs", "ranks")}
 
 
+def _given(inputs: Mapping[str, Arrays]) -> tuple[Ints | None, list[Arrays]]:
+    """The only nodes that propose, if not all do; and the retrievers' lists."""
+    return inputs.get("asked", {}).get("nodes"), [x for k, x in inputs.items() if k != "asked"]
+
+
+def _best_of_each(codes: Ints, ranks: Ints) -> Ints:
+    """For each distinct code in ascending order, its first row of the least rank."""
+    order = np.argsort(codes)
+    codes = codes[order]
+    starts = np.flatnonzero(np.append(True, codes[1:] != codes[:-1])[: len(codes)])
+    keys = ranks[order].astype(np.int64) * len(order) + order
+    return np.minimum.reduceat(keys, starts) % max(len(order), 1)
+
+
+def _likeliest_returned(graph: Graph, asked: Ints | None) -> Pairs:
+    """The edges; or where they are too many, those whose ends have the most mutual links."""
+    edges = graph.edges if asked is None else graph.edges[np.isin(graph.edges[:, 1], asked)]
+    if len(edges) <= MAX_PAIRS:
+        return edges
+    arcs = np.bincount(graph.edges.ravel(), minlength=graph.n_nodes)
+    shares = ((arcs - graph.degrees + 0.5) / (graph.degrees + 1)).astype(np.float32)
+    edges = edges[~graph.has_edges(edges[:, ::-1])]
+    merits = shares[edges[:, 0]] * shares[edges[:, 1]]
+    return edges[np.lexsort([scrambled(graph.encode(edges)), -merits])[:MAX_PAIRS]]
+
+
 def are_listable(graph: Graph, pairs: Pairs) -> Bools:
     """Non-edges; across two sides, with one end linked, as no backtest has two new nodes."""
     known = (graph.degrees[pairs] > 0).any(axis=1) | (graph.sides is None)
@@ -161,7 +233,7 @@ def are_listable(graph: Graph, pairs: Pairs) -> Bools:
 
 
 def proposed(proposer: Fitted, graph: Graph, asked: Ints | None = None) -> Arrays:
-    """The candidates, from fitted retrievers. It may propose only those of the `asked` sources."""
+    """The candidates, from fitted retrievers. It may propose only those of the `asked` nodes."""
     method = proposer.method
     assert isinstance(method, Candidates)
     if method.asks_members:
@@ -171,6 +243,6 @@ def proposed(proposer: Fitted, graph: Graph, asked: Ints | None = None) -> Array
         name: retriever.call(graph).top_targets(retriever.arrays, sources, method.per_node)
         for name, retriever in proposer.inputs.items()
     }
-    if inputs and asked is not None:
+    if asked is not None:
         inputs["asked"] = {"nodes": asked}
     return proposer.call(graph, inputs).fit()[0]

@@ -13,11 +13,11 @@ class Direction:
         self, graph: Graph, degrees: Degrees, limits: Limits, rng: np.random.Generator
     ) -> None:
         self.graph, self.degrees, self.limits = graph, degrees, limits
-        arcs = graph.one_way().astype(bool).astype(np.float32)
+        arcs = graph.one_way(np.ones(len(graph.edges), np.int8))
         # Each neighbour is linked to (0), linked from (1), or both (2).
-        self.kinds = (arcs + 2 * arcs.T).sorted_indices().data.astype(np.int8) - 1
-        self.low_rank = LowRank(arcs, limits.rank, rng)
-        sent, received = arcs.sum(axis=1), arcs.sum(axis=0)
+        self.kinds = (arcs + 2 * arcs.T).data - np.int8(1)
+        self.low_rank = None if limits.local else LowRank(arcs.astype(np.float32), limits.rank, rng)
+        sent, received = (arcs.sum(axis=axis).astype(np.float32) for axis in (1, 0))
         mutual = sent + received - graph.degrees
         self.nodes = {
             "sent": sent,
@@ -27,8 +27,8 @@ class Direction:
         }
 
     def describe(self, pairs: Pairs) -> Columns:
-        (source, target), step = pairs.T, self.degrees.step
-        closed = triads(step.indptr, step.indices, self.kinds, pairs, self.limits.reach)
+        (source, target), a, fit = pairs.T, self.graph.adjacency, self.low_rank
+        closed = triads(a.indptr, a.indices, self.kinds, pairs, self.limits.reach)
         return {
             "reverse": self.graph.has_edges(pairs[:, ::-1]).astype(np.float32),
             "source_is_lesser": self.degrees.lesser_first(pairs)[:, 0] == source,
@@ -36,5 +36,5 @@ class Direction:
             **{f"source_{name}": x[source] for name, x in self.nodes.items()},
             **{f"target_{name}": x[target] for name, x in self.nodes.items()},
             **{f"triad_{k}": x for k, x in enumerate(closed.reshape(-1, 9).T)},
-            **{f"arc_rebuilt_{k}": self.low_rank.entries(pairs, k) for k in self.low_rank.ranks},
+            **({f"arc_rebuilt_{k}": fit.entries(pairs, k) for k in fit.ranks} if fit else {}),
         }

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphchorus.common.arrays import Arrays, Bools, Floats, Pairs
+from graphchorus.common.arrays import Arrays, Bools, Floats, Ints, Pairs, distinct
 from graphchorus.graph.cuts import Cut, stretches
 from graphchorus.graph.ends import places_by_source, source_first
 from graphchorus.graph.graph import Graph
@@ -26,6 +26,10 @@ COLD_SHARE = 0.02
 UNIFORM_PER_LINK, HARD_PER_LINK, HARD_PER_EVENT = 2, 5, 10
 MOST_UNIFORM_LINKS = 20_000
 """About how many links are set against uniform non-edges. Any more count only as candidates."""
+
+
+PROPOSED = 100_000
+"""On a large graph, about how many nodes propose candidates, or a quarter as many sources."""
 
 
 def default_links(two_mode: bool) -> int:
@@ -69,7 +73,7 @@ def draw_folds(
     graph: Graph, max_links: int, spared: Pairs, rng: np.random.Generator
 ) -> Iterator[Pairs]:
     """The links to hide in each, as the graph's default split would. None is of the `spared`."""
-    free = ~graph.only(spared).has_edges(graph.edges)
+    free = ~graph.marked(spared)
     edges, waiting = graph.edges[free], list[Pairs]()
     count, size = fold_sizes(len(edges), max_links, graph.sides is not None)
     for _ in range(count if len(edges) else 0):
@@ -80,8 +84,29 @@ def draw_folds(
         hidden = np.zeros(len(edges), bool)
         hidden[np.argsort(places_by_source(graph, rng)[free])[:size]] = True
         if graph.features is not None:
-            hidden |= (rng.random(graph.n_nodes) < COLD_SHARE)[edges].any(axis=1)
+            hidden |= _of_cold_nodes(graph, edges, rng)
         yield edges[hidden]
+
+
+def large_fold(graph: Graph, spared: Pairs, rng: np.random.Generator) -> Pairs:
+    """A whole fold, however few links are learned from: only so do candidates hit as they will."""
+    share = 1 / FOLDS if graph.sides is None else SHARE_OF_A_SOURCE
+    hidden = rng.random(len(graph.edges), np.float32) < share
+    if graph.sides is not None and graph.features is not None:
+        hidden |= _of_cold_nodes(graph, graph.edges, rng)
+    return graph.edges[hidden & ~graph.marked(spared)]
+
+
+def _of_cold_nodes(graph: Graph, edges: Pairs, rng: np.random.Generator) -> Bools:
+    return np.asarray((rng.random(graph.n_nodes) < COLD_SHARE)[edges].any(axis=1))
+
+
+def proposing_nodes(graph: Graph, rng: np.random.Generator) -> Ints:
+    """Ends of random links, since the top of a list lies among the well linked."""
+    links = graph.edges[rng.integers(len(graph.edges), size=PROPOSED if len(graph.edges) else 0)]
+    if graph.sides is None:
+        return distinct(rng.permuted(links, axis=1)[:, 0])
+    return distinct(source_first(graph, links[: PROPOSED // 4])[:, 0])
 
 
 class Sample(NamedTuple):
@@ -94,10 +119,16 @@ class Sample(NamedTuple):
 
 
 def draw_sample(
-    graph: Graph, links: Pairs, candidates: Arrays | None, share: float, rng: np.random.Generator
+    graph: Graph,
+    links: Pairs,
+    candidates: Arrays | None,
+    share: float,
+    most: int,
+    rng: np.random.Generator,
 ) -> Sample:
     """A `share` of the links, with uniform non-edges; and every link that is a candidate, with
     candidates that are non-edges. The higher a retriever ranks one, the likelier it is drawn.
+    Their number follows that of the links, up to `most` of those.
     """
     kept = rng.random(len(links)) < share
     uniform = sample_non_edges(graph, ceil(UNIFORM_PER_LINK * share * len(links)), rng)
@@ -105,16 +136,16 @@ def draw_sample(
     count, offsets = len(pairs), np.zeros(len(pairs))
     if candidates is not None and len(near := candidates["pairs"]):
         rates = 1 / (candidates["ranks"] + 5)
-        wanted = len(links) * (HARD_PER_EVENT if graph.forecasts else HARD_PER_LINK)
+        wanted = min(len(links), most) * (HARD_PER_EVENT if graph.forecasts else HARD_PER_LINK)
         rates = np.minimum(rates * wanted / rates.sum(), 1)
         drawn = near[rng.random(len(near)) < rates]
-        pairs = np.concatenate([pairs, links[~kept], drawn[~graph.has_edges(drawn)]])
+        others = links[~kept]
+        others = others[graph.only(near).has_edges(others)]
+        pairs = np.concatenate([pairs, others, drawn[~graph.has_edges(drawn)]])
         order = np.argsort(codes := graph.encode(near))
         rows = order[np.searchsorted(codes[order], graph.encode(pairs)) % len(order)]
         proposed = codes[rows] == graph.encode(pairs)
         offsets = np.where(proposed, -np.log(share * (1 + rates[rows] / chance)), 0)
-        used = proposed | (np.arange(len(pairs)) < count)
-        pairs, offsets = pairs[used], offsets[used]
     pairs = source_first(graph, pairs)
     return Sample(pairs, graph.has_edges(pairs), np.arange(len(pairs)) < count, offsets)
 

@@ -16,6 +16,7 @@ TIMED_LIFETIMES = (1 / 20_000, 1 / 1000, 1 / 50)
 """Further ones, as shares of the time from the first row to the last."""
 REACHES = (1 / 8, 1 / 100)
 AT_ONCE = 200_000
+LATEST_ROWS = 2_500_000
 TICKS = 50_000
 """Ages are counted in this many parts of the rows, and of the time."""
 
@@ -51,6 +52,17 @@ class History:
             oriented,
         )
         self._restart()
+
+    @classmethod
+    def at_the_end(cls, graph: Graph, local: bool) -> "History":
+        """Ready for questions without times, from any thread. If `local`, of the latest rows."""
+        if local and len(times := graph.times) > LATEST_ROWS:
+            assert graph.rows is not None
+            start = np.partition(times, -LATEST_ROWS)[-LATEST_ROWS]
+            graph = graph.of_rows(graph.rows[times >= start])
+        history = cls(graph, extent(graph))
+        history.describe(graph.edges[:1])
+        return history
 
     def describe(self, pairs: Pairs, times: Floats | None = None) -> Columns:
         """From the events strictly before each time or, without any, just after the last event."""

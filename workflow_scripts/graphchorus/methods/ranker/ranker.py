@@ -14,7 +14,7 @@ from graphchorus.common.progress import progress
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.negatives import count_non_edges
 from graphchorus.methods.base import Context, LinkScorer
-from graphchorus.methods.costs import Cost
+from graphchorus.methods.costs import LARGE_EDGES, THREADS, Cost
 from graphchorus.methods.fitted import Fitted
 from graphchorus.methods.preparations.candidates import Candidates, proposed
 from graphchorus.methods.ranker.examples import (
@@ -29,6 +29,8 @@ from graphchorus.methods.ranker.examples import (
     earlier_cuts,
     fold_sizes,
     folds_in_time,
+    large_fold,
+    proposing_nodes,
     refitted,
 )
 
@@ -52,6 +54,7 @@ class Ranker(LinkScorer):
     """
 
     uses = frozenset({"weights", "direction", "times", "optional features"})
+    scores_in_shards = True
 
     max_links: int | None = Field(None, gt=0)
     """About how many links to learn from. By default 20,000, or 120,000 on a two-mode graph."""
@@ -59,8 +62,16 @@ class Ranker(LinkScorer):
     """Rounds of boosting. By default 400 against uniform non-edges; 80 to 240 against hard ones."""
     learning_rate: float = Field(0.08, gt=0, le=1)
     """The share of each tree's correction that is applied."""
+    local: bool | None = None
+    """Whether to take [the large graphs' path](scale.md#links). By default from 2 million edges."""
+
+    def is_local(self, edges: int) -> bool:
+        return edges >= LARGE_EDGES if self.local is None else self.local
 
     def cost(self, stats: GraphStats) -> Cost:
+        if self.is_local(stats.edges):
+            size = stats.edges * (1 + stats.timed)
+            return Cost(500 + size / 11_000, 10 + size / 1.5e6, THREADS)
         folds, size = self._fold_sizes(stats)
         once, links = Ranker.scoring_cost(self, stats, 0), folds * size
         seconds = (
@@ -69,7 +80,7 @@ class Ranker(LinkScorer):
         return Cost(once.mem_mb + 60 + links / 120, seconds)
 
     def folds(self, stats: GraphStats) -> int:
-        return self._fold_sizes(stats)[0]
+        return 1 if self.is_local(stats.edges) else self._fold_sizes(stats)[0]
 
     def _fold_sizes(self, stats: GraphStats) -> tuple[int, int]:
         wanted = self.max_links or default_links(stats.bipartite)
@@ -81,6 +92,10 @@ class Ranker(LinkScorer):
     def scoring_cost(self, stats: GraphStats, pairs: int) -> Cost:
         size, cells = stats.nodes + stats.edges, stats.nodes * stats.features
         cells = cells if cells <= 25e6 else stats.nodes * 64
+        if self.is_local(stats.edges):
+            mem_mb = 500 + size / 30_000 + cells / 40_000 + pairs / 25_000 + 1000 * stats.timed
+            seconds = 1 + size / 6e6 + cells / 4e6 + pairs / 150_000 + 8 * stats.timed
+            return Cost(mem_mb, seconds, THREADS)
         return Cost(
             200 + size / 3000 + cells / 40_000 + min(pairs, 200_000) / 1000 + pairs / 15_000,
             _STARTING + size / 250_000 + cells / 4e7 + pairs / 100_000,
@@ -94,18 +109,27 @@ class Ranker(LinkScorer):
         from graphchorus.methods.ranker.learning import fit_ranker
 
         rng, most = context.rng, self.max_links or default_links(graph.sides is not None)
-        cuts = earlier_cuts(graph, most) if graph.forecasts else []
-        folds: Iterable[Fold] = (timed := list(folds_in_time(cuts, most, rng)))
+        local, cuts = (
+            self.is_local(len(graph.edges)),
+            earlier_cuts(graph, most) if graph.forecasts else [],
+        )
+        folds: Iterable[Fold] = (
+            timed := list(folds_in_time(cuts, len(graph.edges) if local else most, rng))
+        )
         links = sum(len(fold.links) for fold in timed)
         if not timed:
-            hidden = list(draw_folds(graph, most, spared, rng))
+            hidden = (
+                [large_fold(graph, spared, rng)]
+                if local
+                else list(draw_folds(graph, most, spared, rng))
+            )
             folds = (Fold(graph.without(own), own, graph) for own in progress(hidden, "folds"))
             links = sum(map(len, hidden))
-        model: dict[str, Any] = {}
+        model: dict[str, Any] = {"local": np.array(True)} if local else {}
         if cuts:
             from graphchorus.methods.ranker.repeats import fit_repeats
 
-            model |= prefixed("repeats", fit_repeats(cuts, rng))
+            model |= prefixed("repeats", fit_repeats(cuts, rng, local))
         if not links or not count_non_edges(graph):
             return model
         model |= {"seed": np.array(rng.integers(2**32)), "basis": topic_basis(graph, rng)}
@@ -138,7 +162,9 @@ class Ranker(LinkScorer):
         if not known.all():
             scores[:] = self.score_new(graph, model, pairs, context) + model.get("base_odds", 0)
         if known.any():
-            scores[known] = repeat_odds(graph, part(model, "repeats"), pairs[known], context.memory)
+            scores[known] = repeat_odds(
+                graph, part(model, "repeats"), pairs[known], context.memory, "local" in model
+            )
         return scores
 
     @abstractmethod
@@ -163,8 +189,12 @@ class Ranker(LinkScorer):
         if "description" not in memory:
             memory["description"] = _features(graph, model).on(graph)
         description: Description = memory["description"]
-        for rows, x in description.batches(pairs, columns_of(members)):
-            scores[:, rows] = [ranker_scores(part(model, kind), x) for kind in kinds]
+
+        def scored(x: Floats) -> list[Floats]:
+            return [ranker_scores(part(model, kind), x) for kind in kinds]
+
+        for rows, own in description.map(scored, pairs, columns_of(members)):
+            scores[:, rows] = own
         return scores
 
     def _examples(
@@ -182,12 +212,17 @@ class Ranker(LinkScorer):
             fits = refitted(methods, rest, rng)
             retrievers = {k: fits.pop(k) for k in list(fits) if k.startswith("retriever")}
             proposing = Fitted(proposer, int(rng.integers(2**32)), {}, retrievers)
-            sample = draw_sample(
-                whole, links, proposed(proposing, rest) if hard else None, share, rng
-            )
+            asked, most = None, len(links)
+            if features.limits.local:
+                asked, most = (
+                    proposing_nodes(rest, rng),
+                    self.max_links or default_links(rest.sides is not None),
+                )
+            near = proposed(proposing, rest, asked) if hard else None
+            sample = draw_sample(whole, links, near, share, most, rng)
             members = [fit.score(rest, sample.pairs, context.device) for fit in fits.values()]
             widths = np.array([len(columns_of([own])) for own in members], int)
-            for rows, x in features.on(rest).batches(sample.pairs, columns_of(members)):
+            for rows, x in features.on(rest).map(np.asarray, sample.pairs, columns_of(members)):
                 yield x, *(column[rows] for column in sample[1:]), widths
 
 
@@ -203,4 +238,4 @@ def part(model: Arrays, name: str) -> Arrays:
 def _features(graph: Graph, model: Arrays) -> PairFeatures:
     from graphchorus.methods.ranker.features import PairFeatures
 
-    return PairFeatures(graph, int(model["seed"]), model["basis"])
+    return PairFeatures(graph, int(model["seed"]), model["basis"], "local" in model)

@@ -1,16 +1,18 @@
 """Describing pairs of nodes by the graph around them, whatever the direction of its edges."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from graphchorus.common.arrays import Floats, Pairs
+from graphchorus.common.arrays import Floats, Ints, Pairs
 from graphchorus.graph.graph import Graph
 from graphchorus.kernels.likeness import BY_LINKS, likeness_by_links, products
 from graphchorus.kernels.long_paths import distances, rooted_pagerank
+from graphchorus.kernels.neighbourhoods import rows_in_order, sums_and_maxima
 from graphchorus.kernels.short_paths import COLUMNS, SHARED, short_paths
 from graphchorus.methods.low_rank import truncated_svd
 from graphchorus.methods.vectors import unit_rows
@@ -24,7 +26,8 @@ TWO_STEP_PATHS = 50_000_000
 """The most that all nodes together may follow."""
 LIKENESS_PATHS = 500_000_000
 """The same for `Likeness`, which does less with each."""
-LARGE = 200_000
+LOCAL_FANOUT = 32
+COARSE_FROM = 200_000
 """From this many nodes and edges together, coarser limits apply."""
 _EITHER_WAY = (*SHARED[:-1], "paths_3", "allocation_3", "walks_3")
 """The columns that say the same from both ends."""
@@ -37,6 +40,8 @@ class Limits(NamedTuple):
     """The neighbours of a node that paths spread to."""
     likeness_fanout: int = 2048
     coarse: bool = False
+    local: bool = False
+    """Whether it goes without all that lies more than three steps from a pair."""
     reach: int = 512
     """The neighbours of the far end that are looked at."""
     searched_arcs: int = 2000
@@ -48,57 +53,94 @@ class Limits(NamedTuple):
     rank: int = 48
 
     @classmethod
-    def on(cls, graph: Graph) -> Self:
+    def on(cls, graph: Graph, local: bool = False) -> Self:
+        if local:
+            return cls(LOCAL_FANOUT, LOCAL_FANOUT, coarse=True, local=True, reach=256)
+
         def within(budget: int, fanout: int) -> int:
             while fanout > 16 and graph.degrees @ graph.degrees.clip(max=fanout) > budget:
                 fanout //= 2
             return fanout
 
         fanouts = within(TWO_STEP_PATHS, 512), within(LIKENESS_PATHS, 2048)
-        if graph.n_nodes + len(graph.edges) < LARGE:
+        if graph.n_nodes + len(graph.edges) < COARSE_FROM:
             return cls(*fanouts)
         return cls(*fanouts, True, reach=256, searched_arcs=1000, tolerance=4e-3, width=16, rank=16)
 
 
 class Degrees:
-    """Each end's degree, and those of the nodes around it."""
+    """Each end's degree, and those of the nodes around it. `step` has the chances of a walk.
 
-    def __init__(self, graph: Graph) -> None:
-        a = graph.adjacency
-        self.linked = linked = a.astype(bool).astype(np.float32)
-        self.divisors = d = graph.degrees.clip(min=1).astype(np.float32)
-        self.strengths = a.sum(axis=1)
-        chances = (a.data / np.repeat(self.strengths, graph.degrees)).astype(np.float32)
-        self.step = sparse.csr_array((chances.clip(min=1e-12), a.indices, a.indptr), a.shape)
-        self.component = connected_components(linked, directed=False)[1]
+    With an `order`, that is the one of each row of `step`, and components are left out.
+    """
+
+    def __init__(self, graph: Graph, order: Ints | None = None) -> None:
+        a, degrees = graph.adjacency, graph.degrees
+        indptr, indices = (x.astype(np.int32, copy=False) for x in (a.indptr, a.indices))
+        self.divisors = d = degrees.clip(min=1).astype(np.float32)
+        sums, maxima = sums_and_maxima(indptr, indices, np.column_stack([d, np.log(d), 1 / d]))
+        usual = sums[:, 1:2] / d[:, None]
+        self.strengths = a.sum(axis=1) if graph.weighted or graph.directed else degrees * 1.0
         self.nodes: Columns = {
-            "degree": graph.degrees.astype(np.float32),
-            "mean_weight": self.strengths / d / (np.median(graph.weights) if a.nnz else 1),
-            "component_size": np.bincount(self.component)[self.component],
-            "mean_neighbour": linked @ d / d,
-            "usual_neighbour": linked @ np.log(d) / d,
-            "greatest_neighbour": (linked * d).max(axis=1).toarray(),
-            "least_neighbour": (linked * (1 / d)).max(axis=1).toarray(),
-            "inflow": linked @ (1 / d),
-            "second_neighbours": linked @ (linked @ np.log(d) / d) / d,
+            "degree": degrees.astype(np.float32),
+            "mean_weight": self.strengths / d / (np.median(graph.weights) if graph.weighted else 1),
         }
-        side = np.zeros(len(d), bool) if graph.sides is None else graph.sides
-        self.place = np.argsort(np.lexsort((self.nodes["mean_neighbour"], graph.degrees, side)))
+        self.component = None
+        if order is None:
+            self.component = connected_components(a, directed=False)[1]
+            self.nodes["component_size"] = np.bincount(self.component)[self.component]
+        self.nodes |= {
+            "mean_neighbour": sums[:, 0] / d,
+            "usual_neighbour": usual[:, 0],
+            "greatest_neighbour": maxima[:, 0].copy(),
+            "least_neighbour": maxima[:, 2].copy(),
+            "inflow": sums[:, 2].copy(),
+            "second_neighbours": sums_and_maxima(indptr, indices, usual)[0][:, 0] / d,
+        }
+        self.step = _step(graph, self.strengths, order)
+        # The bits of a positive float rise with it.
+        self.standing = degrees << 32 | self.nodes["mean_neighbour"].view(np.int32)
+        if graph.sides is not None:
+            self.standing[graph.sides] += 2**62
+
+    @cached_property
+    def linked(self) -> sparse.csr_array:
+        return self.step.astype(bool).astype(np.float32)
 
     def lesser_first(self, pairs: Pairs) -> Pairs:
         """By side, then by degree, so that a pair and its mirror are described alike."""
-        return np.where(self.place[pairs[:, :1]] < self.place[pairs[:, 1:]], pairs, pairs[:, ::-1])
+        first, second = self.standing[pairs.T]
+        kept = (first < second) | ((first == second) & (pairs[:, 0] < pairs[:, 1]))
+        return np.where(kept[:, None], pairs, pairs[:, ::-1])
 
     def describe(self, pairs: Pairs) -> Columns:
         u, v = self.lesser_first(pairs).T
-        return {
+        columns = {
             **{f"lesser_{name}": values[u] for name, values in self.nodes.items()},
             **{f"greater_{name}": values[v] for name, values in self.nodes.items()},
             "degree_product": self.nodes["degree"][u] * self.nodes["degree"][v],
             "degree_ratio": self.divisors[u] / self.divisors[v],
             "unusual_degree": np.log(self.divisors[v]) - self.nodes["usual_neighbour"][u],
-            "same_component": self.component[u] == self.component[v],
         }
+        if self.component is not None:
+            columns["same_component"] = self.component[u] == self.component[v]
+        return columns
+
+
+def _step(graph: Graph, strengths: Floats, order: Ints | None) -> sparse.csr_array:
+    a, uniform = graph.adjacency, not (graph.weighted or graph.directed)
+    indptr, indices = (x.astype(np.int32, copy=False) for x in (a.indptr, a.indices))
+    weights = np.empty(0, np.float32) if uniform else a.data
+    if order is not None:
+        # In units of the greatest, every weight fits into a float32.
+        unit = weights.max(initial=0) or 1
+        weights, strengths = (weights / unit).astype(np.float32), strengths / unit
+        indices, weights = rows_in_order(indptr, indices, weights, order)
+    if uniform:
+        chances = (1 / strengths.clip(min=1)).astype(np.float32).repeat(graph.degrees)
+    else:
+        chances = (weights / strengths.repeat(graph.degrees)).astype(np.float32).clip(min=1e-12)
+    return sparse.csr_array((chances, indices, indptr), a.shape)
 
 
 class Likeness:
@@ -106,7 +148,7 @@ class Likeness:
 
     def __init__(self, degrees: Degrees, limits: Limits) -> None:
         self.degrees, self.fanout = degrees, limits.likeness_fanout
-        self.rows = degrees.step.indptr.astype(np.uint32), degrees.step.indices.astype(np.uint32)
+        self.rows = degrees.step.indptr.view(np.uint32), degrees.step.indices.view(np.uint32)
 
     def describe(self, pairs: Pairs) -> Columns:
         pairs, columns = self.degrees.lesser_first(pairs), Columns()
@@ -124,10 +166,11 @@ class Paths:
     ) -> None:
         self.lesser_first, self.degrees = degrees.lesser_first, degrees.divisors
         self.step, self.limits = degrees.step, limits
-        self.low_rank = LowRank(degrees.linked, limits.rank, rng)
-        self.unit_vectors = _diffused(self.step, degrees.strengths, limits.width, rng) | {
-            f"profile_{k}": unit_rows(self.low_rank.right[:, :k]) for k in self.low_rank.ranks
-        }
+        if not limits.local:
+            self.low_rank = LowRank(degrees.linked, limits.rank, rng)
+            self.unit_vectors = _diffused(self.step, degrees.strengths, limits.width, rng) | {
+                f"profile_{k}": unit_rows(self.low_rank.right[:, :k]) for k in self.low_rank.ranks
+            }
         # A walk of two or three steps, begun by degree, joins a pair this much oftener than chance.
         self.rarity = np.count_nonzero(graph.degrees) ** 2 / max(self.step.nnz, 1)
 
@@ -138,16 +181,20 @@ class Paths:
         # The greater end reads the shorter row, so its counts are cut short less often.
         columns = {name: greater[name] for name in _EITHER_WAY}
         common = columns["common_neighbours"]
-        pagerank = lesser["pagerank"] * du + greater["pagerank"] * dv
         for end, seen in (("lesser", lesser), ("greater", greater)):
             columns |= {f"{end}_{name}": seen[name] for name in seen if name not in _EITHER_WAY}
-        return columns | {
+        columns |= {
             "walked": np.log1p(
                 self.rarity * (3 * columns["resource_allocation"] + 2 * columns["allocation_3"])
             ),
             "jaccard": common / (du + dv - common),
             "overlap": common / du,
             "density_between": greater["paths_3"] / (du * dv),
+        }
+        if self.limits.local:
+            return columns
+        pagerank = lesser["pagerank"] * du + greater["pagerank"] * dv
+        return columns | {
             "pagerank": pagerank,
             "pagerank_by_degree": pagerank / (du * dv),
             "distance": distances(
@@ -168,9 +215,10 @@ class Paths:
             pairs, lambda p: short_paths(*rows, self.step.data, p, limits.fanout, limits.reach)
         )
         seen = dict(zip(COLUMNS, paths, strict=True))
-        seen["pagerank"], seen["returns"] = _by_first_end(
-            pairs, lambda p: rooted_pagerank(*rows, p, ONWARD, limits.tolerance, limits.reach)
-        )
+        if not limits.local:
+            seen["pagerank"], seen["returns"] = _by_first_end(
+                pairs, lambda p: rooted_pagerank(*rows, p, ONWARD, limits.tolerance, limits.reach)
+            )
         du, dv = self.degrees[pairs.T]
         seen["clustering"] = seen.pop("triangles") / (du * (du - 1) / 2).clip(min=1)
         seen["covered"] = seen["covered"] / dv

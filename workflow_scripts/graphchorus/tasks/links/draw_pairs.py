@@ -1,5 +1,7 @@
 """Drawing one set of pairs to score, which are saved apart from their labels."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from graphchorus.common.arrays import Arrays
@@ -8,7 +10,7 @@ from graphchorus.graph.graph import Graph
 from graphchorus.steps.step import Artifact, Inputs, Output, Outputs, Step
 from graphchorus.tasks.links.eval_pairs import draw_eval_pairs, mark_candidates
 from graphchorus.tasks.links.filtered import count_rivals
-from graphchorus.tasks.links.splits import HeldOut
+from graphchorus.tasks.links.splits import MOST_PAIRED, HeldOut
 
 
 class DrawPairs(Step):
@@ -24,6 +26,8 @@ class DrawPairs(Step):
     whole: Artifact[Graph]
     truth: Artifact[Arrays]
     candidates: Artifact[Arrays] | None
+    sampled: bool
+    """Whether `MOST_PAIRED` links stand for more."""
 
     @property
     def pairs(self) -> Artifact[Arrays]:
@@ -42,5 +46,7 @@ class DrawPairs(Step):
             true = np.concatenate([triples, truth.get("valid_positives", triples[:0])])
             rivals = count_rivals(held_out.visible, triples, true).reshape(2, -1)
             return {self.drawn: {"pairs": triples}, self.labels: {"true": true, "rivals": rivals}}
+        if self.sampled and len(links := held_out.positives) > MOST_PAIRED:
+            held_out = replace(held_out, positives=rng.choice(links, MOST_PAIRED, replace=False))
         pairs, labels = draw_eval_pairs(self.name, inputs.load(self.whole), held_out, rng)
         return {self.drawn: {"pairs": pairs}, self.labels: labels}

@@ -10,7 +10,7 @@ from graphchorus.graph.graph import Graph
 from graphchorus.graph.triples import with_triples
 from graphchorus.steps.step import Artifact, Inputs, Output, Outputs, Step
 from graphchorus.tasks.links.public_split import PublicLinks
-from graphchorus.tasks.links.splits import LinkSplit, RandomLinks
+from graphchorus.tasks.links.splits import MOST_PAIRED, LinkSplit, RandomLinks
 from graphchorus.tasks.links.triple_splits import split_triples
 
 
@@ -41,11 +41,15 @@ class SplitLinks(Step):
         else:
             parts = split_triples(self.split, graph, self.relations, rng)
         test = parts["test"]
-        notes = {
+        notes: dict[str, Any] = {
             "tested": len(test.positives),
             "notes": [note for each in parts.values() for note in each.notes],
             "cut_off": test.cut_off() if isinstance(self.split, RandomLinks) else 0,
         }
+        if self.split.draws_links and self.relations is None and len(test.positives) > MOST_PAIRED:
+            notes["notes"].append(
+                f"Where test links are set against non-edges, {MOST_PAIRED:,} stand for them all."
+            )
         truth = {k: array for name, each in parts.items() for k, array in each.truth(name).items()}
         graphs = {self.visible(name): parts[name].visible for name in self.split.parts}
         if self.files:

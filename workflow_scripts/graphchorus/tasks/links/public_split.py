@@ -12,6 +12,8 @@ from graphchorus.tasks.links.splits import HeldOut, StaticSplit
 class PublicLinks(StaticSplit):
     """A built-in dataset's published split. As in its papers, only training links are visible."""
 
+    draws_links = False
+
     kind: Literal["public"] = "public"
     valid: bool = True
     """Whether to use its validation links, if it has any."""

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -15,6 +15,10 @@ from graphchorus.graph.ends import places_by_source
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.negatives import sample_non_edges
 from graphchorus.graph.stats import GraphStats
+
+
+MOST_PAIRED = 100_000
+"""Of a part's drawn links, the most that are set against non-edges. Lists are judged by all."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +62,9 @@ _TRUTH = ("positives", "negatives", "among", "ranked", "repeats")
 class LinkSplit(Settings):
     """Gives the parts `valid`, which sees training edges, and `test`, which sees both kinds."""
 
+    draws_links: ClassVar[bool] = True
+    """If not, a protocol lists them, and they are all measured."""
+
     @property
     def parts(self) -> tuple[str, ...]:
         """The parts that have something to ask."""
@@ -86,13 +93,22 @@ class StaticSplit(LinkSplit):
     def draw_negatives(self, whole: Graph, count: int, rng: np.random.Generator) -> Pairs:
         return sample_non_edges(whole, count, rng, self._eligible(whole))
 
+    def drawn_parts(
+        self, whole: Graph, valid: Pairs, test: Pairs, rng: np.random.Generator
+    ) -> dict[str, HeldOut]:
+        """With as many non-edges as links, up to `MOST_PAIRED` in each part."""
+        n_valid, n_test = (min(len(links), MOST_PAIRED) for links in (valid, test))
+        negatives = self.draw_negatives(whole, n_test + n_valid, rng)
+        cut = max(len(negatives) * n_test // (n_test + n_valid), 1)
+        return self.nested_parts(whole, valid, negatives[cut:], test, negatives[:cut])
+
     def nested_parts(
         self, whole: Graph, valid: Pairs, valid_negatives: Pairs, test: Pairs, negatives: Pairs
     ) -> dict[str, HeldOut]:
-        among, seen_at_test = self._eligible(whole), whole.without(test)
+        among, both = self._eligible(whole), np.concatenate([valid, test])
         return {
-            "valid": HeldOut(seen_at_test.without(valid), valid, valid_negatives, among),
-            "test": HeldOut(seen_at_test, test, negatives, among),
+            "valid": HeldOut(whole.without(both), valid, valid_negatives, among),
+            "test": HeldOut(whole.without(test), test, negatives, among),
         }
 
 
@@ -132,9 +148,9 @@ class RandomLinks(Shares, StaticSplit):
     def split(self, graph: Graph, rng: np.random.Generator) -> dict[str, HeldOut]:
         whole = graph
         n_valid, n_test = self.counts(len(whole.edges))
-        spare = rng.permutation(whole.edges)
+        spare = rng.permutation(len(whole.edges))
         if self.connected:
-            spare = rng.permutation(spare[~in_spanning_forest(spare, whole.n_nodes)])
+            spare = rng.permutation(spare[~in_spanning_forest(whole.edges[spare], whole.n_nodes)])
         notes = []
         if len(spare) < (asked := n_valid + n_test):
             if len(spare) < len(self.parts):
@@ -148,10 +164,9 @@ class RandomLinks(Shares, StaticSplit):
                 f"Only {len(spare)} of the {asked} edges asked for could be held out "
                 "while keeping every component connected."
             )
-        test, valid = spare[:n_test], spare[n_test : n_test + n_valid]
-        negatives = self.draw_negatives(whole, n_test + n_valid, rng)
-        cut = max(len(negatives) * n_test // (n_test + n_valid), 1)
-        parts = self.nested_parts(whole, valid, negatives[cut:], test, negatives[:cut])
+        test, valid = np.split(whole.edges[spare[: n_test + n_valid]], [n_test])
+        del spare
+        parts = self.drawn_parts(whole, valid, test, rng)
         return parts | {"test": replace(parts["test"], notes=tuple(notes))}
 
     def description(self) -> str:
@@ -168,9 +183,7 @@ class PerSourceLinks(Shares, StaticSplit):
         n_valid, n_test = self.counts(len(graph.edges))
         order = np.argsort(places := places_by_source(graph, rng))
         test, valid = np.split(graph.edges[order[: n_test + n_valid]], [n_test])
-        negatives = self.draw_negatives(graph, n_test + n_valid, rng)
-        cut = max(len(negatives) * n_test // (n_test + n_valid), 1)
-        parts = self.nested_parts(graph, valid, negatives[cut:], test, negatives[:cut])
+        parts = self.drawn_parts(graph, valid, test, rng)
         last = np.count_nonzero(places[order[: n_test + n_valid]] >= 1)
         note = f"Most sources have one link, so {last:,} had their last one held out."
         return parts | {"test": replace(parts["test"], notes=(note,) if last else ())}
@@ -181,6 +194,8 @@ class PerSourceLinks(Shares, StaticSplit):
 
 class ListedLinks(StaticSplit):
     """Hold out the pairs listed in two-column files; every other edge trains."""
+
+    draws_links = False
 
     kind: Literal["files"] = "files"
     test: Path

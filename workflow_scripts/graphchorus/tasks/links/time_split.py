@@ -12,7 +12,7 @@ from graphchorus.common.errors import InputError
 from graphchorus.graph.cuts import Cut, stretches
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.negatives import sample_non_edges
-from graphchorus.tasks.links.splits import HeldOut, LinkSplit, Shares
+from graphchorus.tasks.links.splits import MOST_PAIRED, HeldOut, LinkSplit, Shares
 
 
 class SplitByTime(LinkSplit):
@@ -91,5 +91,5 @@ def _cut(times: Floats, before: float, share: float) -> float:
 
 def _held_out(graph: Graph, cut: Cut, rng: np.random.Generator) -> HeldOut:
     seen = cut.past.degrees > 0
-    negatives = sample_non_edges(graph, len(cut.new), rng, among=seen)
+    negatives = sample_non_edges(graph, min(len(cut.new), MOST_PAIRED), rng, among=seen)
     return HeldOut(cut.past, cut.new, negatives, seen, repeats=cut.repeats)

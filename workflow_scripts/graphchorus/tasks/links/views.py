@@ -11,7 +11,7 @@ from graphchorus.tasks.links.draw_pairs import DrawPairs
 from graphchorus.tasks.links.eval_pairs import MAX_QUERIES, NEGATIVES_PER_LINK
 from graphchorus.tasks.links.holdout import SplitLinks
 from graphchorus.tasks.links.public_split import PublicLinks
-from graphchorus.tasks.links.splits import LinkSplit
+from graphchorus.tasks.links.splits import MOST_PAIRED, LinkSplit
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,7 @@ class LinkHoldout:
         if (kind, part) not in self._drawn:
             view, stats = self.view(part), self.dataset.stats
             ranked = (1 + NEGATIVES_PER_LINK) * min(stats.edges // 10, MAX_QUERIES)
+            paired = min(stats.edges // 5, 2 * MOST_PAIRED) * self.split.draws_links
             self._drawn[kind, part] = DrawPairs(
                 name=kind,
                 subject=f"{kind} of {view.subject}",
@@ -68,8 +69,9 @@ class LinkHoldout:
                 whole=self.step.whole,
                 truth=self.step.truth,
                 candidates=view.listable(kind) if kind in ("candidates", "repeats") else None,
-                cost=self.step.cost,
-                expected_rows=ranked if kind == "ranking" else 0,
+                sampled=self.split.draws_links,
+                cost=Cost.for_size(stats),
+                expected_rows=ranked if kind == "ranking" else paired,
             )
         return self._drawn[kind, part]
 
