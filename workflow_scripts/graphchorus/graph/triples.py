@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from graphchorus.common.arrays import Bools, Ints, Pairs
+from graphchorus.common.arrays import Bools, Ints, Pairs, places_in
 from graphchorus.graph.ends import ends_of, source_first
 from graphchorus.graph.graph import Graph
 

@@ -16,7 +16,6 @@ from graphchorus.graph.graph import Graph
 from graphchorus.graph.negatives import sample_non_edges
 from graphchorus.graph.stats import GraphStats
 
-
 MOST_PAIRED = 100_000
 """Of a part's drawn links, the most that are set against non-edges. Lists are judged by all."""
 
