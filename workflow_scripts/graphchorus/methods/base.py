@@ -202,6 +202,7 @@ class Method(Component):
 class Divisible(Method):
     """Its fit can be cut into shards. However many there are, `gather` gives the same bytes."""
 
+    @property
     @abstractmethod
     def most_shards(self) -> int: ...
 

@@ -20,6 +20,7 @@ from graphchorus.steps.import_files import ImportFiles
 from graphchorus.steps.importing import ImportGraph
 from graphchorus.steps.keys import is_absent
 from graphchorus.steps.running import Runner
+from graphchorus.steps.shards import Shards
 from graphchorus.steps.step import Artifact
 from graphchorus.steps.user_files import UserFile, user_files
 from graphchorus.steps.views import View
@@ -42,6 +43,7 @@ class Dataset:
     receipt: Mapping[str, Any] = field(default_factory=dict)
     requests: Mapping[str, UserFile] = field(default_factory=dict)
     proposer: Candidates = field(default_factory=Candidates)
+    shards: Shards = 1
 
     @property
     def title(self) -> str:
@@ -61,7 +63,9 @@ class Dataset:
     def whole(self, seed: int) -> View:
         """The final view, which sees every edge."""
         subject = f"all of {self.name}, seed {seed}"
-        return View(subject, self.stats, seed, self.structure, proposer=self.proposer)
+        return View(
+            subject, self.stats, seed, self.structure, proposer=self.proposer, shards=self.shards
+        )
 
 
 def plan_dataset(name: str, entry: dict[str, Any], runner: Runner, candidates: int) -> Dataset:

@@ -13,6 +13,7 @@ from graphchorus.steps.user_files import UserFile
 
 def encode(step: Step) -> str:
     values = {"name": step.name, "subject": step.subject, "files": step.files, **step.arguments}
+    values["shards"] = step.shards
     return json.dumps([reference_to(type(step)), step.key, values], default=_tagged)
 
 

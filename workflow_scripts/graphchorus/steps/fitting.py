@@ -1,17 +1,22 @@
 """The steps that call a method: fit it, carry the fit to a newer graph, and score pairs."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import field, replace
 from typing import Any
+
+import numpy as np
 
 from graphchorus.common.arrays import Arrays
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.labels import KnownLabels
-from graphchorus.methods.base import LinkScorer, Method
+from graphchorus.methods.base import LinkCombiner, LinkScorer, Method, Shard
 from graphchorus.methods.calling import Call
 from graphchorus.methods.fitted import Fitted
 from graphchorus.methods.top_targets import sampled_sources
 from graphchorus.steps.step import Artifact, Inputs, Output, Outputs, Step
+
+OF_PAIRS = ("scores", "details", "members")
+"""Of a scorer's arrays, those whose last axis is the pairs."""
 
 
 class MethodStep(Step):
@@ -72,7 +77,8 @@ class FitMethod(MethodStep):
         return self.method.gpu
 
     def run(self, inputs: Inputs) -> Outputs:
-        result, notes = replace(self.call(inputs), refitted=self.refitted).fit()
+        call = replace(self.call(inputs), refitted=self.refitted)
+        result, notes = call.gather(map(inputs.load, self.shards)) if self.shards else call.fit()
         return {self.result: result, self.notes: notes}
 
 
@@ -92,8 +98,30 @@ class ScorePairs(MethodStep):
     pairs: Artifact[Arrays]
 
     def run(self, inputs: Inputs) -> Outputs:
-        model = inputs.load(self.model) if self.model else {}
-        return {self.scores: self.call(inputs).score(model, inputs.load(self.pairs)["pairs"])}
+        if self.shards:
+            return {self.scores: joined_scores(list(map(inputs.load, self.shards)))}
+        return self.scored(inputs, Shard())
+
+    def scored(self, inputs: Inputs, shard: Shard) -> Outputs:
+        call, model = self.call(inputs), inputs.load(self.model) if self.model else {}
+        pairs = inputs.load(self.pairs)["pairs"]
+        rows = shard.of(len(pairs))
+        if isinstance(self.method, LinkCombiner):
+            members = {
+                k: {n: x[..., rows] for n, x in own.items() if n in OF_PAIRS}
+                for k, own in call.inputs.items()
+            }
+            call = replace(call, inputs=members)
+        return {self.scores: call.score(model, pairs[rows])}
+
+
+def joined_scores(shards: Sequence[Arrays]) -> Arrays:
+    # A method is never asked about no pairs, so such a shard does not have its type or details.
+    shards = [own for own in shards if len(own["scores"])] or shards[:1]
+    return {
+        name: np.concatenate([own[name] for own in shards], axis=-1) if name in OF_PAIRS else x
+        for name, x in shards[0].items()
+    }
 
 
 class ListTargets(MethodStep):

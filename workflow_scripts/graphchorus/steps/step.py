@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
@@ -94,6 +94,8 @@ class Step(_Arguments, ABC):
     cost: Cost = LIGHT
     expected_rows: int = 0
     """About how many rows it writes, where its readers' costs follow that."""
+    shards: Sequence[Artifact[Any]] = ()
+    """If other jobs do its work, what it gathers. Neither its key nor its result shows that."""
 
     @abstractmethod
     def run(self, inputs: Inputs) -> Outputs: ...
@@ -135,7 +137,7 @@ class Step(_Arguments, ABC):
     @cached_property
     def inputs(self) -> list[Artifact[Any]]:
         """The artifacts that it reads whichever method wins."""
-        return list(_artifacts(self.arguments))
+        return [*_artifacts(self.arguments), *self.shards]
 
     @cached_property
     def alternatives(self) -> Chosen[list[Artifact[Any]]] | None:

@@ -26,6 +26,7 @@ from graphchorus.methods.registry import MethodSpec
 from graphchorus.methods.top_targets import CELLS_AT_ONCE
 from graphchorus.steps.fitting import CarryMethod, FitMethod, ListTargets, ScorePairs
 from graphchorus.steps.keys import is_absent
+from graphchorus.steps.shards import Shards, scattered
 from graphchorus.steps.step import Artifact
 from graphchorus.steps.user_files import user_files
 
@@ -50,6 +51,7 @@ class View:
     proposer: Candidates = field(default_factory=Candidates)
     validation_links: Callable[[str], Validation] | None = None
     """The split's own, for each kind of pairs. Only combiners get them."""
+    shards: Shards = 1
     _fits: dict[object, FitMethod] = field(default_factory=dict, init=False, repr=False)
     _scorings: dict[object, ScorePairs] = field(default_factory=dict, init=False, repr=False)
     _lists: dict[object, ListTargets] = field(default_factory=dict, init=False, repr=False)
@@ -59,7 +61,7 @@ class View:
             view, method = self.on(spec.on) if spec.on else self, spec.method
             _require_libraries(method)
             refitted = self._refitted(spec)
-            self._fits[spec.identity] = FitMethod(
+            step = FitMethod(
                 method=method,
                 needs=view._needs_to_fit(spec, refitted),
                 members=view._members_to_fit(spec, refitted),
@@ -68,6 +70,7 @@ class View:
                 expected_rows=method.count(self.stats) if isinstance(method, Candidates) else 0,
                 **view._common(spec),
             )
+            self._fits[spec.identity] = scattered(step, self.shards)
         return self._fits[spec.identity]
 
     def result(self, spec: MethodSpec) -> Artifact[Arrays]:
@@ -94,7 +97,9 @@ class View:
             if isinstance(method, LinkCombiner):
                 fields["needs"] = {k: self.scores(own, pairs) for k, own in spec.inputs.items()}
             cost = method.scoring_cost(self.stats, self.expected_count(pairs))
-            self._scorings[key] = ScorePairs(pairs=pairs, cost=cost, **fields)
+            self._scorings[key] = scattered(
+                ScorePairs(pairs=pairs, cost=cost, **fields), self.shards
+            )
         return self._scorings[key].scores
 
     def listed(self, spec: MethodSpec, count: int, sources: int | None = None) -> Artifact[Arrays]:
@@ -138,7 +143,9 @@ class View:
             method=spec.method,
             fitted=fit.result,
             needs={k: self.carried(part, fitted_in) for k, part in spec.answering_inputs.items()},
-            cost=fit.cost._replace(seconds=1 + fit.cost.seconds / 50, threads=1),
+            cost=fit.cost._replace(
+                seconds=1 + spec.method.cost(self.stats).seconds / 50, threads=1
+            ),
             **self._common(spec),
         ).result
 

@@ -1,13 +1,14 @@
 """A study's config, as the user writes it."""
 
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import ConfigDict, Field, field_validator
 
 from graphchorus.common.errors import InputError
 from graphchorus.common.settings import Settings
 from graphchorus.methods.variants import with_names
+from graphchorus.steps.shards import MOST_SHARDS
 from graphchorus.tasks.base.config import Effort, ExperimentConfig, Name, PredictConfig
 from graphchorus.workflow.devices import Device
 
@@ -40,6 +41,8 @@ class StudyConfig(Settings):
     """What to predict by name; `false` skips the final refit."""
     candidates: int = Field(50, gt=0)
     """The most candidate links that a node proposes, for predictions and `precision@K`."""
+    shards: Annotated[int, Field(gt=0, le=MOST_SHARDS)] | Literal["auto"] = 1
+    """How many jobs [a long step is cut into](cluster.md#shards). On a cluster it is `auto`."""
 
     @classmethod
     def with_methods_named(

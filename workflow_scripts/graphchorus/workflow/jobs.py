@@ -10,6 +10,7 @@ from graphchorus.methods.costs import Cost
 from graphchorus.steps.checksums import CHECKSUMS
 from graphchorus.steps.fitting import ScorePairs
 from graphchorus.steps.running import parents_of, winner_of
+from graphchorus.steps.shards import is_shard
 from graphchorus.steps.step import Step
 from graphchorus.steps.stores import Store
 from graphchorus.workflow.job_log import LOG
@@ -72,7 +73,8 @@ class Jobs(dict[str, Job]):
         for key, step in steps.items():
             # Steps of equal depth cannot stand on each other, so the jobs form no circle.
             depths[key] = 1 + max((depths[parent.key] for parent in step.parents), default=0)
-            if key in reasons and not step.alternatives and step.stage != "choose_method":
+            alone = step.alternatives or step.stage == "choose_method" or is_shard(step)
+            if key in reasons and not alone:
                 kind = (step.stage, step.name, depths[key], device_for(step), step.cost.threads)
                 alike[kind, frozenset(reasons[key])].append(step)
         for group in alike.values():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from math import ceil
 from typing import Any, TypeAlias
 
@@ -14,6 +15,7 @@ from graphchorus.methods.variants import Variants
 from graphchorus.steps.datasets import Dataset, given_dataset, plan_dataset
 from graphchorus.steps.export_embedding import ExportEmbedding
 from graphchorus.steps.running import Runner, missing
+from graphchorus.steps.shards import is_shard
 from graphchorus.steps.step import Artifact, Step, with_ancestors
 from graphchorus.tasks.base.config import ExperimentConfig
 from graphchorus.tasks.base.discovery import task_modules
@@ -55,12 +57,13 @@ class Plan:
         registry = Registry(variants.settings)
         for variant in variants.settings:
             registry.check(variant, f"methods.{variant}")
-        self.datasets = {
+        datasets = {
             name: given_dataset(given[name], self.runner, name, config.candidates)
             if name in given
             else plan_dataset(name, _entry_of(config, name), self.runner, config.candidates)
             for name in config.datasets
         }
+        self.datasets = {name: replace(own, shards=config.shards) for name, own in datasets.items()}
         budget = self._budget(variants, config.minutes) if config.minutes else UNLIMITED
         self._plan(variants, failed or {}, budget)
 
@@ -224,7 +227,7 @@ class Plan:
             subject=self.report_folder,
             report=self.report_folder,
             contents=files,
-            artifacts=sorted(step.folder for step in behind.values()),
+            artifacts=sorted(step.folder for step in behind.values() if not is_shard(step)),
             owner={"origin": self.origin, "sources": sources},
             cost=Cost(mem_mb=100, seconds=0.1),
         )

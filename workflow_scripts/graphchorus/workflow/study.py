@@ -58,9 +58,10 @@ class Study:
         origin = origin_of(
             config, [state.main_snakefile] if state.is_module else state.config_files
         )
-        return Plan(
-            study_values(config, state.config_files), Runner(FolderStore(state.root)), origin
-        )
+        values = study_values(config, state.config_files)
+        if not state.local:
+            values = {"shards": "auto", **values}
+        return Plan(values, Runner(FolderStore(state.root)), origin)
 
     @cached_property
     def jobs(self) -> Jobs:

@@ -1,16 +1,16 @@
 """An embedding by random projection, for graphs that are too large for any other."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 import numpy as np
 from pydantic import Field
 
-from graphchorus.common.arrays import Floats
+from graphchorus.common.arrays import Arrays, Floats
 from graphchorus.common.seeding import generator
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.stats import GraphStats
-from graphchorus.methods.base import Context, Embedder
+from graphchorus.methods.base import Context, Divisible, Embedder, Shard
 from graphchorus.methods.costs import Cost, table_mb
 
 BLOCK_COLUMNS = 32
@@ -19,7 +19,7 @@ PIECES = 8
 """The nodes are cut into this many runs, for threads."""
 
 
-class Fastrp(Embedder):
+class Fastrp(Divisible, Embedder):
     """FastRP (Chen et al., 2019): Σₖ αₖ unit(Aᵏ D^β R), in a few passes over the edges.
 
     A is a step of a random walk, D holds the degrees, and R is random: ±1 in half of its
@@ -49,7 +49,19 @@ class Fastrp(Embedder):
         return own._replace(threads=PIECES if own.seconds > 10 else 1)
 
     def embed(self, graph: Graph, context: Context) -> Floats:
-        return self.embed_blocks(graph, int(context.rng.integers(2**63)), range(self.n_blocks))
+        return self.fit_shard(graph, Shard(), context)["vectors"]
+
+    @property
+    def most_shards(self) -> int:
+        return self.n_blocks
+
+    def fit_shard(self, graph: Graph, shard: Shard, context: Context) -> Arrays:
+        blocks = range(self.n_blocks)[shard.of(self.n_blocks)]
+        return {"vectors": self.embed_blocks(graph, int(context.rng.integers(2**63)), blocks)}
+
+    def gather(self, graph: Graph, shards: Iterable[Arrays], context: Context) -> Arrays:
+        columns = [own["vectors"] for own in shards]
+        return {"vectors": np.hstack(columns) if len(columns) > 1 else columns[0]}
 
     def embed_blocks(self, graph: Graph, seed: int, blocks: Sequence[int]) -> Floats:
         """The columns of these blocks, whose numbers ascend.

@@ -30,8 +30,8 @@ from graphchorus.methods.vectors import unit_rows
 MAX_PAIRS, MAX_TWO_MODE_PAIRS = 3_000_000, 16_000_000
 """The cap for each node shrinks to stay near this, though never below 3."""
 FANOUT, FRONTIER = 256, 32
-LARGE_FANOUT, LARGE_FRONTIER = 64, 8
-PIECES = 32
+LARGE_FRONTIER, PIECES = 8, 32
+"""On a large graph, whose nodes are cut into that many runs for threads."""
 ACTIVITIES = ((0.01, False), (0.05, True))
 """Two ways to find the most active nodes: a half-life, and whether only first meetings count."""
 LESSER = 5
@@ -82,6 +82,7 @@ class Candidates(Divisible):
         seconds = 0.3 + stats.nodes / 10**5 + count / 3e6 + compared / 3e8
         return Cost.for_size(stats).plus(count / 10_000, seconds)
 
+    @property
     def most_shards(self) -> int:
         return 1 if self.asks_members else MAX_PAIRS
 
@@ -108,7 +109,7 @@ class Candidates(Divisible):
         if large and asked is None:
             nodes = nodes[np.argsort(communities(*rows)[nodes], kind="stable")]
         nodes, pieces = nodes[shard.of(len(nodes))], PIECES if large else 1
-        limits = (LARGE_FANOUT, LARGE_FRONTIER) if large else (FANOUT, FRONTIER)
+        limits = FANOUT, LARGE_FRONTIER if large else FRONTIER
         with ThreadPool(pieces) as pool:
             found = np.vstack(
                 pool.map(

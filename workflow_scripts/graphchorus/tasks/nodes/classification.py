@@ -84,7 +84,7 @@ class Classification(Task[NodeSplit]):
                 split=split if isinstance(split, TimeNodes) else None,
                 cost=step.cost,
             ).labelled
-        return step, View(step.subject, stats, seed, visible, step.known)
+        return step, View(step.subject, stats, seed, visible, step.known, shards=dataset.shards)
 
     def present_scores(self, view: View, spec: MethodSpec) -> Artifact[Arrays]:
         """With label times, the fit is carried to the graph that a user would ask about."""
