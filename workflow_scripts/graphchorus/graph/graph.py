@@ -1,6 +1,6 @@
 """A graph: immutable arrays for its structure and, where it was read from a source, its names."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
 from functools import cached_property
 from importlib import import_module
@@ -59,11 +59,11 @@ class Graph:
     origin_nodes: Ints | None = None
     """Each node's number in `origin`, or −1 if it is new."""
 
-    ids: list[str] = field(default_factory=list)
-    """Node k's id as text, as typed."""
+    ids: Sequence[str] = field(default_factory=list)
+    """Node k's id as text, as typed. In a study's jobs they may be `PackedTexts`."""
     given_ids: list[Any] | None = None
     """The ids as a Python program gave them, where those were not all text."""
-    names: list[str] | None = None
+    names: Sequence[str] | None = None
     """Node k's display name, or its id where it has none."""
     classes: list[str] = field(default_factory=list)
     labels: Bools | None = None
@@ -125,8 +125,12 @@ class Graph:
 
     def of_rows(self, rows: Rows) -> Self:
         """The same nodes, with the edges that these rows merge into."""
-        codes, edge_of_row = np.unique(self.encode(rows.pairs), return_inverse=True)
-        weights = rows.merged_weights(edge_of_row, len(codes))
+        if rows.weights is None and not rows.horizon:
+            codes = distinct(self.encode(rows.pairs))
+            weights: Floats = np.ones(len(codes))
+        else:
+            codes, edge_of_row = np.unique(self.encode(rows.pairs), return_inverse=True)
+            weights = rows.merged_weights(edge_of_row, len(codes))
         kept = None if rows.times is None and rows.relations is None else rows
         return self.structure(edges=self.decode(codes), weights=weights, rows=kept)
 

@@ -266,7 +266,7 @@ class ListedNodes(NodeSplit):
         listed = np.bincount(np.concatenate([train, valid, test]), minlength=len(labels))
         if listed.max() > 1:
             raise InputError(
-                f"split: node {graph.ids[listed.argmax()]!r} is listed in two of the files. "
+                f"split: node {graph.ids[int(listed.argmax())]!r} is listed in two of the files. "
                 "Keep it in one."
             )
         return Division(train if self.train else np.flatnonzero(listed == 0), valid, test)
