@@ -2,12 +2,14 @@ import mmap
 from dataclasses import fields, replace
 
 import numpy as np
+import pyarrow as pa
 import pytest
 from numpy.testing import assert_array_equal
 from scipy import sparse
 
 from graphchorus.graph import store
 from graphchorus.graph.graph import Graph
+from graphchorus.graph.packed_texts import AT_ONCE, PackedTexts
 from graphchorus.graph.rows import Rows
 from tests.graph.example import full_graph as uncarried
 
@@ -92,6 +94,28 @@ def test_the_arrays_are_memory_mapped_and_a_write_never_reaches_the_files(tmp_pa
     assert not is_mapped(full_graph().weights)
     graph.weights[:] = 0
     assert store.load_structure(tmp_path / "structure").weights.tolist() == [8, 2, 4]
+
+
+@pytest.mark.parametrize("count", [0, 1, AT_ONCE + 3])
+def test_packed_ids_are_memory_mapped_and_have_the_digests_of_their_list(count, tmp_path):
+    ids = [f'東 "{k}"\n' for k in range(count)]
+    listed = Graph.from_pairs(count, [], ids=ids)
+    loaded = reloaded(replace(listed, ids=PackedTexts.of(pa.array(ids, pa.string()))), tmp_path)
+    assert list(loaded.ids) == ids
+    assert is_mapped(loaded.ids.offsets)
+    assert store.digests(loaded) == store.digests(listed)
+
+
+def test_packed_texts_behave_as_their_list():
+    texts = ["", "é", "a\0b", "東京", "", "z"]
+    packed = PackedTexts.of(pa.array(["before", *texts, "after"])[1:-1])
+    for place in (0, -3, np.int64(1), slice(None), slice(1, 4), slice(4, 2), slice(None, None, -2)):
+        assert packed[place] == texts[place]
+    assert texts == packed != texts[::-1]
+    assert packed != texts[:-1]
+    assert (packed.index("z"), pa.array(packed).to_pylist()) == (5, texts)
+    with pytest.raises(IndexError):
+        packed[6]
 
 
 def test_a_structures_folder_holds_no_names_or_labels(tmp_path):

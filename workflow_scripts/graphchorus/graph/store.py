@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from scipy import sparse
 
 from graphchorus.common.files import load_json, save_json
 from graphchorus.graph.graph import ANNOTATIONS, Graph
+from graphchorus.graph.packed_texts import AT_ONCE, PackedTexts
 
 _PLAIN = "fields.json"
 _ADJACENCY = ("data", "indices", "indptr")
@@ -30,13 +32,22 @@ def load_structure(folder: Path) -> Graph:
 
 def save_annotations(graph: Graph, folder: Path) -> None:
     """Its names and labels lie apart from its structure, so that no method's job opens them."""
-    _save(_annotations(graph), folder)
+    values = _annotations(graph)
+    for name in [name for name, value in values.items() if isinstance(value, PackedTexts)]:
+        values |= {f"{name}.{part}": array for part, array in vars(values.pop(name)).items()}
+    _save(values, folder)
 
 
 def load_annotated(structure: Path, annotations: Path) -> Graph:
-    bare = load_structure(structure)
-    graph = bare.annotated(_load(annotations))
-    vars(graph)["adjacency"] = bare.adjacency
+    bare, values = load_structure(structure), _load(annotations)
+    for name in [key.removesuffix(".utf8") for key in values if key.endswith(".utf8")]:
+        values[name] = PackedTexts(values.pop(f"{name}.utf8"), values.pop(f"{name}.offsets"))
+    return with_adjacency_of(bare, bare.annotated(values))
+
+
+def with_adjacency_of(known: Graph, graph: Graph) -> Graph:
+    """They have the same edges and weights, so the matrix need not be built again."""
+    vars(graph)["adjacency"] = known.adjacency
     return graph
 
 
@@ -45,12 +56,24 @@ def digests(graph: Graph) -> tuple[str, str]:
     content, found = hashlib.sha256(), []
     for part in (graph.to_arrays(), _annotations(graph)):
         for name, value in part.items():
-            is_array = isinstance(value, np.ndarray)
-            about = [name, value.dtype.str, value.shape] if is_array else [name, value]
-            content.update(json.dumps(about, default=repr).encode())
-            content.update(np.ascontiguousarray(value).data if is_array and value.size else b"")
+            for piece in _pieces(name, value):
+                content.update(piece)
         found.append(content.hexdigest()[:16])
     return found[0], found[1]
+
+
+def _pieces(name: str, value: object) -> Iterator[bytes | memoryview]:
+    """What is hashed of a field. Packed texts count as the list of them."""
+    if isinstance(value, np.ndarray):
+        yield json.dumps([name, value.dtype.str, value.shape]).encode()
+        yield np.ascontiguousarray(value).data if value.size else b""
+    elif isinstance(value, PackedTexts):
+        yield json.dumps([name, []])[:-2].encode()
+        for start in range(0, len(value), AT_ONCE):
+            yield (", " * (start > 0) + json.dumps(value[start : start + AT_ONCE])[1:-1]).encode()
+        yield b"]]"
+    else:
+        yield json.dumps([name, value], default=repr).encode()
 
 
 def _annotations(graph: Graph) -> dict[str, Any]:

@@ -140,7 +140,7 @@ def from_pyg(data: "Data", directed: bool | None = None) -> Graph:
 
 def _nodes(graph: Graph) -> list[Any]:
     """The graph that a method is given has numbers, and no ids."""
-    return graph.given_ids or graph.ids or list(range(graph.n_nodes))
+    return [*(graph.given_ids or graph.ids or range(graph.n_nodes))]
 
 
 def _join(classes: list[str], row: Any) -> str | None:

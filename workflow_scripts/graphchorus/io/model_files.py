@@ -17,6 +17,7 @@ import numpy as np
 from graphchorus.common.errors import InputError
 from graphchorus.common.files import atomic
 from graphchorus.graph.graph import ANNOTATIONS, Graph
+from graphchorus.graph.packed_texts import PackedTexts
 
 FORMAT = 1
 """Raise it with any change that an earlier release would misread, and migrate in `read_model`."""
@@ -42,6 +43,8 @@ def write_model(path: Path, content: dict[str, Any]) -> None:
         if isinstance(value, np.ndarray):
             arrays.append(value)
             return {"$array": len(arrays) - 1}
+        if isinstance(value, PackedTexts):
+            return value[:]
         if (kind := type(value).__name__) in ID_KINDS:
             return {"$id": [kind, str(value)]}
         # An id of any other kind that JSON lacks is kept as its text.

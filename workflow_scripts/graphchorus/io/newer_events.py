@@ -1,5 +1,6 @@
 """Adding the latest events of a timed graph to those that a model already has."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -78,7 +79,7 @@ def _union(graph: Graph, old: Rows, new: Rows) -> Rows:
 def _with_nodes(graph: Graph, held: Graph, nodes: Any) -> Graph:
     """These nodes of the held graph follow its own."""
 
-    def then(own: list[Any], theirs: list[Any]) -> list[Any]:
+    def then(own: Sequence[Any], theirs: Sequence[Any]) -> list[Any]:
         return [*own, *(theirs[node] for node in nodes.tolist())]
 
     origin = np.arange(held.n_nodes) if held.origin_nodes is None else held.origin_nodes

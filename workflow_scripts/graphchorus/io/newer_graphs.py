@@ -1,5 +1,6 @@
 """Matching a newer graph to the one that a model was fitted on: its nodes, features and labels."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -139,7 +140,7 @@ def node_keys(graph: Graph) -> list[object]:
     )
 
 
-def _ids_like(ids: list[str], old: Ints, given: list[object]) -> list[object]:
+def _ids_like(ids: Sequence[str], old: Ints, given: list[object]) -> list[object]:
     """A file's ids are text, where the model's were perhaps integers."""
     whole = all(type(each) is int for each in given)
 

@@ -13,13 +13,14 @@ from scipy import sparse
 from graphchorus.common.errors import InputError
 from graphchorus.graph.graph import Graph
 from graphchorus.io.reading.reader import assemble, read_files
+from graphchorus.io.reading.table import TEXT, chunks_of
 from graphchorus.io.reading.typed import as_text, read_frame
 from graphchorus.io.sources import OwnSource
 
 
 def read_any(entry: Mapping[str, Any]) -> Graph:
     """A dataset entry whose `edges` and `nodes` need not be paths."""
-    edges, nodes = entry.get("edges"), entry.get("nodes")
+    edges = entry.get("edges")
     if _is_a(edges, "torch_geometric.data", "Data", "HeteroData"):
         for key in entry.keys() - {"edges", "directed"}:
             raise InputError(f"{key}: PyG data takes only `directed`. Its labels are its `y`.")
@@ -47,6 +48,7 @@ def read_any(entry: Mapping[str, Any]) -> Graph:
     table = (
         read_frame(source.nodes, frames["nodes"]) if source.nodes and "nodes" in frames else None
     )
+    ends: list[dict[str, Any]] | None
     if is_networkx:
         from graphchorus.io.reading.graph_files import list_networkx
 
@@ -63,10 +65,16 @@ def read_any(entry: Mapping[str, Any]) -> Graph:
         ends = [{str(number): number for number in range(max(matrix.shape))}] * 2
     else:
         graph = read_files(source, frames)
-        ends = [_values(frames.get("edges"), graph, "edges", end) for end in ("source", "target")]
-    described = _values(nodes if "nodes" in frames else None, graph, "nodes", "id")
-    if not described and not any(ends):
+        columns = [
+            _column(frames.get("edges"), graph, "edges", end) for end in ("source", "target")
+        ]
+        ends = None
+    # A program gets plain lists.
+    graph = replace(graph, ids=[*graph.ids], names=graph.names and [*graph.names])
+    own_ids = _column(frames.get("nodes"), graph, "nodes", "id")
+    if ends is None and all(map(_is_as_read, (*columns, own_ids))):
         return graph
+    described, ends = _by_text(own_ids), ends or [*map(_by_text, columns)]
     sides = [False] * graph.n_nodes if graph.sides is None else graph.sides.tolist()
     known = [described | (each if graph.sides is not None else ends[1] | ends[0]) for each in ends]
     given = [known[side].get(text, text) for text, side in zip(graph.ids, sides, strict=True)]
@@ -88,10 +96,10 @@ def _plain(value: object) -> object:
     return value.item() if isinstance(value, np.generic) else value
 
 
-def _values(frame: Any, graph: Graph, table: str, role: str) -> dict[str, Any]:
-    """The values of the frame's column in this role, by the text that they were read as."""
+def _column(frame: Any, graph: Graph, table: str, role: str) -> "pd.Series[Any]":
+    """The frame's column in this role."""
     if frame is None or table not in graph.receipt:
-        return {}
+        return pd.Series(dtype=TEXT)
     about = graph.receipt[table]
     title, columns = about["columns"][role], {str(name): own for name, own in frame.items()}
     columns = {
@@ -101,5 +109,15 @@ def _values(frame: Any, graph: Graph, table: str, role: str) -> dict[str, Any]:
         columns = {"column": frame.columns}
     elif not about["headings"]:
         columns = {f"column {k}": own for k, own in enumerate(columns.values(), start=1)}
-    distinct = pd.Series(pd.unique(pd.Series(columns.get(title, frame.index)).dropna()))
-    return dict(zip(as_text(distinct), map(_plain, distinct.astype(object)), strict=True))
+    return pd.Series(columns.get(title, frame.index))
+
+
+def _is_as_read(column: "pd.Series[Any]") -> bool:
+    is_text = isinstance(column.dtype, pd.StringDtype)
+    return is_text and chunks_of(as_text(column)).equals(chunks_of(column.astype(TEXT)))
+
+
+def _by_text(column: "pd.Series[Any]") -> dict[str, Any]:
+    """Its values, by the text that they were read as."""
+    distinct = pd.Series(pd.unique(column.dropna()))
+    return dict(zip(as_text(distinct).tolist(), map(_plain, distinct.astype(object)), strict=True))

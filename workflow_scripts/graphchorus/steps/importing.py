@@ -5,7 +5,7 @@ from typing import Any
 
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.sentences import all_texts, sentence_columns
-from graphchorus.graph.store import digests
+from graphchorus.graph.store import digests, with_adjacency_of
 from graphchorus.steps.keys import digest
 from graphchorus.steps.step import Output, Outputs, Step
 
@@ -27,7 +27,7 @@ class ImportGraph(Step):
                 "digest": digest(graph.texts),
             }
         return {
-            self.structure: graph.structure(),
+            self.structure: with_adjacency_of(graph, graph.structure()),
             self.graph: graph,
             self.about: about | {"receipt": graph.receipt},
         }

@@ -38,7 +38,7 @@ def read(files: Sequence[Path]) -> Graph:
         background.append(rows[known].drop_duplicates().to_numpy(object))
     train, valid, test = (triples_in(file.read_bytes()) for file in files[4:])
     graph = split_graph(np.concatenate([*background, train]), valid, test)
-    nodes = nodes.set_index("id").loc[graph.ids]
+    nodes = nodes.set_index("id").loc[[*graph.ids]]
     types, type_names = pd.factorize(nodes["kind"], sort=True)
     return replace(
         graph,

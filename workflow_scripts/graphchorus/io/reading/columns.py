@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from graphchorus.io.reading.table import Cells, Table, is_among, to_bools
+from graphchorus.io.reading.table import Cells, Table, every, is_among, to_bools
 from graphchorus.io.reading.values import are_compact_dates, are_dates, are_numbers
 from graphchorus.io.reading.vocabulary import FALSE, MISSING_MARKS, TRUE, Heading
 
@@ -35,7 +35,7 @@ class Profile:
 
     @cached_property
     def cells(self) -> Cells:
-        return self.table[self.position].iloc[:: len(self.table) // SAMPLE_ROWS + 1]
+        return every(self.table[self.position], len(self.table) // SAMPLE_ROWS + 1)
 
     @cached_property
     def values(self) -> Set[str]:

@@ -5,10 +5,10 @@ import io
 import re
 import warnings
 from collections import Counter
-from collections.abc import Callable, Set
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from itertools import combinations
+from itertools import chain, combinations
 from pathlib import Path
 
 import numpy as np
@@ -18,9 +18,11 @@ import pyarrow.compute as pc
 from pyarrow import csv as csv_by_arrow
 
 from graphchorus.common.errors import InputError
-from graphchorus.io.reading.opening import check_columns, check_padding
+from graphchorus.io.reading.numbering import KnownIds
+from graphchorus.io.reading.opening import MAX_PADDING_RATIO, check_columns, check_padding
 from graphchorus.io.reading.source import FileSource
-from graphchorus.io.reading.table import TEXT, Table, to_bools, to_cells
+from graphchorus.io.reading.table import TEXT, Table, stripped, to_bools, to_cells
+from graphchorus.io.reading.text import BLOCK, Text
 from graphchorus.io.reading.vocabulary import COMMENT_MARKS, KINDS, Heading, are_familiar
 
 QUOTING = "A cell that holds the separator or a quote must be quoted, with its own quotes doubled."
@@ -35,7 +37,6 @@ _SEPARATORS = {
 }
 _UNIT = "\x1f"
 """Stands in for `::`, since the parsers take a separator of one character."""
-_SAMPLE_LINES = 200
 _WIDEST_EDGES = 5000
 """Each column takes time to set up, so a few longer lines of edges are read only on request."""
 _TUPLE = r"[(\[]([^()\[\]\n]+,[^()\[\]\n]+)[)\]],?"
@@ -46,25 +47,26 @@ _NETWORKX_ROW = r"(?m)\n*(\S+ \S+ |([^\t\n]+\t){2}|([^,\n]+,){2}|([^;\n]+;){2})\
 
 def split_text(
     path: Path,
-    text: str,
+    text: Text,
     source: FileSource,
     is_heading: Callable[[str], bool],
-    ids: Set[str],
+    ids: KnownIds,
     of: str,
 ) -> Table:
     """Every row of the text, titles and headings included. The rest is as for `read_rows`."""
     separator = source.separator
-    if declared := re.match(r'"?sep=(.)"?\n', text):  # Excel's way of naming the separator
-        separator, text = separator or declared[1], text[declared.end() - 1 :]
-    if source.skip_rows:
-        text = "\n" * source.skip_rows + "".join(text.split("\n", source.skip_rows)[1:][-1:])
+    if declared := re.match(r'"?sep=(.)"?\n', text.top):  # Excel's way of naming the separator
+        separator, cut = separator or declared[1], declared.end() - 1
+        text = text.starting(lambda top: top[cut:])
+    if skip := source.skip_rows:
+        text = Text.of("\n" * skip + "".join(text.whole().split("\n", skip)[1:][-1:]))
 
     text, above, n_comments = _blank_comments(text, source.comments)
-    if re.match(_NETWORKX_ROW, text):
-        text = _keep_only_weights(path, text, source)
-    if all(re.fullmatch(f"{_TUPLE}|", line) for line in _first_lines(text[:20_000])[:20]):
-        text = re.sub(f"(?m)^{_TUPLE}$", r"\1", text)
-    lines = _first_lines(text)
+    if re.match(_NETWORKX_ROW, text.top):
+        text = Text.of(_keep_only_weights(path, text.whole(), source))
+    if all(re.fullmatch(f"{_TUPLE}|", line) for line in text.top[:20_000].split("\n", 20)[:20]):
+        text = text.edited(lambda block: re.sub(f"(?m)^{_TUPLE}$", r"\1", block))
+    lines = text.first_lines
     sample = [line for line in lines if line.strip()]
     separator = separator or _choose_separator(path, sample, is_heading, ids, of == "list")
     layout = f"text separated by {_SEPARATORS.get(separator, repr(separator))}"
@@ -76,20 +78,20 @@ def split_text(
     if of == "edges" and source.format in (None, "adjacency_list") and rows:
         headed = _head_lists(rows[0], is_heading) if source.header is None else source.header
         if source.format or _list_neighbours(rows[headed:], is_heading):
-            text = re.sub(r".*\S.*", "", text, count=1) if headed else text
-            return replace(_neighbours(path, text, separator), comments=comments)
+            lists = re.sub(r".*\S.*", "", text.whole(), count=1) if headed else text.whole()
+            return replace(_neighbours(path, lists, separator), comments=comments)
         if not source.header and _stand_above_each_other(rows):
             cells = pd.DataFrame({k: to_cells(row) for k, row in enumerate(rows, 1)})
             cells.index += 1
             return Table(path, cells, f"{layout}, in rows", comments=comments, unit="column")
         rectangle = source.bipartite and len(widths) == 1 < len(rows)
-        if max(widths) > max(_WIDEST_EDGES, text.count("\n") + 1) and not rectangle:
+        if not rectangle and max(widths) > _WIDEST_EDGES and max(widths) > text.count("\n") + 1:
             raise InputError(
                 f"{path}, line {widest + 1} has {max(widths):,} cells. Give each edge a line, or "
                 "set `format: adjacency_list`, `format: matrix` or `format: edge_list`."
             )
     if separator == "::":
-        text = text.replace("::", _UNIT)
+        text = text.edited(lambda block: block.replace("::", _UNIT))
     cells = _parse(path, text, separator.replace("::", _UNIT), max(widths))
 
     if above and source.header is not False:
@@ -101,7 +103,9 @@ def split_text(
         leads = separator != " " and not source.comments
         leads &= any(Heading.of(cell).is_attribute for cell in row[:2])
         if as_wide and not headed and (leads or any(map(is_heading, row)) or are_familiar(row)):
-            cells.loc[line, list(range(1, len(row) + 1))] = row
+            own = pd.DataFrame([row], [line], range(1, len(row) + 1))
+            own = own.reindex(columns=cells.columns, fill_value="").astype(TEXT)
+            cells = pd.concat([cells.loc[: line - 1], own, cells.loc[line + 1 :]])
             skipped["comment"] -= 1
     return Table(path, cells, layout, skipped=skipped, comments=comments)
 
@@ -170,30 +174,30 @@ def _keep_only_weights(path: Path, text: str, source: FileSource) -> str:
     return re.sub(attributes, rewrite, text)
 
 
-def _blank_comments(text: str, comments: bool | None) -> tuple[str, dict[int, str], int]:
+def _blank_comments(text: Text, comments: bool | None) -> tuple[Text, dict[int, str], int]:
     """The text with its comment lines emptied, those above the table by line, and their number."""
-    marked = any(mark in text for mark in COMMENT_MARKS) or re.search(f"^//|{_RULED}", text[:2000])
-    if comments is False or not marked:
+    marks = (mark in block for block in text for mark in COMMENT_MARKS)
+    if comments is False or not (re.search(f"^//|{_RULED}", text.top[:2000]) or any(marks)):
         return text, {}, 0
     # "#ai" may be an id, and a line with an odd number of quotes may end a cell of several lines.
     comment = r"[#%].*" if comments else r'(?:[#%]+|//)(?: [^"\n]*(?:"[^"\n]*"[^"\n]*)*)?'
     comment = f"(?:{comment}|{_RULED})"
     # NetworkX starts with `#script.py`. Above other comments, that is one too.
-    text = re.sub(r"\A#(?=[^\s#].*\n# .*\n#\s)", "# ", text, count=1)
+    text = text.starting(lambda top: re.sub(r"\A#(?=[^\s#].*\n# .*\n#\s)", "# ", top, count=1))
     above = {}
-    for number, line in enumerate(_first_lines(text), start=1):
+    for number, line in enumerate(text.first_lines, start=1):
         if re.fullmatch(comment, line.lstrip(" ")):
             above[number] = line.strip()
         elif line.strip():
             break
-    blanked, count = re.subn(rf"\n *{comment}(?![^\n])", "\n", "\n" + text)
-    return blanked[1:], above, count
 
+    def blank(block: str) -> tuple[str, int]:
+        if not any(mark in block for mark in (*COMMENT_MARKS, "/", "-")):
+            return block, 0
+        blanked, count = re.subn(rf"\n *(?=[-#%/|+:]){comment}(?![^\n])", "\n", "\n" + block)
+        return blanked[1:], count
 
-def _first_lines(text: str) -> list[str]:
-    """Whole lines, unless one is far longer than the widest table's."""
-    end = text.find("\n", 2_000_000, 10_000_000)
-    return text[: end if end > 0 else 10_000_000].split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
+    return text.edited(lambda block: blank(block)[0]), above, sum(blank(b)[1] for b in text)
 
 
 def _split(lines: list[str], separator: str) -> list[list[str]]:
@@ -214,7 +218,7 @@ def _choose_separator(
     path: Path,
     sample: list[str],
     is_heading: Callable[[str], bool],
-    ids: Set[str],
+    ids: KnownIds,
     one_column: bool,
 ) -> str:
     """The separator that reveals headings, cuts most lines alike, and leaves ids that recur."""
@@ -227,8 +231,8 @@ def _choose_separator(
             return False, 0, 0
         headed = any(is_heading(cell) for row in rows[:5] for cell in row[:200])
         columns = [{row[k] for row in rows if row[k:]} - {""} for k in range(4)]
-        pairs = [(ids, column) for column in columns] if ids else combinations(columns, 2)
-        shared = max(len(a & b) for a, b in pairs)
+        among = (len(a & b) for a, b in combinations(columns, 2))
+        shared = max(map(ids.count, columns) if ids else among)
         return headed, max(Counter(map(len, rows)).values()), shared
 
     if one_column and sample and sample[-1].strip() in ids:
@@ -263,33 +267,53 @@ def _choose_separator(
     return tied[0]
 
 
-def _parse(path: Path, text: str, separator: str, width: int) -> pd.DataFrame:
-    """Stripped cells by line, with one spare column that only an overlong row fills."""
-    n_lines = text.count("\n") + (not text.endswith("\n"))
-    n_cuts = sum(map(text.count, " \t" if separator == " " else separator))
-    check_padding(path, n_lines, width, n_lines + n_cuts)
+def _parse(path: Path, text: Text, separator: str, width: int) -> pd.DataFrame:
+    """Stripped cells by line. If a row is overlong, they have one more column."""
+    if width > MAX_PADDING_RATIO:
+        n_lines = sum(map(_count_lines, text))
+        n_cuts = sum(map(text.count, " \t" if separator == " " else separator))
+        check_padding(path, n_lines, width, n_lines + n_cuts)
     # Large files are mostly regular, and there Arrow takes a fraction of pandas's time.
-    plain_quotes = ' "' not in text and text.count('"') % 2 == 0
-    if separator != " " and separator.isascii() and plain_quotes:
-        with suppress(pa.ArrowInvalid):
-            cells = _parse_regular(text, separator, width)
-            if len(cells) == n_lines:
-                return cells
-    return _parse_any(path, text, separator, width)
+    with suppress(pa.ArrowInvalid):
+        if separator.isascii() and (cells := _parse_regular(text, separator, width)) is not None:
+            return cells
+    return _parse_any(path, text.whole(), separator, width)
 
 
-def _parse_regular(text: str, separator: str, width: int) -> pd.DataFrame:
-    names = [str(k) for k in range(width)]
+def _count_lines(block: str) -> int:
+    return block.count("\n") + (block[-1:] not in "\n")
+
+
+def _parse_regular(text: Text, separator: str, width: int) -> pd.DataFrame | None:
+    """If every line is blank or a row of this width, in which no quote follows a space."""
+    names, spaced = [str(k) for k in range(width)], separator == " "
+    parsing = csv_by_arrow.ParseOptions(delimiter=separator, ignore_empty_lines=False)
+    types = dict.fromkeys(names, pa.large_string())
+    converting = csv_by_arrow.ConvertOptions(column_types=types, check_utf8=False)
+    parts, n_quotes = [], 0
     # Each block makes an array of each column, so a wide table needs large blocks.
-    block_size = max(2**20, 2**12 * width)
-    columns = csv_by_arrow.read_csv(
-        pa.BufferReader(text.encode()),
-        csv_by_arrow.ReadOptions(column_names=names, use_threads=False, block_size=block_size),
-        csv_by_arrow.ParseOptions(delimiter=separator, ignore_empty_lines=False),
-        csv_by_arrow.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
-    ).columns
-    columns.append(pa.repeat("", len(columns[0])))
-    return _strip(columns, pd.RangeIndex(1, len(columns[0]) + 1))
+    for block in filter(None, text.blocks(max(BLOCK, BLOCK // 256 * width))):
+        quoted = '"' in block
+        # Arrow would drop a byte-order mark at the start of any block.
+        if block[0] == "\ufeff" or (quoted and (spaced or ' "' in block)):
+            return None
+        data = (block.replace("\t", " ") if spaced else block).encode()
+        size = min(len(data) + 1, 2**30)
+        reading = csv_by_arrow.ReadOptions(column_names=names, use_threads=False, block_size=size)
+        columns = csv_by_arrow.read_csv(pa.BufferReader(data), reading, parsing, converting).columns
+        if quoted:
+            n_quotes += block.count('"')
+            if len(columns[0]) < _count_lines(block) or "\n" in columns[-1][-1].as_py():
+                return None
+        if spaced:  # Two spaces are one separator, so only a blank line has empty cells.
+            empty = np.array([np.asarray(pc.binary_length(each)) == 0 for each in columns])
+            if (empty != empty[0]).any():
+                return None
+        parts.append([[*map(stripped, each.chunks)] for each in columns])
+    if n_quotes % 2 or not parts:
+        return None
+    whole = [pa.chunked_array(chain.from_iterable(each)) for each in zip(*parts, strict=True)]
+    return _as_frame(whole, pd.RangeIndex(1, len(whole[0]) + 1))
 
 
 def _parse_any(path: Path, text: str, separator: str, width: int) -> pd.DataFrame:
@@ -322,9 +346,9 @@ def _parse_any(path: Path, text: str, separator: str, width: int) -> pd.DataFram
         for k in cells.columns if separator == "\t" else ():
             swallowed = to_bools(cells[k].str.contains(r"\n.*\t"))
             Table(path, cells, "").refuse(int(k), swallowed, f"runs into later rows. {QUOTING}")
-    return _strip([pa.array(cells[k]) for k in cells], cells.index)
+    return _as_frame([pc.utf8_trim_whitespace(pa.array(cells[k])) for k in cells], cells.index)
 
 
-def _strip(columns: list[pa.ChunkedArray], lines: pd.Index) -> pd.DataFrame:
-    stripped = (pd.arrays.ArrowStringArray(pc.utf8_trim_whitespace(each)) for each in columns)
-    return pd.DataFrame(dict(enumerate(stripped, 1)), lines, copy=False)
+def _as_frame(columns: list[pa.ChunkedArray], lines: pd.Index) -> pd.DataFrame:
+    arrays = map(pd.arrays.ArrowStringArray, columns)
+    return pd.DataFrame(dict(enumerate(arrays, 1)), lines, copy=False)

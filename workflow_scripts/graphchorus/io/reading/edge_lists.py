@@ -14,7 +14,7 @@ from graphchorus.io.reading.listing import Listing, declare
 from graphchorus.io.reading.matrices import is_matrix, list_matrix
 from graphchorus.io.reading.roles import EDGE_KEYS, Roles, find_attributes, find_ends
 from graphchorus.io.reading.source import FileSource
-from graphchorus.io.reading.table import Table, quote, to_bools, to_cells
+from graphchorus.io.reading.table import Table, are_filled, quote, to_bools, to_cells
 from graphchorus.io.reading.vocabulary import TOTAL_WORDS, Heading, headed_pairs
 
 _ITEM = r"""[^\s,;|\[\]{}'"](?:[^,;|\[\]{}]*[^\s,;|\[\]{}'"])?"""
@@ -124,7 +124,7 @@ def _declarations(table: Table, source: FileSource) -> dict[str, str]:
 
 def _set_nodes_apart(table: Table) -> tuple[Table, Table | None]:
     """Rows of nodes and rows of edges, each blank in the other's columns, are two tables."""
-    upper = to_bools(table[table.positions[0]] != "")
+    upper = are_filled(table[table.positions[0]])
     if upper.all() or not table.headings or len(table.positions) > MOST_COLUMNS:
         return table, None
     filled = table.filled()

@@ -62,6 +62,11 @@ class NodeTable:
         return numbers
 
     @cached_property
+    def absent(self) -> Ints:
+        """The nodes without a row."""
+        return np.flatnonzero(np.bincount(self.nodes, minlength=self.n_nodes) == 0)
+
+    @cached_property
     def _places(self) -> dict[int | str, int]:
         return {self.table.name(k): k for k in self.table.positions}
 
@@ -136,8 +141,7 @@ class FeatureColumns:
         self.encoding.append(about | {"model": model})
 
     def add_absent(self) -> None:
-        absent = np.setdiff1d(np.arange(self.rows.n_nodes), self.rows.nodes)
-        self._add_indicator("is not in the node table", absent)
+        self._add_indicator("is not in the node table", self.rows.absent)
         self.encoding.append({"kind": "absent"})
 
     def to_matrix(self) -> sparse.csr_array | None:

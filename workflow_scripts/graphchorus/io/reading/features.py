@@ -102,7 +102,7 @@ def read_features(roles: Roles, labels: LabelColumn | None, rows: NodeTable) -> 
             f"text_model: {table.path} has no feature of free text, in which most cells differ "
             "and have several words. Remove `text_model`, or list that column in `features`."
         )
-    if features.entries and len(np.unique(rows.nodes)) < rows.n_nodes:
+    if features.entries and len(rows.absent):
         features.add_absent()
     return features
 

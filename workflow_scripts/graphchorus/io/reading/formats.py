@@ -12,9 +12,10 @@ from graphchorus.io.reading.headings import named_headings
 from graphchorus.io.reading.line_formats import list_pajek, list_sif
 from graphchorus.io.reading.listing import Listing
 from graphchorus.io.reading.matrices import list_matrix_market
-from graphchorus.io.reading.opening import decode, read_bytes
+from graphchorus.io.reading.opening import open_file
 from graphchorus.io.reading.roles import EDGE_KEYS
 from graphchorus.io.reading.source import FileSource
+from graphchorus.io.reading.text import Text
 from graphchorus.io.reading.vocabulary import name_both_ends
 
 _XML_READERS = {"graphml": list_graphml, "gexf": list_gexf}
@@ -35,15 +36,15 @@ _OPENINGS = {
 
 def list_edges(source: FileSource, known: Known) -> Listing:
     path = source.edges
-    data, suffix = read_bytes(path)
-    if not data or data.isspace():
+    content = open_file(path)
+    if not (content.start.strip() or content.whole().strip()):
         raise InputError(f"{path} is empty. It should list an edge on each line.")
-    name = source.format or _recognise(path, suffix, data[:65536].replace(b"\0", b""))
+    name = source.format or _recognise(path, content.suffix, content.start.replace(b"\0", b""))
     if name in _XML_READERS:
-        return _XML_READERS[name](data, source)
+        return _XML_READERS[name](content.whole(), source)
     if name in _TEXT_READERS:
-        return _TEXT_READERS[name](decode(path, data, source.encoding), source)
-    table = read_rows(path, data, source, named_headings(source, EDGE_KEYS))
+        return _TEXT_READERS[name](Text.decoding(content, source.encoding).whole(), source)
+    table = read_rows(content, source, named_headings(source, EDGE_KEYS))
     return list_table(table, source, known)
 
 

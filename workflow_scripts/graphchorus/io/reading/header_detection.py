@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Set
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
@@ -12,9 +11,11 @@ from graphchorus.common.errors import InputError
 from graphchorus.io.reading.columns import MOST_COLUMNS, Profile
 from graphchorus.io.reading.delimited import QUOTING, split_text
 from graphchorus.io.reading.headings import is_heading
-from graphchorus.io.reading.opening import decode
+from graphchorus.io.reading.numbering import NO_IDS, KnownIds
+from graphchorus.io.reading.opening import Content
 from graphchorus.io.reading.source import FileSource
-from graphchorus.io.reading.table import Table, is_among, to_bools
+from graphchorus.io.reading.table import Table, are_filled, is_among, kept_rows, to_bools
+from graphchorus.io.reading.text import Text
 from graphchorus.io.reading.typed import read_parquet, read_sheet
 from graphchorus.io.reading.vocabulary import COMMENT_MARKS, Heading, are_familiar, name_both_ends
 
@@ -22,26 +23,26 @@ _TOP_ROWS = 30
 
 
 def read_rows(
-    path: Path,
-    data: bytes,
+    content: Content,
     source: FileSource,
     named: Set[str],
-    ids: Set[str] = frozenset(),
+    ids: KnownIds = NO_IDS,
     of: str = "edges",
 ) -> Table:
     """The rows from the headings down, in a file `of` edges, of nodes, or of a list of nodes.
 
     `named` holds headings that the settings name, and `ids` the nodes that are known so far.
     """
-    if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
+    path = content.path
+    if content.start.startswith(b"PAR1") and (data := content.whole()).endswith(b"PAR1"):
         return read_parquet(path, data)
-    if data.startswith(b"PK\x03\x04"):
+    if content.start.startswith(b"PK\x03\x04"):
         key = "nodes_sheet" if of == "nodes" else "sheet"
-        table = read_sheet(path, data, getattr(source, key), key)
+        table = read_sheet(path, content.whole(), getattr(source, key), key)
         table = table.without(np.asarray(table.cells.index <= (source.skip_rows or 0)), "title")
     else:
-        text = decode(path, data, source.encoding)
-        if re.match(r'\s*(\[\s*[\[{]|\{\s*"|<[?!]|<html)', text):
+        text = Text.decoding(content, source.encoding)
+        if re.match(r'\s*(\[\s*[\[{]|\{\s*"|<[?!]|<html)', text.top):
             raise InputError(f"{path} holds JSON or markup, not a table. Save it as CSV.")
         table = split_text(path, text, source, lambda cell: is_heading(cell, named), ids, of)
 
@@ -50,12 +51,14 @@ def read_rows(
     emptied = sum(table.skipped.values()) if table.unit == "line" else 0
     skipped = table.skipped | {"empty": int(empty.sum()) - emptied}
     cells = table.cells.iloc[:, np.flatnonzero(filled.any(axis=0))]
-    table = replace(table, cells=cells[~empty] if empty.any() else cells, skipped=skipped)
+    table = replace(table, cells=kept_rows(cells, ~empty), skipped=skipped)
     if source.skip_rows is None and len(table.positions) > 1 and not table.headings:
         count = _count_titles(table, named)
         marked = [" ".join(row) for row in map(table.row, range(count)) if row[0][:1] in ("#", "%")]
         table = replace(table, comments="\n".join([table.comments, *marked]))
-        table = table.without(np.arange(len(table)) < count, "title")
+        titles = np.zeros(len(table), bool)
+        titles[:count] = True
+        table = table.without(titles, "title")
     return table
 
 
@@ -64,7 +67,7 @@ def take_headings(
     header: bool | None,
     has_headings: Callable[[Table], bool],
     comments: bool | None,
-    ids: Set[str] = frozenset(),
+    ids: KnownIds = NO_IDS,
 ) -> Table:
     """Set the headings apart, and leave only rows of data. `ids` are known not to be comments."""
     if table.headings or not len(table):
@@ -73,10 +76,12 @@ def take_headings(
         headings = dict(zip(table.positions, table.row(0), strict=True))
         table = replace(table, cells=table.cells.iloc[1:], headings=headings)
         if len(headings) > 1:
-            repeated = np.all([to_bools(table[k] == headings[k]) for k in list(headings)[:3]], 0)
+            repeated = np.ones(len(table), bool)
+            for k in (k for k in list(headings)[:3] if repeated.any()):
+                repeated &= to_bools(table[k] == headings[k])
             table = table.without(repeated, "repeated heading")
     table = _skip_marked(table, comments, ids)
-    kept = [k for k in table.positions if table.headings.get(k) or (table[k] != "").any()]
+    kept = [k for k in table.positions if table.headings.get(k) or are_filled(table[k]).any()]
     if len(kept) < len(table.positions):
         table = table.only(kept)
     if table.unit != "line" or not len(table) or table.headings.get(kept[-1]):
@@ -87,7 +92,7 @@ def take_headings(
 def _head_the_last_columns(table: Table) -> Table:
     """Columns past the last heading are meant only if every row has them."""
     positions, words = table.positions, list(table.headings.values())
-    filled = to_bools(table[positions[-1]] != "")
+    filled = are_filled(table[positions[-1]])
     n_headed = max((k + 1 for k, word in enumerate(words) if word), default=0)
     if n_headed and filled.all():
         first, second, last = (Profile(table, positions[k]) for k in (0, 1, n_headed - 1))
@@ -139,7 +144,7 @@ def _count_titles(table: Table, named: Set[str]) -> int:
     return count if any(len(row) > 1 for row in top[count:]) else 0
 
 
-def _skip_marked(table: Table, comments: bool | None, ids: Set[str]) -> Table:
+def _skip_marked(table: Table, comments: bool | None, ids: KnownIds) -> Table:
     """Rows such as `#ai,#ml` are data among their like, and are never guessed to be comments."""
     first, *others = table.positions
     marked = to_bools(table[first].str.startswith(COMMENT_MARKS))
@@ -149,7 +154,7 @@ def _skip_marked(table: Table, comments: bool | None, ids: Set[str]) -> Table:
         return table.without(marked, "comment")
     if marked.all() or any(table[k].str.startswith(COMMENT_MARKS).any() for k in others[:2]):
         return table
-    if any(cell in ids for cell in table[first][marked]):
+    if ids.count(table[first][marked]):
         return table
     alone = marked & to_bools((table.cells[others] == "").all(axis=1))
     table.refuse(

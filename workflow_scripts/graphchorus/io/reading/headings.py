@@ -7,6 +7,7 @@ from math import prod
 
 from graphchorus.common.errors import InputError
 from graphchorus.io.reading.columns import Profile, profile
+from graphchorus.io.reading.numbering import KnownIds
 from graphchorus.io.reading.roles import best_match
 from graphchorus.io.reading.source import FileSource
 from graphchorus.io.reading.table import Cells, Table, is_among, quote, simplify, to_bools, to_cells
@@ -71,7 +72,7 @@ def edges_have_headings(table: Table, named: Set[str]) -> bool:
     )
 
 
-def nodes_have_headings(table: Table, named: Set[str], ids: Set[str], all_known: bool) -> bool:
+def nodes_have_headings(table: Table, named: Set[str], ids: KnownIds, all_known: bool) -> bool:
     """Whether the first row of a table or list of nodes is no node's.
 
     Where `all_known`, an unknown id is no sign of headings: it may be a slip, to be reported.

@@ -14,8 +14,8 @@ from graphchorus.io.reading.columns import profile
 from graphchorus.io.reading.header_detection import read_rows, take_headings
 from graphchorus.io.reading.headings import nodes_have_headings
 from graphchorus.io.reading.merging import read_flags
-from graphchorus.io.reading.numbering import locate
-from graphchorus.io.reading.opening import read_bytes
+from graphchorus.io.reading.numbering import KnownIds, locate
+from graphchorus.io.reading.opening import open_file
 from graphchorus.io.reading.roles import EDGE_KEYS, Roles, best_match, find_ends, find_link_flags
 from graphchorus.io.reading.source import FileSource
 from graphchorus.io.reading.table import Table, simplify, to_cells
@@ -130,7 +130,7 @@ def _find_pairs(path: Path, graph: Graph) -> tuple[Pairs, Roles | None]:
     roles = Roles(table, FileSource(edges=path), EDGE_KEYS, columns)
     find_ends(roles, graph.sides is not None, lambda _: set(graph.ids))
     ends = roles.columns["source"], roles.columns["target"]
-    by_side = graph.sides is not None and (len(set(graph.ids)) < len(graph.ids) or graph.directed)
+    by_side = graph.sides is not None and (graph.directed or not to_cells(graph.ids).is_unique)
     pairs = np.column_stack(
         [_find_nodes(table, k, graph, side if by_side else None) for side, k in enumerate(ends)]
     )
@@ -147,8 +147,8 @@ def read_nodes(path: Path, graph: Graph) -> Ints:
     table = _read_list(path, graph, "list")
     if not len(table):
         return np.empty(0, np.int64)
-    nodes = _find_nodes(table, best_match(profile(table), set(graph.ids)).position, graph)
     ids = to_cells(graph.ids)
+    nodes = _find_nodes(table, best_match(profile(table), KnownIds(ids)).position, graph)
     namesakes = np.setdiff1d(np.flatnonzero(ids.isin(ids.iloc[nodes])), nodes)
     return np.concatenate([nodes, namesakes])
 
@@ -157,7 +157,7 @@ def _read_list(path: Path, graph: Graph, of: str) -> Table:
     files = [graph.receipt.get(key, {}) for key in ("edges", "nodes")]
     named = {simplify(title) for file in files for title in file.get("columns", {}).values()}
     source = FileSource(edges=path, encoding=graph.receipt.get("encoding", "utf-8"))
-    table = read_rows(path, read_bytes(path)[0], source, named, ids := set(graph.ids), of)
+    table = read_rows(open_file(path), source, named, ids := KnownIds(to_cells(graph.ids)), of)
     return take_headings(
         table, None, lambda top: nodes_have_headings(top, named, ids, all_known=True), None, ids
     )

@@ -9,7 +9,7 @@ from graphchorus.common.arrays import Bools, Floats, Pairs
 from graphchorus.graph.rows import Rows
 from graphchorus.io.reading.numbering import number
 from graphchorus.io.reading.roles import Roles
-from graphchorus.io.reading.table import is_among, to_bools
+from graphchorus.io.reading.table import are_filled, is_among
 from graphchorus.io.reading.values import is_dated, read_numbers, read_times
 from graphchorus.io.reading.vocabulary import FALSE, TRUE
 
@@ -50,7 +50,7 @@ def sift_rows(roles: Roles, pairs: Pairs, directed: bool) -> MergedEdges:
         dated = source.time_format is not None or is_dated(table[column])
     if column := columns.get("relation"):
         problem = "is no relation. Fill it in, or set `relation: false`."
-        table.refuse(column, to_bools(table[column] == ""), problem)
+        table.refuse(column, ~are_filled(table[column]), problem)
     if column := columns.get("weight"):
         weights = read_numbers(table, column, decimal)
         table.refuse(
@@ -88,7 +88,8 @@ def sift_rows(roles: Roles, pairs: Pairs, directed: bool) -> MergedEdges:
         values = [each for each in (weights, times, relations) if each is not None]
         if _mirror_each_other(pairs, values, forward, kept & ~forward):
             counted, dropped["mirror of another row"] = forward, int(forward.sum())
-    rows = Rows(pairs, weights, times, relations, source.merge, dated)[counted]
+    rows = Rows(pairs, weights, times, relations, source.merge, dated)
+    rows = rows if counted.all() else rows[counted]
     return MergedEdges(
         rows, kept, {why: count for why, count in dropped.items() if count}, names, signs
     )

@@ -1,30 +1,29 @@
 """The node table: its rows, and which node each one describes."""
 
-from collections.abc import Set
-
 import numpy as np
 
 from graphchorus.common.arrays import Bools
 from graphchorus.common.errors import InputError
 from graphchorus.io.reading.columns import Profile
+from graphchorus.io.reading.distinct import encode
 from graphchorus.io.reading.header_detection import read_rows, take_headings
 from graphchorus.io.reading.headings import named_headings, nodes_have_headings
-from graphchorus.io.reading.numbering import locate
-from graphchorus.io.reading.opening import read_bytes
+from graphchorus.io.reading.numbering import KnownIds, locate
+from graphchorus.io.reading.opening import open_file
 from graphchorus.io.reading.roles import NODE_KEYS, Roles, best_match
 from graphchorus.io.reading.source import FileSource
-from graphchorus.io.reading.table import Cells, Table, quote, to_bools
+from graphchorus.io.reading.table import Cells, Table, chunks_of, quote, to_bools
 from graphchorus.io.reading.vocabulary import TOTAL_WORDS
 
 FEW_KINDS = 10
 
 
-def read_node_table(source: FileSource, ids: Set[str]) -> Table:
+def read_node_table(source: FileSource, ids: KnownIds) -> Table:
     """`ids` are those that the file of edges has."""
     assert source.nodes is not None
     named = named_headings(source, [*NODE_KEYS, "features"])
     own = source.model_copy(update={"separator": None, "skip_rows": None})
-    table = read_rows(source.nodes, read_bytes(source.nodes)[0], own, named, ids, of="nodes")
+    table = read_rows(open_file(source.nodes), own, named, ids, of="nodes")
     return take_headings(
         table,
         source.nodes_header,
@@ -38,13 +37,13 @@ def join_nodes(table: Table, source: FileSource, known: Cells) -> Roles:
     """The table with one row for each node, and its column of ids."""
     if not len(table):
         raise InputError(f"{table.path} has no rows. It should describe a node on each line.")
-    roles, ids = Roles(table, source, NODE_KEYS), set(known.tolist())
+    roles, ids = Roles(table, source, NODE_KEYS), KnownIds(known)
     if "id" not in roles.columns:
         roles.columns["id"] = best_match(roles.free("id") or roles.profiles, ids).position
         roles.evidence["id"] = "its match with the edges"
     cells = table[column := roles.columns["id"]]
     table.refuse(column, to_bools(cells == ""), "is no id. Fill it in, or remove the row.")
-    if ids.isdisjoint(cells.tolist()):
+    if not (ids.count(cells.iloc[:100]) or ids.count(cells)):
         raise InputError(
             f"No id in {table.title(column)!r} of {table.path} is a node of {source.edges}: the "
             f"one has {quote(cells.iloc[:4].tolist())} and the other {quote(known[:4].tolist())}. "
@@ -52,7 +51,7 @@ def join_nodes(table: Table, source: FileSource, known: Cells) -> Roles:
         )
     if (last := cells.iloc[-1]).lower() in TOTAL_WORDS and last not in ids:
         table = table.without(np.arange(len(table)) == len(table) - 1, "total")
-    if table[column].duplicated().any():
+    if len(encode(chunks_of(table[column]))[0]) < len(table):
         compared = [k for k in table.positions if table.headings.get(k) != ""]
         rows = table.cells[compared].apply(lambda c: c.str.replace(r"\.0+$", "", regex=True))
         table = table.without(to_bools(rows.assign(id=table[column]).duplicated()), "repeated")

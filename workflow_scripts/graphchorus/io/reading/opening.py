@@ -1,4 +1,4 @@
-"""From a path to bytes and text, within limits that keep a small file from filling the memory."""
+"""From a path to its content, within limits that keep a small file from filling the memory."""
 
 import bz2
 import gzip
@@ -9,8 +9,9 @@ import tarfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 from zipfile import BadZipFile, ZipFile
 
 from graphchorus.common.errors import InputError
@@ -23,6 +24,8 @@ MAX_COLUMNS = 100_000
 MAX_PADDING_RATIO = 20
 ANY_PADDING_BELOW_CELLS = 50 * 10**6
 
+_START_BYTES = 65536
+_ZIP = b"PK\x03\x04"
 _UNPACKERS: dict[bytes, Callable[[io.BytesIO], io.BufferedIOBase]] = {
     b"\x1f\x8b": gzip.open,
     **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
@@ -56,18 +59,50 @@ _UNREAD = {
 }
 
 
-def read_bytes(path: Path) -> tuple[bytes, str]:
-    """The file's content and its suffix, once it is unpacked."""
+@dataclass(frozen=True)
+class Content:
+    """A file's bytes, once it is unpacked."""
+
+    path: Path
+    suffix: str
+    start: bytes
+    """Enough to tell its format by."""
+    held: bytes | None
+    """All of it, unless it can be read from the file whenever it is needed."""
+
+    def open(self) -> BinaryIO:
+        return self.path.open("rb") if self.held is None else io.BytesIO(self.held)
+
+    def whole(self) -> bytes:
+        with reading(self.path), self.open() as file:
+            return file.read()
+
+
+def open_file(path: Path) -> Content:
     if path.is_dir():
         raise InputError(f"{path} is a folder. Name a file inside it.")
     if not path.exists():
         raise InputError(f"{path}: no such file. Relative paths start at {Path.cwd()}.")
+    with reading(path), path.open("rb") as file:
+        start, held, name = file.read(_START_BYTES), None, path.name
+        # A pipe can be read only once.
+        if start.startswith((*_UNPACKERS, _ZIP)) or _is_tar(start) or not path.is_file():
+            held, name = _unpack(path, start + file.read())
+            start = held[:_START_BYTES]
+    _refuse_other_formats(path, start)
+    return Content(path, Path(re.sub(r"\.(gz|bz2|xz)$", "", name.lower())).suffix, start, held)
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
     try:
-        data, name = _unpack(path, path.read_bytes())
+        yield
     except (OSError, EOFError, RuntimeError, *_PACKING_ERRORS) as error:
         raise InputError(f"{path} cannot be read: {error}.") from None
-    _refuse_other_formats(path, data)
-    return data, Path(re.sub(r"\.(gz|bz2|xz)$", "", name.lower())).suffix
+
+
+def _is_tar(data: bytes) -> bool:
+    return data[257:262] == b"ustar" and b"\0" in data[:257]
 
 
 def _unpack(path: Path, packed: bytes) -> tuple[bytes, str]:
@@ -78,9 +113,9 @@ def _unpack(path: Path, packed: bytes) -> tuple[bytes, str]:
     check_unpacked_size(path, len(packed), len(data) * (data is not packed))
     _refuse_other_formats(path, data)
     opener: Any
-    if data.startswith(b"PK\x03\x04"):
+    if data.startswith(_ZIP):
         opener, names = (archive := ZipFile(io.BytesIO(data))).open, archive.namelist()
-    elif data[257:262] == b"ustar" and b"\0" in data[:257]:
+    elif _is_tar(data):
         tar = tarfile.TarFile(fileobj=io.BytesIO(data))
         opener, names = tar.extractfile, [member.name for member in tar if member.isfile()]
     else:
@@ -101,19 +136,6 @@ def _refuse_other_formats(path: Path, data: bytes) -> None:
     for what, opening in _UNREAD.items():
         if re.match(opening, data[:4096], re.DOTALL):
             raise InputError(f"{path} is {what}. Bring its table as CSV, xlsx or Parquet.")
-
-
-def decode(path: Path, data: bytes, encoding: str) -> str:
-    """The text, without a byte-order mark and with every line ending in a newline character."""
-    remedy = "Save it as UTF-8, or set `encoding`, such as `encoding: cp1252` or `utf-16`."
-    try:
-        text = io.TextIOWrapper(io.BytesIO(data), encoding).read()
-    except UnicodeError as error:
-        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise InputError(f"{path}, line {line}: not {encoding.upper()} text. {remedy}") from None
-    if "\0" in text:
-        raise InputError(f"{path} holds NUL bytes, so it is not {encoding.upper()} text. {remedy}")
-    return text.removeprefix("\ufeff")
 
 
 @contextmanager

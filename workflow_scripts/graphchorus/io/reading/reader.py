@@ -12,6 +12,7 @@ from graphchorus.common.arrays import Ints
 from graphchorus.common.errors import InputError
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.heavy_weights import compressed
+from graphchorus.graph.packed_texts import PackedTexts
 from graphchorus.graph.triples import find_twins
 from graphchorus.io.reading.classes import known_labels, read_classes, read_values
 from graphchorus.io.reading.columns import profile
@@ -25,10 +26,10 @@ from graphchorus.io.reading.listing import Listing
 from graphchorus.io.reading.merging import sift_rows
 from graphchorus.io.reading.node_index import NodeIndex, index_nodes
 from graphchorus.io.reading.node_tables import read_node_table
-from graphchorus.io.reading.numbering import doubt_lookalikes, number
+from graphchorus.io.reading.numbering import KnownIds, doubt_lookalikes, number
 from graphchorus.io.reading.roles import NODE_KEYS, Roles, find_node_roles
 from graphchorus.io.reading.source import FileSource
-from graphchorus.io.reading.table import Table, to_cells
+from graphchorus.io.reading.table import Cells, Table, are_filled, chunks_of, to_cells
 from graphchorus.io.reading.typed import read_frame
 from graphchorus.io.reading.values import shown_decimal
 
@@ -43,7 +44,8 @@ def read_files(source: FileSource, frames: Mapping[str, pd.DataFrame] | None = N
     tables = {key: read_frame(getattr(source, key), each) for key, each in (frames or {}).items()}
 
     def described(ids: Set[str]) -> Set[str]:
-        nodes = tables.get("nodes") or (source.nodes and read_node_table(source, ids))
+        known = KnownIds(to_cells([*ids]))
+        nodes = tables.get("nodes") or (source.nodes and read_node_table(source, known))
         return {value for column in profile(nodes) for value in column.values} if nodes else set()
 
     edges = tables.get("edges")
@@ -105,12 +107,12 @@ def _connect(listing: Listing, node_index: NodeIndex, source: FileSource) -> Gra
         "notes": [*listing.notes, *node_index.notes],
     }
     receipt["notes"] += doubt_lookalikes("Relations", to_cells(merged.relation_names))
-    if compressed(graph) is not graph:
+    if "weight" in columns and compressed(graph) is not graph:
         receipt["notes"].append(
             "The weights are heavy-tailed, so methods get them compressed. "
             "`compress_weights: false` hands them over as read."
         )
-    graph = replace(graph, ids=node_index.ids.tolist(), receipt=receipt)
+    graph = replace(graph, ids=PackedTexts.of(chunks_of(node_index.ids)), receipt=receipt)
     if graph.relation_names:
         receipt["twins"] = [
             [graph.relation_names[relation], graph.relation_names[other], reverse]
@@ -140,16 +142,15 @@ def _describe_nodes(graph: Graph, roles: Roles, node_of_row: Ints) -> Graph:
     table, n_nodes, receipt, label = roles.table, len(graph.ids), graph.receipt, None
     few = 2 * len(table) <= n_nodes
 
-    def by_node(role: str, otherwise: list[str]) -> list[str]:
-        texts, cells = np.array(otherwise, object), table[roles.columns[role]].to_numpy(object)
-        texts[node_of_row[cells != ""]] = cells[cells != ""]
-        return list(texts)
+    def by_node(role: str) -> Cells:
+        return table[roles.columns[role]].set_axis(node_of_row).reindex(range(n_nodes)).fillna("")
 
     if "name" in roles.columns:
-        graph = replace(graph, names=by_node("name", graph.ids))
+        names = (given := by_node("name")).where(are_filled(given), to_cells(graph.ids))
+        graph = replace(graph, names=PackedTexts.of(chunks_of(names)))
     if "node_type" in roles.columns:
-        names, (types,) = number([to_cells(by_node("node_type", [""] * n_nodes))])
-        graph = replace(graph, node_types=types, node_type_names=names.tolist())
+        kinds, (types,) = number([by_node("node_type")])
+        graph = replace(graph, node_types=types.astype(np.int64), node_type_names=kinds.tolist())
     if roles.columns.get("label") == roles.columns["id"]:
         raise InputError(f"label: it names the column of ids. Remove `label`. {_AS_MEMBERS}")
     if "label" in roles.columns:
@@ -178,11 +179,13 @@ def _describe_nodes(graph: Graph, roles: Roles, node_of_row: Ints) -> Graph:
     if few and not (label or features.columns) and roles.columns.keys() == {"id"}:
         receipt["notes"].append(f"The node table only lists some nodes. {_AS_MEMBERS}")
     if roles.source.nodes is not None or len(table.positions) > 1:
+        has_row, has_edge = np.zeros((2, n_nodes), bool)
+        has_row[node_of_row], has_edge[graph.edges] = True, True
         receipt["nodes"] = _account(roles, features.used, features.left_out) | {
             key: {"count": len(nodes), "examples": [graph.ids[node] for node in nodes[:5]]}
             for key, nodes in (
-                ("without_row", np.setdiff1d(np.arange(n_nodes), node_of_row)),
-                ("without_edge", np.setdiff1d(node_of_row, graph.edges)),
+                ("without_row", np.flatnonzero(~has_row)),
+                ("without_edge", np.flatnonzero(has_row & ~has_edge)),
             )
         }
     return replace(

@@ -4,14 +4,15 @@ The settings come first, then what the format declares, then headings, then valu
 """
 
 import re
-from collections.abc import Callable, Container, Iterable, Set
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass, field
 
 from graphchorus.common.errors import InputError
 from graphchorus.io.reading.columns import ENOUGH_ROWS, Profile, profile
 from graphchorus.io.reading.ends import Known, choose_ends
+from graphchorus.io.reading.numbering import KnownIds
 from graphchorus.io.reading.source import FileSource
-from graphchorus.io.reading.table import Table, quote, simplify
+from graphchorus.io.reading.table import Table, are_filled, quote, simplify
 from graphchorus.io.reading.vocabulary import (
     FALSE,
     HEADINGS,
@@ -96,7 +97,9 @@ def find_attributes(roles: Roles, *, declared: bool = False) -> None:
     if roles.source.negative_weights != "sign":
         roles.assign_headed("edge_label", ["(edge )?sign"], lambda c: len(c.values) == 2)
     roles.assign_headed("time", HEADINGS["time"], lambda c: c.kind in _TIMES)
-    roles.assign_headed("time", LIKE_A_TIME, lambda c: c.is_time and table[c.position].ne("").all())
+    roles.assign_headed(
+        "time", LIKE_A_TIME, lambda c: c.is_time and are_filled(table[c.position]).all()
+    )
     if declared:
         return
     triples, ends = len(table.positions) == 3, sorted([columns["source"], columns["target"]])
@@ -151,11 +154,11 @@ def find_node_roles(roles: Roles, typed: bool) -> None:
     roles.assign_headed("node_type", HEADINGS["node_type"] * typed)
 
 
-def best_match(columns: list[Profile], ids: Set[str]) -> Profile:
+def best_match(columns: list[Profile], ids: KnownIds) -> Profile:
     """The column that holds the most of these ids: among equals, one headed `id`, or the first."""
 
     def merit(c: Profile) -> tuple[float, bool]:
-        count = len(ids & set(c.table[c.position].unique().tolist()))
+        count = ids.count(c.table[c.position])
         # The row numbers of pandas and R match numbered nodes by chance.
         by_chance = c.table.headings.get(c.position) in ("", "Unnamed: 0") and c.counts_rows
         measured = count and c.heading.is_attribute and c.kind != "text"

@@ -15,12 +15,14 @@ import pyarrow.compute as pc
 
 from graphchorus.common.arrays import Bools
 from graphchorus.common.errors import InputError
+from graphchorus.graph.packed_texts import PackedTexts
 from graphchorus.io.reading.source import Column
 from graphchorus.io.reading.vocabulary import Heading
 
 TEXT = pd.StringDtype("pyarrow")
 Cells: TypeAlias = "pd.Series[str]"
 """One column: stripped text, blank where empty, indexed by line and named by position."""
+_FEW_CELLS = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,9 +105,11 @@ class Table:
         return f"`{key}: {name if name.isidentifier() else repr(name)}`"
 
     def filled(self) -> Bools:
-        """Rows × columns. Arrow does this several times as fast as pandas on a wide table."""
-        lengths = (pc.binary_length(pa.array(cells)) for _, cells in self.cells.items())
-        return np.array([np.asarray(each) > 0 for each in lengths]).T.reshape(self.cells.shape)
+        """Rows × columns."""
+        filled = np.empty(self.cells.shape, bool, order="F")
+        for column, (_, cells) in zip(filled.T, self.cells.items(), strict=True):
+            column[:] = are_filled(cells)
+        return filled
 
     def only(self, positions: list[int]) -> Self:
         headings = {k: self.headings[k] for k in positions if self.headings}
@@ -116,7 +120,13 @@ class Table:
         if not rows.any():
             return self
         skipped = self.skipped | {kind: self.skipped.get(kind, 0) + int(rows.sum())}
-        return replace(self, cells=self.cells[~rows], skipped=skipped)
+        return replace(self, cells=kept_rows(self.cells, ~rows), skipped=skipped)
+
+    def release(self, positions: Iterable[int]) -> None:
+        """Give back the memory of columns that are no longer needed. Their headings stay."""
+        for position in positions:
+            del self.cells[position]
+        pa.default_memory_pool().release_unused()
 
     def refuse(self, position: int, wrong: Bools, problem: str) -> None:
         """Raise an error about the column's first `wrong` cell, if there is one."""
@@ -133,9 +143,50 @@ class Table:
 
 def to_cells(values: Any) -> Cells:
     """Any values as text; a missing one is blank."""
-    if not isinstance(values, pd.Series | np.ndarray):
+    if isinstance(values, PackedTexts):
+        values = pa.array(values)
+    elif not isinstance(values, pd.Series | np.ndarray | pa.Array | pa.ChunkedArray):
         values = pd.Series(values, dtype=object)
-    return pd.Series(values, dtype=TEXT).fillna("").str.strip()
+    cells = pd.Series(values, dtype=TEXT).fillna("")
+    texts = pa.chunked_array(map(stripped, chunks_of(cells).chunks), pa.large_string())
+    return pd.Series(texts, cells.index, TEXT, cells.name)
+
+
+def stripped(texts: pa.Array) -> pa.Array:
+    """Without surrounding spaces. Looking for any is much cheaper than the copy."""
+    if len(texts) > _FEW_CELLS and len((own := PackedTexts.of(texts)).utf8):
+        ends = (own.utf8.take(at, mode="clip") for at in (own.offsets, own.offsets - 1))
+        if all(end.view(np.int8).min() > ord(" ") for end in ends):  # Beyond ASCII is negative.
+            return texts
+    return pc.utf8_trim_whitespace(texts)
+
+
+def chunks_of(*columns: Cells) -> pa.ChunkedArray:
+    """The columns end to end, without a copy."""
+    arrays = (pa.array(column.array) for column in columns)
+    chunks = [chunk for each in arrays for chunk in getattr(each, "chunks", [each])]
+    return pa.chunked_array(chunks, pa.large_string())
+
+
+def are_filled(cells: Cells) -> Bools:
+    lengths = map(pc.binary_length, chunks_of(cells).chunks)
+    return np.concatenate([np.empty(0, bool), *(np.asarray(each) > 0 for each in lengths)])
+
+
+def every(cells: Cells, step: int) -> Cells:
+    """`cells.iloc[::step]`, for which Arrow would first copy the whole column."""
+    taken, first = [], 0
+    for chunk in chunks_of(cells).chunks:
+        taken.append(chunk.take(np.arange(first, len(chunk), step)))
+        first = (first - len(chunk)) % step
+    texts = pa.chunked_array(taken, pa.large_string()).combine_chunks()
+    return pd.Series(texts, cells.index[::step], TEXT, cells.name)
+
+
+def kept_rows(cells: pd.DataFrame, kept: Bools) -> pd.DataFrame:
+    """Without a copy, if only rows at the top and the bottom go."""
+    first, count = int(kept.argmax()) if len(kept) else 0, np.count_nonzero(kept)
+    return cells.iloc[first : first + count] if kept[first : first + count].all() else cells[kept]
 
 
 def to_bools(answers: "pd.Series[Any] | pd.DataFrame") -> Bools:

@@ -24,7 +24,7 @@ from graphchorus.io.reading.opening import (
     check_unpacked_size,
     parsing,
 )
-from graphchorus.io.reading.table import TEXT, Cells, Table, quote, to_cells
+from graphchorus.io.reading.table import Cells, Table, quote, to_cells
 
 MAX_PARQUET_CELLS = 10**9
 
@@ -115,8 +115,8 @@ def as_text(values: Any) -> Cells:
         return to_cells([v and str(UUID(bytes=getattr(v, "bytes", v))) for v in column.to_pylist()])
     if pa.types.is_nested(column.type) or pa.types.is_decimal(column.type):
         return to_cells([as_shown(value) for value in column.to_pylist()])
-    texts = column.cast(pa.string())
+    texts = column.cast(pa.large_string())
     if pa.types.is_floating(column.type):
         whole = pc.and_(pc.equal(pc.floor(column), column), pc.less(pc.abs(column), 2.0**63))
-        texts = pc.if_else(whole, column.cast(pa.int64(), safe=False).cast(pa.string()), texts)
-    return to_cells(pd.Series(texts, dtype=TEXT))
+        texts = pc.if_else(whole, column.cast(pa.int64(), safe=False).cast(texts.type), texts)
+    return to_cells(texts)

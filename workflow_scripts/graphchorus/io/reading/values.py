@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from pandas.tseries.api import guess_datetime_format
 
 from graphchorus.common.arrays import Bools, Floats
-from graphchorus.io.reading.table import Cells, Table, to_bools, to_cells
+from graphchorus.io.reading.table import Cells, Table, are_filled, chunks_of, to_bools, to_cells
 from graphchorus.io.reading.vocabulary import MISSING_MARKS
 
 _GAPS = pa.array(
@@ -109,7 +109,7 @@ def is_dated(cells: Cells) -> bool:
 def read_times(table: Table, column: int, time_format: str | None, decimal: str | None) -> Floats:
     """Numbers as they are, and dates as seconds since 1970, in UTC unless they name a zone."""
     cells = table[column]
-    table.refuse(column, to_bools(cells == ""), "is no time. Fill it in, or set `time: false`.")
+    table.refuse(column, ~are_filled(cells), "is no time. Fill it in, or set `time: false`.")
     if time_format is not None:
         try:
             times = _seconds(cells, time_format)
@@ -119,8 +119,12 @@ def read_times(table: Table, column: int, time_format: str | None, decimal: str 
         return times
     if not is_dated(cells):
         times = read_numbers(table, column, decimal)
+    elif (plain := _read_plain_dates(cells)) is not None:
+        return plain
     else:
         cells = _put_year_first(table, column)
+        if (plain := _read_plain_dates(cells)) is not None:
+            return plain
         times = _seconds(cells, "ISO8601")
         # Without a full year, a lenient parser would guess the order, unless it is 1/31/24.
         month_first = cells.str.match(r"\d\d?/(1[3-9]|[23]\d)/").any()
@@ -178,8 +182,22 @@ def _put_year_first(table: Table, column: int) -> Cells:
     return cells.str.replace(_DAY_AND_MONTH, r"\3-\2-\1" if day_first else r"\3-\1-\2", regex=True)
 
 
+def _read_plain_dates(cells: Cells) -> Floats | None:
+    """If all are in ISO 8601, and all or none name a zone. pandas makes an object of each cell."""
+    texts = chunks_of(cells)
+    for zone in (None, "UTC"):
+        with suppress(pa.ArrowInvalid):
+            texts[:100].cast(kind := pa.timestamp("us", zone))  # A cast is slow to fail.
+            return _since_1970(pd.Series(np.asarray(texts.cast(kind))).dt.tz_localize("UTC"))
+    return None
+
+
 def _seconds(cells: Cells, time_format: str) -> Floats:
     with warnings.catch_warnings(action="ignore"):  # What cannot be parsed is refused by line.
         dates = pd.to_datetime(cells, format=time_format, errors="coerce", utc=True)
+    return _since_1970(dates)
+
+
+def _since_1970(dates: "pd.Series[pd.Timestamp]") -> Floats:
     epoch = pd.Timestamp(0, unit="s", tz="UTC")
     return np.array((dates - epoch).dt.total_seconds(), np.float64)
