@@ -292,7 +292,7 @@ def _parse_regular(text: Text, separator: str, width: int) -> pd.DataFrame | Non
     converting = csv_by_arrow.ConvertOptions(column_types=types, check_utf8=False)
     parts, n_quotes = [], 0
     # Each block makes an array of each column, so a wide table needs large blocks.
-    for block in filter(None, text.blocks(max(BLOCK, BLOCK // 256 * width))):
+    for block in filter(None, text.blocks(BLOCK * max(8, width // 32))):
         quoted = '"' in block
         # Arrow would drop a byte-order mark at the start of any block.
         if block[0] == "\ufeff" or (quoted and (spaced or ' "' in block)):

@@ -106,7 +106,8 @@ class _HashTable:
             mixed ^= word
             mixed *= _MIXER
             mixed ^= mixed >> np.uint64(32)
-        return (mixed & np.uint64(len(self._slots) - 1)).view(np.int64)
+        mixed *= _MIXER
+        return (mixed >> np.uint64(65 - len(self._slots).bit_length())).view(np.int64)
 
     def _grow(self, needed: int) -> None:
         """At most half of the slots are ever used."""

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from graphchorus.common.arrays import Ints
@@ -29,7 +30,14 @@ from graphchorus.io.reading.node_tables import read_node_table
 from graphchorus.io.reading.numbering import KnownIds, doubt_lookalikes, number
 from graphchorus.io.reading.roles import NODE_KEYS, Roles, find_node_roles
 from graphchorus.io.reading.source import FileSource
-from graphchorus.io.reading.table import Cells, Table, are_filled, chunks_of, to_cells
+from graphchorus.io.reading.table import (
+    Cells,
+    Table,
+    are_filled,
+    chunks_of,
+    release_memory,
+    to_cells,
+)
 from graphchorus.io.reading.typed import read_frame
 from graphchorus.io.reading.values import shown_decimal
 
@@ -48,11 +56,14 @@ def read_files(source: FileSource, frames: Mapping[str, pd.DataFrame] | None = N
         nodes = tables.get("nodes") or (source.nodes and read_node_table(source, known))
         return {value for column in profile(nodes) for value in column.values} if nodes else set()
 
-    edges = tables.get("edges")
-    listing = (
-        list_edges(source, described) if edges is None else list_table(edges, source, described)
-    )
-    return assemble(listing, source, tables.get("nodes"))
+    def listed(edges: Table | None) -> Listing:
+        return (
+            list_edges(source, described) if edges is None else list_table(edges, source, described)
+        )
+
+    graph = assemble(listed(tables.pop("edges", None)), source, tables.get("nodes"))
+    release_memory()
+    return graph
 
 
 def assemble(listing: Listing, source: FileSource, nodes: Table | None = None) -> Graph:
@@ -83,6 +94,7 @@ def _connect(listing: Listing, node_index: NodeIndex, source: FileSource) -> Gra
     _refuse_shared_columns(table, columns)
 
     merged = sift_rows(roles, node_index.pairs, listing.directed)
+    table.release({*columns.values()} & {*table.positions} - {columns.get("edge_label", 0)})
     bare = Graph.from_pairs(len(node_index.ids), np.empty(0, int), directed=listing.directed)
     bare = replace(bare, sides=node_index.sides, compress_weights=source.compress_weights)
     graph = replace(bare.of_rows(merged.rows), relation_names=merged.relation_names)
@@ -93,7 +105,7 @@ def _connect(listing: Listing, node_index: NodeIndex, source: FileSource) -> Gra
         raise InputError(f"{table.path}: repeated weights add up to infinity. Rescale them.")
 
     n_edges = len(graph.triple_weights())
-    sizes = np.bincount(connected_components(graph.one_way(), directed=False)[1])
+    sizes = _component_sizes(graph)
     receipt: dict[str, Any] = {
         "edges": _account(roles, {}, {})
         | {"dropped": merged.dropped, "merged": len(merged.rows.pairs) - n_edges}
@@ -134,6 +146,17 @@ def _connect(listing: Listing, node_index: NodeIndex, source: FileSource) -> Gra
     receipt["edge_classes"] = dict(zip(classes, labels.sum(axis=0).tolist(), strict=True))
     receipt["notes"] += doubt_lookalikes("Classes", to_cells(classes))
     return replace(graph, edge_classes=classes, edge_labels=labels)
+
+
+def _component_sizes(graph: Graph) -> Ints:
+    """A sample of the edges joins most nodes, and few of the others then join anything more."""
+    labels = np.arange(graph.n_nodes, dtype=np.int32)
+    for edges in (graph.edges[::8], graph.edges):
+        u, v = labels.take(edges).T
+        u, v = u[apart := u != v], v[apart]
+        links = sparse.coo_array((np.ones(len(u)), (u, v)), shape=(graph.n_nodes,) * 2)
+        labels = connected_components(links, directed=False)[1][labels]
+    return np.asarray((sizes := np.bincount(labels))[sizes > 0])
 
 
 def _describe_nodes(graph: Graph, roles: Roles, node_of_row: Ints) -> Graph:

@@ -126,7 +126,7 @@ class Table:
         """Give back the memory of columns that are no longer needed. Their headings stay."""
         for position in positions:
             del self.cells[position]
-        pa.default_memory_pool().release_unused()
+        release_memory()
 
     def refuse(self, position: int, wrong: Bools, problem: str) -> None:
         """Raise an error about the column's first `wrong` cell, if there is one."""
@@ -139,6 +139,11 @@ class Table:
                 + f": {quote([value]) if value else 'the blank'} in {self.title(position)!r} "
                 + problem
             )
+
+
+def release_memory() -> None:
+    """Arrow keeps what it has freed, where NumPy cannot use it."""
+    pa.default_memory_pool().release_unused()
 
 
 def to_cells(values: Any) -> Cells:

@@ -10,7 +10,7 @@ from typing import Self
 from graphchorus.common.errors import InputError
 from graphchorus.io.reading.opening import Content, reading
 
-BLOCK = 2**20
+BLOCK = 2**17
 """Characters, few enough to stay in the processor's cache."""
 TOP_LINES, TOP_LEAST, TOP_MOST = 200, 20_000, 10_000_000
 _REMEDY = "Save it as UTF-8, or set `encoding`, such as `encoding: cp1252` or `utf-16`."
