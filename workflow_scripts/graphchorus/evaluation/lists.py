@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphchorus.common.arrays import Bools, Floats
+from graphchorus.common.arrays import Bools, Floats, Ints
 
 TOP = 100
 """The depth to which a list is judged when a method is chosen for it."""
@@ -14,8 +14,16 @@ FIRST_BAND, WIDENING = 10, 1.25
 
 def hits_by_rank(hidden: Bools, scores: Floats) -> Floats:
     """Whether the pair at each rank is a hidden link. Tied pairs share their hits evenly."""
-    _, tie, sizes = np.unique(-scores, return_inverse=True, return_counts=True)
-    return np.repeat(np.bincount(tie, hidden, len(sizes)) / sizes, sizes)
+    sizes = tie_sizes(ordered := np.sort(-scores))
+    ends = sizes.cumsum()
+    ties = np.searchsorted(ordered[ends - 1], np.sort(-scores[np.asarray(hidden, bool)]))
+    return np.repeat(np.bincount(ties, minlength=len(sizes)) / sizes, sizes)
+
+
+def tie_sizes(ordered: Floats) -> Ints:
+    """The lengths of its runs of equal values."""
+    starts = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)])
+    return np.diff(starts, append=len(ordered))
 
 
 def precision_by_rank(hits: Floats) -> Floats:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,9 @@ _ADJACENCY = ("data", "indices", "indptr")
 
 
 def save_structure(graph: Graph, folder: Path) -> None:
-    adjacency = {f"adjacency.{part}": getattr(graph.adjacency, part) for part in _ADJACENCY}
+    # One that is built only to be saved is not kept, since a split saves several graphs.
+    matrix = (graph if "adjacency" in vars(graph) else replace(graph)).adjacency
+    adjacency = {f"adjacency.{part}": getattr(matrix, part) for part in _ADJACENCY}
     _save({**graph.to_arrays(), **adjacency}, folder)
 
 

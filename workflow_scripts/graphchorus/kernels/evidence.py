@@ -5,6 +5,9 @@ import numpy as np
 from graphchorus.common.arrays import Floats, Ints, Pairs
 from graphchorus.kernels.jit import kernel
 
+SEARCH_COST = 4
+"""Of finding a node in a row, in marks."""
+
 
 @kernel(nogil=True)
 def joining_nodes(
@@ -25,18 +28,20 @@ def joining_nodes(
     for k in range(len(pairs)):
         u, v = pairs[k, 0], pairs[k, 1]
         own, theirs = indices[indptr[u] : indptr[u + 1]], indices[indptr[v] : indptr[v + 1]]
-        if marked != v:
+        # A hub's row is searched, unless enough pairs are about to share its marks.
+        ahead = k + len(theirs) // (SEARCH_COST * max(len(own), 1))
+        if marked != v and ahead < len(pairs) and pairs[ahead, 1] == v:
             marked = v
             for b in theirs:
                 beside[b] = v
         for a in own:
-            if beside[a] == v:
+            if beside[a] == v if marked == v else _holds(theirs, a):
                 counts[k] += 1
                 _insert(shared[k], merits, a, 1 / degrees[a])
         if counts[k]:
             continue
         # The pair's own link, if it has one, is no step of a path.
-        linked = beside[u] == v
+        linked = _holds(theirs, u)
         if spread_from != v or linked:
             spread_from = -1 if linked else v
             for b in theirs:
@@ -55,6 +60,12 @@ def joining_nodes(
             if near[k, place] >= 0:
                 far[k, place] = rarest[near[k, place]]
     return counts, shared, near, far
+
+
+@kernel()
+def _holds(row: Ints, node: int) -> bool:
+    place = np.searchsorted(row, node)
+    return bool(place < len(row) and row[place] == node)
 
 
 @kernel()

@@ -10,7 +10,7 @@ from graphchorus.evaluation.names import cutoff, family
 from graphchorus.evaluation.top_lists import LISTED
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import LinkScorer
-from graphchorus.methods.costs import Cost
+from graphchorus.methods.costs import LARGE_EDGES, Cost
 from graphchorus.methods.registry import CORE_MEMBERS, MethodSpec
 from graphchorus.methods.top_targets import ALL_PAIRS
 from graphchorus.steps.datasets import Dataset
@@ -67,6 +67,8 @@ class LinkComparison(Task[LinkSplit]):
         ("common_neighbours", "ease"),
         ("katz", "als", "spectral", "node2vec", "deepwalk", "line", "gcn_stack"),
     )
+    large_methods = ("random", "preferential_attachment", "resource_allocation")
+    large_two_mode_methods = ("random", "popularity", "item_walk")
     typed_metrics = ("filtered_mrr", "filtered_hits@1", "filtered_hits@10")
     typed_methods = DefaultMethods(
         ("random", "relation_frequency", "rules", "complex"), essential=("rules",)
@@ -76,6 +78,11 @@ class LinkComparison(Task[LinkSplit]):
     def default_methods(cls, effort: Effort, stats: GraphStats) -> list[str]:
         if stats.relations:
             return [*cls.typed_methods.at(effort), "chorus"]
+        if stats.edges >= LARGE_EDGES and effort == "quick":
+            own = cls.large_two_mode_methods if stats.bipartite else cls.large_methods
+            returns = ["reciprocity"] * (stats.directed and not stats.bipartite)
+            embeds = ["fastrp"] * (not stats.timed)
+            return [*own, *cls.timed_controls * stats.timed, *returns, *embeds, "chorus"]
         if stats.bipartite:
             return [*cls.two_mode_methods.at(effort), *cls.timed_controls * stats.timed, "chorus"]
         if stats.timed:

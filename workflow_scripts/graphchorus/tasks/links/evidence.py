@@ -1,15 +1,17 @@
 """What the graph says of each pair, by name, for any number of pairs at once."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from graphchorus.common.arrays import Ints
 from graphchorus.graph.ends import source_first
 from graphchorus.graph.graph import Graph
+from graphchorus.graph.packed_texts import PackedTexts
 from graphchorus.io.times import shown_times
 
 MOST_NAMED, MOST_REASONS = 5, 3
@@ -51,8 +53,10 @@ def evidence(graph: Graph, pairs: Ints) -> dict[str, Any]:
     }
     if graph.timed:
         between = near if graph.sides is not None else shared
-        columns["last_active"] = _cells(graph, between, labels=partial(_last_active, graph))
-    found = (counts > 0) | (near[:, 0] >= 0) | graph.has_edges(pairs) | reverse
+        columns["last_active"] = _cells(
+            graph, between, items=_last_active(graph, between[between >= 0])
+        )
+    found = (counts > 0) | (near[:, 0] >= 0) | reverse | (graph.directed and graph.has_edges(pairs))
     if graph.sides is not None:
         reasons = near[:, :MOST_REASONS]
         if graph.features is not None:
@@ -84,37 +88,36 @@ def _alike_by_features(graph: Graph, pairs: Ints) -> Ints:
     return found
 
 
-def _last_active(graph: Graph, nodes: Ints) -> list[str]:
+def _last_active(graph: Graph, nodes: Ints) -> pa.Array:
     assert graph.rows is not None
     last = np.full(graph.n_nodes, -np.inf)
     for ends in graph.rows.pairs.T:
         np.maximum.at(last, ends, graph.times)
-    return shown_times(graph.rows, last[nodes])
+    named, places = np.unique(nodes, return_inverse=True)
+    return texts_of(shown_times(graph.rows, last[named]), places)
 
 
-def _cells(
-    graph: Graph,
-    nodes: Ints,
-    then: Ints | None = None,
-    labels: Callable[[Ints], list[str]] | None = None,
-) -> Any:
+def _cells(graph: Graph, nodes: Ints, then: Ints | None = None, items: Any = None) -> Any:
     """`a | b | …` from each row of nodes, or `a – x | b – y` with `then`. Names by default."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
-    shown, usual = nodes >= 0, graph.names or graph.ids
-
-    def named(table: Ints) -> Any:
-        distinct = np.flatnonzero(np.bincount(table[shown]))
-        places = np.empty(graph.n_nodes, np.int32)
-        places[distinct] = np.arange(len(distinct))
-        texts = labels(distinct) if labels else [usual[node] for node in distinct.tolist()]
-        return pa.array(texts, pa.large_string()).take(places[table[shown]])
-
-    dash, bar, more = (pa.scalar(text, pa.large_string()) for text in (" – ", " | ", "…"))
-    items = named(nodes)
+    shown, names = nodes >= 0, graph.names or graph.ids
+    items = texts_of(names, nodes[shown]) if items is None else items
     if then is not None:
-        items = pc.binary_join_element_wise(items, named(then), dash)
-    items = pc.if_else(shown.nonzero()[1] < MOST_NAMED, items, more)
-    rows = pa.LargeListArray.from_arrays(np.append(0, shown.sum(axis=1).cumsum()), items)
-    return pd.array(pc.binary_join(rows, bar), "str")
+        items = pc.binary_join_element_wise(items, texts_of(names, then[shown]), _text(" – "))
+    return joined(pc.if_else(shown.nonzero()[1] < MOST_NAMED, items, _text("…")), shown.sum(axis=1))
+
+
+def texts_of(texts: Sequence[str], places: Ints) -> pa.Array:
+    """A long list is not converted whole for the sake of a few places."""
+    if isinstance(texts, PackedTexts) or len(texts) <= len(places):
+        return pa.array(texts, pa.large_string()).take(places)
+    return pa.array([texts[place] for place in places.tolist()], pa.large_string())
+
+
+def joined(items: pa.Array, sizes: Ints) -> Any:
+    """A column whose cells hold so many of the items each."""
+    rows = pa.LargeListArray.from_arrays(np.append(0, sizes.cumsum()), items)
+    return pd.array(pc.binary_join(rows, _text(" | ")), "str")
+
+
+def _text(text: str) -> pa.Scalar:
+    return pa.scalar(text, pa.large_string())

@@ -16,8 +16,9 @@ from graphchorus.evaluation.lists import (
     hit_chances,
     hits_by_rank,
     precision_by_rank,
+    tie_sizes,
 )
-from graphchorus.evaluation.top_lists import LISTED, ranks_by_source
+from graphchorus.evaluation.top_lists import LISTED, best_first, ranks_by_source
 from graphchorus.graph.graph import Graph
 from graphchorus.steps.step import Artifact, Chosen, Inputs, Output, Outputs, Step
 
@@ -43,9 +44,10 @@ class Ranking(NamedTuple):
     @classmethod
     def of(cls, pairs: Ints, scored: Arrays, precision: Floats, chances: Floats) -> Self:
         """Ranks beyond the given `precision` and `chances` have none."""
-        order = np.lexsort([generator(0, "ties").random(len(pairs)), -scored["scores"]])
+        order = np.argsort(generator(0, "ties").random(len(pairs)))
+        order = order[best_first(scored["scores"][order])]
         agreed = [agrees(scores[order]) for scores in scored.get("members", ())]
-        links = np.ascontiguousarray(pairs[order].T, np.int32)
+        links = np.array([column[order] for column in pairs.T.astype(np.int32)])
         bits = np.packbits(np.reshape(agreed, (len(agreed), len(order))).astype(bool), axis=0)
         by_rank = (
             np.append(x, np.full(len(order), np.nan))[: len(order)] for x in (precision, chances)
@@ -90,8 +92,9 @@ def agrees(scores: Floats) -> Bools:
     `scores` are the member's, in the list's order. Tied scores share the mean rank, and one in the
     lower half is never agreement.
     """
-    _, tie, sizes = np.unique(-scores, return_inverse=True, return_counts=True)
-    ranks, top = (sizes.cumsum() - (sizes - 1) / 2)[tie], min(TOP, len(scores) // 10)
+    order = np.argsort(-scores)
+    sizes, ranks, top = tie_sizes(scores[order]), np.empty(len(order)), min(TOP, len(order) // 10)
+    ranks[order] = (sizes.cumsum() - (sizes - 1) / 2).repeat(sizes)
     return np.asarray(ranks <= np.clip(2 * np.arange(1, len(scores) + 1), top, len(scores) / 2))
 
 
@@ -148,7 +151,8 @@ class RankLinks(Step):
             sources = (inputs.load(each)["pairs"][:, 0] for each in self.by_source)
             ranks = list(map(ranks_by_source, sources, scores))
             # As in one list, a short one is judged by its top quarter.
-            depth = max(min(LISTED, graph.stats().targets // 4), 1)
+            targets = 0 if graph.sides is None else int(graph.sides.sum())
+            depth = max(min(LISTED, targets // 4), 1)
             found = sum(
                 own["hidden"][at < depth].sum() for own, at in zip(labels, ranks, strict=True)
             )

@@ -41,9 +41,8 @@ class HeldOut:
         """The share of the positives whose ends no visible path joins."""
         from scipy.sparse.csgraph import connected_components
 
-        ends = connected_components(self.visible.one_way(), directed=False)[1][
-            self.positives[:, :2]
-        ]
+        labels = connected_components(self.visible.one_way(self.visible.weights), directed=False)[1]
+        ends = labels[self.positives[:, :2]]
         return float(np.mean(ends[:, 0] != ends[:, 1]))
 
     def truth(self, part: str) -> Arrays:

@@ -1,6 +1,6 @@
 """Predicted links by name, with their evidence."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,12 +10,15 @@ from graphchorus.common.arrays import Arrays, Ints
 from graphchorus.graph.cuts import first_times
 from graphchorus.graph.ends import ends_of, mirrored, source_first
 from graphchorus.graph.graph import Graph
+from graphchorus.graph.packed_texts import PackedTexts
 from graphchorus.io.times import shown_times
 from graphchorus.io.vector_tables import side_names
 from graphchorus.methods.fitted import Fitted
-from graphchorus.tasks.links.evidence import evidence
+from graphchorus.tasks.links.evidence import evidence, joined, texts_of
 from graphchorus.tasks.links.ranking import Ranking
 from graphchorus.tasks.links.reasons import reasons
+
+ROWS_IN_A_PART = 500_000
 
 
 def top_links(
@@ -44,9 +47,10 @@ def repeat_links(
     """The same of the known links, with how often and when each has occurred."""
     assert graph.rows is not None
     table = top_links(graph, ranking, (), top, wanted, rules=rules)
-    pairs = graph.listed_triples if len(ranking.relations) else graph.rows.pairs
+    listed = graph.encode(graph.listed_triples if len(ranking.relations) else graph.rows.pairs)
     codes = graph.encode(ranking.pairs(table["rank"].to_numpy() - 1))
-    events = pd.Series(graph.times).groupby(graph.encode(pairs)).agg(["size", "max"]).loc[codes]
+    own = pd.Series(listed).isin(codes).to_numpy()
+    events = pd.Series(graph.times[own]).groupby(listed[own]).agg(["size", "max"]).loc[codes]
     place = list(table).index("hit_chance") + 1
     table.insert(place, "events", events["size"].to_numpy())
     table.insert(place + 1, "last_event", shown_times(graph.rows, events["max"].to_numpy()))
@@ -61,26 +65,33 @@ def links_by_node(
     wanted: Ints,
     repeats: bool,
     rules: Fitted | None = None,
-) -> pd.DataFrame:
-    """Each wanted node's best links, with it as the source; one without any gets a blank row."""
-    rows, pairs = np.arange(len(ranking.scores)), ranking.pairs()
-    if not graph.directed or (graph.sides is not None and not rules):
-        rows, pairs = (
-            rows.repeat(2),
-            np.hstack([pairs, mirrored(pairs)]).reshape(-1, pairs.shape[1]),
-        )
-    sources = pd.Series(pairs[:, 0])
-    kept = (sources.isin(wanted) & (sources.groupby(sources).cumcount() < per_node)).to_numpy()
-    found = _ranked(graph, ranking, members, rows[kept], pairs[kept], repeats, rules)
-    found = found.set_axis(pairs[kept, 0])
-    table = found.join(pd.DataFrame(index=wanted), how="right", sort=True)
-    table["source"] = graph.id_values[table.index]
-    if graph.names:
-        table["source_name"] = np.array(graph.names, object)[table.index]
-    if (sides := side_names(graph)) is not None:
-        table["source_side"] = sides[table.index]
-    table["no_evidence"] = table["no_evidence"].fillna(True)
-    return table.astype({"rank": "Int64", "shared_count": "Int64", "no_evidence": bool})
+) -> Iterator[pd.DataFrame]:
+    """Each wanted node's best links, with it as the source; one without any gets a blank row.
+
+    The table comes in parts, each of some of the nodes.
+    """
+    both_ways = not graph.directed or (graph.sides is not None and not rules)
+    ends = np.column_stack([ranking.sources, ranking.targets][: 1 + both_ways]).ravel()
+    # Sorted, these list each node's ends together, the best first.
+    keys = ends.astype(np.int64) << 32
+    keys |= np.arange(len(ends), dtype=np.uint32)
+    keys.sort()
+    parts, sides = -(-len(wanted) * per_node // ROWS_IN_A_PART), side_names(graph)
+    for nodes in np.array_split(np.sort(wanted).astype(np.int64), min(parts, len(wanted)) or 1):
+        starts, stops = (np.searchsorted(keys, bound << 32) for bound in (nodes, nodes + 1))
+        sizes = np.minimum(stops - starts, per_node)
+        places = np.arange(sizes.sum()) + (starts - sizes.cumsum() + sizes).repeat(sizes)
+        rows, turned = np.divmod(keys[places] & (2**32 - 1), 1 + both_ways)
+        pairs = np.where(turned[:, None], mirrored(own := ranking.pairs(rows)), own)
+        found = _ranked(graph, ranking, members, rows, pairs, repeats, rules).set_axis(pairs[:, 0])
+        table = found.join(pd.DataFrame(index=nodes), how="right", sort=True)
+        table["source"] = _ids_of(graph, owners := table.index.to_numpy())
+        if graph.names:
+            table["source_name"] = pd.array(texts_of(graph.names, owners), "str")
+        if sides is not None:
+            table["source_side"] = sides[owners]
+        table["no_evidence"] = table["no_evidence"].fillna(True)
+        yield table.astype({"rank": "Int64", "shared_count": "Int64", "no_evidence": bool})
 
 
 def _ranked(
@@ -99,9 +110,10 @@ def _ranked(
     )
     table.insert(0, "rank", rows + 1)
     if members:
-        names = np.array(members, object)
-        votes = np.unpackbits(ranking.agreement[:, rows], axis=0, count=len(names)).T > 0
-        table["agreeing_members"] = pd.Series((" | ".join(names[v]) for v in votes), dtype=str)
+        votes = np.unpackbits(ranking.agreement[:, rows], axis=0, count=len(members)) > 0
+        table["agreeing_members"] = joined(
+            texts_of(members, votes.T.nonzero()[1]), votes.sum(axis=0)
+        )
     return table
 
 
@@ -117,18 +129,24 @@ def as_of(table: pd.DataFrame, graph: Graph, listed: Arrays) -> pd.DataFrame:
     return table
 
 
+def _ids_of(graph: Graph, nodes: Ints) -> Any:
+    if isinstance(graph.ids, PackedTexts) and not graph.given_ids:
+        return pd.array(texts_of(graph.ids, nodes), "str")
+    return graph.id_values[nodes]
+
+
 def described_pairs(
     graph: Graph, links: Ints, rules: Fitted | None = None, **given: Any
 ) -> pd.DataFrame:
     """`source` and `target`, any `relation`, the given columns, and what the graph says of each."""
-    ids, pairs = graph.id_values, ends_of(links)
-    columns: dict[str, Any] = {"source": ids[pairs[:, 0]], "target": ids[pairs[:, 1]]}
+    pairs = ends_of(links)
+    columns = {"source": _ids_of(graph, pairs[:, 0]), "target": _ids_of(graph, pairs[:, 1])}
     if typed := links.shape[1] == 3:
         columns["relation"] = pd.array(np.array(graph.relation_names, object)[links[:, 2]], "str")
     columns |= given
     if names := graph.names:
         for end, nodes in zip(("source", "target"), pairs.T, strict=True):
-            columns[f"{end}_name"] = pd.array([names[node] for node in nodes.tolist()], "str")
+            columns[f"{end}_name"] = pd.array(texts_of(names, nodes), "str")
     found = evidence(graph, pairs)
     if rules and typed:
         columns |= reasons(graph, rules, links)
