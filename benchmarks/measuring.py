@@ -4,9 +4,12 @@ Memory is read from Linux's /proc, after glibc has returned what was freed.
 """
 
 import ctypes
+import os
 import resource
 import sys
+import tempfile
 import time
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
@@ -67,3 +70,33 @@ def peak_gb():
     """The most that this whole process has held."""
     unit = 1 if sys.platform == "darwin" else 1024
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9
+
+
+class Run(NamedTuple):
+    wall: float
+    cpu: float
+    gb: float
+    """The most that its processes held at once. A page that several share counts once."""
+    output: str
+
+
+def run_command(command, folder):
+    """A module of this Python, on as many threads as it likes."""
+    import psutil
+
+    free = {name: own for name, own in os.environ.items() if not name.endswith("_NUM_THREADS")}
+    before, started, peak = os.times(), time.perf_counter(), 0
+    with tempfile.TemporaryFile("w+") as log:
+        options = {"cwd": folder, "env": free, "stdout": log, "stderr": log}
+        with psutil.Popen([sys.executable, "-m", *command], **options) as run:
+            while run.poll() is None:
+                with suppress(psutil.Error):
+                    processes = (run, *run.children(recursive=True))
+                    peak = max(peak, sum(each.memory_full_info().pss for each in processes))
+                time.sleep(min(0.02 + (time.perf_counter() - started) / 100, 0.5))
+        log.seek(0)
+        output = log.read()
+    if run.returncode:
+        sys.exit(output)
+    cpu = sum(os.times()[2:4]) - sum(before[2:4])
+    return Run(time.perf_counter() - started, cpu, peak / 1e9, output)

@@ -34,7 +34,7 @@ def best_first(scores: Floats) -> Ints:
 
 
 def _stable_order(numbers: Ints) -> Ints:
-    """Of numbers of 32 bits. A sort of them with their rows takes a tenth of a stable one's time."""
+    """Of numbers of 32 bits. Sorting them joined to their rows is ten times as fast as NumPy's."""
     keys = numbers.astype(np.int64) << 32
     keys |= np.arange(len(keys), dtype=np.uint32)
     keys.sort()

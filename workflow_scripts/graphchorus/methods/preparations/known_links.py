@@ -2,15 +2,24 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from graphchorus.common.arrays import Arrays, Pairs
+from graphchorus.common.seeding import scrambled
 from graphchorus.graph.ends import source_first
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.triples import of_relations, triples_of
 from graphchorus.methods.base import Context, Method
+from graphchorus.methods.costs import LARGE_EDGES
+
+MOST_REPEATS = 1_000_000
 
 
 class KnownLinks(Method):
-    """Every edge, as a pair to score; or every triple."""
+    """Every edge, as a pair to score; or every triple.
+
+    A large forecast takes only those whose decayed weights are the greatest.
+    """
 
     rule = "propose_candidates"
     seeded = False
@@ -24,6 +33,12 @@ class KnownLinks(Method):
 
 def known_links(graph: Graph, relations: Sequence[int] | None) -> Pairs:
     if relations is None:
-        return source_first(graph, graph.edges)
+        edges = graph.edges
+        if graph.forecasts and len(edges) >= LARGE_EDGES:
+            floor = np.partition(graph.weights, -MOST_REPEATS)[-MOST_REPEATS]
+            heavy = np.flatnonzero(graph.weights >= floor)
+            order = np.lexsort([scrambled(graph.encode(edges[heavy])), -graph.weights[heavy]])
+            edges = edges[np.sort(heavy[order[:MOST_REPEATS]])]
+        return source_first(graph, edges)
     triples = triples_of(graph)
     return source_first(graph, triples[of_relations(triples, relations)])
