@@ -1,6 +1,6 @@
 """Every task and kind of graph through each interface, at quick effort, on two cores.
 
-`python -m benchmarks.bench_interfaces [small] [large] [CASE ...]` runs some. Each figure is the wall
+`python -m benchmarks.bench_interfaces [small] [large] [CASE ...]` runs some. A figure is the wall
 time of a new process, from a CSV to a table of answers, with the kernels compiled.
 """
 

@@ -1,4 +1,4 @@
-"""Names for the kinds of array that pass between modules, and two searches of large ones."""
+"""Names for the kinds of array that pass between modules, and searches of large ones."""
 
 from collections.abc import Mapping
 from typing import Any, TypeAlias
@@ -28,3 +28,22 @@ def places_in(ordered: NDArray[Any], values: NDArray[Any], side: Any = "left") -
     order, places = np.argsort(values), np.empty(len(values), np.int64)
     places[order] = np.searchsorted(ordered, values[order], side)
     return places
+
+
+def first_of_each(codes: Ints, ranks: Ints | None = None) -> Ints:
+    """For each distinct code in ascending order, its first row; of those with the least rank."""
+    order = np.argsort(codes)
+    codes = codes[order]
+    starts = np.flatnonzero(np.append(True, codes[1:] != codes[:-1])[: len(codes)])
+    if ranks is not None:
+        order += ranks[order].astype(np.int64) * len(order)
+    return np.asarray(np.minimum.reduceat(order, starts) % max(len(order), 1))
+
+
+def stable_order(numbers: Ints) -> Ints:
+    """A stable `argsort` of numbers that fit 32 bits, by a far faster sort of each with its row."""
+    keys = numbers.astype(np.int64) << 32
+    keys |= np.arange(len(keys), dtype=np.uint32)
+    keys.sort()
+    keys &= 2**32 - 1
+    return keys

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphchorus.common.arrays import Floats, Ints
+from graphchorus.common.arrays import Floats, Ints, stable_order
 from graphchorus.common.seeding import generator
 from graphchorus.evaluation.estimates import Estimate, mean
 from graphchorus.evaluation.names import cutoff, family
@@ -17,7 +17,7 @@ def ranks_by_source(sources: Ints, scores: Floats) -> Ints:
     """Each pair's rank from 0 among those of its source. A fixed draw settles ties."""
     order = generator(0, "ties").permutation(len(scores))
     order = order[best_first(scores[order])]
-    order = order[_stable_order(sources[order])]
+    order = order[stable_order(sources[order])]
     starts = np.append(0, np.bincount(sources).cumsum())
     ranks = np.empty(len(order), np.int64)
     ranks[order] = np.arange(len(order)) - starts[sources[order]]
@@ -30,16 +30,7 @@ def best_first(scores: Floats) -> Ints:
         return np.argsort(-scores, kind="stable")
     # A float's bits sort as it does, once those of the negative ones are flipped.
     bits = (0 - scores).view(np.int32)
-    return _stable_order(bits ^ (bits >> 31 & 0x7FFFFFFF))
-
-
-def _stable_order(numbers: Ints) -> Ints:
-    """Of numbers of 32 bits. Sorting them joined to their rows is ten times as fast as NumPy's."""
-    keys = numbers.astype(np.int64) << 32
-    keys |= np.arange(len(keys), dtype=np.uint32)
-    keys.sort()
-    keys &= 2**32 - 1
-    return keys
+    return stable_order(bits ^ (bits >> 31 & 0x7FFFFFFF))
 
 
 def discounts(ranks: Ints) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from graphchorus.common.arrays import Floats, Ints, Pairs
+from graphchorus.common.arrays import Floats, Ints, Pairs, stable_order
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.negatives import possible_ends
 
@@ -62,7 +62,8 @@ def places_by_source(graph: Graph, rng: np.random.Generator) -> Floats:
     """
     edges = rng.permuted(graph.edges, axis=1) if is_symmetric(graph) else graph.edges
     sources = source_first(graph, edges)[:, 0]
-    order = np.lexsort([rng.random(len(sources)), sources])
+    order = np.argsort(rng.random(len(sources)))
+    order = order[stable_order(sources[order])]
     owners, sizes = sources[order], np.bincount(sources)
     ranks = np.arange(len(order)) - np.searchsorted(owners, owners)
     places = np.empty(len(order))

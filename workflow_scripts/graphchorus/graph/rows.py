@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from graphchorus.common.arrays import Bools, Floats, Ints, Pairs, places_in
+from graphchorus.common.arrays import Bools, Floats, Ints, Pairs
 
 HALF_LIFE = 0.15
 """In a forecast, a row's weight halves each time that this share of the rows has followed it."""
@@ -39,8 +39,10 @@ class Rows:
     def decay(self, half_life: float) -> Floats:
         """What each row counts for: half, once this share of the rows has followed it."""
         assert self.times is not None
-        later = len(self.times) - places_in(np.sort(self.times), self.times, "right")
-        return np.asarray(0.5 ** (later / (half_life * len(later))))
+        order, worth = np.argsort(self.times), np.empty(len(self.times))
+        later = len(order) - np.searchsorted(ordered := self.times[order], ordered, "right")
+        worth[order] = 0.5 ** (later / (half_life * len(later)))
+        return worth
 
     def merged_weights(self, edge_of_row: Ints, n_edges: int) -> Floats:
         if self.weights is None and not self.horizon:

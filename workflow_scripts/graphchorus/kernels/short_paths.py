@@ -7,7 +7,7 @@ cos(u, x) = Cᵤₓ / √(dᵤ dₓ), the comments below define each column. x i
 import numpy as np
 
 from graphchorus.common.arrays import Floats, Ints, Pairs
-from graphchorus.kernels.jit import kernel
+from graphchorus.kernels.jit import inlined, kernel
 
 AROUND = (
     "triangles",  # Σ Cᵤₓ / 2 over u's neighbours
@@ -38,7 +38,6 @@ PATHS, ALLOCATION, TWO_STEPS, ONE_STEP = range(4)
 """The table that u spreads into holds its rows of C, R, P² and P."""
 
 
-@kernel(nogil=True)
 def short_paths(
     indptr: Ints, indices: Ints, chances: Floats, pairs: Pairs, fanout: int, reach: int
 ) -> Floats:
@@ -47,36 +46,55 @@ def short_paths(
     Two steps from u take only each row's first `fanout` entries, and v's row only its first
     `reach`. That follows the numbering, so shuffle it first.
     """
-    degrees = (indptr[1:] - indptr[:-1]).astype(np.float32)
+    # NumPy asks for huge pages, and numba does not.
+    table, degrees = np.zeros((len(indptr) - 1, 4), np.float32), np.diff(indptr).astype(np.float32)
+    return _short_paths(indptr, indices, chances, pairs, fanout, reach, degrees, table)
+
+
+@kernel(nogil=True, error_model="numpy")
+def _short_paths(
+    indptr: Ints,
+    indices: Ints,
+    chances: Floats,
+    pairs: Pairs,
+    fanout: int,
+    reach: int,
+    degrees: Floats,
+    table: Floats,
+) -> Floats:
     found = np.zeros((len(pairs), len(COLUMNS)), np.float32)
-    table = np.zeros((len(degrees), 4), np.float32)
-    reached, count, u = np.empty(len(degrees) + 1, np.int32), 0, -1
+    reached, count, u = np.empty(len(table) + 1, np.uint32), 0, -1
     for k in range(len(pairs)):
         if pairs[k, 0] != u:
-            for x in reached[:count]:
-                table[x] = 0
+            for place in range(count):
+                _clear(table, reached[place])
             u = pairs[k, 0]
             count = _spread(indptr, indices, chances, u, fanout, table, reached)
-            around = _around(degrees, u, reached[:count], table)
+            around = _around(degrees, u, reached, count, table)
         start, stop = indptr[pairs[k, 1]], indptr[pairs[k, 1] + 1]
-        row = slice(start, min(stop, start + reach))
-        between = _between(degrees, u, indices[row], chances[row], table)
+        between = _between(degrees, u, indices, chances, start, min(stop, start + reach), table)
         for column, value in enumerate(around + between):
             found[k, column] = value
     return found
 
 
-@kernel()
+@inlined
+def _clear(table: Floats, x: int) -> None:
+    table[x, PATHS] = table[x, ALLOCATION] = table[x, TWO_STEPS] = table[x, ONE_STEP] = 0
+
+
+@inlined
 def _spread(
     indptr: Ints, indices: Ints, chances: Floats, u: int, fanout: int, table: Floats, reached: Ints
 ) -> int:
     """Fill the empty table from u, list its filled rows in `reached`, and return their number."""
     count = 0
     for arc in range(indptr[u], min(indptr[u + 1], indptr[u] + fanout)):
-        z = indices[arc]
-        share, chance = np.float32(1 / (indptr[z + 1] - indptr[z])), chances[arc]
-        for onward in range(indptr[z], min(indptr[z + 1], indptr[z] + fanout)):
-            x = reached[count] = indices[onward]
+        start, stop = indptr[indices[arc]], indptr[indices[arc] + 1]
+        share, chance = np.float32(1 / (stop - start)), chances[arc]
+        # Unsigned numbers spare the check for a negative index.
+        for onward in range(np.uint64(start), np.uint64(min(stop, start + fanout))):
+            x = reached[np.uint64(count)] = np.uint32(indices[onward])
             count += table[x, PATHS] == 0
             table[x, PATHS] += np.float32(1)
             table[x, ALLOCATION] += share
@@ -85,14 +103,15 @@ def _spread(
         z = reached[count] = indices[arc]
         count += table[z, PATHS] == 0
         table[z, ONE_STEP] = chances[arc]
-    table[u] = 0
+    _clear(table, u)
     return count
 
 
-@kernel()
-def _around(degrees: Floats, u: int, reached: Ints, table: Floats) -> tuple[float, ...]:
+@inlined
+def _around(degrees: Floats, u: int, reached: Ints, count: int, table: Floats) -> tuple[float, ...]:
     triangles = likeness = size = rival = 0.0
-    for x in reached:
+    for place in range(count):
+        x = reached[place]
         if table[x, ONE_STEP]:
             triangles += table[x, PATHS] / 2
             likeness += table[x, PATHS] / np.sqrt(degrees[u] * degrees[x]) / degrees[u]
@@ -102,13 +121,14 @@ def _around(degrees: Floats, u: int, reached: Ints, table: Floats) -> tuple[floa
     return triangles, likeness, size, rival
 
 
-@kernel()
+@inlined
 def _between(
-    degrees: Floats, u: int, row: Ints, chances: Floats, table: Floats
+    degrees: Floats, u: int, indices: Ints, chances: Floats, start: int, stop: int, table: Floats
 ) -> tuple[float, ...]:
     common = adamic_adar = allocation = rarest = walks_2 = cohesion = 0.0
     paths_3 = allocation_3 = walks_3 = cosines = squares = best = covered = 0.0
-    for k, x in enumerate(row):
+    for k in range(np.uint64(start), np.uint64(stop)):
+        x = np.uint32(indices[k])
         paths = table[x, PATHS]
         if table[x, ONE_STEP]:
             common += 1

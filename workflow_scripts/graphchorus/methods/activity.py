@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from graphchorus.common.arrays import Floats
+from graphchorus.common.arrays import Floats, first_of_each
 from graphchorus.graph.ends import is_symmetric, source_first
 from graphchorus.graph.graph import Graph
 
@@ -14,9 +14,10 @@ def activity(graph: Graph, half_life: float, first_meetings: bool = False) -> Fl
     """
     assert graph.rows is not None
     pairs, times = source_first(graph, graph.rows.pairs), graph.times
-    order = np.lexsort([graph.encode(pairs), times])
+    # Rows of one time are worth the same, so no order of the rows changes how the sums round.
+    order = np.argsort(times)
     if first_meetings:
-        order = order[np.sort(np.unique(graph.encode(pairs[order]), return_index=True)[1])]
+        order = order[np.sort(first_of_each(graph.encode(pairs)[order]))]
     worth = graph.rows.decay(half_life)[order]
-    counts = np.array([np.bincount(ends, worth, graph.n_nodes) for ends in pairs[order].T])
+    counts = np.array([np.bincount(ends[order], worth, graph.n_nodes) for ends in pairs.T])
     return np.asarray(counts + counts[::-1] if is_symmetric(graph) else counts, float)

@@ -384,6 +384,9 @@ class LinkScorer(Method):
         table[asked] = self.score(graph, model, pairs, context) if len(pairs) else 0
         return table
 
+    def cost(self, stats: GraphStats) -> Cost:
+        return super().cost(stats) if self.learns() else Cost.for_passes(stats)
+
     def scoring_cost(self, stats: GraphStats, pairs: int) -> Cost:
         """Of scoring that many pairs, where `cost` is of the fit."""
         return Cost.for_pairs(stats, pairs)

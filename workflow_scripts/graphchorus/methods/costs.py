@@ -32,9 +32,17 @@ class Cost(NamedTuple):
         return cls(250 + size / 2000 + stats.feature_entries / 40_000, 0.1 + size / 10**6)
 
     @classmethod
+    def for_passes(cls, stats: GraphStats) -> Cost:
+        """The same without copies of it, which on a large graph are most of that cost."""
+        if stats.edges < LARGE_EDGES:
+            return cls.for_size(stats)
+        size = stats.nodes + stats.edges * (1 + stats.timed)
+        return cls(400 + size / 25_000 + stats.feature_entries / 100_000, 0.3 + size / 2e7)
+
+    @classmethod
     def for_pairs(cls, stats: GraphStats, pairs: int) -> Cost:
         """Scoring pairs by a little arithmetic on each."""
-        return cls.for_size(stats).plus(pairs / 12_000, pairs / 2e6)
+        return cls.for_passes(stats).plus(pairs / 12_000, pairs / 2e6)
 
     @classmethod
     def for_torch(cls, stats: GraphStats) -> Cost:

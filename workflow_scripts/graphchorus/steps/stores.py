@@ -142,7 +142,7 @@ def write_value(path: Path, value: Any) -> None:
             value.save(path)
         case ".parquet", _ if not callable(value):
             value.to_parquet(path, index=False)
-        case ".csv", _:
+        case ".csv", _ if not callable(value):
             from graphchorus.io.tables import csv_blocks
 
             with path.open("wb") as file:

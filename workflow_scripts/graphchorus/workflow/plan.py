@@ -10,6 +10,7 @@ from graphchorus.common.errors import InputError
 from graphchorus.graph.graph import Graph
 from graphchorus.methods.base import EdgeEmbedder, Embedder
 from graphchorus.methods.costs import Cost
+from graphchorus.methods.heads._sizes import vectors_mb
 from graphchorus.methods.registry import Registry
 from graphchorus.methods.variants import Variants
 from graphchorus.steps.datasets import Dataset, given_dataset, plan_dataset
@@ -214,7 +215,14 @@ class Plan:
                                 graph=dataset.graph,
                                 embedding=whole.result(spec.learner),
                                 of_edges=role is EdgeEmbedder,
-                                cost=Cost.for_size(dataset.stats),
+                                cost=Cost.for_passes(dataset.stats).plus(
+                                    vectors_mb(
+                                        dataset.stats.edges
+                                        if role is EdgeEmbedder
+                                        else dataset.stats.nodes
+                                    )
+                                    / 2
+                                ),
                             )
                             files[f"{dataset.name}/embeddings/{name}{suffix}.parquet"] = step.table
         return {place: file for place, file in files.items() if file.step.key not in self._lost}

@@ -45,7 +45,7 @@ class Fastrp(Divisible, Embedder):
         columns = self.n_blocks * BLOCK_COLUMNS
         cells = (stats.nodes + stats.edges) * columns * len(self.step_weights)
         mb = table_mb(stats.nodes, columns + 2 * BLOCK_COLUMNS)
-        own = Cost.for_size(stats).plus(mb, cells / 2e9)
+        own = Cost.for_passes(stats).plus(mb, cells / 2e9)
         return own._replace(threads=PIECES if own.seconds > 10 else 1)
 
     def embed(self, graph: Graph, context: Context) -> Floats:

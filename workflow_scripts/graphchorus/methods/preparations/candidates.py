@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 import numpy as np
 from pydantic import Field
 
-from graphchorus.common.arrays import Arrays, Bools, Ints, Pairs
+from graphchorus.common.arrays import Arrays, Bools, Ints, Pairs, first_of_each
 from graphchorus.common.seeding import scrambled
 from graphchorus.evaluation.top_lists import LISTED
 from graphchorus.graph.ends import Ends, source_first
@@ -29,9 +29,8 @@ from graphchorus.methods.vectors import unit_rows
 
 MAX_PAIRS, MAX_TWO_MODE_PAIRS = 3_000_000, 16_000_000
 """The cap for each node shrinks to stay near this, though never below 3."""
-FANOUT, FRONTIER = 256, 32
-LARGE_FRONTIER, PIECES = 8, 32
-"""On a large graph, whose nodes are cut into that many runs for threads."""
+FANOUT, FRONTIER, LARGE_FRONTIER = 256, 32, 8
+PIECES = 32
 ACTIVITIES = ((0.01, False), (0.05, True))
 """Two ways to find the most active nodes: a half-life, and whether only first meetings count."""
 LESSER = 5
@@ -99,7 +98,7 @@ class Candidates(Divisible):
         a, order = graph.adjacency, context.rng.permutation(graph.n_nodes)
         indptr, indices = (x.astype(np.int32, copy=False) for x in (a.indptr, a.indices))
         rows = indptr, rows_in_order(indptr, indices, np.empty(0, np.float32), order)[0]
-        side = np.zeros(len(order), bool) if graph.sides is None else graph.sides
+        side = np.empty(0, bool) if graph.sides is None else graph.sides
         nodes, cap = np.arange(graph.n_nodes) if asked is None else asked, self._cap(graph.n_nodes)
         large = len(graph.edges) >= LARGE_EDGES
         if retrieved:
@@ -113,7 +112,9 @@ class Candidates(Divisible):
         with ThreadPool(pieces) as pool:
             found = np.vstack(
                 pool.map(
-                    lambda own: nearest_unlinked(*rows, side, own, cap, *limits),
+                    lambda own: nearest_unlinked(
+                        *rows, side, own, cap, *limits, np.zeros(len(order))
+                    ),
                     np.array_split(nodes, pieces),
                 )
             )
@@ -136,7 +137,7 @@ class Candidates(Divisible):
             returned = _likeliest_returned(graph, asked)[:, ::-1]
             pairs = np.concatenate([pairs, pairs[:, ::-1], returned])
             ranks = np.concatenate([ranks, ranks, np.zeros(len(returned), ranks.dtype)])
-        rows = _best_of_each(graph.encode(pairs := source_first(graph, pairs)), ranks)
+        rows = first_of_each(graph.encode(pairs := source_first(graph, pairs)), ranks)
         rows = rows[are_listable(graph, pairs[rows])]
         rows = np.sort(rows) if len(graph.edges) >= LARGE_EDGES else rng.permutation(rows)
         pairs = source_first(graph, graph.decode(graph.encode(pairs[rows])))
@@ -204,15 +205,6 @@ class Candidates(Divisible):
 def _given(inputs: Mapping[str, Arrays]) -> tuple[Ints | None, list[Arrays]]:
     """The only nodes that propose, if not all do; and the retrievers' lists."""
     return inputs.get("asked", {}).get("nodes"), [x for k, x in inputs.items() if k != "asked"]
-
-
-def _best_of_each(codes: Ints, ranks: Ints) -> Ints:
-    """For each distinct code in ascending order, its first row of the least rank."""
-    order = np.argsort(codes)
-    codes = codes[order]
-    starts = np.flatnonzero(np.append(True, codes[1:] != codes[:-1])[: len(codes)])
-    keys = ranks[order].astype(np.int64) * len(order) + order
-    return np.minimum.reduceat(keys, starts) % max(len(order), 1)
 
 
 def _likeliest_returned(graph: Graph, asked: Ints | None) -> Pairs:

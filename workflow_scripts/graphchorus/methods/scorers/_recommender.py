@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from graphchorus.common.arrays import Arrays, Floats, Ints, Pairs
+from graphchorus.common.arrays import Arrays, Floats, Ints, Pairs, stable_order
+from graphchorus.evaluation.top_lists import best_first
 from graphchorus.graph.ends import Ends, is_symmetric, source_first
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.heavy_weights import compressed
@@ -178,7 +179,8 @@ class Recommender(LinkScorer):
             ends = interactions(graph)
             # Only a row's first entries are compared with, so they go by rarity and not by number.
             entries = ends.links.tocoo()
-            order = np.lexsort([sums(ends.links)[1][entries.col], entries.row])
+            order = best_first(-sums(ends.links)[1][entries.col])
+            order = order[stable_order(entries.row[order])]
             indptr, indices, data = for_kernels(ends.links)
             by_rarity = indptr, indices[order], data[order]
             context.memory["table"] = Table(ends, self.terms(ends.links, model), by_rarity)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from graphchorus.common.arrays import Arrays, Ints
+from graphchorus.common.arrays import Arrays, Ints, stable_order
 from graphchorus.graph.cuts import first_times
 from graphchorus.graph.ends import ends_of, mirrored, source_first
 from graphchorus.graph.graph import Graph
@@ -72,16 +72,13 @@ def links_by_node(
     """
     both_ways = not graph.directed or (graph.sides is not None and not rules)
     ends = np.column_stack([ranking.sources, ranking.targets][: 1 + both_ways]).ravel()
-    # Sorted, these list each node's ends together, the best first.
-    keys = ends.astype(np.int64) << 32
-    keys |= np.arange(len(ends), dtype=np.uint32)
-    keys.sort()
+    order, counts = stable_order(ends), np.bincount(ends, minlength=graph.n_nodes)
+    firsts = counts.cumsum() - counts
     parts, sides = -(-len(wanted) * per_node // ROWS_IN_A_PART), side_names(graph)
     for nodes in np.array_split(np.sort(wanted).astype(np.int64), min(parts, len(wanted)) or 1):
-        starts, stops = (np.searchsorted(keys, bound << 32) for bound in (nodes, nodes + 1))
-        sizes = np.minimum(stops - starts, per_node)
-        places = np.arange(sizes.sum()) + (starts - sizes.cumsum() + sizes).repeat(sizes)
-        rows, turned = np.divmod(keys[places] & (2**32 - 1), 1 + both_ways)
+        sizes = np.minimum(counts[nodes], per_node)
+        places = np.arange(sizes.sum()) + (firsts[nodes] - sizes.cumsum() + sizes).repeat(sizes)
+        rows, turned = np.divmod(order[places], 1 + both_ways)
         pairs = np.where(turned[:, None], mirrored(own := ranking.pairs(rows)), own)
         found = _ranked(graph, ranking, members, rows, pairs, repeats, rules).set_axis(pairs[:, 0])
         table = found.join(pd.DataFrame(index=nodes), how="right", sort=True)

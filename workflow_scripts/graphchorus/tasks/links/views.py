@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from graphchorus.methods.costs import Cost
+from graphchorus.graph.stats import GraphStats
+from graphchorus.methods.costs import LARGE_EDGES, Cost
 from graphchorus.steps.datasets import Dataset
 from graphchorus.steps.user_files import user_files
 from graphchorus.steps.views import Validation, View
@@ -38,7 +39,7 @@ class LinkHoldout:
             seed=self.seed,
             relations=getattr(dataset.proposer, "relations", None),
             files=files,
-            cost=Cost.for_size(dataset.stats),
+            cost=_cost_of_a_split(dataset.stats),
         )
 
     def view(self, part: str) -> View:
@@ -70,7 +71,7 @@ class LinkHoldout:
                 truth=self.step.truth,
                 candidates=view.listable(kind) if kind in ("candidates", "repeats") else None,
                 sampled=self.split.draws_links,
-                cost=Cost.for_size(stats),
+                cost=Cost.for_passes(stats),
                 expected_rows=ranked if kind == "ranking" else paired,
             )
         return self._drawn[kind, part]
@@ -90,3 +91,10 @@ class LinkHoldout:
             kind = "ranking"
         drawn = self.pairs(kind, "valid")
         return Validation(self.view("valid"), drawn.pairs, drawn.labels)
+
+
+def _cost_of_a_split(stats: GraphStats) -> Cost:
+    if stats.edges < LARGE_EDGES:
+        return Cost.for_size(stats)
+    size = stats.edges * (1 + stats.timed + bool(stats.relations))
+    return Cost.for_passes(stats).plus(size / 16_000, size / 2e6)
