@@ -81,7 +81,7 @@ class LinkComparison(Task[LinkSplit]):
         if stats.edges >= LARGE_EDGES and effort == "quick":
             own = cls.large_two_mode_methods if stats.bipartite else cls.large_methods
             returns = ["reciprocity"] * (stats.directed and not stats.bipartite)
-            embeds = ["fastrp"] * (not stats.timed)
+            embeds = ["fastrp"] * (not stats.timed and not stats.bipartite)
             return [*own, *cls.timed_controls * stats.timed, *returns, *embeds, "chorus"]
         if stats.bipartite:
             return [*cls.two_mode_methods.at(effort), *cls.timed_controls * stats.timed, "chorus"]
