@@ -12,6 +12,7 @@ from pathlib import Path
 
 import yaml
 
+from graphchorus.steps.shards import is_shard
 from graphchorus.workflow.devices import device_for
 from graphchorus.workflow.jobs import CLUSTER_SECONDS, Jobs
 from tests.workflow.harness import CHECKOUT, Folder
@@ -101,6 +102,26 @@ def test_a_cluster_gives_the_files_of_a_local_run_and_its_nodes_do_not_plan(tmp_
     local.run(study, cores=2)
     for file in ("metrics.csv", "planted/predicted_labels.csv"):
         assert cluster.report()[file] == local.report()[file]
+
+
+def test_the_shards_of_one_graph_spread_over_the_nodes_and_gather_the_local_bytes(tmp_path):
+    links = {"task": "links", "methods": ["chorus"], "metrics": "precision@20", "seeds": 1}
+    methods = {"chorus": {"members": ["fastrp"], "max_links": 100, "trees": 5}}
+    study = STUDY | {"methods": methods, "experiments": {"links": links | {"split": {"valid": 0}}}}
+    cluster, local = Folder(tmp_path / "cluster"), Folder(tmp_path / "local")
+    local.run(study, cores=2)
+    _, records = submit(cluster, study | {"shards": 3})
+
+    steps = cluster.plan(study | {"shards": 3}).steps
+    shards = [step for step in steps.values() if is_shard(step)]
+    assert {step.name for step in shards} == {"candidates", "fastrp", "link_chorus"}
+    assert len({records[step.key][-1]["BatchHost"] for step in shards}) == 3
+    for step in (step for step in steps.values() if step.shards):
+        sums = [
+            (each.path / step.folder / "checksums.json").read_text() for each in (cluster, local)
+        ]
+        assert sums[0] == sums[1]
+    assert cluster.report()["metrics.csv"] == local.report()["metrics.csv"]
 
 
 def test_just_the_gpu_jobs_ask_for_a_gpu_side_by_side_and_for_more_on_a_retry(tmp_path):
