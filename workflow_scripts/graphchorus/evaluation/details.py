@@ -1,17 +1,22 @@
 """What lies behind the test scores of one split, small enough to keep for every method."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from graphchorus.common.arrays import Bools, Floats, Ints
+from graphchorus.common.seeding import generator
 from graphchorus.evaluation.estimates import Levels, placements
 from graphchorus.evaluation.lists import hits_by_rank, precision_by_rank
+from graphchorus.evaluation.top_lists import Lists
 
 FALSE_RATES = np.linspace(0, 1, 51) ** 2
 RECALLS = np.linspace(0.02, 1, 50)
 RANKS = np.unique(np.geomspace(1, 1000, 46).round().astype(np.int64))
+LISTED_SHARES = np.linspace(0, 1, 51) ** 2
+ANSWER_RANKS = (1, 2, 3, 5, 10, 20, 50, 100)
+MOST_VALUES = 300
 DEGREE_BANDS = 24
 """Band 0 holds degree 0, and band b the degrees from 2ᵇ⁻¹ to 2ᵇ − 1."""
 
@@ -46,6 +51,31 @@ def top_of_list(hidden: Bools, scores: Floats) -> Floats:
     """The precision at each of the `RANKS`. Ranks beyond the list's end are misses."""
     hits = np.pad(hits_by_rank(hidden, scores)[: RANKS[-1]], (0, RANKS[-1]))
     return precision_by_rank(hits)[RANKS - 1].round(4)
+
+
+def gains(member: Bools, scores: Floats) -> Floats:
+    """The share of the members that lie in each of the `LISTED_SHARES` of a list, from its top."""
+    levels = Levels.of(member, scores)
+    found, others = (np.append(0, n.cumsum()) for n in (levels.positives, levels.negatives))
+    return np.asarray(np.interp(LISTED_SHARES, (found + others) / len(scores), found / found[-1]))
+
+
+def list_ranks(depth: int) -> list[int]:
+    """Those at which lists of this depth are drawn."""
+    return [rank for rank in RANKS.tolist() if rank < depth] + [depth]
+
+
+def recall_by_rank(lists: Lists, ranks: Sequence[int]) -> Floats:
+    """The recall@K of the sources' lists, for each of these rising ranks as K."""
+    shares = lists.hits / lists.held_out[lists.owners] / max(len(lists.held_out), 1)
+    return np.bincount(lists.ranks, shares, ranks[-1]).cumsum()[np.array(ranks) - 1]
+
+
+def value_details(truth: Floats, predicted: Mapping[str, Floats]) -> dict[str, Any]:
+    """A sample of the test nodes' numbers, and of what each method made of them."""
+    rows = generator(0, "values").permutation(len(truth))[:MOST_VALUES]
+    sample = {method: own[rows] for method, own in predicted.items()}
+    return {"true_values": truth[rows], "predicted_values": sample}
 
 
 def label_details(

@@ -7,7 +7,11 @@ from graphchorus.steps.step import Artifact, Output, Outputs, Step
 
 
 class Prediction(Step):
-    """Writes tables, and `notes` for the summary. A task's first also names its `winner` there."""
+    """Writes tables, and `notes` for the summary.
+
+    A task's first also names its `winner` there, and gives its `outlook`: one sentence on how far
+    to trust its first table, beside what guessing would get.
+    """
 
     notes = Output[dict[str, Any]]("notes.json")
     tables: ClassVar[Mapping[str, str]]

@@ -49,10 +49,12 @@ class PredictEdgeLabels(Prediction):
         notes = [
             f"`predicted_edge_labels.csv` labels all {len(table):,} edges by {choice['winner']}: "
             f"{choice['reason']}.",
+        ]
+        outlook = (
             f"Without seeing an edge's own label, it got "
             f"{(table['label'].iloc[edges] == truth).mean():.0%} of the {len(edges):,} known ones "
-            f"right, where guessing the commonest gets {truth.value_counts(True).max():.0%}.",
-        ]
+            f"right, where guessing the commonest gets {truth.value_counts(True).max():.0%}."
+        )
         answers = {
             "probabilities": probabilities,
             "known": known,
@@ -61,7 +63,8 @@ class PredictEdgeLabels(Prediction):
             "calibration": np.array(calibrate[:2]),
             "columns": np.array([truth["columns"] for truth in truths]),
         }
-        outputs = self.outputs_of(choice | {"notes": notes}, predicted_edge_labels=table)
+        said = {"notes": notes, "outlook": outlook}
+        outputs = self.outputs_of(choice | said, predicted_edge_labels=table)
         return {**outputs, self.answers: answers}
 
 

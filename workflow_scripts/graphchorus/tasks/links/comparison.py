@@ -271,6 +271,7 @@ class LinkComparison(Task[LinkSplit]):
             },
             ranked=ranked,
             named=dataset.graph if ranked else None,
+            cut=self.timing(dataset).start(seed),
             cost=Cost.for_pairs(
                 dataset.stats, len(specs) * (count + len(listing) * depth * sources)
             ),

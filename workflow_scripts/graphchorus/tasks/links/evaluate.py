@@ -7,7 +7,13 @@ import numpy as np
 
 from graphchorus.common.arrays import Arrays, Floats, Pairs
 from graphchorus.evaluation.chance import by_chance, variance_by_chance
-from graphchorus.evaluation.details import link_details, top_of_list
+from graphchorus.evaluation.details import (
+    ANSWER_RANKS,
+    link_details,
+    list_ranks,
+    recall_by_rank,
+    top_of_list,
+)
 from graphchorus.evaluation.estimates import Estimate, mean
 from graphchorus.evaluation.filtered import merits, merits_by_chance
 from graphchorus.evaluation.links import Scored, link_estimate
@@ -57,6 +63,8 @@ class EvaluateLinks(Evaluation):
     """By part, the most triples that are."""
     named: Artifact[Graph] | None
     """For the names of their relations."""
+    cut: str = ""
+    """Its time, where each seed is a cut."""
 
     def scores_of(self, method: str) -> list[Artifact[Any]]:
         ranks = [each for trials in self.ranks.get(method, {}).values() for each in trials]
@@ -92,9 +100,9 @@ class EvaluateLinks(Evaluation):
             pairs, rows = inputs.load(self.pairs[kind])["pairs"], labels["test"][kind]
             return pairs[rows["positives"]], pairs[rows["negatives"]]
 
-        details: dict[str, Any] = {}
+        details: dict[str, Any] = {"cut": self.cut} if self.cut else {}
         split = inputs.load(self.split) | {"unit": "link"} | self.fitting_notes(inputs)
-        noise = self._measure_lists(inputs, values)
+        noise = self._measure_lists(inputs, values, details)
         if self.named:
             noise |= self._measure_ranks(inputs, values, details, split)
         for metric in [metric for metric in self.metrics if metric not in noise]:
@@ -163,6 +171,10 @@ class EvaluateLinks(Evaluation):
             noise[metric] = sampling_noise(influences, graph.encode(triples))
             least = found("", "test", metric).sum() / max(2 * len(triples), 1) ** 2
             noise[metric] = noise[metric].at_least(least, chance)
+        details["answers_by_rank"] = {
+            m: [found(m, "test", f"filtered_hits@{k}").mean() for k in ANSWER_RANKS]
+            for m in self.methods
+        }
         details["by_relation"] = {
             m: by_relation(graph.relation_names, triples, found(m, "test", "filtered_mrr"))
             for m in self.methods
@@ -170,7 +182,7 @@ class EvaluateLinks(Evaluation):
         return noise
 
     def _measure_lists(
-        self, inputs: Inputs, values: dict[tuple[str, str, str], float]
+        self, inputs: Inputs, values: dict[tuple[str, str, str], float], details: dict[str, Any]
     ) -> dict[str, Noise]:
         """Add the values of the metrics over all targets, whose items are the sources."""
         metrics, noise = [m for m in self.metrics if PAIRS_OF[family(m)] == "targets"], {}
@@ -179,15 +191,20 @@ class EvaluateLinks(Evaluation):
             assert isinstance(graph, Graph)
             asked = SourceLists(graph, links, self.sources)
             chance = {metric: asked.by_chance(metric) for metric in metrics}
-            found = {}
+            found, ranks = {}, list_ranks(max(map(cutoff, metrics)))
+            recalls: dict[str, Floats] = {}
+            # The test part is the last.
+            details.update(list_ranks=ranks, recall_by_rank=recalls)
             for method in self.methods:
                 if method not in self.scores:
+                    recalls[method] = np.array([asked.by_chance(f"recall@{k}")[0] for k in ranks])
                     still = np.zeros(len(asked.sources))
                     found[method] = {m: Estimate(chance[m][0], still) for m in metrics}
                     continue
                 pairs, scores = self.listed[method][part], self.scores[method][part]["targets"]
                 own = inputs.load(pairs)["pairs"], inputs.load(scores)["scores"]
                 lists = asked.of(*own, candidates=pairs != scores)
+                recalls[method] = recall_by_rank(lists, ranks)
                 found[method] = {metric: list_estimate(metric, lists) for metric in metrics}
             values |= {(m, part, k): own.value for m in found for k, own in found[m].items()}
             for k in metrics if part == "test" else ():

@@ -16,6 +16,7 @@ from graphchorus.steps.fitting import gathered
 from graphchorus.steps.step import Artifact, Chosen, Inputs, Outputs
 from graphchorus.tasks.base.prediction import Prediction
 from graphchorus.tasks.base.saving import SaveModel
+from graphchorus.tasks.links.forecast import shown_horizon
 from graphchorus.tasks.links.model import LinkModel
 from graphchorus.tasks.links.ranking import Ranking
 
@@ -69,11 +70,12 @@ class PredictLinks(LinkPrediction):
             f"scored by {ranked['winner']}: {ranked['reason']}.",
             *self.outlook,
             *([_weights(ranked["weights"], members)] if members else []),
-            _trust(top, ranked.get("recall"), repeats, graph.forecasts),
+            *([_recall(ranked["recall"], graph.forecasts)] if "recall" in ranked else []),
+            *["Known links are listed too. The backtest says nothing of those."] * repeats,
         ]
         nodes = np.arange(graph.n_nodes) if wanted is None else wanted
         return self.outputs_of(
-            ranked | {"notes": notes},
+            ranked | {"notes": notes, "outlook": _outlook(graph, top, ranked.get("base_rate"))},
             predicted_links=top,
             links_by_node=links_by_node(
                 graph, ranking, members, self.per_node, nodes, repeats, rules
@@ -173,25 +175,27 @@ def _weights(weights: Any, members: Sequence[str]) -> str:
     return f"For the top of the list, the shares of its gain are: {shares}."
 
 
-def _trust(top: Any, recall: float | None, repeats: bool, forecasts: bool) -> str:
-    if recall is None:
-        return "The graph is too small for a backtest."
-    if repeats:
-        return "Known links are listed too. The backtest says nothing of those."
+def _outlook(graph: Graph, top: Any, base_rate: float | None) -> str:
     if not len(top):
         return "No node asked about is within three steps of one that it is not linked to."
+    if base_rate is None:
+        return "The graph is too small for a backtest."
+    if not len(chances := top["hit_chance"].dropna()):
+        return "All that are listed are known links, of which the backtest says nothing."
+    hits, guessed = chances.sum(), len(chances) * base_rate
+    listed = f"{len(chances):,} {'listed' if len(chances) == len(top) else 'new ones listed'}"
+    fate = "be real, if a tenth of the links is missing"
+    if graph.forecasts:
+        fate = f"appear within the horizon, {shown_horizon(graph)}"
+    by_chance = f"{guessed:,.{1 + int(guessed < 0.1)}f}" if guessed >= 0.01 else "less than 0.01"
+    about = f"{hits:,.{int(hits < 3)}f}"
+    return f"About {about} of the {listed} should {fate}; guessing gets {by_chance}."
+
+
+def _recall(recall: float, forecasts: bool) -> str:
     if forecasts:
         return (
-            f"Expect about {top['hit_chance'].sum():.0f} of these {len(top):,} to occur. After the "
-            f"latest cuts, the candidates held {recall:.0%} of the new links between known nodes."
+            f"After the latest cuts, the candidates held {recall:.0%} of the new links between "
+            "known nodes."
         )
-    if "relation" in top:
-        return (
-            f"Expect about {top['hit_chance'].sum():.0f} of these {len(top):,} to be true. When a "
-            f"tenth of the known triples was hidden, the candidates held {recall:.0%} of them."
-        )
-    return (
-        f"When a tenth of the known links was hidden, the candidates held {recall:.0%} of them, "
-        f"and {top['backtest_precision'].iloc[-1]:.0%} of the top {top['rank'].iloc[-1]:,} were "
-        "hidden links."
-    )
+    return f"When a tenth of the known links was hidden, the candidates held {recall:.0%} of them."

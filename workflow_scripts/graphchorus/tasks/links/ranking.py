@@ -140,7 +140,7 @@ class RankLinks(Step):
             if members and pairs.shape[1] == 3 and not graph.forecasts:
                 trust = _by_score(np.sort(scored["scores"])[::-1], scores, hits)
             chances = [float(own["held_out"] / max(own["eligible"], 1)) for own in labels]
-            notes["backtest"] = Backtest.of(hits, chances)
+            notes["backtest"], notes["base_rate"] = Backtest.of(hits, chances), np.mean(chances)
             notes["recall"] = np.mean(
                 [own["hidden"].sum() / max(own["held_out"], 1) for own in labels]
             )

@@ -90,6 +90,10 @@ class Timing:
         """The latest whose validation rows are the test rows of no seed and of no backtest."""
         return min(max([BACKTESTS - 1, *(s for s in asked if s < self.cuts)]), self.cuts - 1)
 
+    def start(self, seed: int) -> str:
+        """The time of a seed's cut, where each is one."""
+        return str(self.about["starts"][seed]) if self.rolls else ""
+
     def protocol(self, asked: Sequence[int]) -> str:
         """What follows the split's description."""
         if not self.rolls:

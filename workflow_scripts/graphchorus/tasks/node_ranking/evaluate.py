@@ -7,7 +7,7 @@ import numpy as np
 
 from graphchorus.common.arrays import Floats
 from graphchorus.evaluation.chance import by_chance
-from graphchorus.evaluation.details import trade_offs
+from graphchorus.evaluation.details import gains, trade_offs
 from graphchorus.evaluation.estimates import Estimate, undefined
 from graphchorus.evaluation.noise import sampling_noise
 from graphchorus.evaluation.rankings import ranking_estimate
@@ -28,19 +28,21 @@ class EvaluateRanking(EvaluateLabels):
             for part in ("valid", "test")
         }
         tests, parts = lists["test"], ("valid", "test") if lists["valid"] else ("test",)
-        estimates, of_the_list = {}, {}
+        estimates, of_the_list, found = {}, {}, {}
         for method in self.methods:
             scores = np.asfortranarray(inputs.load(self.scores[method])["scores"])
             if tests:
                 of_the_list[method] = tests[0].scores(scores)
+                curves = [gains(each.member, each.scores(scores)) for each in tests]
+                found[method] = np.mean(curves, axis=0).round(4)
             for metric, part in product(self.metrics, parts):
                 estimates[method, part, metric] = _mean_over(lists[part], metric, scores)
         cells = (each.nodes[each.member] + each.column * graph.n_nodes for each in tests)
         members = np.concatenate([np.empty(0, np.int64), *cells])
         guessing = [by_chance("ap", e.member.sum(), e.nodes[~e.member]) for e in tests]
-        details: dict[str, Any] = {}
+        details: dict[str, Any] = {"gains": found} if tests else {}
         if len(sought) == len(tests) == 1:
-            details = trade_offs(tests[0].member, of_the_list)
+            details |= trade_offs(tests[0].member, of_the_list)
             details["sought"] = graph.classes[sought[0]]
         measured = {
             "rows": [(*key, estimate.value) for key, estimate in estimates.items()],

@@ -46,11 +46,14 @@ class PredictValues(PredictFromFolds):
         notes = [
             f"`predicted_values.csv` has a number for all {len(table):,} nodes by "
             f"{choice['winner']}: {choice['reason']}.{typical * bool(scale.knee)}",
-            f"Without seeing a node's own number, it was off by {error:.4g} on average on the "
-            f"{len(known):,} known ones; always guessing their median is off by {guessed:.4g}. "
             f"`low` to `high` holds the truth for {COVERAGE:.0%} of the nodes that are like those.",
         ]
-        outputs = self.outputs_of(choice | {"notes": notes}, predicted_values=table)
+        outlook = (
+            f"Without seeing a node's own number, it was off by {error:.4g} on average on the "
+            f"{len(known):,} known ones; always guessing their median is off by {guessed:.4g}."
+        )
+        said = {"notes": notes, "outlook": outlook}
+        outputs = self.outputs_of(choice | said, predicted_values=table)
         return {**outputs, self.answers: answers}
 
 

@@ -88,15 +88,20 @@ class PredictLabels(PredictFromFolds):
             f"commonest class gets {graph.labels.sum(axis=0).max() / len(known):.0%}"
         )
         if graph.multi_label:
-            right = f"a micro_f1 of {micro_f1(known):.1%} on the {len(known):,} known nodes"
+            sizes = graph.labels.sum(axis=0)
+            right = (
+                f"a micro_f1 of {micro_f1(known):.1%} on the {len(known):,} known nodes, where "
+                "always guessing the commonest class gets "
+                f"{2 * sizes.max() / (sizes.sum() + len(known)):.1%}"
+            )
         notes = [
             f"`predicted_labels.csv` labels all {len(table):,} nodes by {choice['winner']}: "
             f"{choice['reason']}.",
-            f"Without seeing a node's own label, it got {right}. "
             f"`disputed_labels.csv` lists {len(disputed):,} that it confidently disputes.",
         ]
         tables = {"predicted_labels": table, "disputed_labels": disputed}
-        outputs = self.outputs_of(choice | {"notes": notes}, **tables)
+        outlook = f"Without seeing a node's own label, it got {right}."
+        outputs = self.outputs_of(choice | {"notes": notes, "outlook": outlook}, **tables)
         return {**outputs, self.answers: answers}
 
 
