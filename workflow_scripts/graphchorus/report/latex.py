@@ -1,12 +1,19 @@
 """summary.tex: a table for each experiment and dataset, to `\\input` into a paper."""
 
-import re
+from collections.abc import Sequence
 
 from graphchorus.evaluation.names import is_error
 from graphchorus.report.results import Results
 from graphchorus.report.study_results import PARTIAL, StudyResults, protocol
-from graphchorus.report.wording import spread
+from graphchorus.report.wording import number, points, visible
 
+MARKS = {
+    "tie": ("≈", "Ties with"),
+    "better": ("↑", "Beats"),
+    "untested": ("†", "Untested against"),
+}
+MOST_COLUMNS = 3
+"""The metrics that fit side by side on a page."""
 _COMMANDS = {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -17,6 +24,8 @@ _COMMANDS = {
     "±": r"$\pm$",
     "−": "$-$",
     "†": r"$^\dagger$",
+    "≈": r"$^\approx$",
+    "↑": r"$^\uparrow$",
     **{sign: f"\\{sign}" for sign in "&%$#_{}"},
     # A row that starts with either would be read as an argument of the line break before it.
     **{sign: f"{{{sign}}}" for sign in "[]*"},
@@ -29,44 +38,66 @@ def latex_tables(study: StudyResults) -> str:
 
 
 def escape(text: str) -> str:
-    return re.sub(r"\s+", " ", text).translate(str.maketrans(_COMMANDS))
+    return visible(text).translate(str.maketrans(_COMMANDS))
 
 
 def _table(results: Results, partial: bool) -> str:
-    comparison = results.comparison
-    columns = [_column(results, metric) for metric in comparison.metrics]
-    heads = map(escape, ["method", *comparison.metrics])
-    rows = zip([escape(comparison.label(m)) for m in results.ranking], *columns, strict=True)
-    untested = any(map(results.untested, comparison.metrics))
-    dagger = f" †Untested against {results.winner}." * untested
-    errors = [metric for metric in comparison.metrics if is_error(metric)]
+    comparison, metrics = results.comparison, results.comparison.metrics
+    errors = [metric for metric in metrics if is_error(metric)]
     units = f" (in the labels' unit: {', '.join(errors)})" * any(errors)
+    found = {_outcome(results, m, metric) for m in results.ranking for metric in metrics}
+    key = [f" {mark}{words} {results.winner}." for o, (mark, words) in MARKS.items() if o in found]
     caption = (
-        f"{comparison.subject}. {protocol(results)} Test scores in percent{units}"
-        f"{', mean ± standard deviation' * (len(results.splits) > 1)}. Bold: {results.winner}, "
-        f"picked on {'validation' if results.validated else 'test'} data, and all that tie with it "
-        f"or beat it (paired tests, Holm's correction, 5% level).{dagger}{f' {PARTIAL}' * partial}"
+        f"{comparison.subject}. {protocol(results)} Mean test scores in percent{units}, with 95% "
+        f"intervals. Bold: {results.winner}, picked on "
+        f"{'validation' if results.validated else 'test'} data, and all that tie with it "
+        "or beat it (paired tests, Holm's correction, 5% level)."
+        f"{''.join(key)}{f' {PARTIAL}' * partial}"
+    )
+    tabulars = (
+        _tabular(results, metrics[k : k + MOST_COLUMNS])
+        for k in range(0, len(metrics), MOST_COLUMNS)
     )
     lines = [
         r"\begin{table}",
         r"\centering",
         rf"\caption{{{escape(caption)}}}",
-        rf"\begin{{tabular}}{{l{'r' * len(columns)}}}",
+        r"\footnotesize\setlength{\tabcolsep}{3pt}",
+        "\n\\par\\medskip\n".join(tabulars),
+        r"\end{table}",
+    ]
+    return "\n".join(lines)
+
+
+def _tabular(results: Results, metrics: Sequence[str]) -> str:
+    heads = ["method", *(rf"\multicolumn{{2}}{{c}}{{{escape(metric)}}}" for metric in metrics)]
+    rows = (
+        [escape(results.comparison.label(m)), *(_cells(results, m, metric) for metric in metrics)]
+        for m in results.ranking
+    )
+    lines = [
+        rf"\begin{{tabular}}{{l{'r@{}l' * len(metrics)}}}",
         r"\toprule",
         " & ".join(heads) + r" \\",
         r"\midrule",
         *(" & ".join(row) + r" \\" for row in rows),
         r"\bottomrule",
         r"\end{tabular}",
-        r"\end{table}",
     ]
     return "\n".join(lines)
 
 
-def _column(results: Results, metric: str) -> list[str]:
-    values, cells = results.values("test", metric), []
-    unbeaten, untested = results.unbeaten(metric), results.untested(metric)
-    for method in results.ranking:
-        cell = escape(spread(values[method], metric) + "†" * (method in untested))
-        cells.append(rf"\textbf{{{cell}}}" if method in unbeaten else cell)
-    return cells
+def _cells(results: Results, method: str, metric: str) -> str:
+    """The mean; and then its mark and its interval, so that the means line up."""
+    score, outcome = results.score(method, metric), _outcome(results, method, metric)
+    mean, low, high = (escape(number(x) if is_error(metric) else points(x)) for x in score)
+    mean = rf"\textbf{{{mean}}}" if outcome in ("picked", "tie", "better") else mean
+    mark = rf"\rlap{{{escape(MARKS[outcome][0])}}}" if outcome in MARKS else ""
+    interval = rf"\hspace{{0.9em}}{{\scriptsize[{low}, {high}]}}" * (score.low < score.high)
+    return f"{mean} & {mark}{interval}"
+
+
+def _outcome(results: Results, method: str, metric: str) -> str:
+    if method == results.winner:
+        return "picked"
+    return results.lead(method, results.winner, metric).outcome

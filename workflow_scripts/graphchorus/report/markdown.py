@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from graphchorus.report.wording import visible
+
 
 def bullets(items: Iterable[str]) -> str:
     return "\n".join(f"- {item}" for item in items)
@@ -22,7 +24,8 @@ def table_of_rows(heads: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     return table_of_columns({head: [row[k] for row in rows] for k, head in enumerate(heads)})
 
 
-def inert(text: str) -> str:
-    """The text, with nothing left that Markdown would act on but a `plain_word` in code type."""
-    code, active = r"(?<!`)`\w[\w.: -]*`(?!`)", r"[\\`*<>\[\]|&~$]|(?<![^\W_])_|_(?![^\W_])"
-    return re.sub(f"({code})|{active}", lambda m: m[1] or f"\\{m[0]}", " ".join(text.split()))
+def inert(text: str, code: bool = True) -> str:
+    """With nothing left that Markdown or a terminal would act on but, if `code`, a `plain_word`."""
+    kept = r"(?<!`)`\w[\w.: -]*`(?!`)" if code else "(?!)"
+    active = r"[\\`*<>\[\]|&~$]|(?<![^\W_])_|_(?![^\W_])"
+    return re.sub(f"({kept})|{active}", lambda m: m[1] or f"\\{m[0]}", visible(text))

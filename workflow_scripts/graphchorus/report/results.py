@@ -54,6 +54,7 @@ class Predictor(NamedTuple):
     backtest: Backtest | None = None
     outlook: str = ""
     """What to expect of its list, in a sentence."""
+    forecasts: bool = False
 
 
 @dataclass(frozen=True)

@@ -22,10 +22,12 @@ class Report(Step):
     datasets: Sequence[Mapping[str, Any]]
     """Each one's `planned` description, its import's `about`, and its `predictions`' notes."""
     comparisons: Sequence[Mapping[str, Any]]
-    """Each one's `planned` description, its `predictor`'s notes and, for each seed, what was
-    `measured` and the `folders` of each method's steps."""
+    """Each one's `planned` description, its `predictor`'s notes and first `table` and, for each
+    seed, what was `measured` and the `folders` of each method's steps."""
 
     def gather(self, inputs: Inputs) -> StudyResults:
+        from graphchorus.report.answers import answer
+        from graphchorus.report.prediction_tables import PredictionTable
         from graphchorus.report.study_results import DatasetResults, StudyResults
 
         results = [_results(entry, inputs) for entry in self.comparisons]
@@ -38,7 +40,13 @@ class Report(Step):
             )
             for entry in self.datasets
         ]
-        return StudyResults(self.study, self.partial, results, datasets, self.skipped)
+        stats = {each.name: each.planned["stats"] for each in datasets}
+        answers = [
+            answer(own, PredictionTable.of(entry["table"], inputs), stats[own.comparison.dataset])
+            for own, entry in zip(results, self.comparisons, strict=True)
+            if entry["table"]
+        ]
+        return StudyResults(self.study, self.partial, results, datasets, self.skipped, answers)
 
 
 class Summarise(Report):
@@ -77,5 +85,6 @@ def _results(entry: Mapping[str, Any], inputs: Inputs) -> Results:
         return Results(comparison, splits, usage)
     notes = inputs.load(entry["predictor"])
     backtest = Backtest(*notes["backtest"]) if "backtest" in notes else None
-    predictor = Predictor(notes["winner"], notes["reason"], backtest, notes.get("outlook", ""))
+    outlook, forecasts = notes.get("outlook", ""), notes.get("forecasts", False)
+    predictor = Predictor(notes["winner"], notes["reason"], backtest, outlook, forecasts)
     return Results(comparison, splits, usage, predictor)

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from graphchorus.io.reading.receipt import describe, renamed
+from graphchorus.report.answers import Answer
 from graphchorus.report.results import Results
 from graphchorus.report.wording import count, listing
 
@@ -74,6 +75,7 @@ class StudyResults:
     results: Sequence[Results]
     datasets: Sequence[DatasetResults]
     skipped: Sequence[str]
+    answers: Sequence[Answer] = ()
 
     def overviews(self) -> Iterator[tuple[str, pd.DataFrame]]:
         """For each experiment with several datasets, a title and methods × datasets test scores.

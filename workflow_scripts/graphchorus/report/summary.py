@@ -1,24 +1,27 @@
-"""summary.md: the verdict and the main tables, as text."""
+"""summary.md: the answer, the verdict and the main tables, as text."""
 
 from itertools import starmap
 
 import pandas as pd
 
+from graphchorus.report.answers import LONGEST_NAME, LONGEST_REASON, Answer
+from graphchorus.report.findings import Finding
 from graphchorus.report.markdown import bullets, inert, table_of_columns
 from graphchorus.report.results import Results
 from graphchorus.report.study_results import PARTIAL, StudyResults, choices, protocol
 from graphchorus.report.verdict import standing, verdict
-from graphchorus.report.wording import between, megabytes, points, seconds, spread
+from graphchorus.report.wording import between, megabytes, points, seconds, shortened, spread
 
 MOST_RELATIONS = 12
 
 
 def summary_page(study: StudyResults) -> str:
     sections = {
+        "Answer": [*map(_answer, study.answers)],
         "Verdict": [_verdict(results) for results in study.results],
         "Results": [*map(_results, study.results), *starmap(_across, study.overviews())],
         "Predictions": [
-            f"### {dataset.title}\n\n{bullets(dataset.predictions)}"
+            f"### {dataset.title}\n\n{bullets(map(inert, dataset.predictions))}"
             for dataset in study.datasets
             if dataset.predictions
         ],
@@ -32,6 +35,19 @@ def summary_page(study: StudyResults) -> str:
     parts = [f"## {title}\n\n" + "\n\n".join(body) for title, body in sections.items() if body]
     warning = [f"**PARTIAL.** {PARTIAL}"] * study.partial
     return "\n\n".join([f"# {study.name}", *warning, *parts]) + "\n"
+
+
+def _answer(answer: Answer) -> str:
+    rows = "\n".join(f"{k}. {_finding(each)}" for k, each in enumerate(answer.findings, 1))
+    parts = [f"### {answer.title}", rows, inert(answer.trust, code=False), inert(answer.source)]
+    return "\n\n".join(filter(None, parts))
+
+
+def _finding(finding: Finding) -> str:
+    names = f" {finding.joint} ".join(shortened(node.name, LONGEST_NAME) for node in finding.nodes)
+    evidence = f" ({shortened(finding.evidence, LONGEST_REASON)})" * bool(finding.evidence)
+    claim = shortened(finding.claim, LONGEST_REASON) + evidence
+    return f"**{inert(names, code=False)}**: {inert(claim, code=False)}"
 
 
 def _verdict(results: Results) -> str:

@@ -46,8 +46,6 @@ class Verdict(NamedTuple):
 def verdict(results: Results) -> Verdict:
     """The comparison's, unless its scores are no guide to real links."""
     kind, headline, reasons = _of_the_comparison(results)
-    if results.predictor and results.predictor.outlook:
-        headline = f"{results.predictor.outlook} {headline}"
     backtest = results.predictor and results.predictor.backtest
     cut_apart = results.cut_off > MOSTLY_BRIDGES and not results.comparison.on_seen_edges
     artefact = [

@@ -1,5 +1,6 @@
 """Numbers and lists, as the report writes them."""
 
+import re
 from collections.abc import Sequence
 from math import isnan
 
@@ -8,6 +9,7 @@ import pandas as pd
 from graphchorus.evaluation.names import is_error
 
 MOST_NAMED = 8
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def points(value: float, missing: str = "undefined") -> str:
@@ -31,6 +33,21 @@ def spread(values: "pd.Series[float]", metric: str) -> str:
     values = values.dropna()
     shown = "{:.4g}".format if is_error(metric) else points
     return shown(values.mean()) + (f" ± {shown(values.std())}" if len(values) > 1 else "")
+
+
+def number(value: float) -> str:
+    """In the user's unit, to four digits."""
+    return (f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}").replace("-", "−")
+
+
+def visible(text: str) -> str:
+    """On one line, with each sign that would steer a terminal or reorder the line spelt out."""
+    return _CONTROLS.sub(lambda sign: ascii(sign[0])[1:-1], " ".join(text.split()))
+
+
+def shortened(text: str, most: int) -> str:
+    """A long text loses its middle, since names often differ at the end."""
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}"
 
 
 def seconds(value: float) -> str:

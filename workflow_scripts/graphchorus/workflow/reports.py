@@ -18,7 +18,9 @@ from graphchorus.workflow.config import StudyConfig
 from graphchorus.workflow.descriptions import describe_comparison, describe_dataset, describe_sweeps
 from graphchorus.workflow.provenance import provenance
 
-TEMPLATES = ("page.html", "parts.html", "page.css", "page.js")
+TEMPLATES = ("page.html", "parts.html", "nodes.html", "page.css", "page.js", "explorer.js")
+MOST_MAPPED = 100_000
+"""On a graph of more nodes, a map's few hundred would say little, and its vectors are large."""
 
 Predictions = Mapping[tuple[AnyTask, Dataset], Sequence[Prediction]]
 
@@ -56,7 +58,9 @@ def summary_files(
     }
     splits = sum(len(experiment.seeds_on(dataset)) for experiment, dataset in comparisons)
     summary = Summarise(name="summary", cost=Cost(220 + 3 * splits, 1 + splits / 50), **shared)
-    largest = max(Cost.for_size(dataset.stats) for dataset in datasets)
+    # It reads a little of each node, and of the graph and the tables only what it shows.
+    sizes = [dataset.stats.nodes for dataset in datasets]
+    drawing = Cost(400 + 3 * splits + max(sizes) // 10_000, 1 + len(comparisons) + sum(sizes) / 2e5)
     page = page_step.DrawReport(
         name="page",
         graphs={dataset.name: dataset.graph for dataset in datasets},
@@ -65,7 +69,7 @@ def summary_files(
         sweeps={experiment.name: describe_sweeps(experiment) for experiment in experiments},
         provenance=provenance(config, experiments, datasets),
         templates=[file_digest(Path(page_step.__file__).with_name(file)) for file in TEMPLATES],
-        cost=largest.plus(summary.cost.mem_mb, 1.5 * len(comparisons)),
+        cost=drawing,
         **shared,
     )
     metrics = {metric for each, dataset in comparisons for metric in each.metrics_on(dataset)}
@@ -88,6 +92,7 @@ def _comparison(
         ],
         "folders": [{m: [step.folder for step in own] for m, own in s.items()} for s in steps],
         "predictor": predictions[0].notes if predictions else None,
+        "table": predictions[0].table(next(iter(predictions[0].tables))) if predictions else None,
     }
 
 
@@ -95,6 +100,8 @@ def _vectors(
     experiments: Sequence[AnyTask], dataset: Dataset
 ) -> dict[str, dict[str, Artifact[Arrays]]]:
     """The embeddings that one experiment fits anyway; by choice, one that hides no link."""
+    if dataset.stats.nodes > MOST_MAPPED:
+        return {}
     own = [experiment for experiment in experiments if dataset in experiment.datasets]
     for experiment in sorted(own, key=lambda each: each.role not in (Classifier, Regressor)):
         *_, notes = experiment.evaluation(dataset, experiment.seeds_on(dataset)[0]).notes.values()
@@ -109,8 +116,5 @@ def _vectors(
 
 def _tables(steps: Sequence[Prediction]) -> dict[str, tuple[str, Artifact[Any]]]:
     return {
-        name: (title, step.table(name))
-        for step in steps
-        for name, title in step.tables.items()
-        if title
+        name: (title, step.table(name)) for step in steps for name, title in step.tables.items()
     }

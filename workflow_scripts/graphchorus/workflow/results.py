@@ -14,6 +14,7 @@ import pandas as pd
 from graphchorus.common.errors import InputError
 from graphchorus.common.notebooks import html_table
 from graphchorus.steps.stores import write_value
+from graphchorus.workflow.console import as_plain_text
 from graphchorus.workflow.plan import Plan
 from graphchorus.workflow.publish import write_files
 from graphchorus.workflow.stamps import stamps_in
@@ -84,10 +85,12 @@ class Results:
     @cached_property
     def verdict(self) -> str:
         """For each experiment and dataset: a title, the headline, and the reasons."""
-        text = (
-            self._summary["summary.md"].decode().partition("## Verdict\n")[2].partition("\n## ")[0]
-        )
-        return re.sub(r"\\(.)|\*\*|^### ", r"\1", text, flags=re.M).replace("\n\n", "\n").strip()
+        return self._section("Verdict")
+
+    @cached_property
+    def answer(self) -> str:
+        """For each prediction: a title, the top few by name, and how far to trust them."""
+        return self._section("Answer")
 
     def write_report(self, folder: str | PathLike[str]) -> Path:
         """Write the page, the summary and the tables, and return the page's path."""
@@ -107,6 +110,11 @@ class Results:
         return verdict + table.to_html(
             index=False, max_rows=MOST_SHOWN, float_format="{:.3f}".format
         )
+
+    def _section(self, title: str) -> str:
+        text = self._summary["summary.md"].decode().partition(f"\n## {title}\n")[2]
+        text = re.sub("^### ", "", text.partition("\n## ")[0], flags=re.M)
+        return as_plain_text(text).replace("\n\n", "\n").strip()
 
     def _table(self, name: str) -> pd.DataFrame:
         names = dict.fromkeys(

@@ -108,10 +108,8 @@ def curves(results: Results, styles: Styles, classes: Sequence[str]) -> Iterator
     }
     for name, (title, caption, index, y) in kinds.items():
         if seeds := results.details(name):
-            mean = _total(seeds).set_axis(index) / len(seeds)
-            figure = lines_figure(mean, featured(results), styles, y)
-            if name == "roc":
-                figure.axes[0].plot([0, 100], [0, 100], ":", color=style.FAINT, linewidth=0.8)
+            mean = mean_curves(seeds, index)
+            figure = lines_figure(mean, featured(results), styles, y, diagonal=name == "roc")
             yield CaptionedFigure(title, caption, figure)
 
 
@@ -210,6 +208,11 @@ def featured(results: Results) -> list[str]:
     best = [results.winner, *(method for method in results.ranking if method not in controls)]
     chosen = list(dict.fromkeys([*best[: FEATURED + 1], *controls[:1]]))
     return results.ranking if len(results.ranking) <= len(chosen) + 2 else chosen
+
+
+def mean_curves(seeds: Sequence[Mapping[str, Any]], index: pd.Index) -> pd.DataFrame:
+    """A column for each method, from each seed's curves along this index."""
+    return _total(seeds).set_axis(index) / len(seeds)
 
 
 def _total(seeds: Sequence[Mapping[str, Any]]) -> pd.DataFrame:

@@ -15,7 +15,9 @@ MOST_POINTS = 200
 CURVE_NAMES = {"train": "training", "valid": "validation"}
 
 
-def lines_figure(curves: pd.DataFrame, featured: Sequence[str], styles: Styles, y: str) -> Figure:
+def lines_figure(
+    curves: pd.DataFrame, featured: Sequence[str], styles: Styles, y: str, diagonal: bool = False
+) -> Figure:
     """A line for each column of fractions, along the named index. Only the `featured` get colour.
 
     An index of text gives evenly spaced steps, and one named `rank` a logarithmic axis.
@@ -32,11 +34,14 @@ def lines_figure(curves: pd.DataFrame, featured: Sequence[str], styles: Styles, 
         marks = 1 if len(x) < 12 else (0.04 * k, 0.25)
         line = styles[method]._asdict()
         handles += panel.plot(x, 100 * curves[method], **line, markevery=marks, zorder=3 - k / 100)
+    if diagonal:
+        panel.plot([0, 100], [0, 100], ":", color=style.FAINT, linewidth=0.8)
     if stepped:
         panel.set_xticks(x, curves.index, fontsize=9 if len(x) < 7 else 7.5)
     elif curves.index.name == "rank":
         panel.set_xscale("log")
-        ticks = [tick for tick in (1, 3, 10, 30, 100, 300, 1000, 10_000) if tick <= x[-1]]
+        usual = (1, 2, 5, 10, 20) if x[-1] < 50 else (1, 3, 10, 30, 100, 300, 1000, 10_000)
+        ticks = [tick for tick in usual if tick <= x[-1]]
         panel.set_xticks(ticks, map(str, ticks))
         panel.minorticks_off()
         panel.set_ylim(bottom=-0.02 * panel.get_ylim()[1])

@@ -1,6 +1,7 @@
 """A flat map of an embedding."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -14,6 +15,7 @@ from graphchorus.graph.graph import Graph
 from graphchorus.report.figures import style
 
 MOST_NODES, MOST_EDGES, MOST_CLASSES, MOST_NAMED = 400, 1000, 8, 6
+PERPLEXITY, STEPS = 25, 180
 
 
 def mapped_nodes(vectors: Floats) -> Ints:
@@ -23,25 +25,45 @@ def mapped_nodes(vectors: Floats) -> Ints:
 
 
 def tsne(vectors: Floats) -> Floats:
-    """Points in the plane, whose near neighbours are those of the vectors by centred cosine."""
-    from sklearn.manifold import TSNE
-    from sklearn.preprocessing import normalize
+    """Points in the plane, whose near neighbours are those of the vectors by centred cosine.
 
-    unit = normalize(vectors)
-    mapping = TSNE(
-        perplexity=min(25, len(vectors) / 4),
-        metric="cosine",
-        # The default start, by PCA, divides by zero if all vectors are equal.
-        init="random",
-        random_state=0,
-        # These map a few hundred points as well as the defaults do, in a quarter of the time.
-        early_exaggeration=2,
-        max_iter=300,
-        angle=0.8,
-    )
+    It is exact t-SNE (van der Maaten and Hinton, 2008). For a few hundred points, that takes less
+    time than importing scikit-learn's.
+    """
+    points = 1e-4 * generator(0, "tsne").normal(size=(len(vectors), 2)).astype(np.float32)
+    step, gains = np.zeros_like(points), np.ones_like(points)
     # Its sums would round differently with each number of threads.
     with single_threaded():
-        return np.asarray(mapping.fit_transform(unit - unit.mean(axis=0)))
+        unit = _of_length_one((unit := _of_length_one(vectors)) - unit.mean(axis=0))
+        p = _affinities(1 - unit @ unit.T, min(PERPLEXITY, len(vectors) / 4))
+        for k in range(STEPS):
+            early, squares = k < STEPS // 3, (points**2).sum(axis=1)
+            closeness = 1 / (squares + (1 + squares[:, None]) - 2 * points @ points.T)
+            np.fill_diagonal(closeness, 0)
+            forces = (p * (2 if early else 1) - closeness / closeness.sum()) * closeness
+            gradient = 4 * (forces.sum(axis=1)[:, None] * points - forces @ points)
+            gains = np.where(step * gradient < 0, gains + 0.2, gains * 0.8).clip(min=0.01)
+            step = (0.5 if early else 0.8) * step - len(points) / 4 * gains * gradient
+            points = points + step
+    return points
+
+
+def _of_length_one(rows: Floats) -> Floats:
+    return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(min=1e-6), np.float32)
+
+
+def _affinities(distances: Floats, perplexity: float) -> Floats:
+    """Each row's Gaussian has that perplexity, by bisection of its precision's logarithm."""
+    others = ~np.eye(len(distances), dtype=bool)
+    distances = (distances - distances.min(axis=1, where=others, initial=2)[:, None]) * others
+    log_precision = np.full((len(distances), 1), 4, np.float32)
+    for change in 4 * 0.5 ** np.arange(12):
+        energies = (distances * np.exp(log_precision)).clip(max=40)
+        p = np.exp(-energies) * others
+        p /= (total := p.sum(axis=1, keepdims=True))
+        entropy = np.log(total) + (p * energies).sum(axis=1, keepdims=True)
+        log_precision += change * np.sign(entropy - np.log(perplexity))
+    return np.asarray((p + p.T) / (2 * len(p)))
 
 
 def map_figure(graph: Graph, vectors: Floats, nodes: Ints) -> Figure:
@@ -56,12 +78,22 @@ def map_figure(graph: Graph, vectors: Floats, nodes: Ints) -> Figure:
     if len(nodes) < MOST_NODES and len(edges) <= MOST_EDGES:
         ends = np.searchsorted(nodes, edges[np.isin(edges, nodes).all(axis=1)])
         panel.add_collection(LineCollection([*points[ends]], colors=style.GRID, lw=0.6, zorder=0))
-    areas = (1 + 3 * degrees / degrees.max(initial=1)) * min(24, 270 / len(nodes) ** 0.5)
-    x, y = points.T
-    handles = [
-        panel.scatter(x[own], y[own], areas[own], colour, marker=marker, linewidths=0, alpha=0.85)
-        for _, own, (colour, marker, _) in groups
-    ]
+    # With a few sizes, the file describes each marker once, and not once for each node.
+    levels = (3 * degrees / degrees.max(initial=1)).round()
+    sizes, handles = np.sqrt((1 + levels) * min(24, 270 / len(nodes) ** 0.5)), []
+    for _, own, (colour, marker, _) in groups:
+        look: dict[str, Any] = {
+            "color": colour,
+            "marker": marker,
+            "ls": "",
+            "mew": 0,
+            "alpha": 0.85,
+        }
+        lines = [
+            panel.plot(*points[own & (sizes == size)].T, ms=size, **look)[0]
+            for size in np.unique(sizes[own])
+        ]
+        handles.append(lines[0])
     panel.margins(0.08)
     if len(groups) == 1 and len(nodes) < MOST_NODES:
         hubs, names = np.argsort(-degrees, kind="stable")[:30], graph.names or graph.ids

@@ -8,28 +8,23 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
-from graphchorus.common.arrays import Ints
-from graphchorus.graph.graph import Graph
 from graphchorus.report.figures import style
-from graphchorus.tasks.links.evidence import Joining
+from graphchorus.report.findings import Finding
 
-MOST_PATHS = 3
 STEP = 0.25
 PREDICTED = style.COLOURS[1]
 LEFT, RIGHT = 1.05, style.WIDTH - 0.8
 
 
-def neighbourhoods_figure(graph: Graph, pairs: Ints, ranks: Sequence[int]) -> Figure:
-    names = graph.names or graph.ids
+def neighbourhoods_figure(links: Sequence[Finding], shared: Sequence[int]) -> Figure:
+    """`shared` counts each link's shared neighbours."""
     figure = Figure()
     panel = figure.add_axes((0, 0, 1, 1))
     top = 0.2
-    joining = Joining.of(graph, pairs, MOST_PATHS)
-    for rank, (u, v), count, shared, near, far in zip(ranks, pairs, *joining, strict=True):
-        found = shared[:, None] if count else np.column_stack([near, far])
-        paths = [[names[z] for z in path] for path in found if path[0] >= 0]
+    for link, count in zip(links, shared, strict=True):
+        paths, (source, target) = link.paths, link.nodes
         more = count - len(paths)
-        _draw_link(panel, top, rank, (names[u], names[v]), paths)
+        _draw_link(panel, top, link.rank, (source.name, target.name), paths)
         top += STEP * len(paths)
         if more > 0:
             top += 0.2

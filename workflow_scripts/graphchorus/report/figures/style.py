@@ -18,6 +18,8 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
+from graphchorus.report.wording import shortened
+
 WIDTH = 4.6
 """Inches: a paper's column, half a wide screen, or all of a phone's."""
 INK, FAINT, PALE, GRID = "#1c2430", "#5d6878", "#c3cad4", "#e6e9ee"
@@ -95,9 +97,8 @@ def nth_style(k: int) -> LineStyle:
 
 
 def short(text: str, most: int = 44) -> str:
-    """A label on one line. A long one loses its middle, since names often differ at the end."""
-    text = re.sub(r"[\s\x00-\x1f\ufffe\uffff]+", " ", text)
-    return text if len(text) <= most else f"{text[: most // 2]}…{text[1 - most // 2 :]}"
+    """A label on one line."""
+    return shortened(re.sub(r"[\s\x00-\x1f\ufffe\uffff]+", " ", text), most)
 
 
 def inches(labels: Iterable[str], size: float = 9) -> float:

@@ -2,23 +2,25 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
-from graphchorus.common.arrays import Floats, Ints
+from graphchorus.common.arrays import Floats
 from graphchorus.graph.graph import Graph
 from graphchorus.report.figures import captioned
 from graphchorus.report.figures.captioned import CaptionedFigure, Points
+from graphchorus.report.figures.held_out import task_figures
 from graphchorus.report.figures.lines import lines_figure
 from graphchorus.report.figures.maps import map_figure, mapped_nodes
 from graphchorus.report.figures.neighbourhoods import neighbourhoods_figure
 from graphchorus.report.figures.style import INK, LineStyle, Styles, render
+from graphchorus.report.findings import findings
 from graphchorus.report.page import tables
 from graphchorus.report.page.tables import Table
+from graphchorus.report.prediction_tables import PredictionTable
 from graphchorus.report.results import Results
-from graphchorus.report.study_results import choices, protocol
+from graphchorus.report.study_results import DatasetResults, choices, protocol
 
 DRAWN_LINKS, FEWEST_MAPPED = 4, 10
 
@@ -59,7 +61,7 @@ def experiment_section(
         more,
     )
     rows: list[Table | list[Picture]] = [
-        _pictures(captioned.overview(results, styles)),
+        _pictures(task_figures(results, styles), captioned.overview(results, styles)),
         tables.ranking_table(results, styles),
         tables.tests_table(results, styles),
         behind,
@@ -86,25 +88,23 @@ def embedding_map(graph: Graph, method: str, vectors: Floats) -> Iterator[Captio
 
 
 def predictions_section(
-    dataset: str, graph: Graph, notes: Sequence[str], files: Mapping[str, tuple[str, pd.DataFrame]]
+    dataset: DatasetResults, files: Sequence[tuple[str, PredictionTable]]
 ) -> Section:
-    """`files` have a title and a table for each name."""
+    """`files` are tables with their titles."""
     rows: list[Table | list[Picture]] = []
-    for name, (title, frame) in files.items():
-        if name == "predicted_links" and len(frame):
-            rows.append(_pictures(_top_links(graph, frame)))
+    for title, table in files:
+        frame = table.top(tables.MOST_ROWS)
+        if table.name == "predicted_links" and len(frame):
+            rows.append(_pictures(_top_links(frame, dataset.planned["stats"])))
         if "agreeing_members" in frame:
             # Their names would make each row several lines tall.
             names = frame["agreeing_members"]
             frame = frame.assign(agreeing_members=names.str.count(r" \| ") + (names != ""))
-        file, length = f"{dataset}/{name}.csv", len(frame)
-        if name == "predicted_labels":
-            new = frame[(frame["known_label"] == "") & (frame["label"] != "")]
-            frame = new.sort_values("confidence", ascending=False, kind="stable")
-        if "known_value" in frame:
-            frame = frame.sort_values("known_value", na_position="first", kind="stable")
-        rows.append(tables.predictions_table(title, file, frame, length))
-    return Section("Predictions", "", notes, rows)
+        if table.name == "predicted_labels":
+            frame = frame[(frame["known_label"] == "") & (frame["label"] != "")]
+        file = f"{dataset.name}/{table.name}.csv"
+        rows.append(tables.predictions_table(title, file, frame, len(table)))
+    return Section("Predictions", "", dataset.predictions, rows)
 
 
 def anchor(*names: str) -> str:
@@ -112,13 +112,14 @@ def anchor(*names: str) -> str:
     return re.sub(r"[^\w.+()=-]+", "_", "-".join(names))
 
 
-def _top_links(graph: Graph, links: pd.DataFrame) -> Iterator[CaptionedFigure]:
+def _top_links(links: pd.DataFrame, stats: Mapping[str, Any]) -> Iterator[CaptionedFigure]:
     top = links.head(DRAWN_LINKS)
-    pairs = np.column_stack([_nodes(graph, top[end], end) for end in ("source", "target")])
     yield CaptionedFigure(
         "Around the top links",
         "Each predicted link is dashed, above the shared neighbours or paths that suggest it.",
-        neighbourhoods_figure(graph, pairs, top["rank"].tolist()),
+        neighbourhoods_figure(
+            findings("predicted_links", top, stats), top["shared_count"].tolist()
+        ),
     )
     if len(links) > 1:
         backtest = links.set_index("rank")[["backtest_precision"]].set_axis(["backtest"], axis=1)
@@ -129,13 +130,6 @@ def _top_links(graph: Graph, links: pd.DataFrame) -> Iterator[CaptionedFigure]:
                 backtest, ["backtest"], {"backtest": LineStyle(INK, "", "-")}, "precision"
             ),
         )
-
-
-def _nodes(graph: Graph, ids: Iterable[str], end: str) -> Ints:
-    """The two sides of a bipartite graph may share ids, and the end tells which is meant."""
-    names, sides = np.array(graph.ids, object), graph.sides
-    right_side = True if sides is None else sides == (end == "target")
-    return np.array([np.argmax((names == each) & right_side) for each in ids])
 
 
 def _pictures(*groups: Iterable[CaptionedFigure]) -> list[Picture]:

@@ -26,7 +26,7 @@ class DrawReport(Report):
     vectors: Mapping[str, Mapping[str, Mapping[str, Artifact[Arrays]]]]
     """By dataset, experiment and method: the embeddings of which one may be mapped."""
     tables: Mapping[str, Mapping[str, tuple[str, Artifact[Any]]]]
-    """By dataset and name: a table's title and its file."""
+    """By dataset and name: a table's title, if the page lists it, and its file."""
     sweeps: Mapping[str, Mapping[str, Any]]
     provenance: Mapping[str, Any]
     templates: Sequence[str]
@@ -40,7 +40,10 @@ class DrawReport(Report):
     def run(self, inputs: Inputs) -> Outputs:
         from graphchorus.report.figures import captioned
         from graphchorus.report.figures.style import render
+        from graphchorus.report.page.explorer import Explorer
+        from graphchorus.report.page.sections import predictions_section
         from graphchorus.report.page.writing import figure_archive, html_page
+        from graphchorus.report.prediction_tables import PredictionTable
 
         study = self.gather(inputs)
         styles = captioned.study_styles(study.results)
@@ -51,19 +54,26 @@ class DrawReport(Report):
             for variant, points in self._grids(experiment).items():
                 figures[f"{experiment}({variant})"] = captioned.grid_figure(own, points)
             files |= {f"{t}.{kind}": render(f, kind) for t, f in figures.items() for kind in KINDS}
-        sections = {
-            each.name: list(self._sections(each, styles, inputs)) for each in study.datasets
-        }
+        sections, explorers = {}, {}
+        for dataset in study.datasets:
+            graph, files_of = inputs.load(self.graphs[dataset.name]), self.tables[dataset.name]
+            tables = {
+                name: PredictionTable.of(file, inputs) for name, (_, file) in files_of.items()
+            }
+            explorers[dataset.name] = Explorer(graph, dataset.planned["stats"], tables)
+            sections[dataset.name] = list(self._experiments(dataset, graph, styles, inputs))
+            if dataset.predictions:
+                titled = [(title, tables[name]) for name, (title, _) in files_of.items() if title]
+                sections[dataset.name].append(predictions_section(dataset, titled))
         files["figures.zip"] = figure_archive(sections)
-        files["index.html"] = html_page(study, sections, styles, self.provenance)
+        files["index.html"] = html_page(study, sections, explorers, styles, self.provenance)
         return {Artifact(self, file): content for file, content in files.items()}
 
-    def _sections(
-        self, dataset: DatasetResults, styles: Styles, inputs: Inputs
+    def _experiments(
+        self, dataset: DatasetResults, graph: Graph, styles: Styles, inputs: Inputs
     ) -> Iterator[Section]:
         from graphchorus.report.page import sections
 
-        graph = inputs.load(self.graphs[dataset.name])
         for results in dataset.results:
             plan = results.comparison
             classes = getattr(graph, plan.classes) if plan.classes else []
@@ -77,10 +87,6 @@ class DrawReport(Report):
             ]
             grids = self._grids(plan.experiment)
             yield sections.experiment_section(results, classes, grids, styles, maps)
-        if dataset.predictions:
-            own = self.tables[dataset.name].items()
-            tables = {name: (title, inputs.load(file)) for name, (title, file) in own}
-            yield sections.predictions_section(dataset.name, graph, dataset.predictions, tables)
 
     def _grids(self, experiment: str) -> dict[str, Points]:
         sweeps = self.sweeps[experiment].items()

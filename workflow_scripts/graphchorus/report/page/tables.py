@@ -10,9 +10,9 @@ from graphchorus.report.figures.captioned import featured
 from graphchorus.report.figures.style import Styles
 from graphchorus.report.results import Results
 from graphchorus.report.verdict import standing
-from graphchorus.report.wording import between, gap, megabytes, points, seconds, spread
+from graphchorus.report.wording import between, gap, megabytes, points, seconds, shortened, spread
 
-MOST_ROWS = 100
+MOST_ROWS, LONGEST_CELL = 100, 300
 
 
 class Cell(NamedTuple):
@@ -142,7 +142,7 @@ def _plain(value: Any) -> Cell:
     if pd.isna(value) or isinstance(value, bool):
         return Cell("yes" * (value is True))
     if isinstance(value, str):
-        return Cell(value)
+        return Cell(shortened(value, LONGEST_CELL))
     return Cell(f"{value:,}" if isinstance(value, int) else f"{value:#.4g}", value)
 
 

@@ -74,8 +74,9 @@ class PredictLinks(LinkPrediction):
             *["Known links are listed too. The backtest says nothing of those."] * repeats,
         ]
         nodes = np.arange(graph.n_nodes) if wanted is None else wanted
+        outlook = _outlook(graph, top, ranked.get("base_rate"))
         return self.outputs_of(
-            ranked | {"notes": notes, "outlook": _outlook(graph, top, ranked.get("base_rate"))},
+            ranked | {"notes": notes, "outlook": outlook, "forecasts": graph.forecasts},
             predicted_links=top,
             links_by_node=links_by_node(
                 graph, ranking, members, self.per_node, nodes, repeats, rules
