@@ -10,6 +10,7 @@ from graphchorus.report.prediction_tables import PredictionTable
 from graphchorus.report.results import Results
 
 SHOWN, LONGEST_NAME, LONGEST_REASON = 5, 80, 200
+GUESSES = ("majority", "mean")
 
 
 class Answer(NamedTuple):
@@ -27,16 +28,28 @@ def answer(results: Results, table: PredictionTable, stats: Mapping[str, Any]) -
     """From the first table of an experiment's predictions, on a graph with these statistics."""
     plan, predictor, top = results.comparison, results.predictor, table.top(SHOWN)
     assert predictor is not None
-    doubtful = bool(predictor.backtest and not predictor.backtest.better_than_guessing)
-    doubt = "In the backtest, these were no better than guesses. " * doubtful
+    doubt = _doubt(results)
     return Answer(
         plan.dataset,
         f"{_question(table.name, top, results, stats)} in {plan.title}",
         findings(table.name, top, stats) if table.name in WORDINGS else [],
-        doubt + predictor.outlook,
-        doubtful,
+        f"{doubt} {predictor.outlook}".strip(),
+        bool(doubt),
         f"By {predictor.name}. The whole table is {plan.dataset}/{table.name}.csv.",
     )
+
+
+def _doubt(results: Results) -> str:
+    if results.predictor and (backtest := results.predictor.backtest):
+        doubt = "In the backtest, these were no better than guesses."
+        return "" if backtest.better_than_guessing else doubt
+    for guess in filter(None, map(results.comparison.named, GUESSES)):
+        if guess != results.winner and results.lead(results.winner, guess).outcome in (
+            "tie",
+            "worse",
+        ):
+            return f"On test data, {results.winner} was not clearly better than guessing."
+    return ""
 
 
 def _question(table: str, top: pd.DataFrame, results: Results, stats: Mapping[str, Any]) -> str:

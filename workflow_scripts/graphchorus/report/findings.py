@@ -53,7 +53,8 @@ def _link(row: Row, stats: Mapping[str, Any]) -> Finding:
         [f"{count(row['events'], 'event')} until {row['last_event']}"] if "events" in row else []
     )
     if row.get("path"):
-        reasons.append(f"{row['path']}, by a rule that is {row['rule_confidence']:.0%} sure")
+        reasons.append(f"since {row['path']}, by a rule that is {row['rule_confidence']:.0%} sure")
+        reasons += [count(row["shared_count"], "shared neighbour")] * bool(shared)
     elif row.get("because_of"):
         reasons.append(f"because of {listing(_items(row['because_of']))}")
     elif shared:
@@ -61,7 +62,7 @@ def _link(row: Row, stats: Mapping[str, Any]) -> Finding:
         reasons.append(f"{count(row['shared_count'], 'shared neighbour')}{some} {listing(shared)}")
     elif longer:
         reasons.append(f"three steps apart, through {listing(longer)}")
-    if row.get("reverse_link"):
+    if row.get("reverse_link") and "relation" not in row:
         reasons.append("the reverse link exists")
     evidence = "; ".join(reasons) or "no short path joins them"
     return Finding(_ends(row, stats), claim, evidence, _joint(row, stats), paths, row["rank"])

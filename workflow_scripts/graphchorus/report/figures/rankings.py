@@ -52,7 +52,7 @@ def ranking_figure(rows: Sequence[Sequence[Scores]], styles: Styles, heading: st
     heights = [ROW * (len(each) + 0.2) for each in labels]
     figure = Figure(figsize=(left + columns * (width + 0.25), top + sum(heights) + 0.6 * len(rows)))
     if heading:
-        figure.suptitle(heading, y=1 - 0.08 / figure.get_figheight(), weight="bold")
+        figure.suptitle(heading, y=1 - 0.08 / figure.get_figheight(), size=11)
     for row, names, height in zip(rows, labels, heights, strict=True):
         for column, scores in enumerate(row):
             panel = style.place(figure, left + column * (width + 0.25), top + 0.3, width, height)

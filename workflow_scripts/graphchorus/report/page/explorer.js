@@ -99,7 +99,8 @@ function show(entry, sought = search.value.trim()) {
 }
 
 function findingItem(finding, drawn) {
-  const [nodes, claim, evidence, joint] = finding;
+  const [ends, claim, evidence, joint] = finding;
+  const nodes = joint === "–" && !isSource(finding) ? [ends[1], ends[0]] : ends;
   const named = (node) => keyOf(node) === keyOf(shown.node) || !graph.byKey.has(keyOf(node))
     ? html("span", {}, node[2])
     : html("button", { class: "node", click: () => visit(node) }, node[2]);
@@ -141,7 +142,7 @@ function draw() {
   const half = links.length ? neighbours.length : Math.ceil(neighbours.length / 2);
   const columns = [neighbours.slice(0, half), [...neighbours.slice(half), ...partners]];
   const height = ROW * (Math.max(6, ...columns.map((column) => column.length)) + 1);
-  const [x, y, reach] = [width / 2, height / 2, width * (width < 420 ? 0.2 : 0.26)];
+  const [x, y, reach] = [width / 2, height / 2, width * (width < 420 ? 0.17 : 0.26)];
   columns.forEach((column, right) => column.forEach((each, k) => {
     const along = (2 * k + 1) / column.length - 1;
     each.x = x + (right ? reach : -reach) * Math.sqrt(1 - 0.7 * along ** 2);
@@ -160,7 +161,7 @@ function draw() {
   const onward = (each) => {
     const longer = active[4][0].length > 1, middle = (each.y + end.y) / 2;
     // It bends away from the centre, so as not to seem to pass through it.
-    const d = `M${each.x} ${each.y}Q${x} ${middle + (middle < y ? -50 : 50)} ${end.x} ${end.y}`;
+    const d = `M${each.x} ${each.y}Q${x} ${middle < y ? Math.min(middle, y - 60) : Math.max(middle, y + 60)} ${end.x} ${end.y}`;
     return svg("path", { d, class: longer ? "lit longer" : "lit" });
   };
   const all = columns.flat();
@@ -184,7 +185,7 @@ function labelled(each, right, strong) {
   const relations = [...new Set([...(each.out ?? []), ...(each.into ?? [])])].join(", ");
   const note = relations || (colourOf(known) ? "" : known);
   const place = { x: x + (right ? 9 : -9), y, dy: "0.35em", "text-anchor": right ? "start" : "end" };
-  each.text = svg("text", { ...place, class: strong ? "strong" : null }, node[2], svg("tspan", {}, note && ` ${note}`));
+  each.text = svg("text", { ...place, class: strong ? "strong" : null }, node[2] || " ", svg("tspan", {}, note && ` ${note}`));
   const go = (event) => event.type === "click" || event.key === "Enter" ? visit(node) : null;
   const reachable = graph.byKey.has(keyOf(node)) ? { role: "button", tabindex: 0, click: go, keydown: go } : {};
   const fill = colourOf(known) ?? (finding ? "white" : "#9aa4b2");
@@ -194,13 +195,13 @@ function labelled(each, right, strong) {
     each.text);
 }
 
-// The note gives way first, and then the name's middle, since names often differ at the end.
+// A name loses its middle, since names often differ at the end.
 function shorten(text, room) {
-  for (const [part, fewest] of [[text.lastChild, 0], [text.firstChild, 4]]) {
-    const signs = [...part.textContent];
+  const [name, note] = [...text.childNodes].map((part) => [part, [...part.textContent]]);
+  for (const [[part, signs], fewest] of [[name, 10], [note, 7], [name, 4]]) {
     for (let n = Math.min(signs.length - 1, 60); n >= fewest && text.getComputedTextLength() > room; n--) {
-      const tail = fewest ? n >> 1 : 0;
-      part.textContent = n < 3 ? "" : [...signs.slice(0, n - tail), "…", ...signs.slice(signs.length - tail)].join("");
+      const tail = part === name[0] ? n >> 1 : 0;
+      part.textContent = [...signs.slice(0, n - tail), "…", ...signs.slice(signs.length - tail)].join("");
     }
   }
 }
@@ -210,11 +211,13 @@ function explain(neighbours, links) {
   const classes = [...graph.colours.keys()].filter((known) => colourOf(known) && drawn.some((each) => each?.known === known));
   const all = plural(shown.degree, "neighbour");
   const some = neighbours.length < shown.degree ? `${neighbours.length} of its ${all}` : `Its ${all}`;
+  const withKnown = neighbours.some((each) => each.known) ? `, with their known ${graph.numbers ? "values" : "labels"}` : "";
   const predicted = !links.length ? "" : " Predicted links are dashed. Point at one in the list to see the paths that suggest it" +
     (active[4][0]?.length > 1 ? "; a dotted line passes one more node." : ".");
   document.getElementById("legend").replaceChildren(
-    ...classes.map((known) => html("span", { class: "method", style: `--colour: ${colourOf(known)}` }, known)),
-    html("p", {}, `${some}${classes.length ? ", coloured by known label" : ""}.${predicted}`),
+    ...classes.map((known) => html("span", { class: "method", style: `--colour: ${colourOf(known)}` },
+      `${known}: ${neighbours.filter((each) => each.known === known).length}`)),
+    html("p", {}, `${some}${withKnown}.${predicted}`),
   );
 }
 

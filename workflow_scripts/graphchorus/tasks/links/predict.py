@@ -184,7 +184,7 @@ def _outlook(graph: Graph, top: Any, base_rate: float | None) -> str:
     if not len(chances := top["hit_chance"].dropna()):
         return "All that are listed are known links, of which the backtest says nothing."
     hits, guessed = chances.sum(), len(chances) * base_rate
-    listed = f"{len(chances):,} {'listed' if len(chances) == len(top) else 'new ones listed'}"
+    listed = f"top {len(chances):,}" + " new ones" * (len(chances) < len(top))
     fate = "be real, if a tenth of the links is missing"
     if graph.forecasts:
         fate = f"appear within the horizon, {shown_horizon(graph)}"
