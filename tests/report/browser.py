@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import time
 from contextlib import contextmanager
 
 CHROMIUM = shutil.which("chromium")
@@ -53,6 +54,20 @@ class Tab:
         answer = self.send("Runtime.evaluate", expression=script, returnByValue=True)
         assert "exceptionDetails" not in answer, answer
         return answer["result"].get("value")
+
+    def wait_for(self, condition):
+        for _ in range(600):
+            if self.evaluate(f"!!({condition})"):
+                return
+            time.sleep(0.05)
+        raise AssertionError(f"never true: {condition}")
+
+    def press(self, key, code):
+        text = {"text": "\r"} if key == "Enter" else {}
+        for kind, more in (("keyDown", text), ("keyUp", {})):
+            self.send(
+                "Input.dispatchKeyEvent", type=kind, key=key, windowsVirtualKeyCode=code, **more
+            )
 
     def seen(self, *kinds):
         return [event["params"] for event in self.events if event["method"] in kinds]

@@ -50,8 +50,9 @@ def test_the_pages_tables():
 
 def test_latex():
     text = latex_tables(STUDY)
-    cells = [line.split(" & ")[1].removesuffix(r" \\") for line in text.split("\n") if "&" in line]
-    assert cells[1:] == [r"\textbf{90.0}", r"\textbf{89.0}", r"70.0$^\dagger$", "50.0"]
+    rows = [line.split(" & ")[1:] for line in text.split("\n") if "&" in line][1:]
+    assert [mean for mean, _ in rows] == [r"\textbf{90.0}", r"\textbf{89.0}", "70.0", "50.0"]
+    assert ["dagger" in rest for _, rest in rows] == [False, False, True, False]
     assert r"$^\dagger$Untested against a." in text
 
 
