@@ -5,7 +5,7 @@ PARALLEL := --numprocesses auto --maxprocesses 4 --dist loadscope
 OLDEST := .venv/oldest-snakemake
 OLDEST_TESTS ?= $(addprefix tests/workflow/test_,recovery.py reruns.py sharing.py predictions.py)
 
-.PHONY: run test test-oldest test-slurm lint bench install docs
+.PHONY: run test test-oldest test-slurm lint bench install docs screenshot
 
 run: $(INSTALLED)
 	$(BIN)/graphchorus run
@@ -40,6 +40,10 @@ bench: $(INSTALLED)
 
 docs: $(INSTALLED)
 	$(BIN)/python -m tests.reference
+
+# Needs chromium.
+screenshot: run
+	$(BIN)/python -m tests.report.screenshot reports/default/index.html docs/report.png
 
 install: $(INSTALLED)
 

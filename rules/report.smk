@@ -1,7 +1,7 @@
 # What people read: made in the cache, then copied to reports/<name>/.
 
 
-# Compare the methods over all splits, and write the tables and the verdict.
+# Compare the methods over all splits, and write the answer, the verdict and the tables.
 use rule step as summarise with:
     benchmark:
         BENCHMARK

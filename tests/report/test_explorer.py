@@ -81,7 +81,7 @@ def test_a_large_graph_keeps_the_top_of_its_predictions_and_then_its_hubs():
     ids = [entry["node"][0] for entry in found]
     surest = labels[labels["known_label"] == ""].nlargest(100, "confidence")["id"]
     assert ids[:100] == surest.tolist()
-    assert len(set(ids)) == 300
+    assert 150 <= len(set(ids)) == len(ids) <= 300
     others = graph.degrees[~np.isin(graph.ids, ids)]
     assert min(entry["degree"] for entry in found[100:]) >= others.max()
     assert all(entry["groups"] for entry in found)

@@ -68,7 +68,7 @@ def list_ranks(depth: int) -> list[int]:
 def recall_by_rank(lists: Lists, ranks: Sequence[int]) -> Floats:
     """The recall@K of the sources' lists, for each of these rising ranks as K."""
     shares = lists.hits / lists.held_out[lists.owners] / max(len(lists.held_out), 1)
-    return np.bincount(lists.ranks, shares, ranks[-1]).cumsum()[np.array(ranks) - 1]
+    return np.asarray(np.bincount(lists.ranks, shares, ranks[-1]).cumsum()[np.array(ranks) - 1])
 
 
 def value_details(truth: Floats, predicted: Mapping[str, Floats]) -> dict[str, Any]:

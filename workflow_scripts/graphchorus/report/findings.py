@@ -36,7 +36,7 @@ def findings(table: str, rows: pd.DataFrame, stats: Mapping[str, Any]) -> list[F
     if "target" in rows:
         rows = rows[rows["target"].notna()]
     blanks = {name: "" for name, own in rows.items() if own.dtype.kind == "O"}
-    columns = {name: own.tolist() for name, own in rows.fillna(blanks).items()}
+    columns = {str(name): own.tolist() for name, own in rows.fillna(blanks).items()}
     cells = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
     return [WORDINGS[table](row, stats) for row in cells]
 

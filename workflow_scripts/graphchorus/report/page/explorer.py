@@ -70,7 +70,10 @@ class Explorer:
         named = named[np.argsort(places.drop_null().to_numpy(), kind="stable")]
         hubs = np.sort(np.argpartition(-degrees, min(most, len(degrees) - 1))[: most + 1])
         hubs = hubs[np.argsort(-degrees[hubs], kind="stable")]
-        return np.append(named, hubs[~np.isin(hubs, named)])[:most]
+        nodes = np.append(named, hubs[~np.isin(hubs, named)])[:most]
+        # A hub takes more time and room than most nodes, so fewer of those are held.
+        listed = degrees[nodes].clip(max=MOST_NEIGHBOURS).cumsum()
+        return nodes[listed <= most * MOST_NEIGHBOURS // 2]
 
     def _entries(self, nodes: Ints) -> Iterator[dict[str, Any]]:
         adjacency = self.graph.adjacency
@@ -161,7 +164,8 @@ class Explorer:
 
 def packed(explorers: Mapping[str, Explorer], room: int) -> dict[str, Packed]:
     """The datasets get equal shares of nodes and bytes. A small one passes on what it spares."""
-    found, nodes = {}, MOST_NODES
+    found: dict[str, Packed] = {}
+    nodes = MOST_NODES
     for name in sorted(explorers, key=lambda name: explorers[name].graph.n_nodes):
         waiting = len(explorers) - len(found)
         found[name] = own = explorers[name].pack(nodes // waiting, room // waiting)
