@@ -1,4 +1,4 @@
-"""`python -m tests.report.screenshot PAGE PNG [WIDTH HEIGHT]`: the top of a report's page."""
+"""`python -m tests.report.screenshot PAGE PNG [WIDTH]`: a page, down to its explorer."""
 
 import sys
 from base64 import b64decode
@@ -8,12 +8,15 @@ from tempfile import TemporaryDirectory
 from tests.report.browser import browser
 
 
-def main(page, image, width=1280, height=1400):
+def main(page, image, width=1400):
     with TemporaryDirectory(ignore_cleanup_errors=True) as profile, browser(profile) as tab:
         tab.send("Emulation.setScrollbarsHidden", hidden=True)
-        tab.open(Path(page), int(width), int(height))
+        tab.open(Path(page), int(width))
         tab.wait_for("document.querySelector('#card h3')")
-        Path(image).write_bytes(b64decode(tab.send("Page.captureScreenshot")["data"]))
+        height = tab.evaluate("document.querySelector('#explore').getBoundingClientRect().bottom")
+        clip = {"x": 0, "y": 0, "width": int(width), "height": height + 24, "scale": 1}
+        shot = tab.send("Page.captureScreenshot", clip=clip, captureBeyondViewport=True)
+        Path(image).write_bytes(b64decode(shot["data"]))
 
 
 if __name__ == "__main__":

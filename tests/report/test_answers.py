@@ -81,14 +81,14 @@ def console_of(summary, folder):
             LABELS | {"known_label": ["a", "", ""]},
             {},
             "Surest new labels",
-            "w: b, 80% sure",
+            "w: predicted b, 80% sure",
         ),
         (
             "predicted_labels",
             LABELS | {"known_label": [*"abb"]},
             {},
             "Most doubtful known labels",
-            "u: a, 60% sure (labelled b)",
+            "u: predicted a, 60% sure (labelled b)",
         ),
         (
             "predicted_edge_labels",
@@ -101,7 +101,7 @@ def console_of(summary, folder):
             },
             {},
             "Surest new labels of edges",
-            "u – v: a, 70% sure",
+            "u – v: predicted a, 70% sure",
         ),
         (
             "ranked_nodes",

@@ -191,7 +191,7 @@ def test_typing_a_name_shows_its_neighbours_predictions_and_evidence(report, tab
     assert drawn >= neighbours | set(links["target"])
     assert len(texts(tab, "#drawing path:not(.predicted)")) >= len(neighbours)
     label = pd.read_parquet(report / "d/predicted_labels.parquet").set_index("id")["label"][node]
-    assert texts(tab, "#card .claim")[0].startswith(f"{label}, ")
+    assert texts(tab, "#card .claim")[0].startswith(f"predicted {label}, ")
     assert texts(tab, "#card .who")[: len(links)] == [f"{node} – {v}" for v in links["target"]]
     first = links.iloc[0]
     strong = texts(tab, "#drawing g:has(> .strong) > title")

@@ -69,7 +69,8 @@ def _link(row: Row, stats: Mapping[str, Any]) -> Finding:
 
 
 def _label(row: Row, stats: Mapping[str, Any]) -> Finding:
-    claim = f"{row['label']}, {_percent(row['confidence'])} sure" if row["label"] else "no label"
+    sure = f"predicted {row['label']}, {_percent(row['confidence'])} sure"
+    claim = sure if row["label"] else "no label"
     known = f"labelled {row['known_label']}" if row["known_label"] else ""
     if "source" in row:
         return Finding(_ends(row, stats), claim, known, _joint(row, stats))

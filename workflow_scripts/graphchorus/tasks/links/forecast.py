@@ -44,7 +44,6 @@ class PrepareForecast(Step):
         assert graph.rows is not None
         graph = graph.of_rows(looking_ahead(graph.rows, self.horizon))
         graph = graph if self.features else replace(graph, features=None)
-        assert graph.rows is not None
         start = np.quantile(graph.times, LEAST_PAST, method="lower")
         found = list(islice(takewhile(lambda s: s[0] > start, stretches(graph)), MOST_STRETCHES))
         cuts = (Cut.of(graph, *stretch) for stretch in found[:BACKTESTS])
@@ -53,9 +52,9 @@ class PrepareForecast(Step):
         about = {
             "stretches": len(found),
             "obstacle": _obstacle(graph, len(found), counts),
-            "horizon": shown_horizon(graph),
-            "starts": shown_times(graph.rows, np.array([start for start, _ in found])),
+            "horizon": _horizon(graph),
             "dates": [_dates(graph, *stretch) for stretch in found[:1]],
+            "starts": _starts(graph, found),
             "notes": [
                 outlook(graph),
                 f"Of the pairs that followed the latest cuts, {new:.0%} were new, {repeats:.0%} "
@@ -74,8 +73,8 @@ def outlook(graph: Graph) -> str:
     if rows.by_duration:
         count = round(rows.horizon / (usual_gap(graph.times) or rows.horizon))
         end = f"to the next {count} of its times" if count <= SNAPSHOTS else f"until {until}"
-        return f"The forecast looks {shown_horizon(graph)} ahead, from {now} {end}."
-    ahead = f"The forecast looks ahead from {now}, by {shown_horizon(graph)}"
+        return f"The forecast looks {_horizon(graph)} ahead, from {now} {end}."
+    ahead = f"The forecast looks ahead from {now}, by {_horizon(graph)}"
     for start, _ in islice(stretches(graph), 1):
         span = shown_span(rows, last - graph.times[graph.times < start].max())
         ahead += (
@@ -84,11 +83,16 @@ def outlook(graph: Graph) -> str:
     return f"{ahead}."
 
 
-def shown_horizon(graph: Graph) -> str:
+def _horizon(graph: Graph) -> str:
     assert graph.rows is not None
     if graph.rows.by_duration:
         return shown_span(graph.rows, graph.rows.horizon)
     return f"{100 * graph.rows.horizon:.3g}% of the rows so far"
+
+
+def _starts(graph: Graph, found: list[tuple[float, float]]) -> list[str]:
+    assert graph.rows is not None
+    return shown_times(graph.rows, np.array([start for start, _ in found]))
 
 
 def _dates(graph: Graph, start: float, end: float) -> str:
@@ -108,8 +112,7 @@ def _obstacle(graph: Graph, stretches: int, counts: Floats) -> str | None:
         span = shown_span(rows, float(np.ptp(graph.times)))
         if rows.by_duration and "unit" in span:
             span += " (`30d` takes them for seconds, and `horizon: 2` means 2 of their unit)"
-        horizon = shown_horizon(graph)
-        return f"the rows span {span}, too little to cut twice by a `horizon` of {horizon}"
+        return f"the rows span {span}, too little to cut twice by a `horizon` of {_horizon(graph)}"
     # A cut may fall among one newcomer's rows, which leaves a pair that could be listed.
     *listable, unseen = counts
     if unseen > sum(listable) and sum(listable) - BACKTESTS < LEAST_LISTABLE * unseen:

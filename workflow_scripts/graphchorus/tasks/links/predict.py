@@ -16,7 +16,6 @@ from graphchorus.steps.fitting import gathered
 from graphchorus.steps.step import Artifact, Chosen, Inputs, Outputs
 from graphchorus.tasks.base.prediction import Prediction
 from graphchorus.tasks.base.saving import SaveModel
-from graphchorus.tasks.links.forecast import shown_horizon
 from graphchorus.tasks.links.model import LinkModel
 from graphchorus.tasks.links.ranking import Ranking
 
@@ -53,6 +52,8 @@ class PredictLinks(LinkPrediction):
     relations: tuple[int, ...] | None
     outlook: Sequence[str]
     """What a forecast says of its horizon."""
+    horizon: str
+    """In words; empty outside a forecast."""
 
     def run(self, inputs: Inputs) -> Outputs:
         from graphchorus.tasks.links.tables import links_by_node, top_links
@@ -74,7 +75,7 @@ class PredictLinks(LinkPrediction):
             *["Known links are listed too. The backtest says nothing of those."] * repeats,
         ]
         nodes = np.arange(graph.n_nodes) if wanted is None else wanted
-        outlook = _outlook(graph, top, ranked.get("base_rate"))
+        outlook = _outlook(top, ranked.get("base_rate"), self.horizon)
         return self.outputs_of(
             ranked | {"notes": notes, "outlook": outlook, "forecasts": graph.forecasts},
             predicted_links=top,
@@ -176,7 +177,7 @@ def _weights(weights: Any, members: Sequence[str]) -> str:
     return f"For the top of the list, the shares of its gain are: {shares}."
 
 
-def _outlook(graph: Graph, top: Any, base_rate: float | None) -> str:
+def _outlook(top: Any, base_rate: float | None, horizon: str) -> str:
     if not len(top):
         return "No node asked about is within three steps of one that it is not linked to."
     if base_rate is None:
@@ -186,8 +187,8 @@ def _outlook(graph: Graph, top: Any, base_rate: float | None) -> str:
     hits, guessed = chances.sum(), len(chances) * base_rate
     listed = f"top {len(chances):,}" + " new ones" * (len(chances) < len(top))
     fate = "be real, if a tenth of the links is missing"
-    if graph.forecasts:
-        fate = f"appear within the horizon, {shown_horizon(graph)}"
+    if horizon:
+        fate = f"appear within the horizon, {horizon}"
     by_chance = f"{guessed:,.{1 + int(guessed < 0.1)}f}" if guessed >= 0.01 else "less than 0.01"
     about = f"{hits:,.{int(hits < 3)}f}"
     return f"About {about} of the {listed} should {fate}; guessing gets {by_chance}."

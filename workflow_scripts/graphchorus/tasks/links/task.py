@@ -104,6 +104,7 @@ class Links(LinkComparison):
                 repeats=repeats if config.repeats else None,
                 relations=self.typing(dataset).relations,
                 outlook=timing.notes,
+                horizon=timing.about.get("horizon", ""),
                 rules=rules,
                 cost=cost,
             )
