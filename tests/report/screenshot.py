@@ -11,11 +11,11 @@ from tests.report.browser import browser
 def main(page, image, width=1400):
     with TemporaryDirectory(ignore_cleanup_errors=True) as profile, browser(profile) as tab:
         tab.send("Emulation.setScrollbarsHidden", hidden=True)
-        tab.open(Path(page), int(width))
+        tab.open(Path(page), int(width), height=3000)
         tab.wait_for("document.querySelector('#card h3')")
         height = tab.evaluate("document.querySelector('#explore').getBoundingClientRect().bottom")
         clip = {"x": 0, "y": 0, "width": int(width), "height": height + 24, "scale": 1}
-        shot = tab.send("Page.captureScreenshot", clip=clip, captureBeyondViewport=True)
+        shot = tab.send("Page.captureScreenshot", clip=clip)
         Path(image).write_bytes(b64decode(shot["data"]))
 
 

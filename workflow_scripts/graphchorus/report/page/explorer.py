@@ -73,7 +73,7 @@ class Explorer:
         nodes = np.append(named, hubs[~np.isin(hubs, named)])[:most]
         # A hub takes more time and room than most nodes, so fewer of those are held.
         listed = degrees[nodes].clip(max=MOST_NEIGHBOURS).cumsum()
-        return nodes[listed <= most * MOST_NEIGHBOURS // 2]
+        return np.asarray(nodes[listed <= most * MOST_NEIGHBOURS // 2])
 
     def _entries(self, nodes: Ints) -> Iterator[dict[str, Any]]:
         adjacency = self.graph.adjacency
