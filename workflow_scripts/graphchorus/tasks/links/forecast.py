@@ -59,6 +59,7 @@ class PrepareForecast(Step):
             "obstacle": _obstacle(graph, len(times), len(found), counts),
             "horizon": _horizon(graph),
             "dates": [_dates(graph, *stretch) for stretch in found[:1]],
+            "starts": _starts(graph, found),
             "notes": [
                 outlook(graph),
                 f"Of the pairs that followed the latest cuts, {new:.0%} were new, {repeats:.0%} "
@@ -92,6 +93,11 @@ def _horizon(graph: Graph) -> str:
     if graph.rows.by_duration:
         return shown_span(graph.rows, graph.rows.horizon)
     return f"{100 * graph.rows.horizon:.3g}% of the rows so far"
+
+
+def _starts(graph: Graph, found: list[tuple[float, float]]) -> list[str]:
+    assert graph.rows is not None
+    return shown_times(graph.rows, np.array([start for start, _ in found]))
 
 
 def _dates(graph: Graph, start: float, end: float) -> str:

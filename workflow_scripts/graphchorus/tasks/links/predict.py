@@ -52,6 +52,8 @@ class PredictLinks(LinkPrediction):
     relations: tuple[int, ...] | None
     outlook: Sequence[str]
     """What a forecast says of its horizon."""
+    horizon: str
+    """In words; empty outside a forecast."""
 
     def run(self, inputs: Inputs) -> Outputs:
         from graphchorus.tasks.links.tables import links_by_node, top_links
@@ -69,11 +71,13 @@ class PredictLinks(LinkPrediction):
             f"scored by {ranked['winner']}: {ranked['reason']}.",
             *self.outlook,
             *([_weights(ranked["weights"], members)] if members else []),
-            _trust(top, ranked.get("recall"), repeats, graph.forecasts),
+            *([_recall(ranked["recall"], graph.forecasts)] if "recall" in ranked else []),
+            *["Known links are listed too. The backtest says nothing of those."] * repeats,
         ]
         nodes = np.arange(graph.n_nodes) if wanted is None else wanted
+        outlook = _outlook(top, ranked.get("base_rate"), self.horizon)
         return self.outputs_of(
-            ranked | {"notes": notes},
+            ranked | {"notes": notes, "outlook": outlook, "forecasts": graph.forecasts},
             predicted_links=top,
             links_by_node=links_by_node(
                 graph, ranking, members, self.per_node, nodes, repeats, rules
@@ -173,25 +177,27 @@ def _weights(weights: Any, members: Sequence[str]) -> str:
     return f"For the top of the list, the shares of its gain are: {shares}."
 
 
-def _trust(top: Any, recall: float | None, repeats: bool, forecasts: bool) -> str:
-    if recall is None:
-        return "The graph is too small for a backtest."
-    if repeats:
-        return "Known links are listed too. The backtest says nothing of those."
+def _outlook(top: Any, base_rate: float | None, horizon: str) -> str:
     if not len(top):
         return "No node asked about is within three steps of one that it is not linked to."
+    if base_rate is None:
+        return "The graph is too small for a backtest."
+    if not len(chances := top["hit_chance"].dropna()):
+        return "All that are listed are known links, of which the backtest says nothing."
+    hits, guessed = chances.sum(), len(chances) * base_rate
+    listed = f"top {len(chances):,}" + " new ones" * (len(chances) < len(top))
+    fate = "be real, if a tenth of the links is missing"
+    if horizon:
+        fate = f"appear within the horizon, {horizon}"
+    by_chance = f"{guessed:,.{1 + int(guessed < 0.1)}f}" if guessed >= 0.01 else "less than 0.01"
+    about = f"{hits:,.{int(hits < 3)}f}"
+    return f"About {about} of the {listed} should {fate}; guessing gets {by_chance}."
+
+
+def _recall(recall: float, forecasts: bool) -> str:
     if forecasts:
         return (
-            f"Expect about {top['hit_chance'].sum():.0f} of these {len(top):,} to occur. After the "
-            f"latest cuts, the candidates held {recall:.0%} of the new links between known nodes."
+            f"After the latest cuts, the candidates held {recall:.0%} of the new links between "
+            "known nodes."
         )
-    if "relation" in top:
-        return (
-            f"Expect about {top['hit_chance'].sum():.0f} of these {len(top):,} to be true. When a "
-            f"tenth of the known triples was hidden, the candidates held {recall:.0%} of them."
-        )
-    return (
-        f"When a tenth of the known links was hidden, the candidates held {recall:.0%} of them, "
-        f"and {top['backtest_precision'].iloc[-1]:.0%} of the top {top['rank'].iloc[-1]:,} were "
-        "hidden links."
-    )
+    return f"When a tenth of the known links was hidden, the candidates held {recall:.0%} of them."
