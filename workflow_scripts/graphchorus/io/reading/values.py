@@ -185,10 +185,12 @@ def _put_year_first(table: Table, column: int) -> Cells:
 def _read_plain_dates(cells: Cells) -> Floats | None:
     """If all are in ISO 8601, and all or none name a zone. pandas makes an object of each cell."""
     texts = chunks_of(cells)
-    for zone in (None, "UTC"):
+    parts = [texts[start : start + 2**18] for start in range(0, len(texts), 2**18)]
+    for kind in (pa.timestamp("us"), pa.timestamp("us", "UTC")) if parts else ():
         with suppress(pa.ArrowInvalid):
-            texts[:100].cast(kind := pa.timestamp("us", zone))  # A cast is slow to fail.
-            return _since_1970(pd.Series(np.asarray(texts.cast(kind))).dt.tz_localize("UTC"))
+            texts[:100].cast(kind)  # A cast is slow to fail.
+            dates = (pd.Series(np.asarray(part.cast(kind))).dt.tz_localize("UTC") for part in parts)
+            return np.concatenate([*map(_since_1970, dates)])
     return None
 
 
