@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from graphchorus.common.arrays import Arrays, Ints
 from graphchorus.graph.cuts import first_times
 from graphchorus.graph.ends import ends_of, mirrored, source_first
 from graphchorus.graph.graph import Graph
+from graphchorus.graph.packed_texts import PackedTexts
 from graphchorus.io.times import shown_times
 from graphchorus.io.vector_tables import side_names
 from graphchorus.methods.fitted import Fitted
@@ -74,7 +76,7 @@ def links_by_node(
     found = _ranked(graph, ranking, members, rows[kept], pairs[kept], repeats, rules)
     found = found.set_axis(pairs[kept, 0])
     table = found.join(pd.DataFrame(index=wanted), how="right", sort=True)
-    table["source"] = graph.id_values[table.index]
+    table["source"] = _ids_of(graph, table.index.to_numpy())
     if graph.names:
         table["source_name"] = np.array(graph.names, object)[table.index]
     if (sides := side_names(graph)) is not None:
@@ -117,12 +119,18 @@ def as_of(table: pd.DataFrame, graph: Graph, listed: Arrays) -> pd.DataFrame:
     return table
 
 
+def _ids_of(graph: Graph, nodes: Ints) -> Any:
+    if isinstance(graph.ids, PackedTexts) and not graph.given_ids:
+        return pd.array(pa.array(graph.ids).take(nodes), "str")
+    return graph.id_values[nodes]
+
+
 def described_pairs(
     graph: Graph, links: Ints, rules: Fitted | None = None, **given: Any
 ) -> pd.DataFrame:
     """`source` and `target`, any `relation`, the given columns, and what the graph says of each."""
-    ids, pairs = graph.id_values, ends_of(links)
-    columns: dict[str, Any] = {"source": ids[pairs[:, 0]], "target": ids[pairs[:, 1]]}
+    pairs = ends_of(links)
+    columns = {"source": _ids_of(graph, pairs[:, 0]), "target": _ids_of(graph, pairs[:, 1])}
     if typed := links.shape[1] == 3:
         columns["relation"] = pd.array(np.array(graph.relation_names, object)[links[:, 2]], "str")
     columns |= given
