@@ -15,7 +15,7 @@ Arrays: TypeAlias = Mapping[str, NDArray[Any]]
 """Named arrays: what a step returns, and what an `.npz` artifact holds."""
 
 
-def distinct(numbers: Ints) -> Ints:
+def distinct(numbers: NDArray[Any]) -> NDArray[Any]:
     """`np.unique`, whose hashing takes ten times as long as a sort on millions of numbers."""
     ordered = np.sort(numbers)
     return np.asarray(ordered[np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)]])

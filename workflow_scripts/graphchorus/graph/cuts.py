@@ -61,7 +61,9 @@ def stretches(graph: Graph, steps: int = 1) -> Iterator[tuple[float, float]]:
         if graph.rows.by_duration:
             start = min(int(np.searchsorted(times, times[end - 1] - reach, "right")), end - 1)
         else:
-            start = 1 + int(np.abs(earlier[1:end] - earlier[end] / (1 + horizon)).argmin())
+            aim = earlier[end] / (1 + horizon)
+            start = max(int(np.searchsorted(earlier[: end - 1], np.ceil(aim).astype(int))) - 1, 1)
+            start += int(np.abs(earlier[start : min(start + 2, end)] - aim).argmin())
         if not start:
             return
         yield float(bounds[start]), float(bounds[end])

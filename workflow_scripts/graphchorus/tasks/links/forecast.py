@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from graphchorus.common.arrays import Floats
-from graphchorus.graph.cuts import Cut, stretches, usual_gap
+from graphchorus.common.arrays import Floats, Ints, distinct
+from graphchorus.graph.cuts import stretches, usual_gap
 from graphchorus.graph.graph import Graph
 from graphchorus.io.times import looking_ahead, shown_span, shown_times
 from graphchorus.steps.step import Artifact, Inputs, Output, Outputs, Step
@@ -46,12 +46,17 @@ class PrepareForecast(Step):
         graph = graph if self.features else replace(graph, features=None)
         start = np.quantile(graph.times, LEAST_PAST, method="lower")
         found = list(islice(takewhile(lambda s: s[0] > start, stretches(graph)), MOST_STRETCHES))
-        cuts = (Cut.of(graph, *stretch) for stretch in found[:BACKTESTS])
-        counts = sum((np.array([len(c.new), len(c.repeats), c.unseen]) for c in cuts), np.zeros(3))
+        assert graph.rows is not None
+        edge_of_row = np.unique(graph.encode(graph.rows.pairs), return_inverse=True)[1]
+        counts, times = (
+            _kinds_of_pairs(graph, edge_of_row, found[:BACKTESTS]),
+            distinct(graph.times),
+        )
         new, repeats, unseen = counts / max(counts.sum(), 1)
+        recency = _recency(graph, edge_of_row, times)
         about = {
             "stretches": len(found),
-            "obstacle": _obstacle(graph, len(found), counts),
+            "obstacle": _obstacle(graph, len(times), len(found), counts),
             "horizon": _horizon(graph),
             "dates": [_dates(graph, *stretch) for stretch in found[:1]],
             "notes": [
@@ -59,7 +64,7 @@ class PrepareForecast(Step):
                 f"Of the pairs that followed the latest cuts, {new:.0%} were new, {repeats:.0%} "
                 f"were repeats, and {unseen:.0%} had a node not yet seen, which no list can hold.",
             ],
-            "doubts": [*[NO_SIGNAL] * bool(_recency(graph) <= CLEAR), *_stray_end(graph)],
+            "doubts": [*[NO_SIGNAL] * bool(recency <= CLEAR), *_stray_end(graph)],
         }
         return {self.structure: graph, self.about: about}
 
@@ -95,11 +100,25 @@ def _dates(graph: Graph, start: float, end: float) -> str:
     return first if first == last else f"{first} to {last}"
 
 
-def _obstacle(graph: Graph, stretches: int, counts: Floats) -> str | None:
+def _kinds_of_pairs(graph: Graph, edge_of_row: Ints, found: list[tuple[float, float]]) -> Floats:
+    """The new, repeated and unseen pairs of these stretches' `Cut`s, without building each past."""
+    times, counts = graph.times, np.zeros(3)
+    first, arrival = np.full(len(graph.edges), np.inf), np.full(graph.n_nodes, np.inf)
+    np.minimum.at(first, edge_of_row, times)
+    for nodes in graph.edges.T:
+        np.minimum.at(arrival, nodes, first)
+    for start, end in found:
+        edges = distinct(edge_of_row[(start <= times) & (times < end)])
+        known, seen = first[edges] < start, (arrival[graph.edges[edges]] < start).all(axis=1)
+        counts += [(seen & ~known).sum(), known.sum(), (~seen).sum()]
+    return counts
+
+
+def _obstacle(graph: Graph, n_times: int, stretches: int, counts: Floats) -> str | None:
     assert graph.rows is not None
-    rows, distinct = graph.rows, len(np.unique(graph.times))
-    if distinct < 3:
-        return f"the rows have only {distinct} distinct time{'s' * (distinct > 1)}, too few to cut"
+    rows = graph.rows
+    if n_times < 3:
+        return f"the rows have only {n_times} distinct time{'s' * (n_times > 1)}, too few to cut"
     if rows.by_duration and rows.horizon < 0.75 * (gap := usual_gap(graph.times)):
         return f"its times are {shown_span(rows, gap)} apart, which is more than the `horizon`"
     if stretches < 2:
@@ -125,19 +144,18 @@ def _stray_end(graph: Graph) -> list[str]:
     return [doubt] * bool(last - most > most - first)
 
 
-def _recency(graph: Graph) -> float:
+def _recency(graph: Graph, edge_of_row: Ints, distinct_times: Floats) -> float:
     """A z of whether the last third of the rows is more like the second than like the first.
 
     It is the greater of that for the nodes and that for the pairs. Shuffled times give about 0.
     """
     assert graph.rows is not None
     times, pairs = graph.times, graph.rows.pairs
-    distinct = np.unique(times)
-    if len(distinct) < 3:
+    if (count := len(distinct_times)) < 3:
         return 0
-    thirds = np.searchsorted(distinct[len(distinct) * np.array([1, 2]) // 3], times, "right")
+    thirds = np.searchsorted(distinct_times[count * np.array([1, 2]) // 3], times, "right")
     share, found = (thirds == 1).sum() / (thirds < 2).sum(), []
-    for items in (pairs, np.unique(graph.encode(pairs), return_inverse=True)[1][:, None]):
+    for items in (pairs, edge_of_row[:, None]):
         later = np.bincount(items[thirds == 2].ravel(), minlength=items.max() + 1)
         likeness = np.log1p(later)[items[thirds < 2]].sum(axis=1)
         lead = (likeness - likeness.mean()) @ (thirds[thirds < 2] == 1)
