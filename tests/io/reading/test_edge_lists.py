@@ -308,3 +308,15 @@ def test_a_networkx_weight_that_is_no_number_is_refused(read):
 def test_columns_count_from_one(read):
     with pytest.raises(InputError, match=r"edge_label.*from 1"):
         read(PLAIN, edge_label=0)
+
+
+@pytest.mark.parametrize("cell", ["ann;cy", '"ann, cy"', "ann | cy"])
+def test_cells_that_list_several_recipients_are_refused_until_called_nodes(read, cell):
+    content = f"from,to\nann,bob\ncy,ann\nbob,{cell}\nbob,cy\ndee,{cell}\n"
+    with pytest.raises(InputError, match=r"line 4 \(and 1 more\).*several nodes"):
+        read(content)
+    assert read(content, format="edge_list").n_nodes == 5
+
+
+def test_names_with_commas_are_single_nodes(read):
+    assert read('from,to\n"Lee, Ann","Cy, Bob"\nLee,"Dee, Eve"\n').n_nodes == 4

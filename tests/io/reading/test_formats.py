@@ -240,3 +240,19 @@ def test_whole_vectors_are_features_unless_they_are_the_label(read, kind, label)
     graph = read("from,to\na,b\n", nodes, label=label, label_separator=";")
     assert features(graph) == {"x[0]": [0, 1], "x[1]": [1, 0]}
     assert labels(graph) == {"a": ["1", "2"], "b": ["2", "3"]}
+
+
+@pytest.mark.parametrize("delimiter", [" ", ",", "\t"])
+@pytest.mark.parametrize("weighted", [False, True])
+def test_a_multiline_adjacency_list_gives_its_edges_and_lone_nodes(read, delimiter, weighted):
+    original = nx.empty_graph(["99"])
+    for u, v in nx.petersen_graph().edges:
+        original.add_edge(str(u), str(v), **({"weight": u + v} if weighted else {}))
+    nx.write_multiline_adjlist(original, file := io.BytesIO(), delimiter)
+    graph = read(content := file.getvalue().decode())
+    assert nx.utils.nodes_equal(graph.ids, original)
+    listed = original.edges(data="weight", default=1)
+    assert weights(graph) == {(min(u, v), max(u, v)): weight for u, v, weight in listed}
+    assert graph.receipt["edges"]["skipped"] == {"comment": 3, "node": 11}
+    with pytest.raises(InputError, match="line 9: expected a neighbour of '0'"):
+        read(content.replace(f"\n0{delimiter}3\n", f"\n0{delimiter}4\n"))

@@ -169,6 +169,15 @@ def test_two_kinds_of_people_who_share_their_names_are_one_set(read):
     assert read(f"teacher,student\n{rows}").ids == sorted(NAMES)
 
 
+def test_numbered_teachers_who_could_also_be_students_need_a_key(read):
+    content = "teacher,student\n" + "".join(f"{k},{(k + 3) % 20}\n" for k in range(20))
+    with pytest.raises(InputError, match="`bipartite: false`"):
+        read(content)
+    assert [read(content, bipartite=two).n_nodes for two in (False, True)] == [20, 40]
+    # Nobody is their own teacher, so these are two numberings.
+    assert read(f"{content}4,4\n").n_nodes == 40
+
+
 @pytest.mark.parametrize(
     ("content", "kinds"),
     [

@@ -62,6 +62,10 @@ def split_text(
         text = Text.of("\n" * skip + "".join(text.whole().split("\n", skip)[1:][-1:]))
 
     text, above, n_comments = _blank_comments(text, source.comments)
+    if of == "edges" and (mark := _multiline_separator(text.top)):
+        table = _multiline_neighbours(path, text.whole(), mark, source)
+        skipped = table.skipped | {"comment": n_comments, "title": source.skip_rows or 0}
+        return replace(table, skipped=skipped, comments="\n".join(above.values()))
     if re.match(_NETWORKX_ROW, text.top):
         text = Text.of(_keep_only_weights(path, text.whole(), source))
     if all(re.fullmatch(f"{_TUPLE}|", line) for line in text.top[:20_000].split("\n", 20)[:20]):
@@ -142,6 +146,46 @@ def _neighbours(path: Path, text: str, separator: str) -> Table:
     edges = pd.DataFrame({1: nodes[targets.index].array, 2: targets.array}, targets.index)
     lone = nodes.drop(targets.index.unique()).tolist()
     return Table(path, edges, "adjacency list", {1: "source", 2: "target"}, lone=lone)
+
+
+def _multiline_separator(top: str) -> str | None:
+    """If it starts like NetworkX's multiline adjacency list."""
+    for mark in " \t,;":
+        node = rf"[^{mark}\n]+{mark}"
+        if re.match(rf"\n*({node}0\n)*{node}[1-9]\d*\n{node}\{{('.*)?\}}(\n|$)", top):
+            return mark
+    return None
+
+
+def _multiline_neighbours(path: Path, text: str, mark: str, source: FileSource) -> Table:
+    """A node and its count of neighbours, then a line for each neighbour with its attributes."""
+    rows, lone, node, left, n_nodes = [], [], "", 0, 0
+    for number, line in enumerate(text.removesuffix("\n").split("\n"), start=1):
+        is_edge = line.endswith("}")
+        if line and (is_edge != (left > 0) or not (is_edge or re.search(rf"{mark}\d+$", line))):
+            wanted = f"a neighbour of {node!r}" if left else "a node and its count of neighbours"
+            raise InputError(f"{path}, line {number}: expected {wanted}, but got {line[:80]!r}.")
+        rows.append(f"{node}{mark}{line}" if is_edge else "")
+        if is_edge:
+            left -= 1
+        elif line:
+            node, _, count = line.rpartition(mark)
+            left, n_nodes = int(count), n_nodes + 1
+            lone += [node] * (not left)
+    if left:
+        raise InputError(f"{path} ends before the last {left:,} neighbours of {node!r}.")
+    edges = _keep_only_weights(path, "\n".join(rows) + "\n", source)
+    titles = [
+        "source",
+        "target",
+        *["weight"] * (source.weight is not False and "'weight': " in text),
+    ]
+    cells, headings = _parse(path, Text.of(edges), mark, len(titles)), dict(enumerate(titles, 1))
+    for k in cells.columns[len(titles) :]:
+        Table(path, cells, "").refuse(
+            int(k), to_bools(cells[k] != ""), f"is one too many. {QUOTING}"
+        )
+    return Table(path, cells, "multiline adjacency list", headings, {"node": n_nodes}, lone=lone)
 
 
 def _stand_above_each_other(rows: list[list[str]]) -> bool:

@@ -2,16 +2,19 @@
 
 import re
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
 from graphchorus.common.errors import InputError
+from graphchorus.io.reading.classes import split_cells
 from graphchorus.io.reading.columns import ENOUGH_ROWS, MOST_COLUMNS, Profile
 from graphchorus.io.reading.ends import Known, are_two_kinds
 from graphchorus.io.reading.header_detection import take_headings
 from graphchorus.io.reading.headings import edges_have_headings, named_headings
 from graphchorus.io.reading.listing import Listing, declare
 from graphchorus.io.reading.matrices import is_matrix, list_matrix
+from graphchorus.io.reading.numbering import KnownIds
 from graphchorus.io.reading.roles import EDGE_KEYS, Roles, find_attributes, find_ends
 from graphchorus.io.reading.source import FileSource
 from graphchorus.io.reading.table import Table, are_filled, quote, to_bools, to_cells
@@ -54,6 +57,8 @@ def list_table(table: Table, source: FileSource, known: Known) -> Listing:
         )
     if source.format is None and _lists_nodes(*ends):
         table = roles.table = _with_a_row_for_each(table, *(end.position for end in ends))
+    elif source.format is None:
+        _refuse_several_nodes_in_a_cell(*ends)
     if source.bipartite is None and "bipartite" not in declared and are_two_kinds(*ends):
         declared["bipartite"] = "the headings name two kinds"
     if source.directed is None and "relation" in roles.columns:
@@ -92,6 +97,23 @@ def _lists_nodes(source: Profile, target: Profile) -> bool:
     items = [item for each in lists if len(each) > 1 for item in each]
     numbers = all(map(str.isdecimal, items)) and len({*map(len, lists)}) > 3
     return numbers or 2 * sum(item in source.values for item in items) > len(items) > ENOUGH_ROWS
+
+
+def _refuse_several_nodes_in_a_cell(*ends: Profile) -> None:
+    """Such as a mail's recipients: most parts of these cells are nodes in other cells."""
+    table = ends[0].table
+    for end, mark in product(ends, ";,|"):
+        joined = end.cells[end.cells.str.contains(rf"\w.*\{mark}.*\w")]
+        if len(joined) < 2:
+            continue
+        parts = {*split_cells(joined.iloc[:1000], mark)}
+        if 2 * KnownIds(*(table[each.position] for each in ends)).count(parts) > len(parts):
+            table.refuse(
+                end.position,
+                to_bools(table[end.position].str.contains(mark, regex=False)),
+                "seems to list several nodes. Give each its own row or, if such a cell is one "
+                "node, set `format: edge_list`.",
+            )
 
 
 def _with_a_row_for_each(table: Table, source: int, target: int) -> Table:

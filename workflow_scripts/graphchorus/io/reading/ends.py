@@ -7,7 +7,13 @@ from typing import TypeAlias
 from graphchorus.common.errors import InputError
 from graphchorus.io.reading.columns import ENOUGH_ROWS, Profile
 from graphchorus.io.reading.table import quote
-from graphchorus.io.reading.vocabulary import GROUPINGS, ID_WORDS, ROW_NUMBER_HEADINGS, headed_pairs
+from graphchorus.io.reading.vocabulary import (
+    GROUPINGS,
+    ID_WORDS,
+    ROW_NUMBER_HEADINGS,
+    SERVING,
+    headed_pairs,
+)
 
 Ends: TypeAlias = tuple[Profile, Profile]
 Known: TypeAlias = Callable[[Set[str]], Set[str]]
@@ -62,6 +68,9 @@ def are_two_kinds(a: Profile, b: Profile) -> bool:
         return False
     kinds = {a.heading.kind, b.heading.kind}
     if None not in kinds:  # Teachers who are also listed as students are one set of people.
+        people = "user" in kinds and kinds & SERVING
+        if people and a.kind == b.kind == "integers" and _same(a, b) and not a.meets(b):
+            raise _one_kind_or_two(a, b)
         return len(kinds) == 2 and not (a.kind == "text" and _same(a, b) and not a.meets(b))
     of_things = kinds != {None} or all("id" in c.heading.words for c in (a, b))
     if not (of_things and a.kind == b.kind == "integers" and a.values & b.values) or a.avoids(b):
@@ -73,12 +82,16 @@ def are_two_kinds(a: Profile, b: Profile) -> bool:
     agents = kinds - {None, "user"} and any(role.is_agent for role in roles)
     targets = kinds != {None} and b.heading.text in ("target", "target id") and a.meets(b)
     if agents or targets or not roles:
-        raise InputError(
-            f"{a.table.path}: {min(a.values & b.values)!r} is in both {a.title!r} and {b.title!r}, "
-            "which could number different things. Set `bipartite: true` if so, or else "
-            "`bipartite: false`."
-        )
+        raise _one_kind_or_two(a, b)
     return False
+
+
+def _one_kind_or_two(a: Profile, b: Profile) -> InputError:
+    return InputError(
+        f"{a.table.path}: {min(a.values & b.values)!r} is in both {a.title!r} and {b.title!r}, "
+        "which could number different things. Set `bipartite: true` if so, or else "
+        "`bipartite: false`."
+    )
 
 
 def _describes_an_edge(column: Profile) -> bool:

@@ -54,6 +54,8 @@ _THINGS = """item iid product sku asin movie film anime show video book isbn son
     merchant restaurant hotel ad page url drug compound chemical disease phenotype symptom pathway
     mirna lncrna circrna microbe metabolite doctor teacher plant pollinator host parasite species
     ingredient subreddit forum thread stock problem session basket order patent task prod"""
+SERVING = _set("teacher doctor")
+"""People who are a kind of their own beside those they serve, unless they are among them."""
 GROUPINGS = _set(
     """topic class school project group team location city country store brand device site channel
     category genre department"""
