@@ -1,4 +1,4 @@
-"""Reading a long edge list and a wide node table, against a bare pandas read.
+"""Reading long edge lists beside bare pyarrow, and a wide node table beside bare pandas.
 
 Run with `python -m benchmarks.bench_reading [edges]`.
 """
@@ -13,25 +13,20 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from pyarrow import csv
+import pyarrow.compute as pc
+from pyarrow import csv, parquet
 
 from benchmarks.measuring import peak_gb
+from benchmarks.synthetic import write_graph
 from graphchorus.io.reading.reader import read_files
 from graphchorus.io.reading.source import FileSource
 
-MAX_RATIO, MAX_GIGABYTES = 3, 4
+MAX_RATIO = 3
+"""Of a wide node table, to pandas."""
+MOST_GB = {"plain": 1.3, "timed": 1.8, "labelled": 1.8}
+"""For ten million edges."""
 MAX_GROWTH = 2
 """How much more an edge may cost in a file ten times as long."""
-
-
-def write_edges(path, n_edges):
-    """Random weighted edges with text ids, ten for each node."""
-    rng = np.random.default_rng(0)
-    ids = pa.array([f"user{k}" for k in range(n_edges // 10)])
-    source, target = (ids.take(rng.integers(len(ids), size=n_edges)) for _ in range(2))
-    weight = rng.integers(1, 1000, n_edges) / 10
-    table = pa.table({"source": source, "target": target, "weight": weight})
-    csv.write_csv(table, path, csv.WriteOptions(quoting_style="none"))
 
 
 def write_nodes(path, kind, n_columns=6000, n_nodes=1000):
@@ -66,11 +61,60 @@ def compare_wide_tables(folder):
 
 
 def read_bare(path):
-    pd.read_csv(path, dtype={"source": str, "target": str})
+    pd.read_csv(path)
+
+
+def read_by_arrow(path):
+    """The least that a reader must do: parse, number the ids, and merge repeated pairs."""
+    if path.suffix == ".parquet":
+        table = parquet.read_table(path, use_threads=False)
+    else:
+        table = csv.read_csv(path, csv.ReadOptions(use_threads=False))
+    if (nodes := path.with_name("nodes.csv")).exists():
+        csv.read_csv(nodes, csv.ReadOptions(use_threads=False))
+    ends = pa.chunked_array([*table[0].chunks, *table[1].chunks]).dictionary_encode()
+    u, v = np.concatenate([chunk.indices for chunk in ends.chunks], dtype=np.int64).reshape(2, -1)
+    pc.unique(np.minimum(u, v) << 32 | np.maximum(u, v))
 
 
 def read_graph(path):
-    read_files(FileSource(edges=path))
+    nodes = path.with_name("nodes.csv")
+    keys = {"nodes": nodes, "label": "segment"} if nodes.exists() else {}
+    read_files(FileSource(edges=path, **keys))
+
+
+def write_parquet(path):
+    parquet.write_table(csv.read_csv(path.with_suffix(".csv")), path)
+
+
+def compare_edge_lists(folder, n_edges):
+    """Which targets are met."""
+    print("| File | Edges | pyarrow, CPU s | graphchorus, CPU s | Peak memory, GB |")
+    print("|---|--:|--:|--:|--:|")
+    cases = [("plain", n_edges // 10, "csv"), ("plain", n_edges, "csv")]
+    cases += [
+        ("plain", n_edges, "parquet"),
+        ("timed", n_edges, "csv"),
+        ("labelled", n_edges, "csv"),
+    ]
+    targets, times = {}, []
+    for kind, size, suffix in cases:
+        path = folder / f"{kind}-{size}" / f"edges.{suffix}"
+        if suffix == "csv":
+            measure(write_graph, kind, size, path.parent)
+        else:
+            measure(write_parquet, path)
+        (bare, _), (seconds, peak) = measure(read_by_arrow, path), measure(read_graph, path)
+        title = f"{kind.capitalize()}, {'CSV' if suffix == 'csv' else 'Parquet'}"
+        print(f"| {title} | {size:,} | {bare:.1f} | {seconds:.1f} | {peak:.1f} |", flush=True)
+        times.append((bare, seconds))
+        most = MOST_GB[kind] * max(size / 10**7, 1)
+        targets[f"{title} in {most:.1f} GB"] = peak <= most
+    (_, short), (bare, long) = times[:2]
+    return targets | {
+        "as fast as pyarrow": long <= bare,
+        "linear time": long <= 10 * MAX_GROWTH * short,
+    }
 
 
 def cost(function, *arguments):
@@ -86,23 +130,10 @@ def measure(function, *arguments):
 
 
 def main(n_edges=10_000_000):
-    print("| Edges | pandas, CPU s | graphchorus, CPU s | Ratio | Peak memory, GB |")
-    print("|--:|--:|--:|--:|--:|")
-    per_edge = []
     with TemporaryDirectory() as folder:
-        path = Path(folder) / "edges.csv"
-        for size in (n_edges // 10, n_edges):
-            measure(write_edges, path, size)
-            (bare, _), (seconds, peak) = measure(read_bare, path), measure(read_graph, path)
-            per_edge.append(seconds / size)
-            print(f"| {size:,} | {bare:.1f} | {seconds:.1f} | {seconds / bare:.1f} | {peak:.1f} |")
+        targets = compare_edge_lists(Path(folder), n_edges)
         wide_ratio = compare_wide_tables(Path(folder))
-    targets = {
-        f"a wide node table within {MAX_RATIO}× of pandas": wide_ratio <= MAX_RATIO,
-        f"within {MAX_RATIO}× of pandas": seconds <= MAX_RATIO * bare,
-        f"under {MAX_GIGABYTES} GB": peak < MAX_GIGABYTES,
-        "linear time": per_edge[1] <= MAX_GROWTH * per_edge[0],
-    }
+    targets[f"a wide node table within {MAX_RATIO}× of pandas"] = wide_ratio <= MAX_RATIO
     if missed := [target for target, met in targets.items() if not met]:
         sys.exit(f"Reading missed its target: {', '.join(missed)}.")
 
