@@ -1,5 +1,6 @@
 """Writing an embedding under the user's own node ids."""
 
+from functools import partial
 from typing import Any
 
 from graphchorus.common.arrays import Arrays
@@ -16,11 +17,11 @@ class ExportEmbedding(Step):
     of_edges: bool
 
     def run(self, inputs: Inputs) -> Outputs:
-        from graphchorus.io.vector_tables import edge_table, node_table
+        from graphchorus.io.vector_tables import edge_index, node_index, write_vectors
 
         graph, result = inputs.load(self.graph), inputs.load(self.embedding)
         if self.of_edges:
-            table = edge_table(graph, result["edge_vectors"])
+            index, vectors = edge_index(graph), result["edge_vectors"]
         else:
-            table = node_table(graph, result["vectors"])
-        return {self.table: table.assign(no_evidence=(table == 0).all(axis=1)).reset_index()}
+            index, vectors = node_index(graph), result["vectors"]
+        return {self.table: partial(write_vectors, index, vectors)}

@@ -140,14 +140,15 @@ def write_value(path: Path, value: Any) -> None:
             save_annotations(value, path)
         case ".model", _:
             value.save(path)
-        case ".parquet", _:
+        case ".parquet", _ if not callable(value):
             value.to_parquet(path, index=False)
         case ".csv", _:
-            from graphchorus.io.tables import inert
+            from graphchorus.io.tables import csv_blocks
 
-            inert(value).to_csv(path, index=False, lineterminator="\n")
+            with path.open("wb") as file:
+                file.writelines(csv_blocks(value))
         case _:
-            # A folder of files comes as the function that fills it.
+            # A folder of files, or a table too large to copy, comes as the function that fills it.
             value(path)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from graphchorus.common.errors import InputError
 from graphchorus.graph.graph import Graph
-from graphchorus.io.tables import inert
+from graphchorus.io.tables import csv_blocks
 from graphchorus.tasks.base.loading import load_model
 from graphchorus.tasks.base.model import Questions
 
@@ -33,9 +33,7 @@ def predict(
     if model.changes:
         print(model.changes, file=sys.stderr)
     tables = model.tables(questions._replace(all_tables=out is not None))
-    texts = {
-        f"{k}.csv": inert(t).to_csv(index=False, lineterminator="\n") for k, t in tables.items()
-    }
+    texts = {f"{k}.csv": b"".join(csv_blocks(t)).decode() for k, t in tables.items()}
     if out is None:
         if len(texts) > 1:
             raise InputError("--for and --pairs give two tables. Ask for one, or add --out FOLDER.")
