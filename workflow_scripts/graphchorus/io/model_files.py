@@ -47,19 +47,33 @@ def write_model(path: Path, content: dict[str, Any]) -> None:
         # An id of any other kind that JSON lacks is kept as its text.
         return value.item() if isinstance(value, np.generic) else str(value)
 
-    def members() -> Iterator[tuple[str, bytes]]:
-        yield CONTENT, json.dumps({"format": FORMAT, **content}, default=tagged).encode()
+    def members() -> Iterator[tuple[str, list[Any]]]:
+        yield CONTENT, [json.dumps({"format": FORMAT, **content}, default=tagged).encode()]
         for number, array in enumerate(arrays):
-            np.save(buffer := io.BytesIO(), array, allow_pickle=False)
-            yield f"{number}.npy", buffer.getvalue()
+            yield f"{number}.npy", _npy(array)
 
     checksums = {}
     with atomic(path) as partial, ZipFile(partial, "w") as archive:
-        for name, data in members():
+        for name, pieces in members():
             # A `ZipInfo` bears no date, so the same model gives the same bytes.
-            archive.writestr(ZipInfo(name), data)
-            checksums[name] = hashlib.sha256(data).hexdigest()
+            entry, digest = ZipInfo(name), hashlib.sha256()
+            entry.file_size = sum(map(len, pieces))
+            with archive.open(entry, "w") as file:
+                for piece in pieces:
+                    file.write(piece)
+                    digest.update(piece)
+            checksums[name] = digest.hexdigest()
         archive.writestr(ZipInfo(CHECKSUMS), json.dumps(checksums))
+
+
+def _npy(array: np.ndarray) -> list[Any]:
+    """The bytes of `np.save` in pieces, which do not copy a plain table of numbers."""
+    buffer = io.BytesIO()
+    if not (array.flags.c_contiguous and array.dtype.kind in "biuf"):
+        np.save(buffer, array, allow_pickle=False)
+        return [buffer.getvalue()]
+    np.lib.format.write_array_header_1_0(buffer, np.lib.format.header_data_from_array_1_0(array))
+    return [buffer.getvalue(), array.reshape(-1).view(np.uint8).data]
 
 
 def read_model(path: Path) -> dict[str, Any]:
