@@ -239,6 +239,8 @@ class Classifier(Method):
     uses = frozenset({"labels"})
     takes_numbers: ClassVar[bool] = False
     """Whether it also plays a `Regressor`: from `labels.numeric`, it gives a column of numbers."""
+    rescores: ClassVar[bool] = False
+    """Whether `reclassify` does without the fit's `scores`, so that a model may omit them."""
 
     @classmethod
     def plays(cls, role: type[Method]) -> bool:
@@ -263,8 +265,9 @@ class Classifier(Method):
         assert context.labels is not None
         scores = np.array(self.reclassify(graph, context.labels, fitted, context), np.float32)
         # Validation nodes keep the scores that they got out of fold.
-        valid = context.labels.valid.nodes
-        scores[valid] = graph.from_origin(fitted["scores"])[valid]
+        if "scores" in fitted:
+            valid = context.labels.valid.nodes
+            scores[valid] = graph.from_origin(fitted["scores"])[valid]
         return {"scores": scores}
 
 

@@ -125,7 +125,9 @@ def gathered(
         inputs = {name: fitted(each) for name, each in parts["inputs"].items()}
         key = type(method), method.model_dump_json(), str(arrays), *inputs.values()
         if key not in shared:
-            shared[key] = Fitted(method, parts["seed"], load(arrays) if arrays else {}, inputs)
+            loaded = load(arrays) if arrays else {}
+            kept = {k: own for k, own in loaded.items() if k not in parts.get("omitted", ())}
+            shared[key] = Fitted(method, parts["seed"], kept, inputs)
         return shared[key]
 
     return list(map(fitted, fits))
