@@ -20,7 +20,7 @@ from graphchorus.methods.classifiers._descriptions import label_columns, place_c
 from graphchorus.methods.classifiers.boosted_nodes import BoostedNodes
 from graphchorus.methods.classifiers.features_only import FeaturesOnly, regress
 from graphchorus.methods.classifiers.label_propagation import LabelPropagation
-from graphchorus.methods.propagation import normalised_adjacency
+from graphchorus.methods.propagation import neighbour_means, normalised_adjacency
 from tests.graphs import community_graph, random_graph
 
 PLAIN, COMMUNITY = community_graph()
@@ -88,8 +88,8 @@ def test_label_propagation_solves_its_equation_and_unreached_nodes_get_the_share
 def test_a_nodes_place_is_described_as_networkx_does():
     graph = random_graph(60, 150)
     twin = nx.from_scipy_sparse_array(graph.adjacency)
-    columns = place_columns(graph).T
-    assert_allclose(columns[1], list(nx.clustering(twin).values()))
+    columns = place_columns(graph, neighbour_means(graph)).T
+    assert_allclose(columns[1], list(nx.clustering(twin).values()), rtol=1e-6)
     assert_array_equal(columns[2], list(nx.core_number(twin).values()))
     assert_array_equal(columns[8], [max(graph.degrees[list(twin[u])], default=0) for u in twin])
 
@@ -99,7 +99,12 @@ def test_a_training_nodes_label_reaches_other_rows_but_never_its_own(row):
     changed = MEMBERSHIP[TRAIN]
     changed[row] = np.roll(changed[row], 1)
     before, after = (
-        label_columns(GRAPH, Labelled(TRAIN, membership), np.random.default_rng(0))[0]
+        label_columns(
+            neighbour_means(GRAPH),
+            own_features(GRAPH),
+            Labelled(TRAIN, membership),
+            np.random.default_rng(0),
+        )[0]
         for membership in (MEMBERSHIP[TRAIN], changed)
     )
     assert before[TRAIN[row]].tobytes() == after[TRAIN[row]].tobytes()

@@ -8,6 +8,7 @@ from scipy.optimize import minimize
 from scipy.special import expit, log_softmax, logit, softmax
 
 from graphchorus.common.arrays import Bools, Floats, Ints
+from graphchorus.graph.size import row_blocks
 
 FLOOR = 1e-7
 
@@ -30,7 +31,9 @@ def cross_fitted_probabilities(
 
     A labelled node's come from the classifier that did not see it; another's are the mean of all.
     """
-    probabilities: Floats = np.mean([calibrate(each) for each in scores], axis=0)
+    blocks = row_blocks(len(scores[0]))
+    means = [np.mean([calibrate(each[rows]) for each in scores], axis=0) for rows in blocks]
+    probabilities: Floats = np.concatenate(means)
     probabilities[np.concatenate(held_out)] = calibrate(out_of_fold(scores, held_out))
     return probabilities
 

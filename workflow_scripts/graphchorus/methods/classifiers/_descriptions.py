@@ -4,11 +4,12 @@ import numpy as np
 from scipy import sparse
 
 from graphchorus.common.arrays import Floats, Ints, Pairs
-from graphchorus.graph.features import normalise_rows, own_features
+from graphchorus.graph.features import normalise_rows
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.labels import Labelled
 from graphchorus.kernels.cohesion import core_numbers, triangle_counts
 from graphchorus.methods.low_rank import truncated_svd
+from graphchorus.methods.propagation import powers, product
 
 FOLDS = 10
 WIDEST = 16
@@ -17,31 +18,31 @@ MOST_RELATIONS = 8
 NO_LABEL = -99
 
 
-def place_columns(graph: Graph) -> Floats:
-    """Degree, clustering, core number and so on, and the same of the neighbours."""
-    a, degrees = graph.adjacency, graph.degrees.astype(np.float64)
-    order = np.argsort(degrees, kind="stable")
-    upwards = sparse.triu(a[order][:, order], format="csr")
-    triangles = np.empty(graph.n_nodes)
-    triangles[order] = triangle_counts(upwards.indptr, upwards.indices)
+def place_columns(graph: Graph, steps: sparse.csr_array) -> Floats:
+    """Degree, clustering, core number and so on, and the same of the neighbours.
+
+    Here and below, `steps` is the graph's `neighbour_means` and `x` its `own_features`.
+    """
+    a, degrees, triangles = graph.adjacency, graph.degrees.astype(np.float64), _triangles(graph)
     clustering = 2 * triangles / np.maximum(degrees * (degrees - 1), 1)
     own = np.column_stack([np.log1p(degrees), clustering, core_numbers(a.indptr, a.indices)])
 
-    inward = np.bincount(graph.edges[:, 1], minlength=graph.n_nodes) * graph.directed
-    around = sparse.csr_array((degrees[a.indices], a.indices, a.indptr), a.shape)
-    return np.column_stack(
-        [
-            own,
-            normalise_rows(a) @ own,
-            triangles,
-            around.sum(axis=1),
-            around.max(axis=1).toarray(),
-            around.min(axis=1, explicit=True).toarray(),
-            a.sum(axis=1) / np.maximum(degrees, 1) / (graph.weights.mean() if a.nnz else 1),
-            inward,
-            inward / np.maximum(degrees, 1),
-        ]
-    )
+    around, linked = np.zeros((3, graph.n_nodes)), degrees > 0
+    theirs, starts = graph.degrees.astype(np.int32)[a.indices], a.indptr[:-1][linked]
+    around[0, linked] = np.add.reduceat(theirs, starts)
+    around[1:, linked] = np.maximum.reduceat(theirs, starts), np.minimum.reduceat(theirs, starts)
+    inward = np.bincount(graph.edges[: None if graph.directed else 0, 1], minlength=graph.n_nodes)
+    usual = graph.weights.mean() if graph.weighted else 1
+    weight = a.sum(axis=1) / np.maximum(degrees, 1) / usual
+    plain = triangles, *around, weight, inward, inward / np.maximum(degrees, 1)
+    return np.hstack([own, product(steps, own), *(c[:, None] for c in plain)], dtype=np.float32)
+
+
+def _triangles(graph: Graph) -> Ints:
+    a, rank = graph.adjacency, np.empty(graph.n_nodes, np.int32)
+    rank[np.argsort(graph.degrees, kind="stable")] = np.arange(graph.n_nodes)
+    upwards = np.flatnonzero(rank[a.indices] > rank.repeat(graph.degrees))
+    return triangle_counts(np.searchsorted(upwards, a.indptr).astype(np.int32), a.indices[upwards])
 
 
 def edge_columns(graph: Graph) -> Floats:
@@ -51,7 +52,7 @@ def edge_columns(graph: Graph) -> Floats:
     """
     fitted = graph.origin or graph
     columns: list[Floats | Ints] = [np.empty((graph.n_nodes, 0))]
-    if graph.directed or np.any(fitted.weights != 1):
+    if graph.directed or fitted.weighted:
         a = graph.one_way() / (np.median(graph.weights) if len(graph.weights) else 1)
         for side in (a, a.T.tocsr()) if graph.directed else (a + a.T,):
             counts, totals = np.diff(side.indptr), side.sum(axis=1)
@@ -97,36 +98,34 @@ def labels_by_edge(graph: Graph, train: Labelled) -> Floats:
 
     One step never leads back, so no node sees its own.
     """
-    steps, known = _edge_steps(graph), np.zeros((graph.n_nodes, train.membership.shape[1] + 1))
-    known[train.nodes] = np.column_stack([train.membership, np.ones(len(train))])
-    means = np.full((graph.n_nodes, known.shape[1] - 1, len(steps)), NO_LABEL, np.float32)
+    steps, classes = _edge_steps(graph), train.membership.shape[1]
+    means = np.full((graph.n_nodes, classes, len(steps)), NO_LABEL, np.float32)
     for k, step in enumerate(steps):
-        sums = step @ known
+        sums = step[:, train.nodes] @ np.column_stack([train.membership, np.ones(len(train))])
         np.divide(sums[:, :-1], sums[:, -1:], means[..., k], where=sums[:, -1:] > 0)
     return means
 
 
-def feature_basis(graph: Graph, rng: np.random.Generator) -> Floats:
+def feature_basis(x: sparse.csr_array, rng: np.random.Generator) -> Floats:
     """What maps the features to at most `WIDEST` columns."""
-    x = own_features(graph)
     return truncated_svd(x, WIDEST, rng)[2] if x.shape[1] > WIDEST else np.eye(x.shape[1])
 
 
-def feature_columns(graph: Graph, basis: Floats) -> Floats:
+def feature_columns(steps: sparse.csr_array, x: sparse.csr_array, basis: Floats) -> Floats:
     """A node's own features, and their means one step away and two."""
-    own, mean = own_features(graph) @ basis, normalise_rows(graph.adjacency)
-    return np.column_stack([own, near := mean @ own, mean @ near])
+    return np.hstack([own := x @ basis, *powers(steps, own, 2)], dtype=np.float32)
 
 
-def label_columns(graph: Graph, train: Labelled, rng: np.random.Generator) -> tuple[Floats, Floats]:
+def label_columns(
+    steps: sparse.csr_array, x: sparse.csr_array, train: Labelled, rng: np.random.Generator
+) -> tuple[Floats, Floats]:
     """Nodes × classes × kinds of evidence from the training labels, and the ridge's weights.
 
     A training node is described without the labels of its own fold, so its label, which would
     return to it after two steps, never reaches its row.
     """
-    x, steps = own_features(graph), normalise_rows(graph.adjacency)
     weights = _ridge(x, train)
-    columns = evidence(steps, x, train, weights, np.arange(graph.n_nodes))
+    columns = evidence(steps, x, train, weights)
     folds = rng.permutation(len(train)) % FOLDS
     for fold in np.unique(folds):
         hidden = train.nodes[folds == fold]
@@ -136,22 +135,29 @@ def label_columns(graph: Graph, train: Labelled, rng: np.random.Generator) -> tu
 
 
 def evidence(
-    steps: sparse.csr_array, x: sparse.csr_array, known: Labelled, weights: Floats, asked: Ints
+    steps: sparse.csr_array,
+    x: sparse.csr_array,
+    known: Labelled,
+    weights: Floats,
+    asked: Ints | None = None,
 ) -> Floats:
     """Each class's share of the labels 1, 2 and 3 steps away, and a ridge regression's scores.
 
-    A share is −1 where no label is that far away.
+    A share is −1 where no label is that far away. By default all nodes are asked about.
     """
-    spread = np.zeros((steps.shape[0], known.membership.shape[1] + 1))
+    rows, last_step = (slice(None), steps) if asked is None else (asked, steps[asked])
+    spread = np.zeros((steps.shape[0], known.membership.shape[1] + 1), steps.dtype)
     spread[known.nodes] = np.column_stack([known.membership, np.ones(len(known))])
-    kinds = []
-    for _ in range(3):
-        spread = steps @ spread
-        classes, labelled = spread[asked, :-1], spread[asked, -1:]
-        kinds.append(np.divide(classes, labelled, np.full_like(classes, -1), where=labelled > 0))
+
+    def shares(sums: Floats) -> Floats:
+        classes, labelled = sums[:, :-1], sums[:, -1:]
+        return np.divide(classes, labelled, np.full_like(classes, -1), where=labelled > 0)
+
+    kinds = [shares((spread := each)[rows]) for each in powers(steps, spread, 2)]
+    kinds.append(shares(product(last_step, spread)))
     if weights.size:
         own = x @ weights
-        kinds += [own[asked], steps[asked] @ own]
+        kinds += [own[rows], product(last_step, own)]
     return np.stack(kinds, axis=2, dtype=np.float32)
 
 

@@ -2,14 +2,18 @@
 
 import numpy as np
 from pydantic import Field
+from scipy import sparse
 
 from graphchorus.common.arrays import Arrays, Bools, Floats, Ints
-from graphchorus.graph.features import normalise_rows, own_features
+from graphchorus.graph.features import own_features
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.labels import KnownLabels, Labelled
+from graphchorus.graph.size import is_large
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Classifier, Context
+from graphchorus.methods.classifiers._costs import of_trees
 from graphchorus.methods.costs import Cost
+from graphchorus.methods.propagation import neighbour_means
 
 MOST_ROWS = 200_000
 """The most (node, class) rows that are fitted, validated on or held at once."""
@@ -30,19 +34,28 @@ class BoostedNodes(Classifier):
     """
 
     uses = frozenset({"labels", "optional features", "weights", "direction"})
+    rescores = True
 
-    trees: int = Field(300, gt=0)
-    """The most trees; fewer once the validation loss stops falling, and a third without one."""
-    learning_rate: float = Field(0.06, gt=0)
-    """The factor that shrinks each tree."""
+    trees: int | None = Field(None, gt=0)
+    """The most trees; fewer once the validation loss stops falling, and a third without one.
+    By default 300, and 60 on a large graph."""
+    learning_rate: float | None = Field(None, gt=0)
+    """The factor that shrinks each tree. By default 0.06, and 0.25 on a large graph."""
     leaves: int = Field(15, ge=2)
     """The most leaves in a tree."""
+
+    def schedule(self, large: bool) -> tuple[int, float]:
+        """Every tree scores every node, so a large graph gets a few strong ones."""
+        trees, rate = (60, 0.25) if large else (300, 0.06)
+        return self.trees or trees, self.learning_rate or rate
 
     def cost(self, stats: GraphStats) -> Cost:
         cells = stats.nodes * stats.classes
         fitted = min(stats.training_labels * stats.classes, MOST_ROWS)
+        if is_large(stats):
+            return of_trees(stats, 27, self.schedule(True)[0], fitted)
         describing = stats.classes * (stats.edges + 4 * stats.feature_entries) / 1e7
-        boosting = self.trees * (2e-3 + fitted / 1e7 + cells / 3e7)
+        boosting = self.schedule(False)[0] * (2e-3 + fitted / 1e7 + cells / 3e7)
         mem_mb = 60 + fitted / 1000 + stats.nodes / 800 + cells / 12_000
         return Cost.for_size(stats).plus(mem_mb, 0.4 + describing + boosting)
 
@@ -53,22 +66,25 @@ class BoostedNodes(Classifier):
         rng, shares = context.rng, labels.train.membership.mean(axis=0)
         if shares.min() == shares.max() == 1:
             return np.ones((graph.n_nodes, labels.n_classes))
-        evidence, ridge = label_columns(graph, labels.train, rng)
-        rank, basis = np.argsort(-shares, kind="stable").argsort(), feature_basis(graph, rng)
-        rows = _Rows(graph, labels.train, evidence, rank, basis)
+        steps, x = neighbour_means(graph), own_features(graph)
+        evidence, ridge = label_columns(steps, x, labels.train, rng)
+        rank, basis = np.argsort(-shares, kind="stable").argsort(), feature_basis(x, rng)
+        rows = _Rows(graph, steps, x, labels.train, evidence, rank, basis)
+        del steps, x
 
         def examples(part: Labelled) -> tuple[Floats, Bools]:
             drawn = rng.permutation(len(part))[: rows.at_once]
             return rows.of(part.nodes[drawn]), part.membership[drawn].ravel()
 
+        most, rate = self.schedule(is_large(graph))
         parameters = {
             **BOOSTING,
-            "learning_rate": self.learning_rate,
+            "learning_rate": rate,
             "num_leaves": self.leaves,
             "min_data_in_leaf": min(20, 1 + len(labels.train) // 10),
         }
         valid = examples(labels.valid) if len(labels.valid) else None
-        rounds = self.trees if valid else -(-self.trees // 3)
+        rounds = most if valid else -(-most // 3)
         trees = fit_trees(parameters, rounds, rng, examples(labels.train), valid)
         context.notes["trees"] = len(trees["roots"])
         context.learned.update(trees, ridge=ridge, rank=rank, basis=basis)
@@ -81,9 +97,9 @@ class BoostedNodes(Classifier):
 
         if "roots" not in learned:
             return np.ones((graph.n_nodes, labels.n_classes))
-        x, steps = own_features(graph), normalise_rows(graph.adjacency)
-        found = evidence(steps, x, labels.train, learned["ridge"], np.arange(graph.n_nodes))
-        rows = _Rows(graph, labels.train, found, learned["rank"], learned["basis"])
+        steps, x = neighbour_means(graph), own_features(graph)
+        found = evidence(steps, x, labels.train, learned["ridge"])
+        rows = _Rows(graph, steps, x, labels.train, found, learned["rank"], learned["basis"])
         return rows.scores(learned, labels.multi_label)
 
 
@@ -91,7 +107,14 @@ class _Rows:
     """What the trees see: a row for each node and class. `rank` orders the classes by size."""
 
     def __init__(
-        self, graph: Graph, train: Labelled, evidence: Floats, rank: Ints, basis: Floats
+        self,
+        graph: Graph,
+        steps: sparse.csr_array,
+        x: sparse.csr_array,
+        train: Labelled,
+        evidence: Floats,
+        rank: Ints,
+        basis: Floats,
     ) -> None:
         from graphchorus.methods.classifiers._descriptions import (
             activity_columns,
@@ -101,14 +124,13 @@ class _Rows:
             place_columns,
         )
 
-        parts = (
-            place_columns(graph),
-            feature_columns(graph, basis),
+        self.of_nodes = (
+            place_columns(graph, steps),
+            feature_columns(steps, x, basis),
             evidence[:, rank < COMMONEST, 0],
-            edge_columns(graph),
+            edge_columns(graph).astype(np.float32),
             activity_columns(graph),
         )
-        self.of_nodes = np.column_stack(parts).astype(np.float32)
         self.of_classes = np.column_stack([rank, rank[:, None] == np.arange(COMMONEST)]).astype(
             "f4"
         )
@@ -116,17 +138,18 @@ class _Rows:
         self.evidence, self.at_once = evidence, max(1, MOST_ROWS // len(rank))
 
     def of(self, nodes: Ints) -> Floats:
-        classes = len(self.of_classes)
-        node, kind = np.repeat(nodes, classes), np.tile(np.arange(classes), len(nodes))
-        parts = self.evidence[node, kind], self.of_classes[kind], self.of_nodes[node]
-        return np.hstack([*parts, self.by_edge[node, kind]])
+        own = np.hstack([part[nodes] for part in self.of_nodes], dtype=np.float32)
+        parts = self.evidence[nodes], self.of_classes, own[:, None], self.by_edge[nodes]
+        cells = len(nodes), len(self.of_classes)
+        rows = np.dstack([np.broadcast_to(part, (*cells, part.shape[-1])) for part in parts])
+        return rows.reshape(-1, rows.shape[-1])
 
     def scores(self, trees: Arrays, multi_label: bool) -> Floats:
         from scipy.special import expit
 
         from graphchorus.methods.boosting import raw_scores
 
-        nodes = np.arange(len(self.of_nodes))
+        nodes = np.arange(len(self.evidence))
         batches = np.split(nodes, nodes[self.at_once :: self.at_once])
         odds = np.concatenate([raw_scores(trees, self.of(batch)) for batch in batches])
         scores: Floats = expit(odds).reshape(len(nodes), -1)

@@ -5,8 +5,10 @@ import numpy as np
 from graphchorus.common.arrays import Arrays, Floats
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.labels import KnownLabels
+from graphchorus.graph.size import is_large
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Classifier, Context
+from graphchorus.methods.classifiers._costs import of_tables
 from graphchorus.methods.costs import Cost, table_mb
 from graphchorus.methods.linear import probabilities
 
@@ -18,9 +20,12 @@ class Degree(Classifier):
     """
 
     control = True
+    rescores = True
     seeded = False
 
     def cost(self, stats: GraphStats) -> Cost:
+        if is_large(stats):
+            return of_tables(stats, 4, 10)
         cells = stats.nodes * stats.classes
         return Cost.for_size(stats).plus(4 * table_mb(cells, 1), cells / 5e7)
 

@@ -7,9 +7,11 @@ from graphchorus.common.arrays import Arrays, Floats
 from graphchorus.graph.features import own_features
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.labels import KnownLabels, Labelled
+from graphchorus.graph.size import is_large
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Classifier, Context
 from graphchorus.methods.choosing import choose_on_validation
+from graphchorus.methods.classifiers._costs import of_tables
 from graphchorus.methods.costs import Cost
 from graphchorus.methods.linear import descend, losses, probabilities, ridge
 
@@ -26,12 +28,21 @@ class FeaturesOnly(Classifier):
 
     uses = frozenset({"labels", "optional features"})
     control = True
+    rescores = True
     takes_numbers = True
 
     def obstacle(self, stats: GraphStats) -> str | None:
         return None if stats.features else "needs node features (the key `nodes` brings them)"
 
     def cost(self, stats: GraphStats) -> Cost:
+        if is_large(stats):
+            fits = (
+                stats.training_labels
+                * stats.classes
+                * (1 + stats.feature_entries / stats.nodes / 20)
+            )
+            reading = stats.feature_entries / 25_000, stats.feature_entries / 8e6 + fits / 4e5
+            return of_tables(stats, 10, 50).plus(*reading)
         per_class = 2 * stats.feature_entries + 40 * stats.labelled_nodes + 100 * stats.features
         mem_mb = stats.classes * (stats.nodes + 4 * stats.features) / 16_000
         return Cost.for_size(stats).plus(mem_mb, 200 * stats.classes * per_class / 1e9)

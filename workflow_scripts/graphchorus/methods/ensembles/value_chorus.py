@@ -5,8 +5,11 @@ import numpy as np
 from graphchorus.common.arrays import Arrays, Floats
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.labels import KnownLabels
+from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Context, Regressor
 from graphchorus.methods.choosing import FOLDS
+from graphchorus.methods.classifiers._costs import of_tables
+from graphchorus.methods.costs import Cost
 
 FEWEST_NODES = 3
 """With fewer validation labels than this, the members count alike."""
@@ -21,6 +24,9 @@ class ValueChorus(Regressor):
     """
 
     rule = "combine_labels"
+
+    def cost(self, stats: GraphStats) -> Cost:
+        return of_tables(stats, 10, 20)
 
     def regress(self, graph: Graph, labels: KnownLabels, context: Context) -> Floats:
         members, valid = np.hstack(context.members("scores"), dtype=np.float64), labels.valid

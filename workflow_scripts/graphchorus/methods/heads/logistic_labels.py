@@ -1,15 +1,18 @@
 """Classifying nodes by logistic regression on their vectors."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from graphchorus.common.arrays import Arrays, Bools, Floats
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.labels import KnownLabels
+from graphchorus.graph.size import map_rows
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Classifier, Context
 from graphchorus.methods.choosing import choose_on_validation
 from graphchorus.methods.costs import Cost
-from graphchorus.methods.heads._sizes import regression
+from graphchorus.methods.heads._sizes import fitted_rows, regression
 from graphchorus.methods.linear import probabilities
 from graphchorus.methods.vectors import unit_rows
 
@@ -26,6 +29,7 @@ class LogisticLabels(Classifier):
     """
 
     is_head = True
+    rescores = True
 
     def cost(self, stats: GraphStats) -> Cost:
         return regression(stats, stats.nodes, stats.training_labels, stats.classes)
@@ -34,8 +38,9 @@ class LogisticLabels(Classifier):
         return context.inputs["embedding"]["vectors"]
 
     def classify(self, graph: Graph, labels: KnownLabels, context: Context) -> Floats:
-        z = unit_rows(self.vectors(graph, context).astype(np.float64))
-        known, membership = z[labels.train.nodes], labels.train.membership
+        vectors = self.vectors(graph, context)
+        train = fitted_rows(graph, labels.train, context.rng)
+        known, membership = unit_rows(vectors[train.nodes].astype(np.float64)), train.membership
 
         def weights_with(c: float) -> Floats:
             if not labels.multi_label:
@@ -45,7 +50,7 @@ class LogisticLabels(Classifier):
 
         tried = INVERSE_PENALTIES if len(labels.valid) else INVERSE_PENALTIES[:1]
         weights = [*map(weights_with, tried)]
-        candidates = [probabilities(z @ w[:-1] + w[-1], labels.multi_label) for w in weights]
+        candidates = [probabilities(z, labels.multi_label) for z in outputs(vectors, weights)]
         winner, scores = choose_on_validation(candidates, labels.valid, context.rng)
         context.notes["C"], context.learned["weights"] = tried[winner], weights[winner]
         return scores
@@ -56,8 +61,17 @@ class LogisticLabels(Classifier):
         return self.scores_of(self.vectors(graph, context), learned, labels.multi_label)
 
     def scores_of(self, vectors: Floats, learned: Arrays, several: bool) -> Floats:
-        z, w = unit_rows(vectors.astype(np.float64)), learned["weights"]
-        return probabilities(z @ w[:-1] + w[-1], several)
+        return probabilities(outputs(vectors, [learned["weights"]])[0], several)
+
+
+def outputs(vectors: Floats, weights: Sequence[Floats]) -> list[Floats]:
+    """Of each linear model on the unit vectors. A model's last row holds its intercepts."""
+
+    def of(block: Floats) -> Floats:
+        z = unit_rows(block.astype(np.float64))
+        return np.hstack([z @ w[:-1] + w[-1] for w in weights])
+
+    return np.hsplit(map_rows(of, vectors), len(weights))
 
 
 def _weights(known: Floats, membership: Bools, inverse_penalty: float) -> Floats:
