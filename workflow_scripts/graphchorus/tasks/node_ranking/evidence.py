@@ -19,18 +19,16 @@ NOTABLE = 0.1
 
 class Evidence:
     def __init__(self, graph: Graph) -> None:
-        self.graph, a = graph, graph.adjacency
-        strengths = a.sum(axis=1)
-        scale = sparse.diags_array(np.where(strengths > 0, strengths, 1) ** -0.5)
-        self.step = sparse.csr_array(scale @ a @ scale)
+        strengths = graph.adjacency.sum(axis=1)
+        self.graph, self.scale = graph, np.where(strengths > 0, strengths, 1) ** -0.5
         self.names = np.array(graph.names or graph.ids, object)
 
     def nearest_members(self, nodes: Ints, members: Ints) -> list[str]:
         """By walks of one step and two, in which a hub counts little. Never the node itself."""
         stay = sparse.eye_array(self.graph.n_nodes, format="csr")
-        arriving, found = (self.step[members] + stay[members]).T.tocsr(), []
+        arriving, found = (self._steps(members) + stay[members]).T.tocsr(), []
         for rows in np.split(nodes, range(ROWS_AT_ONCE, len(nodes), ROWS_AT_ONCE)):
-            closeness = self.step[rows] @ arriving
+            closeness = self._steps(rows) @ arriving
             closeness.data[members[closeness.indices] == rows.repeat(np.diff(closeness.indptr))] = 0
             found += _named(closeness, self.names[members])
         return found
@@ -54,6 +52,13 @@ class Evidence:
         effects = effects @ sparse.eye_array(len(titles), format="csr")[places]
         effects.data[effects.data < NOTABLE] = 0
         return _named(effects, titles)
+
+    def _steps(self, nodes: Ints) -> sparse.csr_array:
+        """These rows of D^-½ A D^-½."""
+        rows = self.graph.adjacency[nodes]
+        rows.data *= self.scale[nodes].repeat(np.diff(rows.indptr))
+        rows.data *= self.scale[rows.indices]
+        return rows
 
     @cached_property
     def _of_text(self) -> Bools:

@@ -8,6 +8,7 @@ import pandas as pd
 from graphchorus.common.arrays import Bools, Floats, Ints
 from graphchorus.common.seeding import generator
 from graphchorus.graph.graph import Graph
+from graphchorus.graph.size import is_large
 from graphchorus.tasks.node_ranking.evidence import Evidence
 from graphchorus.tasks.nodes.holdout import eligible
 from graphchorus.tasks.nodes.tables import (
@@ -19,6 +20,8 @@ from graphchorus.tasks.nodes.tables import (
 
 LISTED, NEXT = 100, 20
 """The rows of each of several classes, and those that the headline speaks of."""
+EXPLAINED = 10_000
+"""On a large graph, a list gives its evidence in only so many rows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +52,8 @@ class Ranking:
             places = np.arange(min(most, len(nodes)) if several else len(nodes))
             places = places if only is None else np.flatnonzero(only[nodes])
             nodes = nodes[places]
-            chances = scores[nodes]
+            explained = nodes[:EXPLAINED] if is_large(graph) and only is None else nodes
+            chances, rest = scores[nodes], [""] * (len(nodes) - len(explained))
             if self.curve is not None:
                 merits = chances if several else -places
                 chances = np.where(known[nodes], np.nan, np.interp(merits, *self.curve))
@@ -60,16 +64,16 @@ class Ranking:
                 "score": scores[nodes],
                 "hit_chance": np.where(possible[nodes], chances, np.nan).round(6),
                 "known": known[nodes],
-                "nearest_members": evidence.nearest_members(nodes, np.flatnonzero(members)),
+                "nearest_members": evidence.nearest_members(explained, members.nonzero()[0]) + rest,
             }
             if self.uses_features and graph.features is not None:
-                part["telling_features"] = evidence.telling_features(nodes, scores)
+                part["telling_features"] = evidence.telling_features(explained, scores) + rest
             parts.append(part)
         table = pd.DataFrame({name: np.concatenate([p[name] for p in parts]) for name in parts[0]})
         nodes = table["id"].to_numpy()
         table = table.assign(id=graph.id_values[nodes], no_evidence=~(informed & possible)[nodes])
         if self.curve is None:
-            table["known_label"] = np.array(class_names(graph, graph.labels), object)[nodes]
+            table["known_label"] = class_names(graph, graph.labels[nodes])
         return with_node_columns(table, graph, nodes)
 
     def labels(self, threshold: float) -> pd.DataFrame:

@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 from graphchorus.common.errors import InputError
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import reads_features
+from graphchorus.methods.costs import Cost
 from graphchorus.steps.datasets import Dataset
 from graphchorus.steps.step import Chosen
 from graphchorus.steps.views import View
@@ -12,7 +13,6 @@ from graphchorus.tasks.base.config import Effort, PredictConfig
 from graphchorus.tasks.base.effort import DefaultMethods
 from graphchorus.tasks.base.prediction import Prediction
 from graphchorus.tasks.base.saving import SaveModel
-from graphchorus.tasks.base.task import cost_of_tables
 from graphchorus.tasks.node_ranking.evaluate import EvaluateRanking
 from graphchorus.tasks.node_ranking.model import RankingModel
 from graphchorus.tasks.node_ranking.predict import LabelByThreshold, RankNodes, RankUnknownNodes
@@ -41,7 +41,7 @@ class NodeRanking(Nodes):
     methods = DefaultMethods(
         (*CONTROLS, "association", "boosted_nodes", "sgc", "spectral"),
         ("residual_sage",),
-        essential=("association",),
+        essential=("association", "fastrp"),
     )
     model = RankingModel
     question = "Ranking nodes"
@@ -98,6 +98,11 @@ class NodeRanking(Nodes):
         fields["cost"] = fields["cost"].plus(cells / 30_000, cells * len(fields["methods"]) / 2e6)
         return EvaluateRanking(graph=dataset.graph, **fields)
 
+    def cost_of_answers(self, dataset: Dataset) -> Cost:
+        stats = dataset.stats
+        evidence = stats.edges / 40_000 + stats.feature_entries / 20_000
+        return super().cost_of_answers(dataset).plus(evidence, evidence / 150)
+
     def predictions(self, dataset: Dataset, config: PredictConfig) -> list[Prediction]:
         ranking, stats = self._prediction(dataset), dataset.stats
         if self._hides_members(dataset) or stats.classes != 2 or stats.multi_label:
@@ -145,7 +150,7 @@ class NodeRanking(Nodes):
             truths=[step.truth for step, _ in folds],
             scores=Chosen(self.choice(dataset).choice, scores),
             uses_features={name: reads_features(spec.uses) for name, spec in specs.items()},
-            cost=cost_of_tables(dataset).plus(cells / 30_000, cells / 2e6),
+            cost=self.cost_of_answers(dataset).plus(cells / 30_000, cells / 2e6),
         )
 
 

@@ -30,7 +30,7 @@ class NodeValues(Nodes):
     methods = DefaultMethods(
         ("mean", "features_only", *CORE_MEMBERS[Regressor]),
         ("residual_sage",),
-        essential=CORE_MEMBERS[Regressor],
+        essential=(*CORE_MEMBERS[Regressor], "fastrp"),
     )
     model = ValueModel
     question = "Predicting numbers"

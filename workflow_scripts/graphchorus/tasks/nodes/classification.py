@@ -13,7 +13,7 @@ from graphchorus.steps.datasets import Dataset
 from graphchorus.steps.step import Artifact
 from graphchorus.steps.user_files import user_files
 from graphchorus.steps.views import View
-from graphchorus.tasks.base.task import Task, cost_of_tables
+from graphchorus.tasks.base.task import Task
 from graphchorus.tasks.nodes.censoring import CensorGraph
 from graphchorus.tasks.nodes.choice import ChooseByMetric
 from graphchorus.tasks.nodes.evaluate import EvaluateLabels
@@ -61,6 +61,10 @@ class Classification(Task[NodeSplit]):
     def evaluator(self, dataset: Dataset, **fields: Any) -> EvaluateLabels:
         return EvaluateLabels(graph=dataset.structure, **fields)
 
+    def cost_of_labels(self, dataset: Dataset) -> Cost:
+        """Of splitting them, and of measuring the scores of some."""
+        return Cost.for_size(dataset.stats)
+
     def _folds(self, dataset: Dataset) -> list[tuple[SplitLabels, View]]:
         return [self.holdout(dataset, FoldOfNodes(fold=k), self.seeds[0]) for k in range(FOLDS)]
 
@@ -73,7 +77,7 @@ class Classification(Task[NodeSplit]):
             seed=seed,
             labelling=self.labelling(dataset.stats),
             files=user_files(dict(split), f"{self.where}.split"),
-            cost=Cost.for_size(dataset.stats),
+            cost=self.cost_of_labels(dataset),
         )
         stats, visible = self.as_learned(dataset.stats, split), dataset.structure
         if stats.label_times and step.labelling == "nodes":
@@ -82,7 +86,7 @@ class Classification(Task[NodeSplit]):
                 subject=f"{dataset.name}, as it was when labelled",
                 graph=dataset.graph,
                 split=split if isinstance(split, TimeNodes) else None,
-                cost=step.cost,
+                cost=Cost.for_size(dataset.stats),
             ).labelled
         return step, View(step.subject, stats, seed, visible, step.known)
 
@@ -130,7 +134,7 @@ class Classification(Task[NodeSplit]):
             members=members,
             criterion=self.metrics[0],
             evaluations=[self.evaluation(dataset, seed).measured for seed in seeds],
-            cost=cost_of_tables(dataset),
+            cost=self.cost_of_labels(dataset)._replace(seconds=0.1),
         )
 
     def _refuse_blind_tuning(self, dataset: Dataset) -> None:

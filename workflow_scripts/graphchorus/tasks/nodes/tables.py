@@ -100,5 +100,8 @@ def micro_f1(known: pd.DataFrame) -> float:
 
 
 def class_names(graph: Graph, membership: Bools) -> list[str]:
-    classes = np.array(graph.classes, object)
-    return [SEVERAL.join(classes[row]) for row in membership]
+    classes, counts = np.array(graph.classes, object), membership.sum(axis=1)
+    names = np.where(counts, classes[membership.argmax(axis=1)], "")
+    for row in np.flatnonzero(counts > 1):
+        names[row] = SEVERAL.join(classes[membership[row]])
+    return list(names)

@@ -1,22 +1,25 @@
 """Node classification: split the labels, classify, evaluate, and label every node."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from graphchorus.common.errors import InputError
 from graphchorus.common.units import duration
 from graphchorus.graph.features import NARROW
+from graphchorus.graph.size import is_large
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Classifier, Method, reads_features
+from graphchorus.methods.classifiers._costs import of_tables
+from graphchorus.methods.costs import Cost, table_mb
 from graphchorus.methods.registry import CORE_MEMBERS, MethodSpec
 from graphchorus.steps.datasets import Dataset
 from graphchorus.steps.step import Chosen
 from graphchorus.tasks.base.config import Effort, PredictConfig
-from graphchorus.tasks.base.effort import DefaultMethods, cost_of_a_fit
+from graphchorus.tasks.base.effort import DefaultMethods, cost_of_a_fit, excess
 from graphchorus.tasks.base.model import Model
 from graphchorus.tasks.base.prediction import Prediction
 from graphchorus.tasks.base.saving import SaveModel
-from graphchorus.tasks.base.task import cost_of_tables
 from graphchorus.tasks.nodes.classification import Classification
 from graphchorus.tasks.nodes.folds import FOLDS
 from graphchorus.tasks.nodes.model import NodeModel
@@ -33,6 +36,8 @@ from graphchorus.tasks.nodes.splits import (
 SECONDS_FOR_AN_EXTRA = 90
 """What `thorough` adds seldom helps a chorus of the others, so it runs only where it is cheap."""
 MANY_LABELS = 100
+SLOW_WHEN_LARGE = ("sgc", "spectral")
+"""On a large graph `quick` does without these, and any other effort only has them if they fit."""
 
 
 class Nodes(Classification):
@@ -50,7 +55,7 @@ class Nodes(Classification):
         ("majority", "features_only", *CORE_MEMBERS[Classifier]),
         ("gcn", "grand", "residual_sage"),
         ("appnp", "cca_ssg", "node2vec"),
-        essential=CORE_MEMBERS[Classifier],
+        essential=(*CORE_MEMBERS[Classifier], "fastrp"),
     )
     model: ClassVar[type[Model]] = NodeModel
     by_default = True
@@ -64,7 +69,7 @@ class Nodes(Classification):
 
     @classmethod
     def default_methods(cls, effort: Effort, stats: GraphStats) -> list[str]:
-        return [*cls.methods.at(effort), "chorus"]
+        return [*cls.methods.at(effort), *["fastrp"] * is_large(stats), "chorus"]
 
     @classmethod
     def objection(
@@ -77,7 +82,10 @@ class Nodes(Classification):
             return f"is slow, and adds little from {MANY_LABELS} training labels a class"
         if name in ("grand", "cca_ssg") and stats.features < NARROW:
             return f"is made for rich node features, and this graph has under {NARROW}"
-        seconds = cost_of_a_fit(spec, stats).seconds
+        seconds = (cost := cost_of_a_fit(spec, stats)).seconds
+        if name in SLOW_WHEN_LARGE and is_large(stats):
+            slow = f"would take about {duration(seconds)} a fit, and `effort: quick` leaves it out"
+            return f"{slow} on a large graph" if effort == "quick" else excess(cost, effort)
         if name in cls.methods.thorough and seconds > SECONDS_FOR_AN_EXTRA:
             return (
                 f"would take about {duration(seconds)} a fit, and seldom adds to the other methods"
@@ -118,13 +126,29 @@ class Nodes(Classification):
         fits = set(self.config.split or ()) <= {"valid", "test"}
         return fits and dataset.stats.label_times >= FOLDS
 
+    def cost_of_labels(self, dataset: Dataset) -> Cost:
+        if self.split(dataset).inductive or (stats := dataset.stats).label_times:
+            return super().cost_of_labels(dataset)
+        return of_tables(stats, 6, 20).plus(stats.nodes / 5000)
+
+    def cost_of_answers(self, dataset: Dataset) -> Cost:
+        """Of calibrating the folds' scores and writing a row for every node."""
+        stats = dataset.stats
+        return of_tables(stats, 22, 250).plus(stats.nodes / 2500, stats.nodes / 3e5)
+
     def predictions(self, dataset: Dataset, config: PredictConfig) -> list[Prediction]:
         return [self._prediction(dataset)]
 
     def saving(self, dataset: Dataset) -> SaveModel:
         views = [view for _, view in self._folds(dataset)]
         answers = self._prediction(dataset).answers
-        return self.plan_model(dataset, lambda spec: [v.parts_of(spec) for v in views], answers)
+        stats = dataset.stats
+        trim = _without_members_scores if is_large(stats) else dict
+        step = self.plan_model(dataset, lambda s: [trim(v.parts_of(s)) for v in views], answers)
+        if not is_large(stats):
+            return step
+        mem_mb = table_mb(stats.nodes, 200) + stats.edges / 40_000 + stats.feature_entries / 120_000
+        return replace(step, cost=of_tables(stats, 8, 60).plus(mem_mb, mem_mb / 300))
 
     def _prediction(self, dataset: Dataset) -> PredictFromFolds:
         specs, folds = self.contenders(dataset), self._folds(dataset)
@@ -139,5 +163,14 @@ class Nodes(Classification):
             truths=[split.truth for split, _ in folds],
             scores=Chosen(self.choice(dataset).choice, scores),
             uses_features={name: reads_features(spec.uses) for name, spec in specs.items()},
-            cost=cost_of_tables(dataset),
+            cost=self.cost_of_answers(dataset),
         )
+
+
+def _without_members_scores(parts: dict[str, Any]) -> dict[str, Any]:
+    """They would be most of a large graph's model, which works them out again on a newer one."""
+    inputs = {
+        name: own | {"omitted": ("scores",)} if getattr(own["method"], "rescores", False) else own
+        for name, own in parts["inputs"].items()
+    }
+    return parts | {"inputs": inputs}
