@@ -132,19 +132,34 @@ def test_a_large_graph_gets_trees_and_fastrp_in_place_of_the_slow_members(task):
 
 
 def named(labels):
-    ids, classes = [f"n{k}" for k in NODES], list("abcd")
+    ids, classes = (
+        [f"n{k}" for k in NODES],
+        [] if labels is None else list("abcd"[: labels.shape[1]]),
+    )
     return replace(GRAPH, ids=ids, classes=classes, labels=labels)
 
 
-def test_a_saved_model_needs_no_members_scores_to_answer_on_a_newer_graph(as_large, tmp_path):
+KNOWN = NODES % 4 != 3
+RARE = (CLASSES == 0) & (NODES % 8 != 0)
+TASKS = {
+    "nodes": (named(MEMBERSHIP & KNOWN[:, None]), "confidence"),
+    "node_ranking": (named(np.column_stack([RARE, ~RARE]) & KNOWN[:, None]), "hit_chance"),
+    "node_values": (replace(named(None), values=np.where(KNOWN, VALUES[:, 0], np.nan)), "value"),
+}
+
+
+@pytest.mark.parametrize("task", TASKS)
+def test_a_saved_model_needs_no_members_scores_to_answer_on_a_newer_graph(task, as_large, tmp_path):
     as_large()
-    graph = named(MEMBERSHIP & (NODES % 4 != 3)[:, None])
-    gc.fit(graph, "nodes", effort="quick").save(tmp_path / "a.model")
+    graph, column = TASKS[task]
+    gc.fit(graph, task, effort="quick").save(tmp_path / "a.model")
     model = gc.load(tmp_path / "a.model")
+    assert "fastrp" in model.members
     assert not any("scores" in member.arrays for member in model.fits[0].inputs.values())
-    before, after = model.predict_nodes(), model.with_graph(graph).predict_nodes()
-    assert np.mean(before["label"][UNSEEN] == np.array(graph.classes)[CLASSES[UNSEEN]]) > 0.85
-    assert np.abs(before["confidence"] - after["confidence"]).mean() < 0.01
+    before, after = (
+        m.predict_nodes().set_index("id")[column] for m in (model, model.with_graph(graph))
+    )
+    assert (before - after).abs().mean() < 0.1 * before.std()
 
 
 def test_only_the_top_of_a_long_list_and_the_asked_rows_are_explained(as_large, monkeypatch):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -32,11 +33,11 @@ def csv_blocks(table: pd.DataFrame) -> Iterator[bytes]:
         yield ("\n".join(lines.to_pylist()) + "\n").encode()
 
 
-def _is_plain(column: "pd.Series[float]") -> bool:
+def _is_plain(column: "pd.Series[Any]") -> bool:
     return column.dtype in (np.int32, np.int64, np.float32, np.float64, np.bool_)
 
 
-def _cells(column: "pd.Series[float]") -> pa.Array:
+def _cells(column: "pd.Series[Any]") -> pa.Array:
     if column.dtype == np.bool_:
         return pc.if_else(column.to_numpy(), "True", "False")
     text = pa.table({"": column})[0].cast(pa.string()).combine_chunks()

@@ -72,7 +72,7 @@ class LabelPropagation(Classifier):
                 block = np.ascontiguousarray(reached[rows], np.float64)
                 for total, reach in zip(sums, reaches, strict=True):
                     total[rows] += reach**step * block
-            before, informed = informed, np.count_nonzero(reached[:, -1])
+            before, informed = informed, int(np.count_nonzero(reached[:, -1]))
             if is_large(graph) and step >= ENOUGH_STEPS and informed <= before:
                 break
         return [total[:, :-1] / total[:, -1:] for total in sums]
