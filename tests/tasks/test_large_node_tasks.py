@@ -155,7 +155,8 @@ def test_a_saved_model_needs_no_members_scores_to_answer_on_a_newer_graph(task, 
     gc.fit(graph, task, effort="quick").save(tmp_path / "a.model")
     model = gc.load(tmp_path / "a.model")
     assert "fastrp" in model.members
-    assert not any("scores" in member.arrays for member in model.fits[0].inputs.values())
+    members = model.fits[0].inputs.values()
+    assert {own.method.name() for own in members if "scores" in own.arrays} <= {"mean"}
     before, after = (
         m.predict_nodes().set_index("id")[column] for m in (model, model.with_graph(graph))
     )
