@@ -65,7 +65,7 @@ def keeps_hits():
     """
     from unittest.mock import patch
 
-    from graphchorus.methods.preparations import candidates
+    from graphchorus.graph import size
     from graphchorus.workflow.plan import Plan
     from graphchorus.workflow.results import Results
 
@@ -74,11 +74,11 @@ def keeps_hits():
     shared = {"datasets": {"web": {"builtin": "notredame"}}, "predict": False, "embeddings": False}
     shared["experiments"] = {"links": links | {"split": {"valid": 0}}}
     paths = {
-        "full": ({"members": ["resource_allocation", "ease", "als"]}, 50, candidates.LARGE_EDGES),
-        "large": ({"members": ["resource_allocation"], "local": True}, 3, 0),
+        "full": ({"members": ["resource_allocation", "ease", "als"]}, 50, size.LARGE),
+        "large": ({"members": ["resource_allocation"]}, 3, 0),
     }
     for path, (chorus, per_node, large_from) in paths.items():
-        with patch.object(candidates, "LARGE_EDGES", large_from):
+        with patch.object(size, "LARGE", large_from):
             plan = Plan(shared | {"methods": {"chorus": chorus}, "candidates": per_node})
             found = Results.of_plan(plan).metrics.query("method == 'chorus'")
         hits[path] = found.groupby("metric")["value"].mean()[metrics] * np.array(DEPTHS)

@@ -3,7 +3,6 @@ from dataclasses import replace
 import pytest
 
 from graphchorus.methods.preparations import candidates
-from graphchorus.methods.ranker import ranker
 from graphchorus.steps.encoding import decode, encode
 from graphchorus.steps.running import Runner, run_step
 from graphchorus.steps.shards import is_shard
@@ -37,8 +36,8 @@ def planned(graph, shards, store=None):
 def test_every_file_has_the_same_bytes_however_many_shards_made_it(
     kind, large, tmp_path, monkeypatch
 ):
-    for module in (candidates, ranker) * large:
-        monkeypatch.setattr(module, "LARGE_EDGES", 0)
+    if large:
+        monkeypatch.setattr("graphchorus.graph.size.LARGE", 0)
     graph, found = named(GRAPHS[kind]()), []
     for shards in (1, 3):
         plan = planned(graph, shards, store := FolderStore(tmp_path / str(shards)))

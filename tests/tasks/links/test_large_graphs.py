@@ -14,7 +14,7 @@ from graphchorus.graph.rows import Rows
 from graphchorus.methods.calling import Call
 from graphchorus.methods.preparations import candidates, known_links
 from graphchorus.methods.preparations.candidates import Candidates
-from graphchorus.methods.ranker import features, history, ranker
+from graphchorus.methods.ranker import features, history
 from graphchorus.methods.ranker.features import PairFeatures
 from graphchorus.methods.ranker.history import History
 from graphchorus.methods.scorers.boosted_pairs import BoostedPairs
@@ -28,8 +28,7 @@ from tests.graphs import bipartite_graph, community_graph, random_graph
 
 @pytest.fixture
 def large(monkeypatch):
-    for module in (candidates, known_links, ranker):
-        monkeypatch.setattr(module, "LARGE_EDGES", 0)
+    monkeypatch.setattr("graphchorus.graph.size.LARGE", 0)
 
 
 def named(graph):
@@ -96,7 +95,7 @@ def test_a_local_model_stays_local_when_it_is_saved_and_carried(large, tmp_path,
 def test_large_candidates_come_by_community_and_hold_the_usual_ones_best(monkeypatch):
     graph, classes = community_graph(600, 10, 0.3, 0.001)
     usual = proposed(graph)
-    monkeypatch.setattr(candidates, "LARGE_EDGES", 0)
+    monkeypatch.setattr("graphchorus.graph.size.LARGE", 0)
     pairs = proposed(graph)
     assert len(graph.only(pairs).edges) == len(pairs)
     assert graph.only(pairs).has_edges(usual).mean() > 0.6

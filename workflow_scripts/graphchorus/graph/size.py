@@ -1,4 +1,4 @@
-"""Which graphs the node tasks treat as large, and passing over a long table in pieces."""
+"""Which graphs count as large, and passing over a long table in pieces."""
 
 from collections.abc import Callable
 from typing import Any

@@ -5,13 +5,13 @@ from __future__ import annotations
 from math import ceil
 from typing import NamedTuple
 
+from graphchorus.graph.size import is_large
 from graphchorus.graph.stats import GraphStats
 
 MOST_HOURS = 12
 """The limit on a job whose time grows faster than the graph."""
-LARGE_EDGES = 2_000_000
-"""From this many edges, links are ranked by what lies near them, and work is cut for threads."""
 THREADS = 8
+"""What a step on a large graph cuts its work into."""
 
 
 class Cost(NamedTuple):
@@ -34,7 +34,7 @@ class Cost(NamedTuple):
     @classmethod
     def for_passes(cls, stats: GraphStats) -> Cost:
         """The same without copies of it, which on a large graph are most of that cost."""
-        if stats.edges < LARGE_EDGES:
+        if not is_large(stats):
             return cls.for_size(stats)
         size = stats.nodes + stats.edges * (1 + stats.timed)
         return cls(400 + size / 25_000 + stats.feature_entries / 100_000, 0.3 + size / 2e7)

@@ -16,10 +16,11 @@ from graphchorus.graph.negatives import (
     possible_ends,
     sample_non_edges,
 )
+from graphchorus.graph.size import is_large
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.activity import activity
 from graphchorus.methods.base import Context, Divisible, LinkScorer, Shard
-from graphchorus.methods.costs import LARGE_EDGES, THREADS, Cost
+from graphchorus.methods.costs import THREADS, Cost
 from graphchorus.methods.fitted import Fitted
 from graphchorus.methods.scorers.als import Als
 from graphchorus.methods.scorers.ease import Ease
@@ -65,7 +66,7 @@ class Candidates(Divisible):
             return min(
                 stats.non_edges, self.per_node * (2 * stats.sources + stats.targets // LESSER)
             )
-        if stats.bipartite and stats.edges >= LARGE_EDGES:
+        if stats.bipartite and is_large(stats):
             return self._of_a_source(stats.sources) * stats.sources + MAX_PAIRS * stats.timed // 3
         nearby = self._cap(stats.nodes) * stats.nodes
         lists = (1 + stats.directed) * (1 + stats.timed / 2)
@@ -75,7 +76,7 @@ class Candidates(Divisible):
 
     def cost(self, stats: GraphStats) -> Cost:
         count, compared = self.count(stats), min(stats.nodes**2, ALL_PAIRS) * bool(stats.features)
-        if stats.edges >= LARGE_EDGES:
+        if is_large(stats):
             seconds = stats.nodes / 2.5e5 + stats.edges / 5e6 + count / 2e6
             return Cost(250 + stats.edges / 25_000 + count / 12_000, seconds, THREADS)
         seconds = 0.3 + stats.nodes / 10**5 + count / 3e6 + compared / 3e8
@@ -100,7 +101,7 @@ class Candidates(Divisible):
         rows = indptr, rows_in_order(indptr, indices, np.empty(0, np.float32), order)[0]
         side = np.empty(0, bool) if graph.sides is None else graph.sides
         nodes, cap = np.arange(graph.n_nodes) if asked is None else asked, self._cap(graph.n_nodes)
-        large = len(graph.edges) >= LARGE_EDGES
+        large = is_large(graph)
         if retrieved:
             nodes, cap = nodes[side], max(self.per_node // LESSER, 3)
         elif large and graph.sides is not None:
@@ -139,7 +140,7 @@ class Candidates(Divisible):
             ranks = np.concatenate([ranks, ranks, np.zeros(len(returned), ranks.dtype)])
         rows = first_of_each(graph.encode(pairs := source_first(graph, pairs)), ranks)
         rows = rows[are_listable(graph, pairs[rows])]
-        rows = np.sort(rows) if len(graph.edges) >= LARGE_EDGES else rng.permutation(rows)
+        rows = np.sort(rows) if is_large(graph) else rng.permutation(rows)
         pairs = source_first(graph, graph.decode(graph.encode(pairs[rows])))
         return {"pairs": pairs, "ranks": ranks[rows].astype(np.int32)}
 
@@ -166,7 +167,7 @@ class Candidates(Divisible):
         """The ith most active source with the jth most active target, for ij up to a bound."""
         seen = graph.degrees > 0
         budget = self._cap(graph.n_nodes) * int(seen.sum()) // len(ACTIVITIES)
-        if len(graph.edges) >= LARGE_EDGES:
+        if is_large(graph):
             budget = min(budget, MAX_PAIRS // 3 // len(ACTIVITIES))
         bound, ends = budget / np.log(budget + 3), possible_ends(graph, seen)
         for half_life, first_meetings in ACTIVITIES:

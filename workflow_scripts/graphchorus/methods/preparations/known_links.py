@@ -8,9 +8,9 @@ from graphchorus.common.arrays import Arrays, Pairs
 from graphchorus.common.seeding import scrambled
 from graphchorus.graph.ends import source_first
 from graphchorus.graph.graph import Graph
+from graphchorus.graph.size import is_large
 from graphchorus.graph.triples import of_relations, triples_of
 from graphchorus.methods.base import Context, Method
-from graphchorus.methods.costs import LARGE_EDGES
 
 MOST_REPEATS = 1_000_000
 
@@ -34,7 +34,7 @@ class KnownLinks(Method):
 def known_links(graph: Graph, relations: Sequence[int] | None) -> Pairs:
     if relations is None:
         edges = graph.edges
-        if graph.forecasts and len(edges) >= LARGE_EDGES:
+        if graph.forecasts and is_large(graph) and len(edges) > MOST_REPEATS:
             floor = np.partition(graph.weights, -MOST_REPEATS)[-MOST_REPEATS]
             heavy = np.flatnonzero(graph.weights >= floor)
             order = np.lexsort([scrambled(graph.encode(edges[heavy])), -graph.weights[heavy]])

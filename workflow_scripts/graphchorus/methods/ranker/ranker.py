@@ -13,8 +13,9 @@ from graphchorus.common.arrays import Arrays, Floats, Pairs
 from graphchorus.common.progress import progress
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.negatives import count_non_edges
+from graphchorus.graph.size import is_large
 from graphchorus.methods.base import Context, LinkScorer
-from graphchorus.methods.costs import LARGE_EDGES, THREADS, Cost
+from graphchorus.methods.costs import THREADS, Cost
 from graphchorus.methods.fitted import Fitted
 from graphchorus.methods.preparations.candidates import Candidates, proposed
 from graphchorus.methods.ranker.examples import (
@@ -63,13 +64,13 @@ class Ranker(LinkScorer):
     learning_rate: float = Field(0.08, gt=0, le=1)
     """The share of each tree's correction that is applied."""
     local: bool | None = None
-    """Whether to take [the large graphs' path](scale.md#links). By default from 2 million edges."""
+    """Whether to describe pairs as on [a large graph](scale.md#links). By default, on those."""
 
-    def is_local(self, edges: int) -> bool:
-        return edges >= LARGE_EDGES if self.local is None else self.local
+    def is_local(self, graph: Graph | GraphStats) -> bool:
+        return is_large(graph) if self.local is None else self.local
 
     def cost(self, stats: GraphStats) -> Cost:
-        if self.is_local(stats.edges):
+        if self.is_local(stats):
             size = stats.edges * (1 + stats.timed)
             return Cost(500 + size / 11_000, 10 + size / 1.5e6, THREADS)
         folds, size = self._fold_sizes(stats)
@@ -80,7 +81,7 @@ class Ranker(LinkScorer):
         return Cost(once.mem_mb + 60 + links / 120, seconds)
 
     def folds(self, stats: GraphStats) -> int:
-        return 1 if self.is_local(stats.edges) else self._fold_sizes(stats)[0]
+        return 1 if self.is_local(stats) else self._fold_sizes(stats)[0]
 
     def _fold_sizes(self, stats: GraphStats) -> tuple[int, int]:
         wanted = self.max_links or default_links(stats.bipartite)
@@ -92,7 +93,7 @@ class Ranker(LinkScorer):
     def scoring_cost(self, stats: GraphStats, pairs: int) -> Cost:
         size, cells = stats.nodes + stats.edges, stats.nodes * stats.features
         cells = cells if cells <= 25e6 else stats.nodes * 64
-        if self.is_local(stats.edges):
+        if self.is_local(stats):
             mem_mb = 500 + size / 30_000 + cells / 40_000 + pairs / 25_000 + 1000 * stats.timed
             seconds = 1 + size / 6e6 + cells / 4e6 + pairs / 150_000 + 8 * stats.timed
             return Cost(mem_mb, seconds, THREADS)
@@ -110,7 +111,7 @@ class Ranker(LinkScorer):
 
         rng, most = context.rng, self.max_links or default_links(graph.sides is not None)
         local, cuts = (
-            self.is_local(len(graph.edges)),
+            self.is_local(graph),
             earlier_cuts(graph, most) if graph.forecasts else [],
         )
         folds: Iterable[Fold] = (

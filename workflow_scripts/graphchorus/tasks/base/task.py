@@ -11,9 +11,10 @@ from graphchorus.common.settings import Settings
 from graphchorus.common.user_code import reference_to
 from graphchorus.evaluation.names import family
 from graphchorus.graph.graph import Graph
+from graphchorus.graph.size import is_large
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Embedder, Method
-from graphchorus.methods.costs import LARGE_EDGES, Cost
+from graphchorus.methods.costs import Cost
 from graphchorus.methods.discovery import class_in
 from graphchorus.methods.preparations.candidates import Candidates
 from graphchorus.methods.registry import MethodSpec
@@ -341,7 +342,7 @@ def task_class(name: str) -> type[AnyTask]:
 def cost_of_tables(dataset: Dataset) -> Cost:
     stats = dataset.stats
     count = dataset.proposer.count(stats)
-    if stats.edges >= LARGE_EDGES:
+    if is_large(stats):
         # Its tables are written in parts.
         return Cost.for_pairs(stats, count).plus(500, stats.nodes / 200_000)
     return Cost.for_pairs(stats, 5 * count).plus(stats.nodes / 500, stats.nodes / 10_000)

@@ -8,9 +8,10 @@ from graphchorus.common.errors import InputError
 from graphchorus.evaluation.lists import TOP
 from graphchorus.evaluation.names import cutoff, family
 from graphchorus.evaluation.top_lists import LISTED
+from graphchorus.graph.size import is_large
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import LinkScorer
-from graphchorus.methods.costs import LARGE_EDGES, Cost
+from graphchorus.methods.costs import Cost
 from graphchorus.methods.registry import CORE_MEMBERS, MethodSpec
 from graphchorus.methods.top_targets import ALL_PAIRS
 from graphchorus.steps.datasets import Dataset
@@ -78,7 +79,7 @@ class LinkComparison(Task[LinkSplit]):
     def default_methods(cls, effort: Effort, stats: GraphStats) -> list[str]:
         if stats.relations:
             return [*cls.typed_methods.at(effort), "chorus"]
-        if stats.edges >= LARGE_EDGES and effort == "quick":
+        if is_large(stats) and effort == "quick":
             own = cls.large_two_mode_methods if stats.bipartite else cls.large_methods
             returns = ["reciprocity"] * (stats.directed and not stats.bipartite)
             embeds = ["fastrp"] * (not stats.timed and not stats.bipartite)

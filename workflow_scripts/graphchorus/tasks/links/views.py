@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from graphchorus.graph.size import is_large
 from graphchorus.graph.stats import GraphStats
-from graphchorus.methods.costs import LARGE_EDGES, Cost
+from graphchorus.methods.costs import Cost
 from graphchorus.steps.datasets import Dataset
 from graphchorus.steps.user_files import user_files
 from graphchorus.steps.views import Validation, View
@@ -94,7 +95,7 @@ class LinkHoldout:
 
 
 def _cost_of_a_split(stats: GraphStats) -> Cost:
-    if stats.edges < LARGE_EDGES:
+    if not is_large(stats):
         return Cost.for_size(stats)
     size = stats.edges * (1 + stats.timed + bool(stats.relations))
     return Cost.for_passes(stats).plus(size / 16_000, size / 2e6)
