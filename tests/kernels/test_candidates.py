@@ -11,7 +11,7 @@ def test_the_kernel_takes_the_non_neighbours_that_short_walks_reach_most():
     p = a.toarray() / graph.degrees.clip(min=1)[:, None]
     reach = np.where(a.toarray() + np.eye(60), 0, p @ p + p @ p @ p)
     found = nearest_unlinked(
-        a.indptr, a.indices, np.empty(0, bool), np.arange(60), 5, 100, 100, np.zeros(60)
+        a.indptr, a.indices, np.empty(0, bool), np.arange(60), 5, 100, 100, 1.0, np.zeros(60)
     )
     taken = np.where(found >= 0, np.take_along_axis(reach, found, axis=1), 0)
     assert_allclose(taken, -np.sort(-reach)[:, :5])

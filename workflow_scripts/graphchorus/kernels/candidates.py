@@ -15,14 +15,15 @@ def nearest_unlinked(
     cap: int,
     fanout: int,
     frontier: int,
+    power: float,
     mass: Floats,
 ) -> Ints:
     """`nodes` × `cap`: the non-neighbours with the most P² + P³, padded with −1.
 
-    P steps to a uniform neighbour. Where `side` is not empty, only the other side counts. The
-    work for a node is bounded: a step takes a row's first `fanout` entries, and the third step
-    starts from the best `frontier` nodes. Ties follow the rows' order, so shuffle them. `mass` has
-    a zero for each node, before and after.
+    P is the adjacency with each row divided by its degree to the `power`. Where `side` is not
+    empty, only the other side counts. The work for a node is bounded: a step takes a row's first
+    `fanout` entries, and the third step starts from the best `frontier` nodes. Ties follow the
+    rows' order, so shuffle them. `mass` has a zero for each node, before and after.
     """
     found, second = np.full((len(nodes), cap), -1, np.int32), np.empty(frontier, np.int32)
     most = min(fanout * (fanout + frontier), len(mass)) + 1
@@ -30,13 +31,13 @@ def nearest_unlinked(
     for k in range(len(nodes)):
         u, count = nodes[k], 0
         for arc in range(indptr[u], min(indptr[u + 1], indptr[u] + fanout)):
-            count = _spread(indptr, indices, indices[arc], 1.0, fanout, mass, reached, count)
+            count = _spread(indptr, indices, indices[arc], 1.0, power, fanout, mass, reached, count)
         mass_of_u, mass[u] = mass[u], 0
         held = _best(reached, count, mass, second, amounts)
         mass[u] = mass_of_u
         for place in range(held):
             x, amount = second[place], amounts[place]
-            count = _spread(indptr, indices, x, amount, fanout, mass, reached, count)
+            count = _spread(indptr, indices, x, amount, power, fanout, mass, reached, count)
 
         mass[u] = 0
         for arc in range(indptr[u], indptr[u + 1]):
@@ -55,6 +56,7 @@ def _spread(
     indices: Ints,
     source: int,
     amount: float,
+    power: float,
     fanout: int,
     mass: Floats,
     reached: Ints,
@@ -62,7 +64,7 @@ def _spread(
 ) -> int:
     """Share the amount among the source's neighbours, listing in `reached` those that are new."""
     start, stop = np.int64(indptr[source]), np.int64(indptr[source + 1])
-    share = amount / max(stop - start, 1)
+    share = amount / float(stop - start) ** power
     for arc in range(np.uint64(start), np.uint64(min(stop, start + fanout))):
         # Writing always and counting conditionally spares an unpredictable branch.
         v = reached[np.uint64(count)] = np.uint32(indices[arc])

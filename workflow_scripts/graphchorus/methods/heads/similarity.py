@@ -50,7 +50,7 @@ class Similarity(LinkScorer):
 
     def _rows(self, vectors: Floats, context: Context) -> Floats:
         """As they are compared. A large graph's are never all held in this form."""
-        z = vectors.astype(np.float64)
+        z: Floats = vectors.astype(np.float64)
         if self.measure != "inner_product":
             z = unit_rows(z)
         if self.measure == "centred_cosine":

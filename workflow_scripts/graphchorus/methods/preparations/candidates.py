@@ -109,12 +109,15 @@ class Candidates(Divisible):
         if large and asked is None:
             nodes = nodes[np.argsort(communities(*rows)[nodes], kind="stable")]
         nodes, pieces = nodes[shard.of(len(nodes))], PIECES if large else 1
-        limits = FANOUT, LARGE_FRONTIER if large else FRONTIER
+        walks = FANOUT, LARGE_FRONTIER if large else FRONTIER, 1.0
+        if large and graph.sides is not None:
+            # With no recommender beside them, the walks are damped like `item_walk`'s.
+            walks = FANOUT, FRONTIER, 0.5
         with ThreadPool(pieces) as pool:
             found = np.vstack(
                 pool.map(
                     lambda own: nearest_unlinked(
-                        *rows, side, own, cap, *limits, np.zeros(len(order))
+                        *rows, side, own, cap, *walks, np.zeros(len(order))
                     ),
                     np.array_split(nodes, pieces),
                 )
@@ -130,7 +133,9 @@ class Candidates(Divisible):
         rng, (asked, retrieved) = context.rng, _given(context.inputs)
         if asked is None or not retrieved:
             rng.permutation(graph.n_nodes)  # The shards have used this draw.
-        found = [{k: own[k][own["scores"] > 0] for k in ("pairs", "ranks")} for own in retrieved]
+        found: list[Arrays] = [
+            {k: own[k][own["scores"] > 0] for k in ("pairs", "ranks")} for own in retrieved
+        ]
         found += [*shards, *self._further(graph, asked, rng)]
         pairs, ranks = (np.concatenate([own[k] for own in found]) for k in ("pairs", "ranks"))
         del found
