@@ -77,7 +77,8 @@ def datasets_page():
     )
     return [
         "# Built-in datasets",
-        "`lesmis` and `planted` are embedded. The others are downloaded on first use, checked "
+        "`lesmis`, `us_flights` and `planted` are embedded. "
+        "The others are downloaded on first use, checked "
         "against their SHA-256, and read as undirected and unweighted, without self-loops or "
         "repeats, so some edge counts are below those usually quoted.",
         "`GRAPHCHORUS_MIRROR` names a folder or URL to use in place of the upstream addresses. It "

@@ -9,6 +9,7 @@ from graphchorus.io.builtin.loading import read_builtin
 # Nodes, edges, features and classes, counted from the sources without our readers.
 SIZES = {
     "lesmis": (77, 254, 0, 0),
+    "us_flights": (291, 2340, 0, 0),
     "cora": (2708, 5278, 1433, 7),
     "citeseer": (3327, 4552, 3703, 6),
     "pubmed": (19717, 44324, 500, 3),
@@ -78,9 +79,9 @@ def test_the_catalogue_gives_the_sizes_of_the_sources():
 
 
 def test_the_catalogue_marks_each_special_kind():
-    assert names_where(lambda b: not b.files) == {"lesmis", "planted"}
+    assert names_where(lambda b: not b.files) == {"lesmis", "us_flights", "planted"}
     assert names_where(lambda b: b.synthetic) == {"planted", "minesweeper"}
-    assert names_where(lambda b: b.stats.weighted) == {"lesmis"}
+    assert names_where(lambda b: b.stats.weighted) == {"lesmis", "us_flights"}
     several = {"facebook", "blogcatalog", "ppi", "disease_genes"}
     assert names_where(lambda b: b.stats.multi_label) == several
     two_mode = {"gowalla", "amazon_cds", "amazon_electronics"}

@@ -15,7 +15,7 @@ def planted():
     return read_builtin("planted")
 
 
-@pytest.mark.parametrize("name", ["lesmis", "planted"])
+@pytest.mark.parametrize("name", ["lesmis", "us_flights", "planted"])
 def test_an_embedded_graph_has_the_catalogued_stats(name):
     assert read_builtin(name).stats() == catalogue()[name].stats
 
@@ -26,6 +26,14 @@ def test_lesmis_keeps_its_names_and_weights():
     assert graph.adjacency[valjean, cosette] == 31
     assert graph.degrees.argmax() == valjean
     assert graph.weights.sum() == 820
+
+
+def test_us_flights_counts_both_directions_and_all_airports_of_a_city():
+    graph = read_builtin("us_flights")
+    ends = graph.ids.index("Atlanta GA"), graph.ids.index("Chicago IL")
+    assert graph.adjacency[ends] == 7677 + 7449 + 3256 + 3257
+    assert graph.ids[graph.degrees.argmax()] == "Atlanta GA"
+    assert graph.weights.sum(dtype=float) == 7_009_604
 
 
 def test_planted_is_always_the_same(planted):

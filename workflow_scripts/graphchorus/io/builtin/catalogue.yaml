@@ -1,4 +1,4 @@
-# The built-in datasets. Nothing but `lesmis` and `planted` ships with graphchorus: the rest is
+# The built-in datasets. Only those without `files` ship with graphchorus: the rest are
 # downloaded on demand, so cite its makers. "None stated" is not a permission to redistribute.
 
 # A file's address is its path, with the longest of these prefixes replaced.
@@ -51,6 +51,13 @@ datasets:
     licence: Distributed with NetworkX (BSD 3-Clause)
     format: lesmis
     stats: {nodes: 77, edges: 254, max_degree: 36, weighted: true}
+
+  us_flights:
+    about: Airline routes between US cities in 2008, weighted by their flights
+    credit: Bureau of Transportation Statistics, as carried by vega-datasets
+    licence: Public domain, as a work of the US government
+    format: us_flights
+    stats: {nodes: 291, edges: 2340, max_degree: 162, weighted: true}
 
   planted:
     about: A synthetic citation network with five planted topics and bag-of-words features
