@@ -10,10 +10,10 @@ from graphchorus.methods.discovery import method_modules
 
 @pytest.fixture(autouse=True)
 def launched(tmp_path, monkeypatch):
-    """The Snakemake commands that would have replaced this process."""
+    """The Snakemake commands that this process would have run."""
     commands = []
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("os.execv", lambda program, command: commands.append(command))
+    monkeypatch.setattr("graphchorus.cli.become_snakemake", commands.append)
     Path("links.csv").write_text("source,target\na,b\nb,c\nc,d\n")
     Path("people.csv").write_text("id,team\na,x\nb,y\n")
     return commands

@@ -6,6 +6,7 @@ import gc
 import io
 import os
 import re
+import runpy
 import sys
 from collections.abc import Sequence
 from importlib import metadata
@@ -46,7 +47,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         match options.command:
             case "run":
-                run(options.study, _dataset_entry(options), _study_keys(options), others)
+                entry, keys = _dataset_entry(options), _study_keys(options)
+                become_snakemake(snakemake_command(options.study, entry, keys, others))
             case "predict":
                 # Searching the libraries for garbage would take a sixth of this short command.
                 gc.set_threshold(200_000)
@@ -74,14 +76,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit(f"Error: {explain(error)}")
 
 
-def run(
+def snakemake_command(
     study: str, entry: dict[str, Any], keys: dict[str, Any], snakemake_options: Sequence[str]
-) -> None:
-    """Become Snakemake, running the default study, a config, or a config made for one graph."""
+) -> list[str]:
+    """The one that runs the default study, a config, or a config made for one graph."""
     if not any(option.startswith(("-d", "--directory")) for option in snakemake_options):
         # Snakemake would meet a full or read-only folder first, and answer with a traceback.
         save_text(locks.FOLDER / "writable", "yes")
-    command = [sys.executable, "-P", "-m", "snakemake", "-s", str(workflow_folder() / "Snakefile")]
+    command = ["snakemake", "-s", str(workflow_folder() / "Snakefile")]
     if study and not study.lower().endswith((".yaml", ".yml")):
         study = str(config_for_files({"edges": study} | entry, keys))
         print(f"The settings are in {study}: edit it, then `graphchorus run {study}`.", flush=True)
@@ -110,7 +112,18 @@ def run(
     if not on_slurm and (gpus := count_gpus()):
         # Without it, jobs that wait for a GPU would hold cores meanwhile.
         defaults.append(f"--resources=gpu={gpus}")
-    os.execv(sys.executable, [*command, *defaults, *options])
+    return [*command, *defaults, *options]
+
+
+def become_snakemake(command: list[str]) -> None:
+    """In this process, which has already imported much of what the Snakefile needs."""
+    if not sys.flags.safe_path and sys.path[0] in ("", str(Path.cwd())):
+        # A file in the working folder must not pass for a library.
+        del sys.path[0]
+    # Searching its modules for garbage while they load would take a tenth of its start.
+    gc.set_threshold(200_000)
+    sys.argv = command
+    runpy.run_module("snakemake", run_name="__main__")
 
 
 def _misplaced_study(options: Sequence[str]) -> str | None:
