@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -22,7 +23,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="jobs are forked
 OWNER = """
 import sys
 from graphchorus.workflow import fork_server
-print(fork_server.start(), flush=True)
+print(fork_server.start(["wave"]), flush=True)
 sys.stdin.read()
 """
 RUNS = []
@@ -33,6 +34,7 @@ class Probe(Step):
 
     sleep: int = 0
     fail: bool = False
+    module: str = "sys"
 
     def run(self, inputs):
         RUNS.append(self)
@@ -41,7 +43,9 @@ class Probe(Step):
         if self.fail:
             raise AssertionError("as asked")
         names = ("COLOUR", "NUMBA_NUM_THREADS", "OPENBLAS_NUM_THREADS")
-        return {self.found: {"runs": len(RUNS), **{name: os.environ.get(name) for name in names}}}
+        found = {"runs": len(RUNS), "warm": self.module in sys.modules}
+        import_module(self.module)
+        return {self.found: found | {name: os.environ.get(name) for name in names}}
 
 
 def saved(folder, step):
@@ -115,6 +119,14 @@ def test_each_job_gets_its_own_environment_and_nothing_from_the_last(warm):
         "wall_seconds",
         "peak_mb",
     }
+
+
+def test_a_module_is_warm_if_it_was_expected_or_two_jobs_imported_it(warm):
+    found = []
+    for module in ("wave", "sched", "sched", "sched"):
+        assert warm.client({"module": module}).wait() == 0
+        found.append(warm.read("probe.json")["warm"])
+    assert found == [True, False, False, True]
 
 
 def test_without_the_warm_process_a_job_runs_alone_and_only_kernels_get_its_threads(warm):

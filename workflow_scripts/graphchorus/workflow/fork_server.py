@@ -1,7 +1,7 @@
 """A process that keeps modules imported, and forks for each short job of one run.
 
-It starts empty, and imports whatever a finished job had to import. It runs no step itself, so
-every job starts from modules that were imported and never used.
+It imports what the run expects, and whatever two finished jobs had to import. It runs no step
+itself, so every job starts from modules that were imported and never used.
 """
 
 import atexit
@@ -15,6 +15,8 @@ import subprocess
 import sys
 import tempfile
 import traceback
+from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
@@ -25,9 +27,13 @@ from graphchorus.workflow.run_job import limit_threads, main
 
 LIFELINE = 0
 """Standard input: a pipe that closes when the run ends, however it ends."""
+REQUESTS = 2
+"""For a module, before it is imported. What only the report needs would delay the last job."""
+WANTED = "modules"
+"""The file of those requests, beside the socket."""
 
 
-def start() -> str:
+def start(expected: Iterable[str] = ()) -> str:
     """Start a server that lasts as long as this one, and return its socket's address."""
     # Only the user can enter the folder, and so reach the socket.
     address = str(Path(tempfile.mkdtemp(prefix="graphchorus-"), "socket"))
@@ -39,6 +45,7 @@ def start() -> str:
             Path(address).parent.rmdir()
             return address
         listener.listen(socket.SOMAXCONN)
+        expect(address, expected)
         command = [sys.executable, "-P", "-m", __name__, address, str(listener.fileno())]
         # In a group of its own, Ctrl-C leaves it to tidy up.
         server = subprocess.Popen(
@@ -48,14 +55,25 @@ def start() -> str:
     return address
 
 
+def expect(address: str, modules: Iterable[str]) -> None:
+    """Have the server import these before its next job."""
+    _request(Path(address).with_name(WANTED), [*modules] * REQUESTS)
+
+
+def _request(wanted: Path, modules: Iterable[str]) -> None:
+    with suppress(OSError), wanted.open("a") as names:
+        names.write("".join(f"{name}\n" for name in modules))
+
+
 def serve(address: Path, listener: socket.socket) -> None:
-    wanted = address.with_name("modules")
+    wanted, requests = address.with_name(WANTED), Counter[str]()
     wanted.touch()
     limit_threads("1")
     with wanted.open() as names:
+        _import(names.read().split(), requests)
         while LIFELINE not in select([LIFELINE, listener.fileno()], [], [])[0]:
             connection, _ = listener.accept()
-            _import(names.read().split())
+            _import(names.read().split(), requests)
             if os.fork() == 0:
                 listener.close()
                 _supervise(connection, wanted)
@@ -65,16 +83,21 @@ def serve(address: Path, listener: socket.socket) -> None:
                     pass
 
 
-def _import(names: list[str]) -> None:
+def _import(names: list[str], requests: Counter[str]) -> None:
+    gc.disable()
     for name in names:
-        # Libraries also register modules under names that cannot be imported.
-        with suppress(Exception):
-            import_module(name)
-    if "numba.core.registry" in names:
-        # Otherwise a job's first kernel would load all of numba's implementations.
-        sys.modules["numba.core.registry"].cpu_target.target_context.refresh()
+        requests[name] += 1
+        # A run that has ended, as on a wrong config, waits for this process.
+        if requests[name] == REQUESTS and not select([LIFELINE], [], [], 0)[0]:
+            # Libraries also register modules under names that cannot be imported.
+            with suppress(Exception):
+                module = import_module(name)
+                if name == "numba.core.registry":
+                    # Otherwise a job's first kernel would load all of numba's implementations.
+                    module.cpu_target.target_context.refresh()
     # A job's garbage collector would touch every object, and so copy every page.
     gc.freeze()
+    gc.enable()
 
 
 def _supervise(client: socket.socket, wanted: Path) -> NoReturn:
@@ -106,8 +129,7 @@ def _run(
         known = set(sys.modules)
         main(*arguments)
         status = 0
-        with suppress(OSError), wanted.open("a") as names:
-            names.write("".join(f"{name}\n" for name in list(sys.modules) if name not in known))
+        _request(wanted, [name for name in list(sys.modules) if name not in known])
     except SystemExit as stop:
         print(stop.code, file=sys.stderr)
     except BaseException:

@@ -43,6 +43,7 @@ class Run:
         print(outline(study.plan, study.jobs, pending, self._store, self._cores), flush=True)
         if not self._state.only_touches and (problem := self._shortage(pending)):
             raise InputError(problem)
+        study.launcher.expect((study.spec(job.key), job) for job in pending)
         study.save()
         # A log then shows that its job was tried in this run.
         for job in study.jobs.of(steps).values():

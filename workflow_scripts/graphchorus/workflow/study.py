@@ -49,6 +49,10 @@ class Study:
         if state.plans:
             self.sign = _sign_of_life(tidies=not state.dry_run and not state.is_module)
             os.environ[RUN] = self.sign.stem
+            name = study_values(config, state.config_files).get("name")
+            # A study that has a report may well have nothing to do.
+            if not os.path.exists(f"{state.root}/reports/{name}"):  # noqa: PTH110, for any name
+                self.launcher.warm_up()
             self._check()
         self._saved_plan = locks.FOLDER / f"{os.environ.get(RUN)}.{next(_STUDIES)}.zip"
 
