@@ -185,6 +185,19 @@ def test_only_code_that_can_change_a_result_is_in_a_digest(tmp_path, old, new, m
     assert (scanned(SOURCE).digest != scanned(SOURCE.replace(old, new)).digest) == matters
 
 
+@pytest.mark.parametrize("damage", ["", "[1]", "3"])
+def test_a_scan_is_kept_and_a_damaged_one_is_made_again(tmp_path, monkeypatch, damage):
+    monkeypatch.setattr("graphchorus.steps.source_code._records", lambda: tmp_path / "scans")
+    (path := tmp_path / "mine.py").write_text("from . import other")
+    first = scan(path, "a.mine")
+    (record,) = (tmp_path / "scans").iterdir()
+    written = record.stat().st_mtime_ns
+    assert (scan(path, "a.mine"), record.stat().st_mtime_ns) == (first, written)
+    record.write_text(damage)
+    assert scan(path, "a.mine") == first
+    assert scan(path, "b.mine").imports == ["b", "b.other"]
+
+
 def test_no_method_computes_with_the_modules_that_keys_leave_out():
     folders = [Path(keys.PACKAGE, folder) for folder in ("methods", "nn", "kernels")]
     public = [

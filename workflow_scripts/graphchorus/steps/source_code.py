@@ -8,10 +8,16 @@ those use goes with them, if it is an import or has a private name.
 import ast
 import hashlib
 import re
+import sys
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
 from typing import NamedTuple
+
+from graphchorus.common.caches import usual_cache
+from graphchorus.common.files import load_json, save_json
 
 _NAMES = re.compile(r"Name\(id='(\w+)', ctx=Load")
 
@@ -24,8 +30,27 @@ class Scan(NamedTuple):
 
 
 def scan(path: Path, module: str) -> Scan:
-    modified = path.stat().st_mtime_ns
-    tree = ast.parse(path.read_bytes())
+    """Parsing would take most of the planning, so each text's result is kept in the cache."""
+    modified, source = path.stat().st_mtime_ns, path.read_bytes()
+    package = module if path.stem == "__init__" else module.rpartition(".")[0]
+    record = _records() / hashlib.sha256(f"{module} {package} ".encode() + source).hexdigest()
+    with suppress(OSError, ValueError, TypeError):
+        digest, imports = load_json(record)
+        return Scan(digest, imports, modified)
+    found = _parsed(source, module, package)
+    with suppress(OSError):
+        save_json(record, found)
+    return Scan(*found, modified)
+
+
+@cache
+def _records() -> Path:
+    rules = sys.version.encode() + Path(__file__).read_bytes()
+    return usual_cache() / f"scans-{hashlib.sha256(rules).hexdigest()[:16]}"
+
+
+def _parsed(source: bytes, module: str, package: str) -> tuple[str, list[str]]:
+    tree = ast.parse(source)
     dropped: list[ast.AST] = []
     _prune(tree, dropped, ours=module.startswith("graphchorus."))
     kept = {statement: ast.dump(statement) for statement in tree.body}
@@ -34,9 +59,8 @@ def scan(path: Path, module: str) -> Scan:
         orphans -= set(_NAMES.findall("".join(kept.values())))
         dropped = [statement for statement in kept if _defined(statement) in orphans]
         kept = {statement: text for statement, text in kept.items() if statement not in dropped}
-    package = module if path.stem == "__init__" else module.rpartition(".")[0]
     imports = [name for statement in kept for name in _imports(statement, package)]
-    return Scan(hashlib.sha256("".join(kept.values()).encode()).hexdigest(), imports, modified)
+    return hashlib.sha256("".join(kept.values()).encode()).hexdigest(), imports
 
 
 def _blocks(node: ast.AST) -> Iterator[list[ast.stmt]]:
