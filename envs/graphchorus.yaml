@@ -25,3 +25,7 @@ dependencies:
   - threadpoolctl=3
   - tqdm=4
   - urllib3=2
+  # The extra `text`. conda-forge's builds are too old: they run code that a model's folder names.
+  - pip
+  - pip:
+      - sentence-transformers==6.3.0

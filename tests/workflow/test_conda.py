@@ -19,11 +19,13 @@ def test_conda_and_this_interpreter_never_share_a_key(folder):
 
 def test_the_conda_environment_has_every_library_that_jobs_use():
     project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
-    needed = {re.match(r"[\w-]+", line)[0] for line in project["dependencies"]}
+    required = [*project["dependencies"], *project["optional-dependencies"]["text"]]
+    needed = {re.match(r"[\w-]+", line)[0] for line in required}
     environment = yaml.safe_load((CHECKOUT / "envs/graphchorus.yaml").read_text())
     renamed = {"pytorch": "torch", "pytorch_geometric": "torch-geometric"}
     renamed["matplotlib-base"] = "matplotlib"
-    listed = {renamed.get(name := line.split("=")[0], name) for line in environment["dependencies"]}
+    *pins, last = environment["dependencies"]
+    listed = {renamed.get(name := line.split("=")[0], name) for line in [*pins, *last["pip"]]}
     # Those serve Snakemake.
     assert needed - listed == {"snakemake", "pygments"}
     assert environment["channels"] == ["conda-forge"]

@@ -74,14 +74,17 @@ def edited(planned: Mapping[str, Sequence[Any]]) -> Iterator[Path]:
 
 def use_versions_of(environment: Path) -> None:
     """Have digests stand for the libraries of a conda environment, not of this interpreter."""
-    _ENVIRONMENT[:] = yaml.safe_load(environment.read_bytes())["dependencies"]
+    listed = yaml.safe_load(environment.read_bytes())["dependencies"]
+    _ENVIRONMENT[:] = [
+        pin for own in listed for pin in (own["pip"] if isinstance(own, dict) else [own])
+    ]
     _fingerprint.cache_clear()
     code_digest.cache_clear()
 
 
 def conda_pins() -> list[str]:
     """The packages of the conda environment that the jobs run in, if they do."""
-    return list(map(str, _ENVIRONMENT))
+    return list(_ENVIRONMENT)
 
 
 def is_absent(library: str) -> bool:
