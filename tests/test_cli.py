@@ -1,9 +1,11 @@
+import sys
 from pathlib import Path
+from threading import Timer
 
 import pytest
 import yaml
 
-from graphchorus.cli import main
+from graphchorus.cli import JOB_RATE, become_snakemake, main
 from graphchorus.io.sources import OwnSource
 from graphchorus.methods.discovery import method_modules
 
@@ -60,6 +62,23 @@ def test_the_slurm_profile_is_found_by_name_and_is_not_held_to_this_machines_cor
     main(["run", "--profile", "slurm"])
     assert Path(launched[1][-1], "config.yaml").is_file()
     assert ["--cores=all" in command for command in launched] == [True, False]
+    assert [JOB_RATE in command for command in launched] == [True, False]
+
+
+def test_the_command_ends_as_snakemake_does_and_waits_for_none_of_its_timers(monkeypatch):
+    timer = Timer(600, print)
+    timer.daemon = True
+
+    def snakemake(name, run_name):
+        timer.start()
+        sys.exit(sys.argv[1])
+
+    monkeypatch.setattr("runpy.run_module", snakemake)
+    monkeypatch.setattr("gc.set_threshold", lambda count: None)
+    monkeypatch.setattr("sys.argv", [])
+    with pytest.raises(SystemExit, match="--asked"):
+        become_snakemake(["snakemake", "--asked"])
+    assert timer.finished.is_set()
 
 
 def test_a_refusal_prints_the_option_as_it_is_typed(capsys):

@@ -8,6 +8,7 @@ import os
 import re
 import runpy
 import sys
+import threading
 from collections.abc import Sequence
 from importlib import metadata
 from itertools import pairwise
@@ -27,6 +28,8 @@ from graphchorus.workflow.loading import check_config_options, config_for_files,
 from graphchorus.workflow.packaged import default_options, with_packaged_profile, workflow_folder
 
 SWITCHES = ("directed", "bipartite", "compress_weights")
+JOB_RATE = "--max-jobs-per-timespan=6000/1m"
+"""Snakemake's own rate. Each job leaves a timer that wakes the scheduler once a span."""
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -112,6 +115,8 @@ def snakemake_command(
     if not on_slurm and (gpus := count_gpus()):
         # Without it, jobs that wait for a GPU would hold cores meanwhile.
         defaults.append(f"--resources=gpu={gpus}")
+    if "SNAKEMAKE_PROFILE" not in os.environ and not {*options} & {"--profile", "--executor"}:
+        defaults.append(JOB_RATE)
     return [*command, *defaults, *options]
 
 
@@ -123,7 +128,13 @@ def become_snakemake(command: list[str]) -> None:
     # Searching its modules for garbage while they load would take a tenth of its start.
     gc.set_threshold(200_000)
     sys.argv = command
-    runpy.run_module("snakemake", run_name="__main__")
+    try:
+        runpy.run_module("snakemake", run_name="__main__")
+    finally:
+        # Python would wait for the timers of `JOB_RATE`.
+        for thread in threading.enumerate():
+            if isinstance(thread, threading.Timer):
+                thread.cancel()
 
 
 def _misplaced_study(options: Sequence[str]) -> str | None:
