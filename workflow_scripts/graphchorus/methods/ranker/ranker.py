@@ -121,6 +121,9 @@ class Ranker(LinkScorer):
             size = np.clip(linked.sum() / MOST_UNIFORM_LINKS, 1, 3) if kind == "hard" else 1
             boosting = {"learning_rate": self.learning_rate, "num_leaves": round(LEAVES * size)}
             boosting |= {"max_depth": round(5 + size), "extra_trees": kind == "uniform"}
+            if self.max_links:
+                # Sorting all the examples into bins would take as long as the trees do.
+                boosting["bin_construct_sample_cnt"] = max(self.max_links, 10_000)
             rounds = self.trees or round(size * (HARD_TREES if kind == "hard" else UNIFORM_TREES))
             data = (x, linked, offsets)
             if kind == "uniform":
