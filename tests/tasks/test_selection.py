@@ -38,9 +38,9 @@ def test_every_effort_has_a_chorus_of_all_its_methods_but_chance(effort, task, s
 
 def test_a_method_too_slow_for_the_effort_is_left_out_with_its_expected_time():
     assert not selection(SMALL).left_out
-    assert "a fit, and `effort: quick` allows" in selection(HUGE).left_out["node2vec"]
-    assert "node2vec" not in selection(HUGE).specs
-    assert "node2vec" in selection(HUGE, listed=["node2vec", "chorus"]).specs["chorus"].members
+    assert "a fit, and `effort: quick` allows" in selection(HUGE).left_out["ease"]
+    assert "ease" not in selection(HUGE).specs
+    assert "ease" in selection(HUGE, listed=["ease", "chorus"]).specs["chorus"].members
 
 
 def test_a_two_mode_graph_gets_the_recommenders():
@@ -130,3 +130,24 @@ def test_the_classifiers_follow_the_features_and_an_extra_runs_only_where_it_is_
     larger = selection(replace(wordy, nodes=120_000, edges=200_000), "thorough", "nodes")
     assert "seldom adds" in larger.left_out["cca_ssg"]
     assert "grand" in larger.specs["chorus"].members
+
+
+@pytest.mark.parametrize(
+    ("graph", "effort", "own", "max_links", "backtests"),
+    [
+        ("yeast", "quick", {}, 10_000, 1),
+        ("yeast", "quick", {"max_links": 50_000}, 50_000, 1),
+        ("yeast", "standard", {}, None, 3),
+        ("usair", "quick", {}, None, 3),
+        ("pubmed", "quick", {}, None, 1),
+        ("amazon_electronics", "quick", {}, None, 3),
+    ],
+)
+def test_quick_effort_spares_folds_and_backtests_only_where_a_plain_graph_has_links_enough(
+    graph, effort, own, max_links, backtests
+):
+    study = {"effort": effort, "datasets": {"a": {"builtin": graph}}, "methods": {"chorus": own}}
+    plan = Plan(study)
+    links, dataset = plan.experiments[0], plan.datasets["a"]
+    assert links.contenders(dataset)["chorus"].method.max_links == max_links
+    assert len(links.ranking(dataset).backtests) == backtests

@@ -64,7 +64,7 @@ def test_a_directed_graph_gets_its_control_and_says_who_ignored_direction():
     one_way = random_graph(60, 300, directed=True).edges
     summary = run(files(np.vstack([one_way, one_way[:280, ::-1]]), directed=True))
     assert "| reciprocity (control)" in summary
-    assert "Direction was ignored by resource_allocation, spectral, node2vec." in summary
+    assert "Direction was ignored by resource_allocation, spectral." in summary
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Comparing link methods: split, draw pairs, fit and score in each view, evaluate, and choose."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import ClassVar
 
@@ -11,6 +12,7 @@ from graphchorus.evaluation.top_lists import LISTED
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import LinkScorer
 from graphchorus.methods.costs import Cost
+from graphchorus.methods.ensembles.link_chorus import LinkChorus
 from graphchorus.methods.registry import CORE_MEMBERS, MethodSpec
 from graphchorus.methods.top_targets import ALL_PAIRS
 from graphchorus.steps.datasets import Dataset
@@ -34,6 +36,8 @@ LISTS = ("candidates", "targets", "repeats")
 """The kinds of pairs on which a combiner aims at the top of the list."""
 PAIRS_ONE_BY_ONE, FEWEST_SOURCES = 10**7, 100
 """Where a method scores no whole tables, a sample of the sources keeps their pairs near this."""
+QUICK_EDGES, QUICK_LINKS = range(5000, 20_000), 10_000
+"""On such graphs, half of a chorus's usual links halve its folds, and so its time."""
 
 
 class LinkComparison(Task[LinkSplit]):
@@ -51,8 +55,8 @@ class LinkComparison(Task[LinkSplit]):
         *("auc", "ap", "mrr", "hits@10", "auc_degree_matched"),
     )
     methods = DefaultMethods(
-        ("random", "preferential_attachment", *CORE_MEMBERS[LinkScorer], "node2vec"),
-        ("common_neighbours", "adamic_adar", "katz", "deepwalk", "line", "gcn_stack"),
+        ("random", "preferential_attachment", *CORE_MEMBERS[LinkScorer]),
+        ("node2vec", "common_neighbours", "adamic_adar", "katz", "deepwalk", "line", "gcn_stack"),
         ("concat", "smoothed_concat", "pagerank", "seal", "adnsl"),
         essential=("resource_allocation", "spectral"),
     )
@@ -114,7 +118,15 @@ class LinkComparison(Task[LinkSplit]):
 
     def specs(self, dataset: Dataset) -> dict[str, MethodSpec]:
         adapted = self.typing(dataset).adapted
-        return {name: adapted(spec) for name, spec in super().specs(dataset).items()}
+        specs = {name: adapted(spec) for name, spec in super().specs(dataset).items()}
+        if self._is_quick_and_plain(dataset) and dataset.stats.edges in QUICK_EDGES:
+            return {name: _with_fewer_links(spec) for name, spec in specs.items()}
+        return specs
+
+    def _is_quick_and_plain(self, dataset: Dataset) -> bool:
+        stats = dataset.stats
+        special = stats.bipartite or stats.timed or stats.relations
+        return self.selector.effort == "quick" and not special
 
     def training_stats(self, dataset: Dataset) -> GraphStats:
         return self.timing(dataset).dataset.stats
@@ -332,3 +344,9 @@ class LinkComparison(Task[LinkSplit]):
     @cached_property
     def _holdouts(self) -> dict[tuple[Dataset, int, LinkSplit], LinkHoldout]:
         return {}
+
+
+def _with_fewer_links(spec: MethodSpec) -> MethodSpec:
+    if not isinstance(spec.method, LinkChorus) or spec.method.max_links:
+        return spec
+    return replace(spec, method=spec.method.model_copy(update={"max_links": QUICK_LINKS}))
