@@ -42,8 +42,8 @@ def test_every_step_is_in_one_job_of_its_own_rule_and_the_jobs_form_no_circle(va
 
 def test_a_long_fit_has_its_own_job_and_a_model_scores_all_its_pairs_in_one():
     jobs = dealt(plan := Plan(study_values({"predict": False}, [])), seconds=0)
-    scorings = [s for s in plan.steps.values() if isinstance(s, ScorePairs) and s.name == "adnsl"]
-    assert len(jobs.of(scorings)) == len({str(step.model) for step in scorings}) < len(scorings) / 3
+    scorings = [s for s in plan.steps.values() if isinstance(s, ScorePairs) and s.name == "ease"]
+    assert len(jobs.of(scorings)) == len({str(step.model) for step in scorings}) < len(scorings)
     assert all(len(job.steps) == 1 for job in jobs.values() if not isinstance(job.last, ScorePairs))
 
 

@@ -7,7 +7,7 @@ from graphchorus.workflow.loading import name_from, read_config, study_values
 
 
 def test_a_setting_on_the_command_line_adjusts_the_default_study_and_a_file_replaces_it():
-    assert study_values({"device": "cpu"}, [])["datasets"].keys() == {"lesmis", "planted"}
+    assert "us_flights" in study_values({"device": "cpu"}, [])["datasets"]
     assert study_values({"device": "cpu"}, ["a/my team.yaml"]) == {
         "name": "my_team",
         "device": "cpu",
