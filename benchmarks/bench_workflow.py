@@ -1,66 +1,105 @@
-"""What the workflow itself costs: starting jobs, planning, and finding nothing to do."""
+"""The wait for a first answer on a small graph, and what the workflow itself costs.
 
-import re
+Run it on two idle cores, as `python -m benchmarks.bench_workflow [measurement ...]`.
+"""
+
+import os
 import resource
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import yaml
 
-from graphchorus.common.files import load_json
+from benchmarks.synthetic import write_graph
 from graphchorus.workflow.loading import study_values
 
-MOST_FOR_NOTHING, MOST_FOR_PLANNING, MANY_SEEDS = 5, 10, 12
+MANY_SEEDS = 12
+RUN = ("-m", "graphchorus", "run")
+FIT = """
+import time
+import graphchorus as gc
+
+graph = gc.read_graph("../edges.csv")
+for _ in range(2):
+    cpu, wall = time.process_time(), time.perf_counter()
+    gc.fit(graph, task="links", effort="quick")
+    print(time.process_time() - cpu, time.perf_counter() - wall)
+"""
 
 
-def timed(folder, *arguments):
-    """The CPU and wall seconds of `graphchorus run`, and what it printed."""
+class Time(NamedTuple):
+    what: str
+    cpu: float
+    wall: float
+    target: float | None = None
+    """For the wall seconds."""
+
+
+def timed(folder, *arguments, **environment):
+    """The CPU seconds of a Python process and its children, the wall seconds, and its output."""
+    folder.mkdir(exist_ok=True)
     before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-    command = [sys.executable, "-m", "graphchorus", "run", *arguments]
-    done = subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True)
+    output = subprocess.check_output(
+        [sys.executable, *arguments], cwd=folder, env=os.environ | environment, text=True
+    )
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    return cpu, time.perf_counter() - started, done.stdout + done.stderr
+    return cpu, time.perf_counter() - started, output
 
 
-def report_default_study(folder):
-    cpu, wall, _ = timed(folder)
-    jobs = len([*folder.glob("results/*/*/job.log")])
-    steps = [load_json(path)["seconds"] for path in folder.glob("results/*/*/usage.json")]
-    print(f"The default study: {jobs} jobs of {len(steps)} steps, {cpu:.0f} CPU s, {wall:.0f} s")
-    print(
-        f"  Snakemake, start-up and the warm process: {1 - sum(steps) / cpu:.0%} of that CPU time"
-    )
+def study(folder, *arguments, **environment):
+    return timed(folder, *RUN, *arguments, "--cores=2", **environment)[:2]
 
 
-def time_doing_nothing(folder):
-    cpu, wall, _ = min(timed(folder) for _ in range(3))
-    print(f"The same again, with nothing to do: {cpu:.1f} CPU s, {wall:.1f} s")
-    return cpu
+def edge_file(root):
+    """The first run fills an empty cache with the kernels that the second finds."""
+    cache = {"XDG_CACHE_HOME": str(root / "cache"), "NUMBA_CACHE_DIR": str(root / "cache")}
+    yield Time("The first-ever `run edges.csv`", *study(root / "first", "../edges.csv", **cache))
+    yield Time("`run edges.csv`", *study(root / "second", "../edges.csv", **cache), 10)
 
 
-def time_planning(folder):
-    study = study_values({}, [])
-    for experiment in study["experiments"].values():
+def fit(root):
+    timed(root / "fit", "-c", FIT.replace("range(2)", "range(1)"))  # Compiles the kernels.
+    first, second = (map(float, x.split()) for x in timed(root / "fit", "-c", FIT)[2].splitlines())
+    yield Time("The first `fit` of a process, which loads the libraries", *first)
+    yield Time("`fit` at quick effort", *second, 3)
+
+
+def default_study(root):
+    study(root / "compiling")
+    seconds, jobs = study(root / "default"), [*root.glob("default/results/*/*/job.log")]
+    yield Time(f"The default study, of {len(jobs)} jobs", *seconds, 45)
+    again = min(study(root / "default") for _ in range(3))
+    yield Time("The same again, with nothing to do", *again, 5)
+
+
+def planning(root):
+    values = study_values({}, [])
+    for experiment in values["experiments"].values():
         experiment["seeds"] = MANY_SEEDS
-    (folder / "many.yaml").write_text(yaml.safe_dump(study))
-    cpu, wall, output = timed(folder, "many.yaml", "--dry-run", "--quiet", "rules")
-    jobs = re.search(r"^total +(\d+)$", output, re.M)[1]
-    print(f"A dry run with {MANY_SEEDS} seeds, {jobs} jobs: {cpu:.1f} CPU s, {wall:.1f} s")
-    return cpu
+    (root / "many.yaml").write_text(yaml.safe_dump(values))
+    seconds = study(root / "planning", "../many.yaml", "--dry-run", "--quiet", "rules")
+    yield Time(f"A dry run of it with {MANY_SEEDS} seeds", *seconds, 10)
 
 
 def main():
-    with tempfile.TemporaryDirectory() as run, tempfile.TemporaryDirectory() as empty:
-        report_default_study(Path(run))
-        nothing, planning = time_doing_nothing(Path(run)), time_planning(Path(empty))
-    if nothing > MOST_FOR_NOTHING:
-        sys.exit(f"Missed: finding nothing to do takes more than {MOST_FOR_NOTHING} s.")
-    if planning > MOST_FOR_PLANNING:
-        sys.exit(f"Missed: planning {MANY_SEEDS} seeds takes more than {MOST_FOR_PLANNING} s.")
+    known = {each.__name__: each for each in (edge_file, fit, default_study, planning)}
+    missed = []
+    # An installed package has its bytecode.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    with tempfile.TemporaryDirectory() as name:
+        write_graph("plain", 10_000, Path(name))
+        for measurement in sys.argv[1:] or known:
+            for what, cpu, wall, target in known[measurement](Path(name)):
+                aim = f" (target: {target} s)" if target else ""
+                print(f"{what}: {wall:.1f} s{aim}, {cpu:.1f} CPU s", flush=True)
+                missed += [what] * (wall > (target or wall))
+    if missed:
+        sys.exit(f"Missed: {'; '.join(missed)}")
 
 
 if __name__ == "__main__":
