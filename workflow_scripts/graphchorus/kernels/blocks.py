@@ -89,22 +89,38 @@ def prefetch(typing: Any, table: Any, row: Any, column: Any) -> Any:
     """Start fetching the cache line of `table[row, column]`, without waiting for it."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        line = builder.bitcast(address(context, builder, args, 1), cgutils.voidptr_t)
-        for_reading, into_every_cache, as_data = INT(0), INT(3), INT(1)
-        hints = [for_reading, into_every_cache, as_data]
-        _call(builder, "llvm.prefetch.p0", ir.VoidType(), [line, *hints])
+        _emit_prefetch(builder, address(context, builder, args, 1))
 
     return types.void(TABLE, types.intp, types.intp), emit
 
 
 @intrinsic
-def repeated(typing: Any, value: Any) -> Any:
-    """A block that holds `value` throughout."""
+def prefetch_item(typing: Any, array: Any, index: Any) -> Any:
+    """The same for `array[index]`, in a contiguous array of any type."""
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return emit_repeated(builder, args[0], BLOCK)
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        first = context.make_array(array)(context, builder, args[0]).data
+        _emit_prefetch(builder, builder.gep(first, [args[1]]))
 
-    return BLOCK_TYPE(types.float32), emit
+    return types.void(array, types.intp), emit
+
+
+def repeater(kind: Vector) -> Any:
+    """The intrinsic that fills a vector of this kind."""
+
+    @intrinsic
+    def repeated(typing: Any, value: Any) -> Any:
+        """A vector that holds `value` throughout."""
+
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            return emit_repeated(builder, args[0], kind.lanes)
+
+        return kind(types.float32), emit
+
+    return repeated
+
+
+repeated = repeater(BLOCK_TYPE)
 
 
 @intrinsic
@@ -114,7 +130,7 @@ def multiply_add(typing: Any, a: Any, b: Any, c: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return emit_multiply_add(builder, *args)
 
-    return BLOCK_TYPE(BLOCK_TYPE, BLOCK_TYPE, BLOCK_TYPE), emit
+    return a(a, a, a), emit
 
 
 @intrinsic
@@ -130,7 +146,7 @@ def total(typing: Any, block: Any) -> Any:
             )
         return builder.extract_element(sums, INT(0))
 
-    return types.float32(BLOCK_TYPE), emit
+    return types.float32(block), emit
 
 
 @intrinsic
@@ -166,6 +182,13 @@ def emit_repeated(builder: Any, value: Any, lanes: int) -> Any:
 def emit_multiply_add(builder: Any, *vectors: Any) -> Any:
     kind = vectors[0].type
     return _call(builder, f"llvm.fmuladd.v{kind.count}f32", kind, vectors)
+
+
+def _emit_prefetch(builder: Any, pointer: Any) -> None:
+    line = builder.bitcast(pointer, cgutils.voidptr_t)
+    for_reading, into_every_cache, as_data = INT(0), INT(3), INT(1)
+    hints = [for_reading, into_every_cache, as_data]
+    _call(builder, "llvm.prefetch.p0", ir.VoidType(), [line, *hints])
 
 
 def _floats(lanes: int) -> Any:

@@ -1,27 +1,31 @@
 """An embedding by random projection, for graphs that are too large for any other."""
 
+from collections.abc import Sequence
 from functools import partial
-from itertools import product
 
 import numpy as np
 from pydantic import Field
 
 from graphchorus.common.arrays import Floats
+from graphchorus.common.seeding import generator
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Context, Embedder
 from graphchorus.methods.costs import Cost, table_mb
 
-PIECES, ROWS_AT_ONCE = 8, 8192
-SIGNS = np.array(list(product((1, -1, 0, 0), repeat=4)), np.float32)
-"""Four entries of R for each random byte."""
+BLOCK_COLUMNS = 32
+"""The `WIDTH` of the averaging kernel, which planning must not import."""
+PIECES = 8
+"""The nodes are cut into this many runs, for threads."""
 
 
 class Fastrp(Embedder):
     """FastRP (Chen et al., 2019): Σₖ αₖ unit(Aᵏ D^β R), in a few passes over the edges.
 
     A is a step of a random walk, D holds the degrees, and R is random: ±1 in half of its
-    entries, and else 0. `unit` scales each row to length 1. Direction is ignored.
+    entries, and else 0. `unit` scales each row to length 1. Unlike the paper's, it gives each
+    block of 32 columns an equal share of that length, so blocks are computed apart. Direction is
+    ignored.
     """
 
     uses = frozenset({"weights"})
@@ -33,30 +37,46 @@ class Fastrp(Embedder):
     degree_power: float = Field(0.0, ge=-2, le=2)
     """β. Below 0, hubs count for less."""
 
+    @property
+    def n_blocks(self) -> int:
+        return -(-self.dimensions // BLOCK_COLUMNS)
+
     def cost(self, stats: GraphStats) -> Cost:
-        cells = (stats.nodes + stats.edges) * self.dimensions * len(self.step_weights)
-        own = Cost.for_size(stats).plus(3 * table_mb(stats.nodes, self.dimensions), cells / 2e9)
+        columns = self.n_blocks * BLOCK_COLUMNS
+        cells = (stats.nodes + stats.edges) * columns * len(self.step_weights)
+        mb = table_mb(stats.nodes, columns + 2 * BLOCK_COLUMNS)
+        own = Cost.for_size(stats).plus(mb, cells / 2e9)
         return own._replace(threads=PIECES if own.seconds > 10 else 1)
 
     def embed(self, graph: Graph, context: Context) -> Floats:
-        from graphchorus.kernels.averaging import average_neighbours
-        from graphchorus.kernels.blocks import zero_table
+        return self.embed_blocks(graph, int(context.rng.integers(2**63)), range(self.n_blocks))
+
+    def embed_blocks(self, graph: Graph, seed: int, blocks: Sequence[int]) -> Floats:
+        """The columns of these blocks, whose numbers ascend.
+
+        A block depends on the graph, the seed and its number alone. So `np.hstack` joins the
+        results of separate calls into the bytes of one.
+        """
+        from graphchorus.kernels.averaging import average_neighbours, fill_with_signs
+        from graphchorus.kernels.blocks import aligned_zeros
         from graphchorus.kernels.thread_pool import ThreadPool
 
         a, n = graph.adjacency, graph.n_nodes
-        table, means, sums = (zero_table(n, self.dimensions) for _ in range(3))
-        for start in range(0, n, ROWS_AT_ONCE):
-            rows = table[start : start + ROWS_AT_ONCE]
-            draws = np.frombuffer(context.rng.bytes(rows.size // 4), np.uint8)
-            SIGNS.take(draws, 0, rows.reshape(-1, 4), "clip")
-            rows[:, self.dimensions :] = 0
-        if self.degree_power:
-            table *= (graph.degrees.clip(min=1)[:, None] ** self.degree_power).astype(np.float32)
-        arcs = a.indptr.astype(np.int32, copy=False), a.indices.astype(np.int32, copy=False), a.data
-        bounds = np.append(np.searchsorted(a.indptr, np.arange(PIECES) * a.nnz // PIECES), n)
+        indptr, indices = (array.astype(np.int32, copy=False) for array in (a.indptr, a.indices))
+        arcs = indptr, indices, a.data, a.sum(axis=1)
+        bounds = np.append(np.searchsorted(indptr, np.arange(PIECES) * a.nnz // PIECES), n)
+        scales = (graph.degrees.clip(min=1) ** self.degree_power).astype(np.float32)
+        shares = np.multiply(self.step_weights, np.sqrt(BLOCK_COLUMNS / self.dimensions))
+        table, means = (aligned_zeros((n, BLOCK_COLUMNS), np.float32) for _ in range(2))
+        sums = aligned_zeros((n, len(blocks) * BLOCK_COLUMNS), np.float32)
         with ThreadPool(PIECES) as pool:
-            for share in map(float, self.step_weights):
-                step = partial(average_neighbours, *arcs, table, means, sums, share)
-                pool.map(step, bounds[:-1], bounds[1:])
-                table, means = means, table
-        return sums[:, : self.dimensions]
+            for k, block in enumerate(blocks):
+                bits = generator(seed, f"block {block}").integers(2**32, None, (n, 2), np.uint32)
+                fill_with_signs(table, bits, scales)
+                for share in shares:
+                    tables = table, means, sums, k * BLOCK_COLUMNS
+                    step = partial(average_neighbours, *arcs, *tables, share)
+                    pool.map(step, bounds[:-1], bounds[1:])
+                    table, means = means, table
+        surplus = max((blocks[-1] + 1) * BLOCK_COLUMNS - self.dimensions, 0)
+        return sums[:, : sums.shape[1] - surplus]
