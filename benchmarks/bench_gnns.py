@@ -1,8 +1,10 @@
 """Our GNNs against stock PyTorch Geometric scripts, side by side on one thread.
 
-Run as `python -m benchmarks.bench_gnns`. Both sides have the same settings, train for the
-same epochs, validate after each, and keep the epoch with the least validation loss. Imports are
-not timed. Our time includes preparing the features and the adjacency; theirs starts from tensors.
+Run as `python -m benchmarks.bench_gnns [cora] [tolokers]`. Both sides have the same settings, train
+for the same epochs, validate after each, and keep the epoch with the least validation loss. Imports
+are not timed. Our time includes preparing the features and the adjacency; theirs starts from
+tensors. Beside Tolokers' ten dense features, ours also reads each node's neighbours, as it always
+does beside so few.
 """
 
 import sys
@@ -11,22 +13,33 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from scipy import sparse
+from sklearn.metrics import roc_auc_score
 from torch import nn
 from torch.nn.functional import cross_entropy, dropout, elu
-from torch_geometric.data import Data
 from torch_geometric.nn import APPNP, GATConv, GCNConv
-from torch_geometric.transforms import NormalizeFeatures
 
 import graphchorus
+from graphchorus.graph.features import prepare_features
 from graphchorus.methods.base import Classifier
 from graphchorus.methods.registry import Registry
 from graphchorus.steps.fits import Fits
 from graphchorus.tasks.nodes.splits import PublicNodes
 
-SEEDS = range(3)
-EPOCHS = 120
-LARGEST_GAP = 0.015
-"""Between the two sides' mean validation accuracies."""
+LARGEST_LOSS = 0.015
+"""Of our mean validation quality, from PyG's."""
+
+
+class Trial(NamedTuple):
+    seeds: int
+    epochs: int
+    least_speed_up: dict[str, float]
+
+
+TRIALS = {
+    "cora": Trial(3, 120, {"gcn": 10, "appnp": 6, "gat": 3}),
+    "tolokers": Trial(1, 30, {"gcn": 3, "appnp": 3, "gat": 3}),
+}
 
 
 class StockGCN(nn.Module):
@@ -78,16 +91,22 @@ STOCK = {"gcn": StockGCN, "appnp": StockAPPNP, "gat": StockGAT}
 # PyG's APPNP compounds edge dropout from round to round, unlike ours, so neither side uses it.
 SETTINGS = {"gcn": {"width": 16}, "appnp": {"edge_dropout": 0}}
 AS_IN_THE_SCRIPT = {"row_norm": "l1", "weight_decay": 5e-4}
-LEAST_SPEED_UP = {"gcn": 10, "appnp": 6, "gat": 3}
 
 
 class Result(NamedTuple):
     seconds: float
-    accuracy: float
+    quality: float
+
+
+def quality(scores, classes):
+    """Accuracy, or AUC for two classes, where accuracy may stay at the base rate."""
+    if scores.shape[1] == 2:
+        return roc_auc_score(classes, scores[:, 1])
+    return np.mean(scores.argmax(axis=1) == classes)
 
 
 def run_stock(name, graph, labels, seed, epochs):
-    data = NormalizeFeatures()(Data(x=torch.tensor(graph.features.toarray())))
+    x = torch.tensor(sparse.csr_array(prepare_features(graph, "l1").matrix).toarray())
     edge_index = torch.tensor(np.array(graph.adjacency.tocoo().coords), dtype=torch.int64)
     (train, y_train), (valid, y_valid) = (
         (torch.tensor(part.nodes), torch.tensor(part.classes))
@@ -96,19 +115,19 @@ def run_stock(name, graph, labels, seed, epochs):
 
     started = time.process_time()
     torch.manual_seed(seed)
-    model = STOCK[name](data.num_features, labels.n_classes)
+    model = STOCK[name](x.shape[1], labels.n_classes)
     optimiser, history = model.optimiser(), []
     for _ in range(epochs):
         model.train()
         optimiser.zero_grad()
-        cross_entropy(model(data.x, edge_index)[train], y_train).backward()
+        cross_entropy(model(x, edge_index)[train], y_train).backward()
         optimiser.step()
         model.eval()
         with torch.no_grad():
-            logits = model(data.x, edge_index)[valid]
-        right = logits.argmax(dim=1) == y_valid
-        history.append((cross_entropy(logits, y_valid).item(), right.float().mean().item()))
-    return Result(time.process_time() - started, min(history)[1])
+            logits = model(x, edge_index)[valid]
+        history.append((cross_entropy(logits, y_valid).item(), logits))
+    seconds, (_, logits) = time.process_time() - started, min(history, key=lambda kept: kept[0])
+    return Result(seconds, quality(logits.softmax(dim=1).numpy(), labels.valid.classes))
 
 
 def run_ours(name, graph, labels, seed, epochs):
@@ -116,39 +135,42 @@ def run_ours(name, graph, labels, seed, epochs):
     spec = Registry().spec(method | AS_IN_THE_SCRIPT, Classifier, "method")
     started = time.process_time()
     scores = Fits(graph, seed, labels).run(spec)["scores"]
-    right = scores[labels.valid.nodes].argmax(axis=1) == labels.valid.classes
-    return Result(time.process_time() - started, right.mean())
+    seconds = time.process_time() - started
+    return Result(seconds, quality(scores[labels.valid.nodes], labels.valid.classes))
 
 
-def compare(name, graph, labels):
+def compare(name, graph, labels, trial):
     """Our mean result and PyG's. The two take turns, so that they share any load."""
     sides = run_ours, run_stock
     for run in sides:
         run(name, graph, labels, seed=0, epochs=1)  # Finish the imports.
-    results = [[run(name, graph, labels, seed, EPOCHS) for run in sides] for seed in SEEDS]
+    seeds = range(trial.seeds)
+    results = [[run(name, graph, labels, seed, trial.epochs) for run in sides] for seed in seeds]
     return [Result(*means) for means in np.mean(results, axis=0)]
 
 
-def missed_targets(name, ours, stock):
-    if (speed_up := stock.seconds / ours.seconds) < LEAST_SPEED_UP[name]:
-        yield f"{name} is {speed_up:.1f}× as fast as PyG; the target is {LEAST_SPEED_UP[name]}×."
-    if abs(gap := ours.accuracy - stock.accuracy) > LARGEST_GAP:
-        yield f"{name}'s accuracy is {gap:+.3f} from PyG's; the limit is {LARGEST_GAP}."
+def missed_targets(name, ours, stock, target):
+    if (speed_up := stock.seconds / ours.seconds) < target:
+        yield f"{name} is {speed_up:.1f}× as fast as PyG; the target is {target}×."
+    if (loss := stock.quality - ours.quality) > LARGEST_LOSS:
+        yield f"{name}'s quality is {loss:.3f} below PyG's; the limit is {LARGEST_LOSS}."
 
 
 def main():
     torch.set_num_threads(1)
-    graph = graphchorus.read_graph(builtin="cora")
-    labels, _, _ = PublicNodes().split(graph, graph.labels, 0)
-    title = f"Cora, {EPOCHS} epochs, {len(SEEDS)} seeds"
-    print(f"| {title} | CPU seconds | PyG's | Speed | Validation accuracy | PyG's |")
-    print("|---|--:|--:|--:|--:|--:|")
+    print("| Graph | | CPU seconds | PyG's | Speed | Validation accuracy or AUC | PyG's |")
+    print("|---|---|--:|--:|--:|--:|--:|")
     missed = []
-    for name in STOCK:
-        ours, stock = compare(name, graph, labels)
-        times = f"{ours.seconds:.2f} | {stock.seconds:.2f} | {stock.seconds / ours.seconds:.1f}×"
-        print(f"| {name} | {times} | {ours.accuracy:.3f} | {stock.accuracy:.3f} |", flush=True)
-        missed += missed_targets(name, ours, stock)
+    for dataset in sys.argv[1:] or TRIALS:
+        graph, trial = graphchorus.read_graph(builtin=dataset), TRIALS[dataset]
+        labels, _, _ = PublicNodes().split(graph, graph.labels, 0)
+        for name, target in trial.least_speed_up.items():
+            ours, stock = compare(name, graph, labels, trial)
+            speed = stock.seconds / ours.seconds
+            times = f"{ours.seconds:.2f} | {stock.seconds:.2f} | {speed:.1f}×"
+            qualities = f"{ours.quality:.3f} | {stock.quality:.3f}"
+            print(f"| {dataset} | {name} | {times} | {qualities} |", flush=True)
+            missed += [f"{dataset}: {miss}" for miss in missed_targets(name, ours, stock, target)]
     if missed:
         sys.exit("\n".join(missed))
 

@@ -19,17 +19,36 @@ EDGE_INDEX = torch.tensor(np.array(ARCS.coords), dtype=torch.int64)
 EDGE_WEIGHT = torch.tensor(ARCS.data / np.median(GRAPH.weights), dtype=torch.float32)
 
 
+@pytest.fixture(params=["torch", "kernels"])
+def _either_way(request, monkeypatch):
+    if request.param == "kernels":
+        monkeypatch.setattr("graphchorus.nn.sparse.LEAST_FOR_KERNELS", 0)
+
+
+either_way = pytest.mark.usefixtures("_either_way")
+
+
 def test_the_graph_has_an_isolated_node():
     assert GRAPH.degrees.min() == 0
 
 
+@either_way
 @pytest.mark.parametrize("density", [0, 0.05, 0.5])
-def test_a_sparse_product_is_the_dense_one(x, density):
+@pytest.mark.parametrize("width", [1, 8, 13])
+def test_a_sparse_product_is_the_dense_one(width, density):
+    x = torch.randn(30, width, requires_grad=True)
     pattern = sparse.random_array((12, len(x)), density=density, format="csr", rng=0)
     values = torch.randn(pattern.nnz, requires_grad=True)
     places = tuple(torch.tensor(ends).long() for ends in pattern.tocoo().coords)
     dense = torch.zeros(pattern.shape).index_put(places, values)
     assert_same_function(to_torch(pattern).with_values(values) @ x, dense @ x, [values, x])
+
+
+@either_way
+def test_a_sparse_product_in_float64_keeps_its_precision():
+    pattern = sparse.random_array((12, 30), density=0.5, format="csr", rng=0)
+    x, s = torch.randn(30, 3).double(), to_torch(pattern).with_values(torch.tensor(pattern.data))
+    np.testing.assert_allclose(s @ x, pattern @ x.numpy(), rtol=1e-12)
 
 
 def test_graph_convolution_is_pygs(x):
@@ -40,6 +59,7 @@ def test_graph_convolution_is_pygs(x):
     assert_same_function(ours(x, ADJACENCY), theirs, [x, *ours.parameters()])
 
 
+@either_way
 @pytest.mark.parametrize("heads", [1, 4])
 def test_graph_attention_is_pygs(x, heads):
     ours = GraphAttention(5, 3, heads, dropout=0)
@@ -54,13 +74,24 @@ def test_graph_attention_is_pygs(x, heads):
     assert_same_function(ours(x, ADJACENCY), theirs, [x, *ours.parameters()])
 
 
+@either_way
 def test_attention_stays_finite_on_huge_inputs(x):
     assert GraphAttention(5, 3, 2, dropout=0)(1e6 * x, ADJACENCY).isfinite().all()
 
 
+@either_way
 def test_personalised_pagerank_is_pygs_appnp(x):
     ours = PersonalisedPageRank(steps=10, teleport=0.1, edge_dropout=0)(x, ADJACENCY)
     assert_same_function(ours, pyg.APPNP(10, 0.1)(x, EDGE_INDEX, EDGE_WEIGHT), [x])
+
+
+def test_attention_drops_the_same_entries_either_way(x, monkeypatch):
+    layer, outputs = GraphAttention(5, 3, 4, dropout=0.5), []
+    for least in (np.inf, 0):
+        monkeypatch.setattr("graphchorus.nn.sparse.LEAST_FOR_KERNELS", least)
+        torch.manual_seed(0)
+        outputs.append(layer(x, ADJACENCY))
+    assert_same_function(*outputs, [x, *layer.parameters()])
 
 
 def test_sgc_is_pygs(x):

@@ -5,12 +5,18 @@ from typing import Any, Self, TypeAlias
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from scipy import sparse
 from torch import Tensor
-from torch.nn.functional import embedding, embedding_bag
+from torch.nn.functional import embedding, embedding_bag, pad
 
 from graphchorus.common.arrays import Floats, Ints
 from graphchorus.graph.features import MANY_COLUMNS
+
+LEAST_FOR_KERNELS = 200_000
+"""The entries from which our kernels save a CPU more time than importing numba takes."""
+WIDEST_FOR_KERNELS = 16
+"""A dense matrix with more columns is multiplied as quickly by torch."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,10 +58,23 @@ class SparseMatrix:
         """Other values in the same places. Gradients reach them."""
         return replace(self, values=values)
 
+    @property
+    def suits_kernels(self) -> bool:
+        values = self.values
+        return values.is_cpu and values.dtype == torch.float32 and len(values) >= LEAST_FOR_KERNELS
+
+    @property
+    def pattern(self) -> tuple[Ints, Ints]:
+        """The row starts and the columns, as kernels take them."""
+        starts, columns = (to_numpy(each.int()) for each in (self.row_starts, self.columns))
+        return starts.view(np.uint32), columns.view(np.uint32)
+
     def __matmul__(self, dense: Tensor) -> Tensor:
         if self.used is not None:
             dense = embedding(self.used, dense, sparse=True)
-        product: Tensor = _Product.apply(self, self.values, dense)  # type: ignore[no-untyped-call]
+        narrow = self.suits_kernels and dense.shape[1] <= WIDEST_FOR_KERNELS
+        function = _NarrowProduct if narrow else _Product
+        product: Tensor = function.apply(self, self.values, dense)  # type: ignore[no-untyped-call]
         return product
 
 
@@ -98,6 +117,47 @@ class _Product(torch.autograd.Function):
             transposed = values.index_select(0, s.by_column)
             dh = _multiply(s.column_starts, s.rows_by_column, transposed, dy)
         return None, dvalues, dh
+
+
+class _NarrowProduct(torch.autograd.Function):
+    """`_Product` by our kernels, which neither transpose S nor copy rows for each entry."""
+
+    @staticmethod
+    def forward(ctx: Any, s: SparseMatrix, values: Tensor, h: Tensor) -> Tensor:
+        from graphchorus.kernels.sparse_products import multiply
+
+        ctx.s = s
+        ctx.save_for_backward(values, h if values.requires_grad else None)
+        table = _padded(h)
+        y = torch.zeros(len(s.row_starts) - 1, table.shape[1])
+        multiply(*s.pattern, to_numpy(values), table, y.numpy())
+        return y[:, : h.shape[1]].contiguous()
+
+    @staticmethod
+    def backward(ctx: Any, dy: Tensor) -> tuple[None, Tensor | None, Tensor | None]:
+        from graphchorus.kernels.sparse_products import inner_products, multiply_transposed
+
+        s, (values, h), table = ctx.s, ctx.saved_tensors, _padded(dy)
+        dvalues = dh = None
+        if ctx.needs_input_grad[1]:
+            dvalues = torch.zeros(len(values))
+            inner_products(*s.pattern, table, _padded(h), dvalues.numpy())
+        if ctx.needs_input_grad[2]:
+            dh = torch.zeros(len(s.column_starts) - 1, table.shape[1])
+            multiply_transposed(*s.pattern, to_numpy(values), table, dh.numpy())
+            dh = dh[:, : dy.shape[1]]
+        return None, dvalues, dh
+
+
+def to_numpy(tensor: Tensor) -> NDArray[Any]:
+    """A CPU tensor's values, as kernels take them."""
+    return tensor.detach().contiguous().numpy()
+
+
+def _padded(dense: Tensor) -> Floats:
+    from graphchorus.kernels.sparse_products import LANES
+
+    return to_numpy(pad(dense.detach(), (0, -dense.shape[1] % LANES)))
 
 
 def _multiply(starts: Tensor, columns: Tensor, values: Tensor, dense: Tensor) -> Tensor:
