@@ -1,7 +1,7 @@
 """ensmallen's node2vec (Cappelletti et al., 2023) as an embedder, to be timed beside ours."""
 
 import os
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
 
@@ -21,15 +21,21 @@ def core():
     return module_from_spec(spec_from_file_location(path.name.partition(".")[0], path))
 
 
+@lru_cache(1)
+def peer_graph(graph):
+    names = np.arange(graph.n_nodes).astype(str)
+    peer = core().Graph.from_pd(
+        edges_df=pd.DataFrame(names[graph.edges], columns=["subject", "object"]),
+        nodes_df=pd.DataFrame({"name": names}),
+        directed=False,
+    )
+    peer.enable()  # Its quicker, larger representation.
+    return peer
+
+
 class EnsmallenNode2vec(Node2vec):
     def embed(self, graph, context):
-        names = np.arange(graph.n_nodes).astype(str)
-        peer = core().Graph.from_pd(
-            edges_df=pd.DataFrame(names[graph.edges], columns=["subject", "object"]),
-            nodes_df=pd.DataFrame({"name": names}),
-            directed=False,
-        )
-        graph.enable()  # Its quicker, larger representation.
+        peer = peer_graph(graph)
         model = core().models.SkipGram(
             embedding_size=self.dimensions,
             iterations=self.walks,

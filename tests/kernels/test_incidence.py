@@ -7,7 +7,7 @@ from graphchorus.graph.graph import Graph
 from graphchorus.kernels.alias import alias_table
 from graphchorus.kernels.blocks import zero_table
 from graphchorus.kernels.incidence import train_on_incidences
-from graphchorus.kernels.negative_sampling import workspace
+from graphchorus.kernels.negative_sampling import Noise, workspace
 from graphchorus.kernels.streams import draw_seeds, new_stream
 from graphchorus.methods.embedders._line_graph import line_graph_walker
 from tests.graphs import random_graph
@@ -41,12 +41,13 @@ def test_a_walk_depends_on_its_own_seed_alone():
     assert_array_equal(walk(starts, seeds, 30)[4:], walk(starts[4:], seeds[4:], 30))
 
 
-def test_a_source_predicts_the_entries_of_its_row_equally_often_against_the_noise():
+@pytest.mark.parametrize("uses", [1, 2])
+def test_a_source_predicts_the_entries_of_its_row_equally_often_against_the_noise(uses):
     # While all inner products are near zero, each prediction moves an output by ±rate / 2.
     inputs, outputs, draws, rate = zero_table(2, 1), zero_table(6, 1), 30_000, 1e-8
     inputs[:, 0] = 1
     sources, indptr, indices = (np.int32(a) for a in ([1] * draws, [0, 1, 4], [1, 0, 2, 3]))
-    noise = alias_table(np.array([0, 0, 0, 0, 3, 1]))
+    noise = Noise(alias_table(np.array([0, 0, 0, 0, 3, 1])), uses)
     work, stream = workspace(1, 2, 1), new_stream(np.random.default_rng(0))
     train_on_incidences(inputs, outputs, sources, indptr, indices, noise, rate, work, stream)
     expected = [1 / 3, 0, 1 / 3, 1 / 3, -1.5, -0.5]

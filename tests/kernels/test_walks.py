@@ -7,7 +7,7 @@ from scipy import sparse
 
 from graphchorus.kernels.biased_walks import bias_for, running_weights, second_order_walks
 from graphchorus.kernels.streams import draw_seeds
-from graphchorus.kernels.walks import END, first_order_walks, transitions
+from graphchorus.kernels.walks import END, LEAST_UNCACHED, first_order_walks, transitions
 from tests.graphs import random_graph
 from tests.kernels.walking import assert_steps_follow, walk_from_all
 
@@ -30,6 +30,10 @@ def asymmetric():
     return rng.uniform(0.2, 5, (9, 9)) * (rng.random((9, 9)) < 0.45) + np.roll(np.eye(9), 1, 1)
 
 
+def unweighted():
+    return 0.3 * (symmetric() > 0)
+
+
 def hub():
     """A star with two of its leaves linked."""
     weights = np.zeros((12, 12))
@@ -38,7 +42,7 @@ def hub():
     return weights + weights.T
 
 
-graphs = pytest.mark.parametrize("graph", [symmetric, asymmetric, hub])
+graphs = pytest.mark.parametrize("graph", [symmetric, asymmetric, unweighted, hub])
 both_orders = pytest.mark.parametrize("bias", [(), (0.5, 2)])
 
 
@@ -67,6 +71,14 @@ def test_a_walk_depends_on_its_own_seed_alone(bias):
     walk = walker(symmetric(), *bias)
     starts, seeds = np.arange(9, dtype=np.int32), draw_seeds(np.random.default_rng(0), 9)
     assert_array_equal(walk(starts, seeds, 30)[4:], walk(starts[4:], seeds[4:], 30))
+
+
+@both_orders
+@pytest.mark.parametrize("graph", [symmetric, unweighted])
+def test_prefetching_on_a_large_graph_changes_no_walk(graph, bias):
+    small = sparse.csr_array(graph())
+    large = sparse.block_diag([small] * (LEAST_UNCACHED // small.nnz + 1))
+    assert_array_equal(*(walk_from_all(walker(a, *bias), 9, 20, 30) for a in (small, large)))
 
 
 @both_orders

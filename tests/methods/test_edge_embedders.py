@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from torch.nn.functional import logsigmoid
 
 from graphchorus.graph.graph import Graph
-from graphchorus.kernels.alias import alias_table
+from graphchorus.kernels.negative_sampling import noise_table
 from graphchorus.kernels.skipgram import trainer
 from graphchorus.kernels.streams import new_stream
 from graphchorus.methods.base import Embedder
@@ -39,7 +39,7 @@ def random_perspectives(method, graph, rng):
         own = method.perspective(walker, incident, 1, rng)
         for table in (own.inputs, own.outputs):
             table[:, : method.dimensions] = rng.normal(0, 0.4, (len(table), method.dimensions))
-        noise = alias_table(np.eye(len(own.inputs))[-1])
+        noise = noise_table(np.eye(len(own.inputs))[-1])
         yield replace(own, words=own.words._replace(noise=noise))
 
 

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from graphchorus.graph.stats import GraphStats
+from graphchorus.kernels import negative_sampling
 from graphchorus.methods.discovery import method_class
 from graphchorus.methods.embedders import _corpus, _skipgram, dpbcne, line
 from tests.graphs import community_graph
@@ -24,6 +25,7 @@ methods = pytest.mark.parametrize("method", METHODS)
 def as_if_large(monkeypatch, method, threads):
     monkeypatch.setattr(numba.config, "NUMBA_NUM_THREADS", threads)
     monkeypatch.setattr(_corpus, "STEPS_PER_CHUNK", 3000)
+    monkeypatch.setattr(negative_sampling, "LEAST_REUSED", 1)
     monkeypatch.setattr(_skipgram, "LEAST_SHARDED", 1)
     monkeypatch.setattr(dpbcne, "LEAST_NODES_AT_ONCE", 1)
     monkeypatch.setattr(dpbcne, "TURNS_AT_ONCE", 4)
@@ -41,7 +43,7 @@ def test_one_thread_and_two_give_the_same_bytes(method, monkeypatch):
 def test_the_work_is_cut_without_changing_what_is_learnt(method, monkeypatch):
     plain = embed(GRAPH, method, **METHODS[method])
     cut = as_if_large(monkeypatch, method, 1)
-    assert (cut.tobytes() == plain.tobytes()) == (method == "line")
+    assert cut.tobytes() != plain.tobytes()
     assert separation(cut, COMMUNITY) > 0.9
     assert np.corrcoef(cosines(cut), cosines(plain))[0, 1] > 0.9
 

@@ -39,7 +39,7 @@ def test_rewording_a_message_or_changing_a_cost_reruns_nothing(editable):
     ("file", "old", "new"),
     [
         ("methods/embedders/node2vec.py", "bias_for(self.p, self.q)", "bias_for(self.q, self.p)"),
-        ("kernels/walks.py", "graph.table, start, stop,", "graph.table, start, start + 1,"),
+        ("kernels/walks.py", "if start == stop:", "if start <= stop:"),
     ],
     ids=["a method", "a kernel that a kernel in another file calls"],
 )

@@ -13,9 +13,10 @@ from typing import NamedTuple
 import numpy as np
 
 from graphchorus.common.arrays import Floats, Ints
+from graphchorus.kernels.blocks import prefetch_item
 from graphchorus.kernels.jit import inlined, kernel
 from graphchorus.kernels.streams import Seeds, Stream, uniform
-from graphchorus.kernels.walks import END, Transitions, step
+from graphchorus.kernels.walks import ABREAST, END, Transitions, prefetch_steps, step
 
 ABSENT = -1
 
@@ -49,11 +50,25 @@ def second_order_walks(
 ) -> Ints:
     """One row of `length` nodes for each start, which depends on its own seed alone."""
     walks = np.full((len(starts), length), END, np.int32)
-    stream, cuts = np.empty(1, np.uint64), np.empty(len(graph.indptr), np.int32)
-    for k in range(len(starts)):
-        walks[k, 0], stream[0] = starts[k], seeds[k]
-        for position in range(1, length):
-            v = walks[k, position - 1]
+    streams, cuts = seeds.copy(), np.empty(len(graph.indptr), np.int32)
+    for k, start in enumerate(starts):
+        walks[k, 0] = start
+    for first in range(0, len(starts), ABREAST):
+        last = first + ABREAST
+        _walk_abreast(graph, running, bias, walks[first:last], streams[first:last], cuts)
+    return walks
+
+
+@inlined
+def _walk_abreast(
+    graph: Transitions, running: Floats, bias: Bias, walks: Ints, streams: Seeds, cuts: Ints
+) -> None:
+    for position in range(1, walks.shape[1]):
+        prefetch_steps(graph, walks, position, streams)
+        for k in range(len(walks)):
+            v, stream = walks[k, position - 1], streams[k : k + 1]
+            if v == END:
+                continue
             if position == 1 or _degree(graph, v) <= 1:
                 x = step(graph, v, stream)
             else:
@@ -61,10 +76,8 @@ def second_order_walks(
                 x = _step_by_rejection(graph, bias, t, v, stream)
                 if x == ABSENT:
                     x = _step_directly(graph, running, bias, t, v, cuts, stream)
-            if x == END:
-                break
             walks[k, position] = x
-    return walks
+            prefetch_item(graph.indptr, x)
 
 
 @inlined

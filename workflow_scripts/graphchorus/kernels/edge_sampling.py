@@ -4,8 +4,14 @@ import numpy as np
 
 from graphchorus.common.arrays import Floats, Ints
 from graphchorus.kernels.alias import AliasTable, draw
-from graphchorus.kernels.jit import kernel
-from graphchorus.kernels.negative_sampling import Workspace, ascend_each, decayed, draw_targets
+from graphchorus.kernels.jit import inlined, kernel
+from graphchorus.kernels.negative_sampling import (
+    Noise,
+    Workspace,
+    ascend_each,
+    decayed,
+    draw_targets,
+)
 from graphchorus.kernels.streams import Stream
 
 BATCH = 256
@@ -18,7 +24,7 @@ def train_on_arcs(
     outputs: Floats,
     arcs: Ints,
     by_weight: AliasTable,
-    noise: AliasTable,
+    noise: Noise,
     samples: int,
     rate: float,
     work: Workspace,
@@ -35,9 +41,16 @@ def train_on_arcs(
     rates = np.empty(1, np.float32)
     for done in range(start, stop, BATCH):
         size = min(BATCH, stop - done)
-        for k in range(size):
-            arc = draw(by_weight, stream)
-            sources[k] = arcs[arc, 0]
-            draw_targets(targets[k], arcs[arc, 1], noise, stream)
+        _draw_samples(sources[:size], targets, arcs, by_weight, noise, stream)
         rates[0] = decayed(rate, (done + size / 2) / samples)
         ascend_each(inputs, outputs, sources[:size], rates, targets, work)
+
+
+@inlined
+def _draw_samples(
+    sources: Ints, targets: Ints, arcs: Ints, by_weight: AliasTable, noise: Noise, stream: Stream
+) -> None:
+    for k in range(len(sources)):
+        arc = draw(by_weight, stream)
+        sources[k] = arcs[arc, 0]
+        draw_targets(targets[k], arcs[arc, 1], targets[k - 1], k, noise, stream)

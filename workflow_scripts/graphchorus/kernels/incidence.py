@@ -3,9 +3,8 @@
 import numpy as np
 
 from graphchorus.common.arrays import Floats, Ints, Pairs
-from graphchorus.kernels.alias import AliasTable
 from graphchorus.kernels.jit import inlined, kernel
-from graphchorus.kernels.negative_sampling import Workspace, ascend_each, draw_targets
+from graphchorus.kernels.negative_sampling import Noise, Workspace, ascend_each, draw_targets
 from graphchorus.kernels.streams import Seeds, Stream, uniform
 
 
@@ -50,7 +49,7 @@ def train_on_incidences(
     sources: Ints,
     indptr: Ints,
     indices: Ints,
-    noise: AliasTable,
+    noise: Noise,
     rate: float,
     work: Workspace,
     stream: Stream,
@@ -60,5 +59,5 @@ def train_on_incidences(
     for k, source in enumerate(sources):
         start, stop = indptr[source], indptr[source + 1]
         incident = indices[start + int(uniform(stream) * (stop - start))]
-        draw_targets(targets[k], incident, noise, stream)
+        draw_targets(targets[k], incident, targets[k - 1], k, noise, stream)
     ascend_each(inputs, outputs, sources, np.full(1, rate, np.float32), targets, work)

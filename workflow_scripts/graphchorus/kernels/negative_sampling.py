@@ -33,6 +33,10 @@ USUAL_WIDTH = 128
 _USUAL_SHAPE = (6, USUAL_WIDTH)
 """Targets and floats in a row, at the default settings."""
 
+USES, LEAST_REUSED = 16, 50_000
+"""Among so many nodes, a noise node serves so many steps, since fetching its vector from memory
+takes longer than the arithmetic. The expected gradient is the same."""
+
 LOOKAHEAD = 2
 """How many steps ahead rows are fetched."""
 _ROWS_AT_ONCE = 4096
@@ -64,9 +68,18 @@ def random_table(rows: int, dimensions: int, rng: np.random.Generator) -> Floats
     return table
 
 
-def noise_table(frequencies: Floats | Ints) -> AliasTable:
-    """The distribution of negatives: frequency^¾."""
-    return alias_table(frequencies**NOISE_POWER)
+class Noise(NamedTuple):
+    """How negatives are drawn."""
+
+    table: AliasTable
+    uses: int
+    """The steps that each draw serves: a power of two."""
+
+
+def noise_table(frequencies: Floats | Ints) -> Noise:
+    """Negatives in proportion to frequency^¾."""
+    uses = USES if len(frequencies) >= LEAST_REUSED else 1
+    return Noise(alias_table(frequencies**NOISE_POWER), uses)
 
 
 @inlined
@@ -76,11 +89,17 @@ def decayed(rate: float, progress: float) -> float:
 
 
 @inlined
-def draw_targets(targets: Ints, true_target: int, noise: AliasTable, stream: Stream) -> None:
-    """Fill `targets` with the true one, and then noise."""
+def draw_targets(
+    targets: Ints, true_target: int, earlier: Ints, turn: int, noise: Noise, stream: Stream
+) -> None:
+    """Fill `targets` with the true one, and then noise.
+
+    Turn 0 draws all of it. A later turn keeps the `earlier` turn's noise that has uses left.
+    """
     targets[0] = true_target
     for k in range(1, len(targets)):
-        targets[k] = draw(noise, stream)
+        spent = turn == 0 or (turn + k) & (noise.uses - 1) == 0
+        targets[k] = draw(noise.table, stream) if spent else earlier[k]
 
 
 @inlined

@@ -10,10 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from graphchorus.common.arrays import Bools, Floats, Ints
-from graphchorus.kernels.alias import AliasTable
+from graphchorus.kernels.blocks import prefetch, prefetch_item
 from graphchorus.kernels.jit import inlined, kernel
 from graphchorus.kernels.negative_sampling import (
     LOOKAHEAD,
+    Noise,
     Workspace,
     draw_targets,
     noise_table,
@@ -26,13 +27,16 @@ from graphchorus.kernels.window_step import ascend_window
 LARGEST_STEP = 0.25
 """The most that the rates of one step may add up to. A window that would exceed it is taken in
 pieces, each with its own negatives. Otherwise wide windows and high rates overshoot and diverge."""
+REUSE_GAP = 32
+"""The steps between two uses of a noise node: enough for the window to have moved on, and few
+enough for its vector to be still at hand."""
 
 
 class Vocabulary(NamedTuple):
     """The nodes that are predicted, and noise from among them. No other output is touched."""
 
     includes: Bools
-    noise: AliasTable
+    noise: Noise
 
 
 def vocabulary(visits: Ints) -> Vocabulary:
@@ -45,57 +49,142 @@ class Trainer(NamedTuple):
     window: int
     work: Workspace
     repeats: Ints
-    """A count for each node, which is zero between steps."""
+    """A count for each row of the inputs, which is zero between steps."""
     stream: Stream
 
 
+class Steps(NamedTuple):
+    """Steps are planned before they are taken, so that their rows can be fetched ahead."""
+
+    spans: Ints
+    """For each, the start and stop of its piece of the walk, and the position that it predicts."""
+    targets: Ints
+
+
+class Recent(NamedTuple):
+    """The last `REUSE_GAP` rows of targets, whose noise may serve again."""
+
+    targets: Ints
+    count: Ints
+    """Its one entry counts all the rows that were drawn."""
+
+
 def trainer(
-    n_nodes: int, length: int, window: int, negatives: int, dimensions: int, stream: Stream
+    n_rows: int, length: int, window: int, negatives: int, dimensions: int, stream: Stream
 ) -> Trainer:
     work = workspace(length, negatives, dimensions)
-    return Trainer(window, work, np.zeros(n_nodes, np.int32), stream)
+    return Trainer(window, work, np.zeros(n_rows, np.int32), stream)
 
 
 @kernel(nogil=True)
 def train_on_walks(
-    inputs: Floats, outputs: Floats, walks: Ints, rates: Floats, words: Vocabulary, own: Trainer
+    inputs: Floats,
+    outputs: Floats,
+    rows: Ints,
+    walks: Ints,
+    rates: Floats,
+    words: Vocabulary,
+    own: Trainer,
 ) -> None:
     """Update both tables in place, with one learning rate for each walk.
 
-    A walk ends at its first negative entry.
+    `rows` are the same walks by their nodes' rows in `inputs`. A walk ends at its first negative
+    entry.
     """
-    (window, work, repeats, stream), longest = own, walks.shape[1]
-    targets = np.empty((longest, work.gradients.shape[1]), np.int32)
+    longest, width = walks.shape[1], own.work.gradients.shape[1]
     centres, sources = np.empty(longest, np.int32), np.empty(longest, np.int32)
-    source_rates = np.empty(longest, np.float32)
+    source_rates, firsts = np.empty(longest, np.float32), np.empty((longest, width), np.int32)
+    steps = Steps(np.empty((3 * longest, 3), np.int32), np.empty((3 * longest, width), np.int32))
+    recent = Recent(np.empty((REUSE_GAP, width), np.int32), np.zeros(1, np.int64))
     for k in range(len(walks)):
-        walk, rate = walks[k], np.float32(rates[k])
-        piece = int(min(max(LARGEST_STEP / rates[k], 1), longest))
-        length = steps = fetched = 0
+        walk, piece = walks[k], int(min(max(LARGEST_STEP / rates[k], 1), longest))
+        length = n_centres = done = 0
         while length < longest and walk[length] >= 0:
-            centres[steps] = length
-            steps += words.includes[walk[length]]
+            centres[n_centres] = length
+            n_centres += words.includes[walk[length]]
             length += 1
-        for step in range(steps):
-            draw_targets(targets[step], walk[centres[step]], words.noise, stream)
-        for step in range(steps):
-            centre, ahead = centres[step], min(step + LOOKAHEAD, steps - 1)
-            for t in range(targets.shape[1]):
-                prefetch_row(outputs, targets[ahead, t])
-            while fetched < min(centres[ahead] + window, length):
-                prefetch_row(inputs, walk[fetched])
-                fetched += 1
-            reach = 1 + int(uniform(stream) * window)
-            start, stop = max(centre - reach, 0), min(centre + reach + 1, length)
-            while start < stop:
-                end = min(start + piece, stop)
-                count = _tally(walk, start, end, centre, sources, repeats)
-                for s in range(count):
-                    source = np.uint32(sources[s])
-                    source_rates[s], repeats[source] = rate * np.float32(repeats[source]), 0
-                ascend_window(inputs, outputs, sources[:count], source_rates, targets[step], work)
-                if (start := end) < stop:
-                    draw_targets(targets[step], walk[centre], words.noise, stream)
+        for c in range(n_centres):
+            _draw(firsts[c], walk[centres[c]], recent, words.noise, own.stream)
+        while done < n_centres:
+            left = centres[done:n_centres], firsts[done:n_centres]
+            planned, count = _plan(steps, walk[:length], *left, piece, recent, words.noise, own)
+            rate = np.float32(rates[k])
+            _take(inputs, outputs, rows[k], steps, count, rate, sources, source_rates, own)
+            done += planned
+
+
+@inlined
+def _draw(targets: Ints, target: int, recent: Recent, noise: Noise, stream: Stream) -> None:
+    turn, earlier = recent.count[0] // REUSE_GAP, recent.targets[recent.count[0] % REUSE_GAP]
+    draw_targets(earlier, target, earlier, turn, noise, stream)
+    for t in range(len(targets)):
+        targets[t] = earlier[t]
+    recent.count[0] += 1
+
+
+@inlined
+def _plan(
+    steps: Steps,
+    walk: Ints,
+    centres: Ints,
+    firsts: Ints,
+    piece: int,
+    recent: Recent,
+    noise: Noise,
+    own: Trainer,
+) -> tuple[int, int]:
+    """Cut the centres' windows into pieces, of which the first has its targets in `firsts`.
+
+    Returns how many centres there was room for, and their number of steps.
+    """
+    c = count = 0
+    while c < len(centres) and count + len(walk) <= len(steps.spans):
+        centre, reach = centres[c], 1 + int(uniform(own.stream) * own.window)
+        start, stop = max(centre - reach, 0), min(centre + reach + 1, len(walk))
+        for t in range(firsts.shape[1]):
+            steps.targets[count, t] = firsts[c, t]
+        while start < stop:
+            span, end = steps.spans[count], min(start + piece, stop)
+            span[0], span[1], span[2] = start, end, centre
+            start, count = end, count + 1
+            if start < stop:
+                _draw(steps.targets[count], walk[centre], recent, noise, own.stream)
+        c += 1
+    return c, count
+
+
+@inlined
+def _take(
+    inputs: Floats,
+    outputs: Floats,
+    rows: Ints,
+    steps: Steps,
+    count: int,
+    rate: float,
+    sources: Ints,
+    rates: Floats,
+    own: Trainer,
+) -> None:
+    """Take the first `count` steps. `sources` and `rates` are room to work in."""
+    (spans, targets), repeats, fetched = steps, own.repeats, steps.spans[0, 0]
+    # A prefetch stops the CPU until it has looked up the page. In tight loops, look-ups overlap.
+    for position in range(fetched, spans[count - 1, 1]):
+        prefetch(inputs, rows[position], 0)
+        prefetch_item(repeats, rows[position])
+    for step in range(count):
+        for t in range(targets.shape[1]):
+            prefetch(outputs, targets[step, t], 0)
+    for step in range(count):
+        ahead = min(step + LOOKAHEAD, count - 1)
+        while fetched < spans[ahead, 1]:
+            prefetch_row(inputs, rows[fetched])
+            fetched += 1
+        size = _tally(rows, spans[step, 0], spans[step, 1], spans[step, 2], sources, repeats)
+        for s in range(size):
+            source = np.uint32(sources[s])
+            rates[s], repeats[source] = rate * np.float32(repeats[source]), 0
+        now, later = targets[step], targets[ahead]
+        ascend_window(inputs, outputs, sources[:size], rates, now, later, own.work)
 
 
 @inlined

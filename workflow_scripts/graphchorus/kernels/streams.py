@@ -15,6 +15,8 @@ from graphchorus.kernels.jit import inlined
 Seeds: TypeAlias = NDArray[np.uint64]
 Stream: TypeAlias = NDArray[np.uint64]
 
+_INCREMENT = np.uint64(0x9E3779B97F4A7C15)
+
 
 def draw_seeds(rng: np.random.Generator, count: int) -> Seeds:
     return rng.integers(2**64, size=count, dtype=np.uint64)
@@ -29,8 +31,15 @@ def new_stream(rng: np.random.Generator) -> Stream:
 @inlined
 def uniform(stream: Stream) -> float:
     """The stream's next number in [0, 1)."""
-    stream[0] += np.uint64(0x9E3779B97F4A7C15)
-    z = stream[0]
+    number = next_uniform(stream[0])
+    stream[0] += _INCREMENT
+    return number
+
+
+@inlined
+def next_uniform(state: np.uint64) -> float:
+    """What `uniform` will give for a stream in this state."""
+    z = state + _INCREMENT
     z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     z ^= z >> np.uint64(31)

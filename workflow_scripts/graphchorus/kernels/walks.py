@@ -6,13 +6,16 @@ import numpy as np
 
 from graphchorus.common.arrays import Floats, Ints
 from graphchorus.kernels.alias import AliasTable, alias_table, draw_between
+from graphchorus.kernels.blocks import prefetch_item
 from graphchorus.kernels.jit import inlined, kernel
-from graphchorus.kernels.streams import Seeds, Stream
+from graphchorus.kernels.streams import Seeds, Stream, next_uniform, uniform
 
 END = -1
 """Fills the rest of a walk that has reached a node with no way out."""
 ABREAST = 64
 """Walks that advance together, so that the CPU waits for their memory at the same time."""
+LEAST_UNCACHED = 100_000
+"""The arcs from which prefetching pays. It changes no walk."""
 
 
 class Transitions(NamedTuple):
@@ -21,10 +24,12 @@ class Transitions(NamedTuple):
     indptr: Ints
     indices: Ints
     table: AliasTable
+    """Empty if all weights are equal, which halves the memory that a step reads."""
 
 
 def transitions(indptr: Ints, indices: Ints, weights: Floats) -> Transitions:
-    table = alias_table(weights, indptr)
+    equal = (weights == weights[:1]).all()
+    table = alias_table(weights[:0]) if equal else alias_table(weights, indptr)
     return Transitions(np.array(indptr, np.int32), np.array(indices, np.int32), table)
 
 
@@ -34,6 +39,8 @@ def step(graph: Transitions, node: int, stream: Stream) -> int:
     start, stop = graph.indptr[node], graph.indptr[node + 1]
     if start == stop:
         return END
+    if not len(graph.table.keep):
+        return int(graph.indices[start + int(uniform(stream) * (stop - start))])
     return int(graph.indices[draw_between(graph.table, start, stop, stream)])
 
 
@@ -45,9 +52,31 @@ def first_order_walks(graph: Transitions, starts: Ints, seeds: Seeds, length: in
     for k, start in enumerate(starts):  # Assigning the whole column takes seconds to compile.
         walks[k, 0] = start
     for first in range(0, len(starts), ABREAST):
-        for position in range(1, length):
-            for k in range(first, min(first + ABREAST, len(starts))):
-                node = walks[k, position - 1]
-                if node != END:
-                    walks[k, position] = step(graph, node, streams[k : k + 1])
+        _walk_abreast(graph, walks[first : first + ABREAST], streams[first : first + ABREAST])
     return walks
+
+
+@inlined
+def _walk_abreast(graph: Transitions, walks: Ints, streams: Seeds) -> None:
+    for position in range(1, walks.shape[1]):
+        prefetch_steps(graph, walks, position, streams)
+        for k in range(len(walks)):
+            node = walks[k, position - 1]
+            if node != END:
+                walks[k, position] = step(graph, node, streams[k : k + 1])
+                prefetch_item(graph.indptr, walks[k, position])
+
+
+@inlined
+def prefetch_steps(graph: Transitions, walks: Ints, position: int, streams: Seeds) -> None:
+    """On a large graph, ask for the arc that each walk will draw next."""
+    if len(graph.indices) < LEAST_UNCACHED:
+        return
+    for k in range(len(walks)):
+        node = max(walks[k, position - 1], 0)
+        start, stop = graph.indptr[node], graph.indptr[node + 1]
+        slot = start + int(next_uniform(streams[k]) * (stop - start))
+        prefetch_item(graph.indices, slot)
+        if len(graph.table.keep):
+            prefetch_item(graph.table.keep, slot)
+            prefetch_item(graph.table.alias, slot)

@@ -3,7 +3,15 @@
 from typing import Any
 
 from graphchorus.common.arrays import Floats, Ints
-from graphchorus.kernels.blocks import BLOCK, load, multiply_add, repeated, store
+from graphchorus.kernels.blocks import (
+    BLOCK,
+    FLOATS_PER_CACHE_LINE,
+    load,
+    multiply_add,
+    prefetch,
+    repeated,
+    store,
+)
 from graphchorus.kernels.jit import inlined
 from graphchorus.kernels.negative_sampling import (
     CELLS_PER_UNIT,
@@ -12,6 +20,7 @@ from graphchorus.kernels.negative_sampling import (
     USUAL_WIDTH,
     Workspace,
     ascend_shaped,
+    prefetch_row,
 )
 from graphchorus.kernels.tiles import (
     ROWS,
@@ -28,17 +37,28 @@ from graphchorus.kernels.tiles import (
 
 @inlined
 def ascend_window(
-    inputs: Floats, outputs: Floats, sources: Ints, rates: Floats, targets: Ints, work: Workspace
+    inputs: Floats,
+    outputs: Floats,
+    sources: Ints,
+    rates: Floats,
+    targets: Ints,
+    later: Ints,
+    work: Workspace,
 ) -> None:
-    """The sources must be distinct, and the two tables must not be one."""
+    """The sources must be distinct, and the two tables must not be one.
+
+    The outputs of the `later` targets are fetched meanwhile.
+    """
     gradients, width = work.gradients, inputs.shape[1]
     if len(targets) != ROWS or _has_repeats(targets):
+        for t in range(len(later)):
+            prefetch_row(outputs, later[t])
         ascend_shaped(inputs, outputs, sources, rates, targets, work, (len(targets), width))
     elif width == USUAL_WIDTH:
         # The same step, but with a constant width the compiler unrolls its loops.
-        _ascend_in_tiles(inputs, outputs, sources, rates, targets, gradients, USUAL_WIDTH)
+        _ascend_in_tiles(inputs, outputs, sources, rates, targets, later, gradients, USUAL_WIDTH)
     else:
-        _ascend_in_tiles(inputs, outputs, sources, rates, targets, gradients, width)
+        _ascend_in_tiles(inputs, outputs, sources, rates, targets, later, gradients, width)
 
 
 @inlined
@@ -48,6 +68,7 @@ def _ascend_in_tiles(
     sources: Ints,
     rates: Floats,
     targets: Ints,
+    later: Ints,
     gradients: Floats,
     width: int,
 ) -> None:
@@ -65,6 +86,10 @@ def _ascend_in_tiles(
     for s in range(len(sources)):
         replace_by_errors(gradients, s, rates[s], SIGMOID, REACH, CELLS_PER_UNIT)
     for column in range(0, width, STRIP):
+        # A strip at a time: asked for whole rows, the CPU would stop until most had arrived.
+        for line in range(0, STRIP, FLOATS_PER_CACHE_LINE):
+            for t in range(ROWS):
+                prefetch(outputs, later[t], column + line)
         old = moved = load_tile(outputs, rows, column)
         for s in range(len(sources)):
             source = load_strip(inputs, sources[s], column)

@@ -18,8 +18,8 @@ from graphchorus.methods.embedders._costs import UNCACHED, padded, step_seconds
 
 GENSIM_LONGEST_SENTENCE = 10_000
 _GENSIM_SLOWDOWN = 14
-SHARDS, LEAST_SHARDED = 2, 100_000
-"""Training is cut into this many shards where walks start from at least this many nodes."""
+LEAST_SHARDED = 100_000
+"""Training is cut into two shards where walks start from at least this many nodes."""
 
 
 class SkipGram(Embedder):
@@ -64,7 +64,7 @@ class SkipGram(Embedder):
         rows = self.n_starts(stats)
         shards, steps = self.shards(rows), self.epochs * self.walks * self.length * rows
         seconds = steps * step_seconds(rows, self.dimensions, self.negatives, self.window + 1)
-        mb = (1 + shards) * table_mb(rows, padded(self.dimensions))
+        mb = 2 * table_mb(rows, padded(self.dimensions))
         if self._by_gensim:
             mb, seconds = mb + 100 + rows / 2000, _GENSIM_SLOWDOWN * seconds
         return Cost.for_size(stats).plus(mb, seconds)._replace(threads=shards)
@@ -81,7 +81,7 @@ class SkipGram(Embedder):
 
     def shards(self, n_starts: int) -> int:
         """The most threads that can train at once. Fewer threads give the same result."""
-        return SHARDS if n_starts >= LEAST_SHARDED and not self._by_gensim else 1
+        return 2 if n_starts >= LEAST_SHARDED and not self._by_gensim else 1
 
     @property
     def _by_gensim(self) -> bool:
@@ -97,16 +97,18 @@ class SkipGram(Embedder):
     def _train_by_kernel(self, corpus: Corpus, rng: np.random.Generator) -> Floats:
         from graphchorus.kernels.blocks import zero_table
         from graphchorus.kernels.negative_sampling import decayed, random_table
-        from graphchorus.kernels.shards import Shards, deal
+        from graphchorus.kernels.shards import Shards, deal, input_rows
         from graphchorus.kernels.skipgram import trainer
         from graphchorus.kernels.streams import new_stream
         from graphchorus.kernels.thread_pool import ThreadPool
 
-        inputs = random_table(corpus.n_nodes, self.dimensions, rng)
-        shape = corpus.n_nodes, corpus.length, self.window, self.negatives, self.dimensions
-        with ThreadPool(self.shards(len(corpus.starts))) as pool:
+        n_shards = self.shards(len(corpus.starts))
+        rows = input_rows(corpus.n_nodes, corpus.length, n_shards)
+        inputs = random_table(rows, self.dimensions, rng)
+        shape = rows, corpus.length, self.window, self.negatives, self.dimensions
+        with ThreadPool(n_shards) as pool:
             trainers = [trainer(*shape, new_stream(rng)) for _ in range(pool.size)]
-            shards = Shards(inputs, zero_table(*inputs.shape), trainers, pool)
+            shards = Shards(inputs, zero_table(corpus.n_nodes, self.dimensions), trainers, pool)
             visits, done, total = corpus.visits(pool), 0, self.epochs * len(corpus)
             chunks = (walks for _ in range(self.epochs) for walks in corpus.chunks(pool))
             for walks in progress(chunks, "batches of walks", self.epochs * corpus.n_chunks):

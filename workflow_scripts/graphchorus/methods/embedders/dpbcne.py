@@ -152,7 +152,7 @@ class DPBCNE(EdgeEmbedder):
 
         for done, own, walks in turns:
             rates = np.full(len(walks), self.alpha * decayed(self.rate, done))
-            train_on_walks(own.inputs, own.outputs, walks, rates, own.words, trainer)
+            train_on_walks(own.inputs, own.outputs, walks, walks, rates, own.words, trainer)
 
     def learn_coupling(self, turns: list[Turn], trainer: Trainer, other: Perspective) -> None:
         """The same for its second term."""
