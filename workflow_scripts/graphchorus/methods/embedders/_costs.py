@@ -13,6 +13,7 @@ def padded(dimensions: int) -> int:
 
 def step_seconds(rows: int, dimensions: int, negatives: int, sources: int) -> float:
     """One step of negative sampling. It takes up to three times as long once the tables have
-    outgrown the CPU's caches, since the noise is read from all over them."""
+    outgrown the CPU's caches, since the noise is read from all over them, until it is reused."""
     floats, uncached = padded(dimensions) * (1 + negatives), rows / (rows + 30_000)
+    uncached /= 3 if rows >= 50_000 else 1  # The kernels' `LEAST_REUSED`.
     return 1e-7 + floats * (0.04e-9 * sources + 0.65e-9 * uncached)

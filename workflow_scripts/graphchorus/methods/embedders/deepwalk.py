@@ -9,6 +9,5 @@ class DeepWalk(SkipGram):
     A walk goes from v to x in proportion to w(v, x), whatever the edge's direction. The paper
     ignores weights and uses `hierarchical_softmax`; the defaults here are node2vec's.
 
-    Its work is linear in the nodes, but ten times as many can take 20 times as long, while the
-    vectors outgrow the CPU's caches.
+    Its work is linear in the nodes, but a step is slower once the vectors outgrow the CPU's caches.
     """

@@ -16,8 +16,7 @@ class Node2vec(SkipGram):
     Having come from t to v, a walk goes on to x in proportion to w(v, x) times 1/p if x is t, 1 if
     x is a neighbour of t, and 1/q otherwise. Direction is ignored. With p = q = 1 it is DeepWalk.
 
-    Its work is linear in the nodes, but ten times as many can take 20 times as long, while the
-    vectors outgrow the CPU's caches.
+    Its work is linear in the nodes, but a step is slower once the vectors outgrow the CPU's caches.
     """
 
     p: float = Field(1.0, gt=0)
