@@ -64,7 +64,8 @@ class Shards:
         for start in range(0, len(walks), 2 * size):
             stop = min(start + 2 * size, len(walks))
             halves = slice(start, (start + stop) // 2), slice((start + stop) // 2, stop)
-            (first, second), paces = ([each[half] for half in halves] for each in (walks, rates))
+            first, second = (walks[half] for half in halves)
+            paces = [rates[half] for half in halves]
             rows, copied = copy_shared(self.inputs, first, second, marks)
             for turned in (parts, parts[::-1]):
                 self.pool.map(train, (first, rows), (first, second), paces, turned, self.trainers)

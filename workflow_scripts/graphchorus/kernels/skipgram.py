@@ -65,7 +65,7 @@ class Recent(NamedTuple):
     """The last `REUSE_GAP` rows of targets, whose noise may serve again."""
 
     targets: Ints
-    count: Ints
+    drawn: Ints
     """Its one entry counts all the rows that were drawn."""
 
 
@@ -115,11 +115,11 @@ def train_on_walks(
 
 @inlined
 def _draw(targets: Ints, target: int, recent: Recent, noise: Noise, stream: Stream) -> None:
-    turn, earlier = recent.count[0] // REUSE_GAP, recent.targets[recent.count[0] % REUSE_GAP]
+    turn, earlier = recent.drawn[0] // REUSE_GAP, recent.targets[recent.drawn[0] % REUSE_GAP]
     draw_targets(earlier, target, earlier, turn, noise, stream)
     for t in range(len(targets)):
         targets[t] = earlier[t]
-    recent.count[0] += 1
+    recent.drawn[0] += 1
 
 
 @inlined
@@ -160,7 +160,7 @@ def _take(
     rows: Ints,
     steps: Steps,
     count: int,
-    rate: float,
+    rate: np.float32,
     sources: Ints,
     rates: Floats,
     own: Trainer,

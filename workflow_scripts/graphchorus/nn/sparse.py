@@ -137,7 +137,8 @@ class _NarrowProduct(torch.autograd.Function):
     def backward(ctx: Any, dy: Tensor) -> tuple[None, Tensor | None, Tensor | None]:
         from graphchorus.kernels.sparse_products import inner_products, multiply_transposed
 
-        s, (values, h), table = ctx.s, ctx.saved_tensors, _padded(dy)
+        s: SparseMatrix = ctx.s
+        (values, h), table = ctx.saved_tensors, _padded(dy)
         dvalues = dh = None
         if ctx.needs_input_grad[1]:
             dvalues = torch.zeros(len(values))
