@@ -18,6 +18,7 @@ from graphchorus.methods.ranker import features, history
 from graphchorus.methods.ranker.features import PairFeatures
 from graphchorus.methods.ranker.history import History
 from graphchorus.methods.scorers.boosted_pairs import BoostedPairs
+from graphchorus.methods.scorers.next_event import NextEvent
 from graphchorus.steps.running import Runner
 from graphchorus.steps.stores import FolderStore
 from graphchorus.tasks.links import draw_pairs, splits, tables
@@ -120,6 +121,16 @@ def test_a_large_forecast_goes_by_its_latest_rows_and_heaviest_links(large, monk
     kept = graph.marked(known_links.known_links(graph, None))
     assert kept.sum() == 50
     assert graph.weights[kept].min() > graph.weights[~kept].max()
+
+
+def test_next_event_follows_the_same_rows_when_it_is_fitted_and_asked(large, monkeypatch):
+    monkeypatch.setattr(history, "LATEST_ROWS", 700)
+    graph, method = timed_graph(), NextEvent(trees=5, max_events=300)
+    latest = graph.of_rows(graph.rows[graph.times >= np.sort(graph.times)[-700]])
+    calls = [Call(method, 0, own, {}) for own in (graph, latest)]
+    whole, cut = (call.score(call.fit()[0], graph.edges)["scores"] for call in calls)
+    assert whole.std() > 0
+    assert_array_equal(whole, cut)
 
 
 def planned(graph, store, **experiment):

@@ -21,8 +21,7 @@ class Cut(NamedTuple):
     @classmethod
     def of(cls, graph: Graph, start: float, end: float) -> Self:
         assert graph.rows is not None
-        past, times = graph.before(start), graph.times
-        pairs = graph.only(graph.rows.pairs[(start <= times) & (times < end)]).edges
+        past, pairs = graph.before(start), graph.only(graph.rows.between(start, end).pairs).edges
         known, seen = past.has_edges(pairs), (past.degrees > 0)[pairs].all(axis=1)
         return cls(past, pairs[seen & ~known], pairs[known], int((~seen).sum()))
 

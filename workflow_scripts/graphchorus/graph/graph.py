@@ -153,7 +153,7 @@ class Graph:
     def before(self, time: float) -> Self:
         """A timed graph as it was, with weights from the earlier rows alone."""
         assert self.rows is not None
-        return self.of_rows(self.rows[self.times < time])
+        return self.of_rows(self.rows.between(-np.inf, time))
 
     def without(self, pairs: Ints) -> Self:
         """The same nodes, with these edges and their rows hidden."""
@@ -273,7 +273,9 @@ class Graph:
     @cached_property
     def degrees(self) -> Ints:
         """Each node's number of neighbours, whatever the direction."""
-        return np.asarray(np.diff(self.adjacency.indptr), np.int64)
+        if self.directed or "adjacency" in vars(self):
+            return np.asarray(np.diff(self.adjacency.indptr), np.int64)
+        return np.bincount(self.edges.ravel(), minlength=self.n_nodes)
 
     @cached_property
     def _edge_codes(self) -> Ints:

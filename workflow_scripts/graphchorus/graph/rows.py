@@ -31,16 +31,28 @@ class Rows:
     by_duration: bool = False
     """Whether the horizon is instead in the unit of the times."""
 
-    def __getitem__(self, kept: Bools | Ints) -> Self:
+    def __getitem__(self, kept: Bools | Ints | slice) -> Self:
         columns: dict[str, Any]
         columns = {name: v[kept] for name, v in vars(self).items() if isinstance(v, np.ndarray)}
         return replace(self, **columns)
 
+    def in_time(self) -> Ints | slice:
+        """What puts them in the order of their times. A large forecast's are so already."""
+        assert self.times is not None
+        return slice(None) if (self.times[:-1] <= self.times[1:]).all() else np.argsort(self.times)
+
+    def between(self, start: float, end: float) -> Self:
+        """Those from the one time to just before the other."""
+        assert self.times is not None
+        rows = np.flatnonzero((start <= self.times) & (self.times < end))
+        together = len(rows) and rows[-1] - rows[0] < len(rows)
+        return self[slice(rows[0], rows[-1] + 1) if together else rows]
+
     def decay(self, half_life: float) -> Floats:
         """What each row counts for: half, once this share of the rows has followed it."""
         assert self.times is not None
-        order, worth = np.argsort(self.times), np.empty(len(self.times))
-        later = len(order) - np.searchsorted(ordered := self.times[order], ordered, "right")
+        order, worth = self.in_time(), np.empty(len(self.times))
+        later = len(worth) - np.searchsorted(ordered := self.times[order], ordered, "right")
         worth[order] = 0.5 ** (later / (half_life * len(later)))
         return worth
 

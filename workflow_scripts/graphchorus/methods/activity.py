@@ -13,11 +13,11 @@ def activity(graph: Graph, half_life: float, first_meetings: bool = False) -> Fl
     An event counts half once the share `half_life` of the rows has followed it.
     """
     assert graph.rows is not None
-    pairs, times = source_first(graph, graph.rows.pairs), graph.times
     # Rows of one time are worth the same, so no order of the rows changes how the sums round.
-    order = np.argsort(times)
+    rows = graph.rows[graph.rows.in_time()]
+    pairs, worth = source_first(graph, rows.pairs), rows.decay(half_life)
     if first_meetings:
-        order = order[np.sort(first_of_each(graph.encode(pairs)[order]))]
-    worth = graph.rows.decay(half_life)[order]
-    counts = np.array([np.bincount(ends[order], worth, graph.n_nodes) for ends in pairs.T])
+        firsts = np.sort(first_of_each(graph.encode(pairs)))
+        pairs, worth = pairs[firsts], worth[firsts]
+    counts = np.array([np.bincount(ends, worth, graph.n_nodes) for ends in pairs.T])
     return np.asarray(counts + counts[::-1] if is_symmetric(graph) else counts, float)

@@ -121,7 +121,7 @@ class Call:
         # Only the visible weights decide their compression, so held-out ones leave no trace.
         graph = compressed(self.graph) if "weights" in self.method.uses else self.graph
         if not self.method.is_built_in():
-            _ = graph.degrees  # Cached with the adjacency, and so not worked out for each copy.
+            _ = graph.adjacency, graph.degrees  # Cached, and so not worked out for each copy.
         graph, inputs, labels = self._own((graph, self.inputs, self.labels))
         return graph, Context(
             rng,

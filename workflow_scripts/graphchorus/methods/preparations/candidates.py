@@ -176,7 +176,8 @@ class Candidates(Divisible):
             budget = min(budget, MAX_PAIRS // 3 // len(ACTIVITIES))
         bound, ends = budget / np.log(budget + 3), possible_ends(graph, seen)
         for half_life, first_meetings in ACTIVITIES:
-            levels = activity(graph, half_life, first_meetings)
+            # Telling a large graph's first meetings would take longer than all its walks.
+            levels = activity(graph, half_life, first_meetings and not is_large(graph))
             sources, targets = (
                 nodes[np.lexsort([rng.random(len(nodes)), -own[nodes]])]
                 for nodes, own in zip(ends, levels, strict=True)

@@ -1,5 +1,7 @@
 """Describing pairs of nodes by the events before a time."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 
 from graphchorus.common.arrays import Arrays, Floats, Ints, Pairs
@@ -17,6 +19,8 @@ TIMED_LIFETIMES = (1 / 20_000, 1 / 1000, 1 / 50)
 REACHES = (1 / 8, 1 / 100)
 AT_ONCE = 200_000
 LATEST_ROWS = 2_500_000
+_OF_LATEST_ROWS: "WeakKeyDictionary[Graph, History]" = WeakKeyDictionary()
+"""New links and repeats ask for the same one."""
 TICKS = 50_000
 """Ages are counted in this many parts of the rows, and of the time."""
 
@@ -25,6 +29,22 @@ def extent(graph: Graph) -> Floats:
     """The rows and the time that the lifetimes are shares of."""
     times = graph.times
     return np.array([len(times), np.ptp(times) or 1] if len(times) else [1, 1], float)
+
+
+def window_start(graph: Graph) -> float:
+    """The time from which a large graph's rows are followed one by one."""
+    times = graph.times
+    return float(
+        np.partition(times, -LATEST_ROWS)[-LATEST_ROWS]
+        if len(times) > LATEST_ROWS
+        else times.min(initial=0)
+    )
+
+
+def since(graph: Graph, start: float) -> Graph:
+    assert graph.rows is not None
+    rows = graph.rows.between(start, np.inf)
+    return graph if len(rows.pairs) == len(graph.times) else graph.of_rows(rows)
 
 
 class History:
@@ -56,12 +76,13 @@ class History:
     @classmethod
     def at_the_end(cls, graph: Graph, local: bool) -> "History":
         """Ready for questions without times, from any thread. If `local`, of the latest rows."""
-        if local and len(times := graph.times) > LATEST_ROWS:
-            assert graph.rows is not None
-            start = np.partition(times, -LATEST_ROWS)[-LATEST_ROWS]
-            graph = graph.of_rows(graph.rows[times >= start])
-        history = cls(graph, extent(graph))
-        history.describe(graph.edges[:1])
+        if graph in _OF_LATEST_ROWS and local:
+            return _OF_LATEST_ROWS[graph]
+        latest = since(graph, window_start(graph)) if local else graph
+        history = cls(latest, extent(latest))
+        history.describe(latest.edges[:1])
+        if latest is not graph:
+            _OF_LATEST_ROWS[graph] = history
         return history
 
     def describe(self, pairs: Pairs, times: Floats | None = None) -> Columns:

@@ -10,6 +10,7 @@ from pydantic import Field
 from graphchorus.common.arrays import Arrays, Floats, Pairs
 from graphchorus.graph.ends import is_symmetric, source_first
 from graphchorus.graph.graph import Graph
+from graphchorus.graph.size import is_large
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Context
 from graphchorus.methods.costs import Cost
@@ -41,26 +42,30 @@ class NextEvent(TimedScorer):
         return self.scoring_cost(stats, 5 * events).plus(200, events * self.trees / 1e6)
 
     def scoring_cost(self, stats: GraphStats, pairs: int) -> Cost:
-        return Cost.for_pairs(stats, pairs).plus(300, 1 + (stats.edges + pairs) / 150_000)
+        followed = min(stats.edges, 2_000_000)
+        return Cost.for_pairs(stats, pairs).plus(300, 1 + (followed + pairs) / 150_000)
 
     def fit(self, graph: Graph, context: Context) -> Arrays:
-        from graphchorus.methods.ranker.history import History, extent
+        from graphchorus.methods.ranker.history import History, extent, since, window_start
         from graphchorus.methods.ranker.learning import fit_ranker
 
+        window = {"since": np.array(window_start(graph))} if is_large(graph) else {}
+        graph = since(graph, float(window.get("since", -np.inf)))
         history = History(graph, units := extent(graph))
         pairs, times, linked = self._examples(history, context.rng)
         if linked.all():
-            return {"extent": units}
+            return {**window, "extent": units}
         x = np.array([*history.describe(pairs, times).values()]).T
         model = fit_ranker(x, linked, np.zeros(len(x)), BOOSTING, self.trees, context.rng)
-        return {**model, "extent": units}
+        return {**model, **window, "extent": units}
 
     def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
         return self.score_at(graph, model, pairs, None)
 
     def score_at(self, graph: Graph, model: Arrays, pairs: Pairs, times: Floats | None) -> Floats:
-        from graphchorus.methods.ranker.history import History
+        from graphchorus.methods.ranker.history import History, since
 
+        graph = since(graph, float(model.get("since", -np.inf)))
         return History(graph, model["extent"]).scores(model, pairs, times)
 
     def _examples(

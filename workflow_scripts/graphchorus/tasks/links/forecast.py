@@ -9,6 +9,7 @@ import numpy as np
 from graphchorus.common.arrays import Floats, Ints, distinct
 from graphchorus.graph.cuts import stretches, usual_gap
 from graphchorus.graph.graph import Graph
+from graphchorus.graph.size import is_large
 from graphchorus.io.times import looking_ahead, shown_span, shown_times
 from graphchorus.steps.step import Artifact, Inputs, Output, Outputs, Step
 
@@ -42,7 +43,11 @@ class PrepareForecast(Step):
     def run(self, inputs: Inputs) -> Outputs:
         graph = inputs.load(self.graph)
         assert graph.rows is not None
-        graph = graph.of_rows(looking_ahead(graph.rows, self.horizon))
+        rows = looking_ahead(graph.rows, self.horizon)
+        # In the order of their times, every cut's rows are a part of the mapped file.
+        graph = graph.of_rows(
+            rows[np.argsort(graph.times, kind="stable")] if is_large(graph) else rows
+        )
         graph = graph if self.features else replace(graph, features=None)
         start = np.quantile(graph.times, LEAST_PAST, method="lower")
         found = list(islice(takewhile(lambda s: s[0] > start, stretches(graph)), MOST_STRETCHES))
