@@ -134,14 +134,13 @@ class Ranker(LinkScorer):
         if not links or not count_non_edges(graph):
             return model
         model |= {"seed": np.array(rng.integers(2**32)), "basis": topic_basis(graph, rng)}
-        for rest, _, whole in timed[:1]:
-            # It makes the scores of new pairs the odds of an event, like those of known ones.
-            new = len(whole.edges) - len(rest.edges)
-            model["base_odds"] = np.log(UNIFORM_PER_LINK * new / count_non_edges(whole), dtype="f4")
+        if drifting := bool(timed):
+            model["base_odds"] = _base_odds(timed[0])
         share = min(MOST_UNIFORM_LINKS / links, 1)
         examples = self._examples(folds, share, _features(graph, model), "hard" in kinds, context)
         *columns, widths = zip(*examples, strict=True)
         (x, linked, uniform, offsets), model["widths"] = map(np.concatenate, columns), widths[0]
+        del cuts, timed, folds, columns  # Boosting needs their memory.
         for kind in kinds:
             size = np.clip(linked.sum() / MOST_UNIFORM_LINKS, 1, 3) if kind == "hard" else 1
             boosting = {"learning_rate": self.learning_rate, "num_leaves": round(LEAVES * size)}
@@ -153,7 +152,7 @@ class Ranker(LinkScorer):
             data = (x, linked, offsets)
             if kind == "uniform":
                 data = (x[uniform], linked[uniform], np.zeros(uniform.sum()))
-            model |= prefixed(kind, fit_ranker(*data, boosting, rounds, rng, bool(timed)))
+            model |= prefixed(kind, fit_ranker(*data, boosting, rounds, rng, drifting))
         return model
 
     def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
@@ -228,6 +227,12 @@ class Ranker(LinkScorer):
             widths = np.array([len(columns_of([own])) for own in members], int)
             for rows, x in features.on(rest).map(np.asarray, sample.pairs, columns_of(members)):
                 yield x, *(column[rows] for column in sample[1:]), widths
+
+
+def _base_odds(latest: Fold) -> Any:
+    """What makes the scores of new pairs the odds of an event, like those of known ones."""
+    new = len(latest.whole.edges) - len(latest.visible.edges)
+    return np.log(UNIFORM_PER_LINK * new / count_non_edges(latest.whole), dtype="f4")
 
 
 def prefixed(name: str, arrays: Arrays) -> Arrays:
