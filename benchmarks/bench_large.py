@@ -65,13 +65,15 @@ def keeps_hits():
     """
     from unittest.mock import patch
 
+    import graphchorus as gc
     from graphchorus.graph import size
     from graphchorus.workflow.plan import Plan
     from graphchorus.workflow.results import Results
 
+    given = {"web": gc.read_graph(builtin="notredame")}
     metrics, hits = [f"precision@{k}" for k in DEPTHS], {}
     links = {"task": "links", "methods": ["chorus"], "metrics": metrics, "seeds": SEEDS}
-    shared = {"datasets": {"web": {"builtin": "notredame"}}, "predict": False, "embeddings": False}
+    shared = {"datasets": {"web": {}}, "predict": False, "embeddings": False}
     shared["experiments"] = {"links": links | {"split": {"valid": 0}}}
     paths = {
         "full": ({"members": ["resource_allocation", "ease", "als"]}, 50, size.LARGE),
@@ -79,7 +81,9 @@ def keeps_hits():
     }
     for path, (chorus, per_node, large_from) in paths.items():
         with patch.object(size, "LARGE", large_from):
-            plan = Plan(shared | {"methods": {"chorus": chorus}, "candidates": per_node})
+            plan = Plan(
+                shared | {"methods": {"chorus": chorus}, "candidates": per_node}, given=given
+            )
             found = Results.of_plan(plan).metrics.query("method == 'chorus'")
         hits[path] = found.groupby("metric")["value"].mean()[metrics] * np.array(DEPTHS)
     print("Hidden links of notredame in the top", pd.DataFrame(hits).round(1), sep="\n", flush=True)

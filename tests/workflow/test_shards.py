@@ -67,6 +67,7 @@ def test_shards_are_jobs_of_their_own_and_leave_the_expected_time_as_it_was():
     }
     seconds = [sum(step.cost.seconds for step in plan.steps.values()) for plan in (whole, cut)]
     assert seconds[0] == pytest.approx(seconds[1])
+    assert [own.key for own in whole.publications[1:]] == [own.key for own in cut.publications[1:]]
 
 
 def test_a_saved_step_gathers_its_shards_and_does_not_do_their_work(tmp_path, monkeypatch):
@@ -76,6 +77,8 @@ def test_a_saved_step_gathers_its_shards_and_does_not_do_their_work(tmp_path, mo
     monkeypatch.delattr(candidates.Candidates, "fit_shard")
     run_step(decode(encode(step)), store)
     assert len(store.load(step.result)["pairs"]) > 1000
+    shards = sum(store.usage(own.step.folder)["seconds"] for own in step.shards)
+    assert store.usage(step.folder)["seconds"] >= round(shards, 3) > 0
 
 
 def test_auto_cuts_only_long_steps():

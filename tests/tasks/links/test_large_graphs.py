@@ -19,6 +19,7 @@ from graphchorus.methods.ranker.features import PairFeatures
 from graphchorus.methods.ranker.history import History
 from graphchorus.methods.scorers.boosted_pairs import BoostedPairs
 from graphchorus.methods.scorers.next_event import NextEvent
+from graphchorus.steps.fitting import FitMethod
 from graphchorus.steps.running import Runner
 from graphchorus.steps.stores import FolderStore
 from graphchorus.tasks.links import draw_pairs, splits, tables
@@ -42,8 +43,8 @@ def timed_graph():
     return Graph.from_pairs(80, pairs).of_rows(Rows(pairs, None, rng.random(3000), horizon=0.1))
 
 
-def proposed(graph):
-    return Call(Candidates(per_node=4), 0, graph, {}).fit()[0]["pairs"]
+def proposed(graph, large=False, per_node=4):
+    return Call(Candidates(per_node=per_node, large=large), 0, graph, {}).fit()[0]["pairs"]
 
 
 @pytest.mark.parametrize(
@@ -93,11 +94,10 @@ def test_a_local_model_stays_local_when_it_is_saved_and_carried(large, tmp_path,
     assert_allclose(carried.score_pairs(top[["source", "target"]])["score"], top["score"])
 
 
-def test_large_candidates_come_by_community_and_hold_the_usual_ones_best(monkeypatch):
+def test_large_candidates_come_by_community_and_hold_the_usual_ones_best():
     graph, classes = community_graph(600, 10, 0.3, 0.001)
     usual = proposed(graph)
-    monkeypatch.setattr("graphchorus.graph.size.LARGE", 0)
-    pairs = proposed(graph)
+    pairs = proposed(graph, large=True)
     assert len(graph.only(pairs).edges) == len(pairs)
     assert graph.only(pairs).has_edges(usual).mean() > 0.6
     changes = [np.diff(classes[own[:, 0]]).astype(bool).mean() for own in (pairs, usual)]
@@ -118,7 +118,7 @@ def test_a_large_forecast_goes_by_its_latest_rows_and_heaviest_links(large, monk
     monkeypatch.setattr(history, "LATEST_ROWS", 700)
     monkeypatch.setattr(known_links, "MOST_REPEATS", 50)
     assert_array_equal(History.at_the_end(graph, True).times, np.sort(graph.times)[-700:])
-    kept = graph.marked(known_links.known_links(graph, None))
+    kept = graph.marked(known_links.heaviest_links(graph))
     assert kept.sum() == 50
     assert graph.weights[kept].min() > graph.weights[~kept].max()
 
@@ -131,6 +131,40 @@ def test_next_event_follows_the_same_rows_when_it_is_fitted_and_asked(large, mon
     whole, cut = (call.score(call.fit()[0], graph.edges)["scores"] for call in calls)
     assert whole.std() > 0
     assert_array_equal(whole, cut)
+
+
+def test_the_order_of_the_ids_tells_a_local_ranker_nothing():
+    # Every link goes from a lower number to a higher one, and the last nodes have none.
+    graph = Graph.from_pairs(1100, random_graph(1000, 700).edges, directed=True)
+    call = Call(BoostedPairs(local=True, trees=40), 0, graph, {})
+    model, pairs = call.fit()[0], 1000 + np.column_stack(np.triu_indices(100, 1))
+    up, down = (call.score(model, own)["scores"] for own in (pairs, pairs[:, ::-1]))
+    assert abs(np.sign(up - down).mean()) < 0.3
+
+
+def test_every_view_of_a_graph_that_is_just_large_is_ranked_as_one(tmp_path, monkeypatch):
+    monkeypatch.setattr("graphchorus.graph.size.LARGE", 259)
+    plan = planned(named(random_graph(60, 200)), FolderStore(tmp_path), methods=["boosted_pairs"])
+    fits = [step.method for step in plan.steps.values() if isinstance(step, FitMethod)]
+    assert [own.local for own in fits if isinstance(own, BoostedPairs)] == [True] * 5
+    assert {own.large for own in fits if isinstance(own, Candidates)} == {True}
+
+
+def test_the_targets_of_a_large_two_mode_graph_get_candidates_too():
+    graph = bipartite_graph(200, 300, 900)
+    pairs = proposed(graph, large=True, per_node=1)
+    assert np.isin(np.flatnonzero(graph.sides & (graph.degrees > 1)), pairs).all()
+
+
+def test_all_known_links_compete_where_repeats_are_asked_for(large, monkeypatch):
+    monkeypatch.setattr(known_links, "MOST_REPEATS", 10)
+    study = {
+        "datasets": {"g": {}},
+        "experiments": {"links": {"task": "links", "methods": ["edge_bank"], "seeds": 1}},
+    }
+    plan = Plan(study | {"predict": {"repeats": True}}, given={"g": named(timed_graph())})
+    (step,) = (step for step in plan.steps.values() if isinstance(step, PredictLinks))
+    assert plan.runner.value(step.table("links_by_node"))["known_link"].all()
 
 
 def planned(graph, store, **experiment):

@@ -38,6 +38,8 @@ class Events(NamedTuple):
     indices: Ints
     """Whom each node ever meets, in order. A place in it is a slot: one direction of a pair."""
     oriented: bool
+    ties: Ints
+    """Without orientation, what says which of two nodes of one degree comes first."""
 
 
 class State(NamedTuple):
@@ -70,7 +72,10 @@ def describe_in_time(
             _record(events, state, done)
             done += 1
         u, v = pairs[k]
-        if not events.oriented and (_degree(state, v), v) < (_degree(state, u), u):
+        if not events.oriented and (_degree(state, v), events.ties[v]) < (
+            _degree(state, u),
+            events.ties[u],
+        ):
             u, v = v, u
         row = table[k]
         for way, (a, b) in enumerate(((u, v), (v, u))):

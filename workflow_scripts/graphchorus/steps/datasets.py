@@ -7,6 +7,7 @@ from typing import Any
 
 from graphchorus.common.errors import InputError
 from graphchorus.graph.graph import Graph
+from graphchorus.graph.size import is_large
 from graphchorus.graph.stats import GraphStats
 from graphchorus.io.builtin.catalogue import Builtin, catalogue
 from graphchorus.io.sources import BuiltinSource, Requests, parse_source
@@ -63,8 +64,9 @@ class Dataset:
     def whole(self, seed: int) -> View:
         """The final view, which sees every edge."""
         subject = f"all of {self.name}, seed {seed}"
+        proposer = self.proposer.model_copy(update={"large": is_large(self.stats)})
         return View(
-            subject, self.stats, seed, self.structure, proposer=self.proposer, shards=self.shards
+            subject, self.stats, seed, self.structure, proposer=proposer, shards=self.shards
         )
 
 

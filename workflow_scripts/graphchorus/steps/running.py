@@ -28,6 +28,9 @@ def run_step(step: Step, store: Store, device: str = "cpu") -> None:
         "wall_seconds": round(time.monotonic() - started, 3),
         "peak_mb": round(peak / (2**20 if sys.platform == "darwin" else 2**10)),
     }
+    for own in filter(None, (store.usage(shard.step.folder) for shard in step.shards)):
+        usage["seconds"] = round(usage["seconds"] + own["seconds"], 3)
+        usage["peak_mb"] = max(usage["peak_mb"], own["peak_mb"])
     store.save(step, outputs, usage)
 
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from graphchorus.common.arrays import Arrays
 from graphchorus.common.errors import InputError
 from graphchorus.graph.graph import Graph
+from graphchorus.graph.size import is_large
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.answering import TripleScorer
 from graphchorus.methods.base import LinkCombiner, LinkScorer, Method
@@ -60,6 +61,9 @@ class View:
         if spec.identity not in self._fits:
             view, method = self.on(spec.on) if spec.on else self, spec.method
             _require_libraries(method)
+            if isinstance(method, Ranker) and method.local is None and is_large(self.stats):
+                # A view may be just too small, but its backtest must be of the same ranker.
+                method = method.model_copy(update={"local": True})
             refitted = self._refitted(spec)
             step = FitMethod(
                 method=method,
@@ -167,10 +171,11 @@ class View:
         return self.result(self.proposing())
 
     def listable(self, kind: str) -> Artifact[Arrays]:
-        """The `candidates`, or for `repeats` the known links."""
-        if kind != "repeats":
+        """The `candidates`, all `known` links, or those that may be listed as `repeats`."""
+        if kind == "candidates":
             return self.candidates()
-        known = KnownLinks(relations=getattr(self.proposer, "relations", None))
+        heaviest = kind == "repeats" and self.proposer.large and not self.typed
+        known = KnownLinks(relations=getattr(self.proposer, "relations", None), heaviest=heaviest)
         return self.result(MethodSpec(known, {}))
 
     @property

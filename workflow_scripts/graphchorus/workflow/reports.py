@@ -11,6 +11,7 @@ from graphchorus.methods.costs import Cost
 from graphchorus.report.page import step as page_step
 from graphchorus.report.steps import SUMMARY_FILES, Summarise
 from graphchorus.steps.datasets import Dataset
+from graphchorus.steps.shards import is_shard
 from graphchorus.steps.step import Artifact
 from graphchorus.tasks.base.prediction import Prediction
 from graphchorus.tasks.base.task import AnyTask
@@ -90,7 +91,10 @@ def _comparison(
         "measured": [
             experiment.evaluation(dataset, seed).measured for seed in experiment.seeds_on(dataset)
         ],
-        "folders": [{m: [step.folder for step in own] for m, own in s.items()} for s in steps],
+        "folders": [
+            {m: [step.folder for step in own if not is_shard(step)] for m, own in s.items()}
+            for s in steps
+        ],
         "predictor": predictions[0].notes if predictions else None,
         "table": predictions[0].table(next(iter(predictions[0].tables))) if predictions else None,
     }

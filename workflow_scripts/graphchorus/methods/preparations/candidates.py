@@ -7,7 +7,6 @@ from pydantic import Field
 
 from graphchorus.common.arrays import Arrays, Bools, Ints, Pairs, first_of_each
 from graphchorus.common.seeding import scrambled
-from graphchorus.evaluation.top_lists import LISTED
 from graphchorus.graph.ends import Ends, source_first
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.negatives import (
@@ -16,7 +15,6 @@ from graphchorus.graph.negatives import (
     possible_ends,
     sample_non_edges,
 )
-from graphchorus.graph.size import is_large
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.activity import activity
 from graphchorus.methods.base import Context, Divisible, LinkScorer, Shard
@@ -31,7 +29,7 @@ from graphchorus.methods.vectors import unit_rows
 MAX_PAIRS, MAX_TWO_MODE_PAIRS = 3_000_000, 16_000_000
 """The cap for each node shrinks to stay near this, though never below 3."""
 FANOUT, FRONTIER, LARGE_FRONTIER = 256, 32, 8
-PIECES = 32
+PIECES, OF_A_TARGET = 32, 3
 ACTIVITIES = ((0.01, False), (0.05, True))
 """Two ways to find the most active nodes: a half-life, and whether only first meetings count."""
 LESSER = 5
@@ -54,6 +52,8 @@ class Candidates(Divisible):
 
     per_node: int = Field(50, gt=0)
     """The most candidates that one retriever proposes for one node."""
+    large: bool = False
+    """Whether the dataset is. All its views and folds then propose alike, whatever their size."""
 
     def retrievers(self, stats: GraphStats) -> dict[str, LinkScorer]:
         """The methods whose `top_targets` it is handed."""
@@ -66,8 +66,12 @@ class Candidates(Divisible):
             return min(
                 stats.non_edges, self.per_node * (2 * stats.sources + stats.targets // LESSER)
             )
-        if stats.bipartite and is_large(stats):
-            return self._of_a_source(stats.sources) * stats.sources + MAX_PAIRS * stats.timed // 3
+        if stats.bipartite and self.large:
+            return (
+                self._of_a_source(stats.sources) * stats.sources
+                + OF_A_TARGET * stats.targets
+                + MAX_PAIRS * stats.timed // 3
+            )
         nearby = self._cap(stats.nodes) * stats.nodes
         lists = (1 + stats.directed) * (1 + stats.timed / 2)
         return min(
@@ -76,7 +80,7 @@ class Candidates(Divisible):
 
     def cost(self, stats: GraphStats) -> Cost:
         count, compared = self.count(stats), min(stats.nodes**2, ALL_PAIRS) * bool(stats.features)
-        if is_large(stats):
+        if self.large:
             seconds = stats.nodes / 2.5e5 + stats.edges / 5e6 + count / 2e6
             return Cost(250 + stats.edges / 25_000 + count / 12_000, seconds, THREADS)
         seconds = 0.3 + stats.nodes / 10**5 + count / 3e6 + compared / 3e8
@@ -101,32 +105,39 @@ class Candidates(Divisible):
         rows = indptr, rows_in_order(indptr, indices, np.empty(0, np.float32), order)[0]
         side = np.empty(0, bool) if graph.sides is None else graph.sides
         nodes, cap = np.arange(graph.n_nodes) if asked is None else asked, self._cap(graph.n_nodes)
-        large = is_large(graph)
+        large = self.large
         if retrieved:
             nodes, cap = nodes[side], max(self.per_node // LESSER, 3)
         elif large and graph.sides is not None:
-            nodes, cap = nodes[~side[nodes]], self._of_a_source(int((~side).sum()))
+            cap = self._of_a_source(int((~side).sum()))
         if large and asked is None:
             nodes = nodes[np.argsort(communities(*rows)[nodes], kind="stable")]
         nodes, pieces = nodes[shard.of(len(nodes))], PIECES if large else 1
-        walks = FANOUT, LARGE_FRONTIER if large else FRONTIER, 1.0
+        frontier, power = LARGE_FRONTIER if large else FRONTIER, 1.0
         if large and graph.sides is not None:
             # With no recommender beside them, the walks are damped like `item_walk`'s.
-            walks = FANOUT, FRONTIER, 0.5
+            frontier, power = FRONTIER, 0.5
         with ThreadPool(pieces) as pool:
             found = np.vstack(
                 pool.map(
                     lambda own: nearest_unlinked(
-                        *rows, side, own, cap, *walks, np.zeros(len(order))
+                        *rows, side, own, cap, FANOUT, frontier, power, np.zeros(len(order))
                     ),
                     np.array_split(nodes, pieces),
                 )
             )
-        owners, ranks = np.nonzero(listed := found >= 0)
         # A target's best source need not stand high in that source's own list.
+        lesser = (
+            side[nodes]
+            if graph.sides is not None and (retrieved or large)
+            else np.zeros(len(nodes), bool)
+        )
+        if not retrieved:
+            found[lesser, OF_A_TARGET:] = -1
+        owners, ranks = np.nonzero(listed := found >= 0)
         return {
             "pairs": np.column_stack([nodes.astype(np.int32)[owners], found[listed]]),
-            "ranks": ranks.astype(np.int32) + bool(retrieved) * self.per_node,
+            "ranks": (ranks + lesser[owners] * self.per_node).astype(np.int32),
         }
 
     def gather(self, graph: Graph, shards: Iterable[Arrays], context: Context) -> Arrays:
@@ -145,7 +156,7 @@ class Candidates(Divisible):
             ranks = np.concatenate([ranks, ranks, np.zeros(len(returned), ranks.dtype)])
         rows = first_of_each(graph.encode(pairs := source_first(graph, pairs)), ranks)
         rows = rows[are_listable(graph, pairs[rows])]
-        rows = np.sort(rows) if is_large(graph) else rng.permutation(rows)
+        rows = np.sort(rows) if self.large else rng.permutation(rows)
         pairs = source_first(graph, graph.decode(graph.encode(pairs[rows])))
         return {"pairs": pairs, "ranks": ranks[rows].astype(np.int32)}
 
@@ -166,18 +177,18 @@ class Candidates(Divisible):
 
     def _of_a_source(self, sources: int) -> int:
         """On a large two-mode graph, where each source's list is the answer."""
-        return min(self.per_node, 2 * LISTED, max(MAX_TWO_MODE_PAIRS // sources, 3))
+        return min(self.per_node, max(MAX_TWO_MODE_PAIRS // sources, 3))
 
     def _active(self, graph: Graph, rng: np.random.Generator) -> Iterator[Arrays]:
         """The ith most active source with the jth most active target, for ij up to a bound."""
         seen = graph.degrees > 0
         budget = self._cap(graph.n_nodes) * int(seen.sum()) // len(ACTIVITIES)
-        if is_large(graph):
+        if self.large:
             budget = min(budget, MAX_PAIRS // 3 // len(ACTIVITIES))
         bound, ends = budget / np.log(budget + 3), possible_ends(graph, seen)
         for half_life, first_meetings in ACTIVITIES:
             # Telling a large graph's first meetings would take longer than all its walks.
-            levels = activity(graph, half_life, first_meetings and not is_large(graph))
+            levels = activity(graph, half_life, first_meetings and not self.large)
             sources, targets = (
                 nodes[np.lexsort([rng.random(len(nodes)), -own[nodes]])]
                 for nodes, own in zip(ends, levels, strict=True)

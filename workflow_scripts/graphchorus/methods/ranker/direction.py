@@ -28,7 +28,9 @@ class Direction:
 
     def describe(self, pairs: Pairs) -> Columns:
         (source, target), a, fit = pairs.T, self.graph.adjacency, self.low_rank
-        closed = triads(a.indptr, a.indices, self.kinds, pairs, self.limits.reach)
+        # A large graph's rows are in the order of the ids, so none may be cut short.
+        reach = self.graph.n_nodes if self.limits.local else self.limits.reach
+        closed = triads(a.indptr, a.indices, self.kinds, pairs, reach)
         return {
             "reverse": self.graph.has_edges(pairs[:, ::-1]).astype(np.float32),
             "source_is_lesser": self.degrees.lesser_first(pairs)[:, 0] == source,

@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from graphchorus.common.arrays import Arrays, Floats, Ints, Pairs
-from graphchorus.common.seeding import scrambled
+from graphchorus.common.seeding import generator, scrambled
 from graphchorus.graph.ends import is_symmetric, source_first
 from graphchorus.graph.graph import Graph
 from graphchorus.kernels.events import AROUND, LAST, OF_A_TALLY, Events, State, describe_in_time
@@ -48,12 +48,15 @@ def since(graph: Graph, start: float) -> Graph:
 
 
 class History:
-    """`units` are an `extent`. A question goes on from the one before, unless that was later."""
+    """`units` are an `extent`. A question goes on from the one before, unless that was later.
+
+    It `shuffles` the nodes' order in ties, where their numbers are not random already.
+    """
 
     done: int
     state: State
 
-    def __init__(self, graph: Graph, units: Floats) -> None:
+    def __init__(self, graph: Graph, units: Floats, shuffles: bool = False) -> None:
         assert graph.rows is not None
         self.graph, self.ticks, rows, a = graph, TICKS / units, graph.rows, graph.adjacency
         pairs, oriented = source_first(graph, rows.pairs), not is_symmetric(graph)
@@ -70,6 +73,9 @@ class History:
             a.indptr.astype(np.int32),
             a.indices.astype(np.int32),
             oriented,
+            generator(0, "ties").permutation(graph.n_nodes)
+            if shuffles
+            else np.arange(graph.n_nodes),
         )
         self._restart()
 
@@ -79,7 +85,7 @@ class History:
         if graph in _OF_LATEST_ROWS and local:
             return _OF_LATEST_ROWS[graph]
         latest = since(graph, window_start(graph)) if local else graph
-        history = cls(latest, extent(latest))
+        history = cls(latest, extent(latest), local)
         history.describe(latest.edges[:1])
         if latest is not graph:
             _OF_LATEST_ROWS[graph] = history

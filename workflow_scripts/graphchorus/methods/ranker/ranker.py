@@ -210,7 +210,7 @@ class Ranker(LinkScorer):
     ) -> Iterator[tuple[Any, ...]]:
         """Batches of pairs × features, with the rest of their `Sample` and the members' widths."""
         rng, methods = context.rng, dict(context.refitted)
-        proposer = methods.pop("proposer", Candidates())
+        proposer = methods.pop("proposer", Candidates(large=features.limits.local))
         for rest, links, whole in folds:
             fits = refitted(methods, rest, rng)
             retrievers = {k: fits.pop(k) for k in list(fits) if k.startswith("retriever")}

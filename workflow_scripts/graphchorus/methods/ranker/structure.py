@@ -71,7 +71,7 @@ class Limits(NamedTuple):
 class Degrees:
     """Each end's degree, and those of the nodes around it. `step` has the chances of a walk.
 
-    With an `order`, that is the one of each row of `step`, and components are left out.
+    With an `order`, each row of `step` and all ties follow it, and components are left out.
     """
 
     def __init__(self, graph: Graph, order: Ints | None = None) -> None:
@@ -97,6 +97,9 @@ class Degrees:
             "inflow": sums[:, 2].copy(),
             "second_neighbours": sums_and_maxima(indptr, indices, usual)[0][:, 0] / d,
         }
+        self.places = np.arange(len(d))
+        if order is not None:
+            self.places[order] = self.places.copy()
         self.step = _step(graph, self.strengths, order)
         # The bits of a positive float rise with it.
         self.standing = degrees << 32 | self.nodes["mean_neighbour"].view(np.int32)
@@ -110,7 +113,7 @@ class Degrees:
     def lesser_first(self, pairs: Pairs) -> Pairs:
         """By side, then by degree, so that a pair and its mirror are described alike."""
         first, second = self.standing[pairs.T]
-        kept = (first < second) | ((first == second) & (pairs[:, 0] < pairs[:, 1]))
+        kept = (first < second) | ((first == second) & np.less(*self.places[pairs.T]))
         return np.where(kept[:, None], pairs, pairs[:, ::-1])
 
     def describe(self, pairs: Pairs) -> Columns:

@@ -341,7 +341,7 @@ def task_class(name: str) -> type[AnyTask]:
 
 def cost_of_tables(dataset: Dataset) -> Cost:
     stats = dataset.stats
-    count = dataset.proposer.count(stats)
+    count = dataset.whole(0).proposer.count(stats)
     if is_large(stats):
         # Its tables are written in parts.
         return Cost.for_pairs(stats, count).plus(500, stats.nodes / 200_000)

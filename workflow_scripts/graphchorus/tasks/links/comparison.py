@@ -83,17 +83,17 @@ class LinkComparison(Task[LinkSplit]):
     def default_methods(cls, effort: Effort, stats: GraphStats) -> list[str]:
         if stats.relations:
             return [*cls.typed_methods.at(effort), "chorus"]
+        embeds = ["fastrp"] * (is_large(stats) and not stats.timed and not stats.bipartite)
         if is_large(stats) and effort == "quick":
             own = cls.large_two_mode_methods if stats.bipartite else cls.large_methods
             returns = ["reciprocity"] * (stats.directed and not stats.bipartite)
-            embeds = ["fastrp"] * (not stats.timed and not stats.bipartite)
             return [*own, *cls.timed_controls * stats.timed, *returns, *embeds, "chorus"]
         if stats.bipartite:
             return [*cls.two_mode_methods.at(effort), *cls.timed_controls * stats.timed, "chorus"]
         if stats.timed:
             return [*cls.timed_methods.at(effort), *["reciprocity"] * stats.directed, "chorus"]
         more = ["katz", "reciprocity"] * stats.directed
-        return list(dict.fromkeys([*cls.methods.at(effort), *more, "chorus"]))
+        return list(dict.fromkeys([*cls.methods.at(effort), *more, *embeds, "chorus"]))
 
     def metrics_on(self, dataset: Dataset) -> tuple[str, ...]:
         if self.config.metrics:

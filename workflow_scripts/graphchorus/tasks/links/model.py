@@ -17,7 +17,7 @@ from graphchorus.evaluation.lists import precision_by_rank
 from graphchorus.graph.ends import source_first
 from graphchorus.methods.fitted import Fitted
 from graphchorus.methods.preparations.candidates import are_listable, proposed
-from graphchorus.methods.preparations.known_links import known_links
+from graphchorus.methods.preparations.known_links import heaviest_links, known_links
 from graphchorus.methods.preparations.triple_candidates import TripleCandidates
 from graphchorus.tasks.base.config import PredictConfig
 from graphchorus.tasks.base.model import Questions
@@ -85,7 +85,8 @@ class LinkModel(PairModel):
             raise InputError("repeat_links: this model makes no forecast, which needs `time`.")
         ranking = Ranking.stored(self.answers(), REPEATS)
         if self.newer:
-            ranking = self._anew(ranking, self._known)
+            large = getattr(self.fits[1].method, "large", False) and not self._rules
+            ranking = self._anew(ranking, heaviest_links(self.graph) if large else self._known)
         return repeat_links(self.graph, ranking, config.top, None, self._rules)
 
     @property

@@ -10,7 +10,6 @@ from graphchorus.common.arrays import Arrays, Ints, stable_order
 from graphchorus.graph.cuts import first_times
 from graphchorus.graph.ends import ends_of, mirrored, source_first
 from graphchorus.graph.graph import Graph
-from graphchorus.graph.packed_texts import PackedTexts
 from graphchorus.io.times import shown_times
 from graphchorus.io.vector_tables import side_names
 from graphchorus.methods.fitted import Fitted
@@ -127,7 +126,7 @@ def as_of(table: pd.DataFrame, graph: Graph, listed: Arrays) -> pd.DataFrame:
 
 
 def _ids_of(graph: Graph, nodes: Ints) -> Any:
-    if isinstance(graph.ids, PackedTexts) and not graph.given_ids:
+    if not graph.given_ids:
         return pd.array(texts_of(graph.ids, nodes), "str")
     return graph.id_values[nodes]
 

@@ -89,7 +89,7 @@ class Links(LinkComparison):
         choice, specs = self.choice(dataset).choice, self.contenders(dataset)
         final, whole, ranked = self.final_view(dataset), self._whole(dataset), self.ranking(dataset)
         name, cost = dataset.step.name, cost_of_tables(dataset)
-        known, timing = final.listable("repeats"), self.timing(dataset)
+        known, timing = final.listable("known"), self.timing(dataset)
         repeats = Chosen(choice, {m: final.scores(spec, known) for m, spec in specs.items()})
         rules = final.parts_of(final.proposing().inputs["retriever_0"]) if final.typed else None
         steps: list[Prediction] = [
