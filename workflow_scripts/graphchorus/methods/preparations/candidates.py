@@ -20,6 +20,7 @@ from graphchorus.methods.activity import activity
 from graphchorus.methods.base import Context, Divisible, LinkScorer, Shard
 from graphchorus.methods.costs import THREADS, Cost
 from graphchorus.methods.fitted import Fitted
+from graphchorus.methods.preparations._walks import Walks
 from graphchorus.methods.scorers.als import Als
 from graphchorus.methods.scorers.ease import Ease
 from graphchorus.methods.scorers.gf_cf import GfCf
@@ -28,8 +29,7 @@ from graphchorus.methods.vectors import unit_rows
 
 MAX_PAIRS, MAX_TWO_MODE_PAIRS = 3_000_000, 16_000_000
 """The cap for each node shrinks to stay near this, though never below 3."""
-FANOUT, FRONTIER, LARGE_FRONTIER = 256, 32, 8
-PIECES, OF_A_TARGET = 32, 3
+LARGE_FRONTIER, OF_A_TARGET = 8, 3
 ACTIVITIES = ((0.01, False), (0.05, True))
 """Two ways to find the most active nodes: a half-life, and whether only first meetings count."""
 LESSER = 5
@@ -92,53 +92,34 @@ class Candidates(Divisible):
 
     def fit_shard(self, graph: Graph, shard: Shard, context: Context) -> Arrays:
         """What the walks from its share of the nodes propose."""
-        from graphchorus.kernels.candidates import nearest_unlinked
-        from graphchorus.kernels.neighbourhoods import communities, rows_in_order
-        from graphchorus.kernels.thread_pool import ThreadPool
-
         asked, retrieved = _given(context.inputs)
         if asked is not None and retrieved:
             return {"pairs": graph.edges[:0], "ranks": np.empty(0, np.int32)}
-        # Shuffling each row, and not the nodes, keeps whatever locality the numbering has.
-        a, order = graph.adjacency, context.rng.permutation(graph.n_nodes)
-        indptr, indices = (x.astype(np.int32, copy=False) for x in (a.indptr, a.indices))
-        rows = indptr, rows_in_order(indptr, indices, np.empty(0, np.float32), order)[0]
-        side = np.empty(0, bool) if graph.sides is None else graph.sides
-        nodes, cap = np.arange(graph.n_nodes) if asked is None else asked, self._cap(graph.n_nodes)
-        large = self.large
-        if retrieved:
-            nodes, cap = nodes[side], max(self.per_node // LESSER, 3)
-        elif large and graph.sides is not None:
-            cap = self._of_a_source(int((~side).sum()))
-        if large and asked is None:
-            nodes = nodes[np.argsort(communities(*rows)[nodes], kind="stable")]
-        nodes, pieces = nodes[shard.of(len(nodes))], PIECES if large else 1
-        frontier, power = LARGE_FRONTIER if large else FRONTIER, 1.0
-        if large and graph.sides is not None:
-            # With no recommender beside them, the walks are damped like `item_walk`'s.
-            frontier, power = FRONTIER, 0.5
-        with ThreadPool(pieces) as pool:
-            found = np.vstack(
-                pool.map(
-                    lambda own: nearest_unlinked(
-                        *rows, side, own, cap, FANOUT, frontier, power, np.zeros(len(order))
-                    ),
-                    np.array_split(nodes, pieces),
-                )
-            )
+        nodes = np.arange(graph.n_nodes) if asked is None else asked
+        found = self._walks(graph, nodes, bool(retrieved)).proposals(graph, shard, context.rng)
+        if graph.sides is None or not (retrieved or self.large):
+            return found
         # A target's best source need not stand high in that source's own list.
-        lesser = (
-            side[nodes]
-            if graph.sides is not None and (retrieved or large)
-            else np.zeros(len(nodes), bool)
-        )
-        if not retrieved:
-            found[lesser, OF_A_TARGET:] = -1
-        owners, ranks = np.nonzero(listed := found >= 0)
+        pairs, ranks, of_targets = found["pairs"], found["ranks"], graph.sides[found["pairs"][:, 0]]
+        kept = ~of_targets | (ranks < OF_A_TARGET) | bool(retrieved)
         return {
-            "pairs": np.column_stack([nodes.astype(np.int32)[owners], found[listed]]),
-            "ranks": (ranks + lesser[owners] * self.per_node).astype(np.int32),
+            "pairs": pairs[kept],
+            "ranks": np.where(of_targets, ranks + self.per_node, ranks)[kept],
         }
+
+    def _walks(self, graph: Graph, nodes: Ints, retrieved: bool) -> Walks:
+        if graph.sides is not None and retrieved:
+            return Walks(
+                nodes[graph.sides], max(self.per_node // LESSER, 3), by_community=self.large
+            )
+        if not self.large:
+            return Walks(nodes, self._cap(graph.n_nodes))
+        if graph.sides is None:
+            return Walks(nodes, self._cap(graph.n_nodes), LARGE_FRONTIER, by_community=True)
+        # With no recommender beside them, the walks are damped like `item_walk`'s.
+        return Walks(
+            nodes, self._of_a_source(int((~graph.sides).sum())), power=0.5, by_community=True
+        )
 
     def gather(self, graph: Graph, shards: Iterable[Arrays], context: Context) -> Arrays:
         rng, (asked, retrieved) = context.rng, _given(context.inputs)
