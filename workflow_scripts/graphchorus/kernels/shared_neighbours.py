@@ -13,21 +13,29 @@ def sum_over_shared(indptr: Ints, indices: Ints, pairs: Pairs, values: Floats) -
     A node's neighbours are marked once for all the pairs in which it has the more, so a hub
     costs only beside another. Rounding keeps equal sums tied, whatever the order of their terms.
     """
-    latest, earlier = np.full(len(values), -1), np.empty(len(pairs), np.int64)
+    owners, ends = np.empty(len(pairs), np.int32), np.zeros(len(values) + 1, np.int64)
     for k in range(len(pairs)):
         u, v = pairs[k, 0], pairs[k, 1]
-        many = u if indptr[u + 1] - indptr[u] > indptr[v + 1] - indptr[v] else v
-        earlier[k], latest[many] = latest[many], k
-    sums, marks = np.empty(len(pairs), np.float32), np.zeros(len(values))
-    for many in np.flatnonzero(latest >= 0):
-        k = latest[many]
+        owners[k] = u if indptr[u + 1] - indptr[u] > indptr[v + 1] - indptr[v] else v
+        ends[owners[k] + 1] += 1
+    # A counting sort by that node, after which the pairs are read in order.
+    ends, grouped = ends.cumsum(), np.empty((len(pairs), 2), np.uint32)
+    for k in range(len(pairs)):
+        place = ends[owners[k]]
+        grouped[place, 0], grouped[place, 1] = k, pairs[k, 0] + pairs[k, 1] - owners[k]
+        ends[owners[k]] += 1
+    sums, marks, start = np.empty(len(pairs), np.float32), np.zeros(len(values)), 0
+    for many in range(len(values)):
+        if start == ends[many]:
+            continue
         for arc in range(indptr[many], indptr[many + 1]):
             marks[indices[arc]] = values[indices[arc]]
-        while k >= 0:
-            few, total = pairs[k, 0] + pairs[k, 1] - many, 0.0
+        for place in range(start, ends[many]):
+            few, total = grouped[place, 1], 0.0
             for arc in range(indptr[few], indptr[few + 1]):
-                total += marks[indices[arc]]
-            sums[k], k = total, earlier[k]
+                total += marks[np.uint32(indices[arc])]
+            sums[grouped[place, 0]] = total
         for arc in range(indptr[many], indptr[many + 1]):
             marks[indices[arc]] = 0
+        start = ends[many]
     return sums
