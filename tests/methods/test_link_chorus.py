@@ -91,9 +91,9 @@ def test_a_quick_members_knowledge_is_learned_from_the_folds_and_shows_in_its_sh
 
 
 def test_a_validation_link_is_never_an_example_in_the_folds(monkeypatch):
-    graph, seen, batches = random_graph(), [], Description.batches
+    graph, seen, describe = random_graph(), [], Description.describe
     monkeypatch.setattr(
-        Description, "batches", lambda self, p, x: seen.append(p) or batches(self, p, x)
+        Description, "describe", lambda self, p: seen.append(p) or describe(self, p)
     )
     LinkChorus(trees=1).train(graph, ["hard"], graph.edges[::2], Context(np.random.default_rng(0)))
     examples = graph.only(np.vstack(seen)).has_edges(graph.edges)

@@ -38,9 +38,15 @@ def test_every_effort_has_a_chorus_of_all_its_methods_but_chance(effort, task, s
 
 def test_a_method_too_slow_for_the_effort_is_left_out_with_its_expected_time():
     assert not selection(SMALL).left_out
-    assert "a fit, and `effort: quick` allows" in selection(HUGE).left_out["ease"]
-    assert "ease" not in selection(HUGE).specs
+    dense = replace(HUGE, nodes=2000, edges=1_500_000, labelled_nodes=100)
+    assert "a fit, and `effort: quick` allows" in selection(dense).left_out["ease"]
+    assert "ease" not in selection(dense).specs
     assert "ease" in selection(HUGE, listed=["ease", "chorus"]).specs["chorus"].members
+
+
+def test_a_large_graph_gets_fastrp_while_its_vectors_fit():
+    assert [*selection(HUGE).specs["chorus"].members][1:] == ["resource_allocation", "fastrp"]
+    assert "GB a fit" in selection(replace(HUGE, nodes=10**7, edges=2 * 10**7)).left_out["fastrp"]
 
 
 def test_a_two_mode_graph_gets_the_recommenders():

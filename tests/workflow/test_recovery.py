@@ -17,7 +17,7 @@ import yaml
 
 from graphchorus.workflow.memory import machine_mb
 from tests.workflow.harness import CHECKOUT, Folder
-from tests.workflow.studies import MAJORITY, planted_nodes
+from tests.workflow.studies import MAJORITY, MAJORITYS_COST, planted_nodes
 
 FRAGILE = '''
 import os
@@ -45,8 +45,6 @@ class Fragile(LinkScorer):
             os.kill(os.getpid(), 9)
         return graph.degrees[pairs].sum(axis=1) + context.rng.random(len(pairs))
 '''
-HUNGRY = """def cost(self, stats):
-        return super().cost(stats)._replace(mem_mb={})"""
 LINKS = {"task": "links", "metrics": "auc", "split": {"test": 0.3, "valid": 0}, "seeds": 1}
 STUDY = {
     "predict": False,
@@ -112,7 +110,7 @@ def test_the_console_has_the_estimate_and_the_results_and_no_text_for_each_job(u
 
 
 def test_a_job_that_needs_most_of_the_memory_takes_all_the_cores(folder):
-    folder.own_the_code().edit(MAJORITY, "control = True", HUNGRY.format(machine_mb() // 2))
+    folder.own_the_code().edit(MAJORITY, MAJORITYS_COST, f"Cost({machine_mb() // 2}, 1)")
     output = folder.run(planted_nodes(1), "--dry-run", "--printshellcmds", cores=3).output
     threads = dict(re.findall(r"exec > results/(\w+)/.* (\d+)$", output, re.M))
     assert (threads["classify_nodes"], threads["split_labels"]) == ("3", "1")

@@ -1,18 +1,15 @@
 """Giving jobs their GPUs, which here are pretend."""
 
 from tests.pretend_gpus import NO_KERNELS, pretend_gpus, trials
-from tests.workflow.studies import MAJORITY, planted_nodes
+from tests.workflow.studies import MAJORITY, MAJORITYS_COST, planted_nodes
 
 FIRST_LINE = "        shares ="
-NEURAL = """gpu = True
-
-    def cost(self, facts):
-        return super().cost(facts)._replace(seconds={})"""
 
 
 def pretend(folder, faults, seconds=100):
     folder.own_the_code().environment |= pretend_gpus(folder.path / "code", faults)
-    folder.edit(MAJORITY, "control = True", NEURAL.format(seconds))
+    folder.edit(MAJORITY, "control = True", "gpu = True")
+    folder.edit(MAJORITY, MAJORITYS_COST, f"Cost(300, {seconds})")
 
 
 WAIT_FOR_THE_OTHER_GPU = """        import os, pathlib, time

@@ -11,6 +11,8 @@ from graphchorus.graph.stats import GraphStats
 
 LARGE = 2_000_000
 """Nodes and edges together."""
+THREADS = 8
+"""The most that a step on a large graph keeps busy."""
 ROWS_AT_ONCE = 2**15
 
 

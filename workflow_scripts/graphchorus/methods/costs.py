@@ -10,8 +10,6 @@ from graphchorus.graph.stats import GraphStats
 
 MOST_HOURS = 12
 """The limit on a job whose time grows faster than the graph."""
-THREADS = 8
-"""What a step on a large graph cuts its work into."""
 
 
 class Cost(NamedTuple):

@@ -15,10 +15,11 @@ from graphchorus.graph.negatives import (
     possible_ends,
     sample_non_edges,
 )
+from graphchorus.graph.size import THREADS
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.activity import activity
 from graphchorus.methods.base import Context, Divisible, LinkScorer, Shard
-from graphchorus.methods.costs import THREADS, Cost
+from graphchorus.methods.costs import Cost
 from graphchorus.methods.fitted import Fitted
 from graphchorus.methods.preparations._walks import Walks
 from graphchorus.methods.scorers.als import Als

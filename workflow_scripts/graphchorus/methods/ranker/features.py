@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from graphchorus.common.arrays import Floats, Ints, Pairs
 from graphchorus.common.progress import progress
 from graphchorus.graph.graph import Graph
+from graphchorus.graph.size import THREADS
 from graphchorus.kernels.thread_pool import ThreadPool
-from graphchorus.methods.costs import THREADS
 from graphchorus.methods.ranker.attributes import Attributes, Resemblance
 from graphchorus.methods.ranker.direction import Direction
 from graphchorus.methods.ranker.history import History

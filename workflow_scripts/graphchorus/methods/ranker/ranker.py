@@ -13,9 +13,9 @@ from graphchorus.common.arrays import Arrays, Floats, Pairs
 from graphchorus.common.progress import progress
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.negatives import count_non_edges
-from graphchorus.graph.size import is_large
+from graphchorus.graph.size import THREADS, is_large
 from graphchorus.methods.base import Context, LinkScorer
-from graphchorus.methods.costs import THREADS, Cost
+from graphchorus.methods.costs import Cost
 from graphchorus.methods.fitted import Fitted
 from graphchorus.methods.preparations.candidates import Candidates, proposed
 from graphchorus.methods.ranker.examples import (
