@@ -20,7 +20,7 @@ from graphchorus.methods.classifiers.boosted_values import BoostedValues
 from graphchorus.methods.classifiers.label_propagation import LabelPropagation
 from graphchorus.methods.classifiers.random_walk import RandomWalk
 from graphchorus.methods.ensembles.label_chorus import LabelChorus
-from graphchorus.methods.heads import _sizes
+from graphchorus.methods.heads import _rows
 from graphchorus.methods.heads.logistic_labels import LogisticLabels
 from graphchorus.tasks.node_ranking import tables
 from tests.graphs import community_graph, random_graph
@@ -110,7 +110,7 @@ def test_a_sample_of_plenty_of_labels_teaches_about_as_much(as_large, monkeypatc
     plain = [scores(method) for method in methods]
     as_large()
     monkeypatch.setattr(association, "ENOUGH_MEMBERS", 20)
-    monkeypatch.setattr(_sizes, "ENOUGH_LABELS", 30)
+    monkeypatch.setattr(_rows, "ENOUGH_LABELS", 30)
     for method, expected in zip(methods, plain, strict=True):
         found = scores(method)
         right = [

@@ -1,28 +1,12 @@
-"""How many labels a head learns from, and what its cost assumes of the vectors."""
+"""What the cost of a head assumes of the vectors."""
 
-from dataclasses import replace
-
-import numpy as np
-
-from graphchorus.graph.graph import Graph
-from graphchorus.graph.labels import Labelled
 from graphchorus.graph.size import is_large
 from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.costs import Cost, table_mb
+from graphchorus.methods.heads._rows import ENOUGH_LABELS
 
 DIMENSIONS = 256
 """Between one embedder's 128 and the 384 of a concatenation."""
-ENOUGH_LABELS = 2000
-"""Of one class, for a linear model on a large graph."""
-
-
-def fitted_rows(graph: Graph, train: Labelled, rng: np.random.Generator) -> Labelled:
-    """All training labels, or on a large graph a sample with about enough of the rarest class."""
-    if not is_large(graph):
-        return train
-    sizes = train.membership.sum(axis=0)
-    kept = rng.random(len(train)) * sizes[sizes > 0].min(initial=len(train)) < ENOUGH_LABELS
-    return replace(train, nodes=train.nodes[kept], membership=train.membership[kept])
 
 
 def vectors_mb(rows: float) -> float:

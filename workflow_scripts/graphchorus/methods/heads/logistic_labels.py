@@ -12,7 +12,8 @@ from graphchorus.graph.stats import GraphStats
 from graphchorus.methods.base import Classifier, Context
 from graphchorus.methods.choosing import choose_on_validation
 from graphchorus.methods.costs import Cost
-from graphchorus.methods.heads._sizes import fitted_rows, regression
+from graphchorus.methods.heads._rows import fitted_rows
+from graphchorus.methods.heads._sizes import regression
 from graphchorus.methods.linear import probabilities
 from graphchorus.methods.vectors import unit_rows
 
