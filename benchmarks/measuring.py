@@ -5,7 +5,6 @@ Memory is read from Linux's /proc, after glibc has returned what was freed.
 
 import ctypes
 import os
-import resource
 import sys
 import tempfile
 import time
@@ -19,6 +18,7 @@ from typing import NamedTuple
 import numpy as np
 
 from graphchorus.steps.given import given
+from graphchorus.steps.running import peak_mb
 
 
 class Usage(NamedTuple):
@@ -51,7 +51,7 @@ def measure(fits, spec, pairs, least_seconds):
         result = call(fresh)
         usages.append(Usage(time.process_time() - started, given_mb + status_mb("VmHWM") - before))
     if pairs is None:
-        store.save(step, {step.result: result, step.notes: context.notes}, {})
+        store.save(step, {step.result: result, step.notes: context.notes}, dict)
     return Usage(np.mean([usage.seconds for usage in usages]), usages[0].mb)
 
 
@@ -68,8 +68,7 @@ def status_mb(field):
 
 def peak_gb():
     """The most that this whole process has held."""
-    unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9
+    return peak_mb() * 2**20 / 1e9
 
 
 class Run(NamedTuple):

@@ -29,7 +29,7 @@ def run_with(fails, study=STUDY, local=True):
         if step.stage == "draw_report":
             # Drawing takes most of the time, and the workflow's tests see a partial page.
             files = ["index.html", "figures.zip", *step.figure_files]
-            return FolderStore().save(step, {Artifact(step, file): "" for file in files}, {})
+            return FolderStore().save(step, {Artifact(step, file): "" for file in files}, dict)
         return run_step(step, FolderStore())
 
     plan, failed = planned(study), {}

@@ -76,7 +76,7 @@ def test_every_step_gives_in_memory_the_bytes_that_its_job_wrote(workflow, tmp_p
     for step in steps:
         held = (place.rpartition("/") for place in plan.runner.store.values)
         files = [Artifact(step, file) for folder, _, file in held if folder == step.folder]
-        store.save(step, {file: plan.runner.store.load(file) for file in files}, {})
+        store.save(step, {file: plan.runner.store.load(file) for file in files}, dict)
         ours, theirs = (
             {
                 path.relative_to(root): digest

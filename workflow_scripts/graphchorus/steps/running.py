@@ -22,16 +22,25 @@ def run_step(step: Step, store: Store, device: str = "cpu") -> None:
     for path, planned in step.files.values():
         if file_digest(Path(path)) != planned:
             raise InputError(f"{path} changed during the run. Start the run again.")
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    usage = {
-        "seconds": round(time.process_time() - cpu_started, 3),
-        "wall_seconds": round(time.monotonic() - started, 3),
-        "peak_mb": round(peak / (2**20 if sys.platform == "darwin" else 2**10)),
-    }
-    for own in filter(None, (store.usage(shard.step.folder) for shard in step.shards)):
-        usage["seconds"] = round(usage["seconds"] + own["seconds"], 3)
-        usage["peak_mb"] = max(usage["peak_mb"], own["peak_mb"])
+
+    def usage() -> dict[str, float]:
+        shards = [own for shard in step.shards if (own := store.usage(shard.step.folder))]
+        seconds = time.process_time() - cpu_started + sum(own["seconds"] for own in shards)
+        return {
+            "seconds": round(seconds, 3),
+            "wall_seconds": round(time.monotonic() - started, 3),
+            "peak_mb": max([peak_mb(), *(own["peak_mb"] for own in shards)]),
+        }
+
     store.save(step, outputs, usage)
+
+
+def peak_mb() -> int:
+    """The most that this process has held."""
+    if sys.platform == "darwin":
+        return round(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20)
+    # On Linux, `ru_maxrss` starts from the peak of the process that started this one.
+    return round(int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 2**10)
 
 
 def winner_of(step: Step, store: Store) -> str | None:

@@ -2,10 +2,10 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, TypeAlias, cast
 
 from graphchorus.common.errors import InputError
 from graphchorus.common.files import (
@@ -27,6 +27,7 @@ from graphchorus.steps.checksums import (
 )
 from graphchorus.steps.step import Artifact, Loaded, Outputs, Step
 
+Usage: TypeAlias = Mapping[str, float]
 USAGE = "usage.json"
 STRUCTURE = "structure.graph"
 """The file beside which a graph's `.annotations` lie."""
@@ -45,17 +46,18 @@ class Store(ABC):
     def load(self, artifact: Artifact[Loaded]) -> Loaded: ...
 
     @abstractmethod
-    def save(self, step: Step, outputs: Outputs, usage: Mapping[str, float]) -> None: ...
+    def save(self, step: Step, outputs: Outputs, usage: Callable[[], Usage]) -> None:
+        """The `usage` is asked for last, since long tables are computed as they are written."""
 
     @abstractmethod
-    def usage(self, folder: str) -> Mapping[str, float] | None: ...
+    def usage(self, folder: str) -> Usage | None: ...
 
 
 class MemoryStore(Store):
     def __init__(self) -> None:
         super().__init__()
         self.values: dict[str, Any] = {}
-        self._usage: dict[str, Mapping[str, float]] = {}
+        self._usage: dict[str, Usage] = {}
 
     def has(self, step: Step) -> bool:
         return step.folder in self._usage
@@ -63,14 +65,14 @@ class MemoryStore(Store):
     def load(self, artifact: Artifact[Loaded]) -> Loaded:
         return cast(Loaded, self.values[str(artifact)])
 
-    def save(self, step: Step, outputs: Outputs, usage: Mapping[str, float]) -> None:
+    def save(self, step: Step, outputs: Outputs, usage: Callable[[], Usage]) -> None:
         for artifact, value in outputs.items():
             # Its readers get the same plain data as from a file.
             plain = artifact.file.endswith(".json")
             self.values[str(artifact)] = json.loads(to_json(value)) if plain else value
-        self._usage[step.folder] = usage
+        self._usage[step.folder] = usage()
 
-    def usage(self, folder: str) -> Mapping[str, float] | None:
+    def usage(self, folder: str) -> Usage | None:
         return self._usage.get(folder)
 
 
@@ -95,7 +97,7 @@ class FolderStore(Store):
             verified(self.root, artifact)
         return cast(Loaded, _read(path))
 
-    def save(self, step: Step, outputs: Outputs, usage: Mapping[str, float]) -> None:
+    def save(self, step: Step, outputs: Outputs, usage: Callable[[], Usage]) -> None:
         folder = self.root / step.folder
         (folder / CHECKSUMS).unlink(missing_ok=True)
         for artifact, value in outputs.items():
@@ -105,11 +107,11 @@ class FolderStore(Store):
                     remove(path)
         # A full disk must not cost the result for this.
         with suppress(OSError):
-            save_json(folder / USAGE, usage)
+            save_json(folder / USAGE, usage())
         write_checksums(folder, [folder / artifact.file for artifact in outputs])
         self._sound.add(step.folder)
 
-    def usage(self, folder: str) -> Mapping[str, float] | None:
+    def usage(self, folder: str) -> Usage | None:
         try:
             return dict(load_json(self.root / folder / USAGE))
         except (FileNotFoundError, ValueError):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from math import ceil
 from typing import Protocol, TypeVar
 
 import numpy as np
@@ -19,6 +20,8 @@ from graphchorus.methods.ranker.history import History
 from graphchorus.methods.ranker.structure import Columns, Degrees, Likeness, Limits, Paths
 
 PAIRS_AT_ONCE = 200_000
+FEWEST_PAIRS = 25_000
+"""In a batch that is worth a thread."""
 Result = TypeVar("Result")
 
 
@@ -80,15 +83,19 @@ class Description:
         if self.numbers is not None:
             order, threads = np.argsort(self.degrees.lesser_first(self.numbers[pairs])[:, 0]), 1
 
+        # Batches of one size, and as many in each round as there may be threads.
+        rounds = ceil(len(pairs) / (threads * PAIRS_AT_ONCE)) or 1
+        size = min(max(ceil(len(pairs) / (threads * rounds)), FEWEST_PAIRS), PAIRS_AT_ONCE)
+
         def of_batch(start: int) -> tuple[Ints, Result]:
-            rows = np.arange(start, min(start + PAIRS_AT_ONCE, len(pairs)))
+            rows = np.arange(start, min(start + size, len(pairs)))
             rows = rows if order is None else order[rows]
             columns = [*(x[rows] for x in further), *self.describe(pairs[rows]).values()]
             table = np.array(columns, np.float32).T
             del columns
             return rows, function(table)
 
-        starts = range(0, len(pairs), PAIRS_AT_ONCE)
+        starts = range(0, len(pairs), size)
         with ThreadPool(threads) as pool:
             for k in progress(range(0, len(starts), threads), "batches of pairs"):
                 yield from pool.map(of_batch, starts[k : k + threads])

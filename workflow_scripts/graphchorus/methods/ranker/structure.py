@@ -1,7 +1,8 @@
 """Describing pairs of nodes by the graph around them, whatever the direction of its edges."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
+from operator import call
 from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
@@ -14,6 +15,7 @@ from graphchorus.kernels.likeness import BY_LINKS, likeness_by_links, products
 from graphchorus.kernels.long_paths import distances, rooted_pagerank
 from graphchorus.kernels.neighbourhoods import rows_in_order, sums_and_maxima
 from graphchorus.kernels.short_paths import COLUMNS, SHARED, short_paths
+from graphchorus.kernels.thread_pool import ThreadPool
 from graphchorus.methods.low_rank import truncated_svd
 from graphchorus.methods.vectors import unit_rows
 
@@ -76,11 +78,11 @@ class Degrees:
 
     def __init__(self, graph: Graph, order: Ints | None = None) -> None:
         a, degrees = graph.adjacency, graph.degrees
-        indptr, indices = (x.astype(np.int32, copy=False) for x in (a.indptr, a.indices))
         self.divisors = d = degrees.clip(min=1).astype(np.float32)
-        sums, maxima = sums_and_maxima(indptr, indices, np.column_stack([d, np.log(d), 1 / d]))
-        usual = sums[:, 1:2] / d[:, None]
         self.strengths = a.sum(axis=1) if graph.weighted or graph.directed else degrees * 1.0
+        with ThreadPool(1 if order is None else 2) as pool:
+            parts = partial(_step, graph, self.strengths, order), partial(_around, a, d)
+            self.step, around = pool.map(call, parts)
         self.nodes: Columns = {
             "degree": degrees.astype(np.float32),
             "mean_weight": self.strengths / d / (np.median(graph.weights) if graph.weighted else 1),
@@ -89,18 +91,10 @@ class Degrees:
         if order is None:
             self.component = connected_components(a, directed=False)[1]
             self.nodes["component_size"] = np.bincount(self.component)[self.component]
-        self.nodes |= {
-            "mean_neighbour": sums[:, 0] / d,
-            "usual_neighbour": usual[:, 0],
-            "greatest_neighbour": maxima[:, 0].copy(),
-            "least_neighbour": maxima[:, 2].copy(),
-            "inflow": sums[:, 2].copy(),
-            "second_neighbours": sums_and_maxima(indptr, indices, usual)[0][:, 0] / d,
-        }
+        self.nodes |= around
         self.places = np.arange(len(d))
         if order is not None:
             self.places[order] = self.places.copy()
-        self.step = _step(graph, self.strengths, order)
         # The bits of a positive float rise with it.
         self.standing = degrees << 32 | self.nodes["mean_neighbour"].view(np.int32)
         if graph.sides is not None:
@@ -128,6 +122,21 @@ class Degrees:
         if self.component is not None:
             columns["same_component"] = self.component[u] == self.component[v]
         return columns
+
+
+def _around(a: sparse.csr_array, d: Floats) -> Columns:
+    """The degrees `d` of each node's neighbours, in summary."""
+    indptr, indices = (x.astype(np.int32, copy=False) for x in (a.indptr, a.indices))
+    sums, maxima = sums_and_maxima(indptr, indices, np.column_stack([d, np.log(d), 1 / d]))
+    usual = sums[:, 1:2] / d[:, None]
+    return {
+        "mean_neighbour": sums[:, 0] / d,
+        "usual_neighbour": usual[:, 0],
+        "greatest_neighbour": maxima[:, 0].copy(),
+        "least_neighbour": maxima[:, 2].copy(),
+        "inflow": sums[:, 2].copy(),
+        "second_neighbours": sums_and_maxima(indptr, indices, usual)[0][:, 0] / d,
+    }
 
 
 def _step(graph: Graph, strengths: Floats, order: Ints | None) -> sparse.csr_array:
