@@ -18,7 +18,7 @@ class ThreadPool:
 
     def __init__(self, size: int) -> None:
         self.size = size
-        threads = min(size, numba.config.NUMBA_NUM_THREADS)
+        self.threads = threads = min(size, numba.config.NUMBA_NUM_THREADS)
         self._pool = ThreadPoolExecutor(threads)
         self._map: Callable[..., Iterable[Any]] = self._pool.map if threads > 1 else map
 

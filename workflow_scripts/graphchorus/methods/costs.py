@@ -46,6 +46,10 @@ class Cost(NamedTuple):
     def for_torch(cls, stats: GraphStats) -> Cost:
         return cls.for_size(stats).plus(mem_mb=50, seconds=0.3)
 
+    def on_threads(self, most: int) -> Cost:
+        """Short steps finish sooner side by side, since a part of each runs on one thread."""
+        return self._replace(threads=most if self.seconds > 10 else 1)
+
     def plus(self, mem_mb: float = 0, seconds: float = 0) -> Cost:
         return self._replace(mem_mb=self.mem_mb + mem_mb, seconds=self.seconds + seconds)
 

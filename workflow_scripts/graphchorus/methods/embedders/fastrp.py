@@ -46,7 +46,7 @@ class Fastrp(Divisible, Embedder):
         cells = (stats.nodes + stats.edges) * columns * len(self.step_weights)
         mb = table_mb(stats.nodes, columns + 2 * BLOCK_COLUMNS)
         own = Cost.for_passes(stats).plus(mb, cells / 2e9)
-        return own._replace(threads=PIECES if own.seconds > 10 else 1)
+        return own.on_threads(PIECES)
 
     def embed(self, graph: Graph, context: Context) -> Floats:
         return self.fit_shard(graph, Shard(), context)["vectors"]

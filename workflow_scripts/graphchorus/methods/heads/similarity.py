@@ -13,6 +13,8 @@ from graphchorus.methods.costs import Cost
 from graphchorus.methods.heads._sizes import vectors_mb
 from graphchorus.methods.vectors import in_batches, unit_rows
 
+PAIRS_IN_CACHE = 512
+
 
 class Similarity(LinkScorer):
     """s(u, v) = zᵤ · zᵥ, or the cosine of their angle.
@@ -36,9 +38,11 @@ class Similarity(LinkScorer):
 
     def score(self, graph: Graph, model: Arrays, pairs: Pairs, context: Context) -> Floats:
         z = context.inputs["embedding"]["vectors"]
-        return in_batches(
-            pairs, lambda u, v: (self._rows(z[u], context) * self._rows(z[v], context)).sum(axis=1)
-        )
+
+        def of_batch(u: Ints, v: Ints) -> Floats:
+            return np.asarray((self._rows(z[u], context) * self._rows(z[v], context)).sum(axis=1))
+
+        return in_batches(pairs, of_batch, PAIRS_IN_CACHE)
 
     def score_targets(self, graph: Graph, model: Arrays, sources: Ints, context: Context) -> Floats:
         z = context.inputs["embedding"]["vectors"]

@@ -83,7 +83,7 @@ class Candidates(Divisible):
         count, compared = self.count(stats), min(stats.nodes**2, ALL_PAIRS) * bool(stats.features)
         if self.large:
             seconds = stats.nodes / 2.5e5 + stats.edges / 5e6 + count / 2e6
-            return Cost(250 + stats.edges / 25_000 + count / 12_000, seconds, THREADS)
+            return Cost(250 + stats.edges / 25_000 + count / 12_000, seconds).on_threads(THREADS)
         seconds = 0.3 + stats.nodes / 10**5 + count / 3e6 + compared / 3e8
         return Cost.for_size(stats).plus(count / 10_000, seconds)
 

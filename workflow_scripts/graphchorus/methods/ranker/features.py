@@ -83,9 +83,8 @@ class Description:
         if self.numbers is not None:
             order, threads = np.argsort(self.degrees.lesser_first(self.numbers[pairs])[:, 0]), 1
 
-        # Batches of one size, and as many in each round as there may be threads.
-        rounds = ceil(len(pairs) / (threads * PAIRS_AT_ONCE)) or 1
-        size = min(max(ceil(len(pairs) / (threads * rounds)), FEWEST_PAIRS), PAIRS_AT_ONCE)
+        pool = ThreadPool(threads)
+        size = min(max(ceil(len(pairs) / pool.threads), FEWEST_PAIRS), PAIRS_AT_ONCE)
 
         def of_batch(start: int) -> tuple[Ints, Result]:
             rows = np.arange(start, min(start + size, len(pairs)))
@@ -96,6 +95,6 @@ class Description:
             return rows, function(table)
 
         starts = range(0, len(pairs), size)
-        with ThreadPool(threads) as pool:
+        with pool:
             for k in progress(range(0, len(starts), threads), "batches of pairs"):
                 yield from pool.map(of_batch, starts[k : k + threads])
