@@ -17,7 +17,7 @@ from benchmarks.measuring import run_command
 from benchmarks.synthetic import write_graph
 
 ROOT, SEED = Path(__file__).parents[1], 1
-SMALL, LARGE = 8000, 2_500_000
+SMALL, LARGE = 8000, 2_000_000
 
 
 class Case(NamedTuple):
@@ -49,8 +49,9 @@ def prepare(case, edges, folder):
     """Write its files, and give the keys that read them."""
     write_graph(case.kind, edges, folder, SEED)
     if case.task == "edge_labels":
-        table = pd.read_csv(folder / "edges.csv").rename(columns={"relation": "edge_label"})
-        table.to_csv(folder / "edges.csv", index=False)
+        table = pd.read_csv(folder / "edges.csv")
+        signs = np.where(table.pop("relation") < "r4", "trusts", "distrusts")
+        table.assign(sign=signs).to_csv(folder / "edges.csv", index=False)
     if not case.label:
         return {}
     table = pd.read_csv(folder / "nodes.csv")

@@ -4,6 +4,8 @@ import pytest
 
 # Tests run side by side, and the workflow's jobs use one thread too.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# Hundreds of processes import the package, and each would compile it again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @pytest.fixture(scope="session")

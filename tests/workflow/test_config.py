@@ -73,6 +73,7 @@ def variant(**keys):
             "Did you mean 'deepwalk'",
         ),
         (experiment("nodes", datasets=["lesmis"]), "'lesmis' has no labels"),
+        (experiment("edge_labels", datasets=["lesmis"]), "the key `edge_label` names"),
         (experiment("nodes", split={"kind": "public"}), "'planted' has no public split"),
         (experiment("nodes", split={"train": 0.8, "valid": 0.2}), "with some to test"),
     ],

@@ -52,7 +52,7 @@ class EdgeLabels(Classification):
         return super().for_fitting(config, effort, variants, dataset)
 
     def obstacle(self, stats: GraphStats) -> str | None:
-        if self.labelling(stats) == "ends":
+        if self.labelling(stats) == "ends" and (stats.classes or self.config.labels):
             return super().obstacle(stats)
         if stats.edge_classes < 2:
             return "has under 2 classes of edges (the key `edge_label` names their column)"
