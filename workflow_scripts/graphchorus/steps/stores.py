@@ -93,8 +93,9 @@ class FolderStore(Store):
     def load(self, artifact: Artifact[Loaded]) -> Loaded:
         path = self.root / str(artifact)
         # A memory-mapped graph is not read whole just to check it: the run did so at its start.
-        if not path.is_dir() and artifact.step.folder not in self._sound:
+        if not path.is_dir() and self._sound.isdisjoint([artifact.step.folder, str(artifact)]):
             verified(self.root, artifact)
+            self._sound.add(str(artifact))
         return cast(Loaded, _read(path))
 
     def save(self, step: Step, outputs: Outputs, usage: Callable[[], Usage]) -> None:

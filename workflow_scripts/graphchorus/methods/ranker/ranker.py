@@ -96,7 +96,7 @@ class Ranker(LinkScorer):
         if self.is_local(stats):
             mem_mb = 500 + size / 30_000 + cells / 40_000 + pairs / 25_000 + 1000 * stats.timed
             seconds = 1 + size / 6e6 + cells / 4e6 + pairs / 150_000 + 8 * stats.timed
-            return Cost(mem_mb, seconds).on_threads(THREADS)
+            return Cost(mem_mb, seconds, THREADS)
         return Cost(
             200 + size / 3000 + cells / 40_000 + min(pairs, 200_000) / 1000 + pairs / 15_000,
             _STARTING + size / 250_000 + cells / 4e7 + pairs / 100_000,
