@@ -111,3 +111,15 @@ def test_the_options_of_a_study_go_into_its_config(tmp_path):
         main(["run", "mine.yaml", "--top", "3"])
     with pytest.raises(SystemExit, match="cannot be a name"):
         main(["run", "a.csv", "--study-name", "../elsewhere"])
+
+
+def test_the_examples_can_be_written_again_but_replace_no_file_of_the_users(capsys):
+    main(["examples"])
+    written = {path.name: path.read_bytes() for path in Path("examples").iterdir()}
+    assert {*capsys.readouterr().out.split()[3:]} == {*written}
+    main(["examples"])
+    assert written == {path.name: path.read_bytes() for path in Path("examples").iterdir()}
+    with pytest.raises(SystemExit, match=r"people\.csv exists"):
+        main(["examples", "."])
+    assert {path.name for path in Path().glob("*.csv")} == {"links.csv", "people.csv"}
+    assert Path("people.csv").read_text() == "id,team\na,x\nb,y\n"

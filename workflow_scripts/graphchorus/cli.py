@@ -68,6 +68,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
                 from graphchorus.workflow.reference import describe_methods
 
                 print(describe_methods(options.names))
+            case "examples":
+                from graphchorus.io.examples import write_examples
+
+                print(f"Wrote to {options.folder}:", *write_examples(options.folder))
             case "clean":
                 from graphchorus.workflow.cleaning import clean
 
@@ -205,6 +209,8 @@ def _parser() -> argparse.ArgumentParser:
         _add_dataset_options(command, OwnSource)
     methods = commands.add_parser("methods", help="list the methods and their parameters")
     methods.add_argument("names", nargs="*", help="only these")
+    examples = commands.add_parser("examples", help="write the files that the manual works on")
+    examples.add_argument("folder", nargs="?", type=Path, default="examples", help="to write to")
     commands.add_parser("clean", help="delete the cached results that no report here stands on")
     return parser
 
