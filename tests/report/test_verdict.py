@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from graphchorus.report.verdict import verdict
+from graphchorus.methods.discovery import method_class, method_modules
+from graphchorus.report.verdict import CONTROL_MEANINGS, verdict
 from tests.report.invented import invented
 
 
@@ -109,3 +110,8 @@ def test_degree_may_explain_a_score_that_vanishes_among_equal_degrees(own, of_de
     matched = {"a": own, "preferential_attachment": of_degree}
     results = invented({"a": 0.9, "preferential_attachment": 0.7}, matched=matched)
     assert f"Degree alone {words} the score" in reasons(results)
+
+
+def test_the_verdict_can_say_what_each_control_means():
+    controls = {name for name in method_modules() if getattr(method_class(name), "control", False)}
+    assert controls == {*CONTROL_MEANINGS}

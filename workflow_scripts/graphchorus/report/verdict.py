@@ -15,6 +15,7 @@ CONTROL_MEANINGS = {
     "popularity": "the best-linked targets for everyone",
     "recent_activity": "linking the most active nodes",
     "edge_bank": "it happened before",
+    "relation_frequency": "each relation's commonest answers",
     "reciprocity": "returning a link",
     "features_only": "the features without the graph",
     "label_propagation": "the neighbours' labels without learning",

@@ -116,6 +116,6 @@ class LabelByThreshold(Prediction):
         note = (
             f"`predicted_labels.csv` says {name!r} for {(table['label'] == name).sum():,} nodes: "
             f"those above a chance of {threshold:.1%}, which has the best F1 on the known labels "
-            f"out of fold. `disputed_labels.csv` lists {len(disputed):,} known ones in doubt."
+            f"out of fold. `disputed_labels.csv` lists {len(disputed):,} that it disputes."
         )
         return self.outputs_of({"notes": [note]}, predicted_labels=table, disputed_labels=disputed)

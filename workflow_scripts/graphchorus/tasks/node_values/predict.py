@@ -46,7 +46,8 @@ class PredictValues(PredictFromFolds):
         notes = [
             f"`predicted_values.csv` has a number for all {len(table):,} nodes by "
             f"{choice['winner']}: {choice['reason']}.{typical * bool(scale.knee)}",
-            f"`low` to `high` holds the truth for {COVERAGE:.0%} of the nodes that are like those.",
+            f"`low` to `high` holds the truth for {COVERAGE:.0%} of the nodes that are like the "
+            "known ones.",
         ]
         outlook = (
             f"Without seeing a node's own number, it was off by {error:.4g} on average on the "
