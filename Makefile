@@ -5,13 +5,17 @@ PARALLEL := --numprocesses auto --maxprocesses 4 --dist loadscope
 OLDEST := .venv/oldest-snakemake
 OLDEST_TESTS ?= $(addprefix tests/workflow/test_,recovery.py reruns.py sharing.py predictions.py)
 
-.PHONY: run test test-oldest test-slurm lint bench install docs screenshot
+.PHONY: run test test-docs test-oldest test-slurm lint bench install docs screenshot
 
 run: $(INSTALLED)
 	$(BIN)/graphchorus run
 
 test: $(INSTALLED)
 	$(BIN)/pytest $(PARALLEL)
+
+# Follows the manual, and compares what its commands print with what it shows.
+test-docs: $(INSTALLED)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 tests/docs/check_examples.py
 
 # The workflow's tests, on the oldest Snakemake that pyproject.toml allows.
 test-oldest: $(INSTALLED) $(OLDEST)
@@ -40,6 +44,7 @@ bench: $(INSTALLED)
 
 docs: $(INSTALLED)
 	$(BIN)/python -m tests.reference
+	$(BIN)/mkdocs build --strict
 
 # Needs chromium.
 screenshot: run

@@ -1,7 +1,7 @@
 # graphchorus: train, combine and compare graph learners on the same leak-free splits.
 #
 # snakemake --cores all                       the default study
-# snakemake --cores all --configfile my.yaml  your own (see config/README.md)
+# snakemake --cores all --configfile my.yaml  your own (see docs/config.md)
 
 
 include: "rules/common.smk"

@@ -56,12 +56,12 @@ def settings_page():
         "\n".join(["| Task | Default | All |", "|---|---|---|", *metrics]),
         "## Effort",
         "For `links`, a directed graph also gets `katz` and the control `reciprocity`. "
-        "[Two-mode graphs](recommendations.md#what-runs), [forecasts](forecasts.md) and "
-        "[typed graphs](knowledge-graphs.md#how-triples-are-ranked) have their own methods and "
+        "Two-mode graphs, forecasts and typed graphs have "
+        "[their own methods](config.md#defaults-for-each-kind-of-graph) and "
         "metrics. For `edge_labels`, a column of labels also gets `boosted_edges`. "
         "A method that does not suit the graph's size or kind is "
-        "[left out](chorus.md#members). Without negatives, `node_ranking` has "
-        "[fewer methods](rare-classes.md#methods).",
+        "[left out](config.md#effort). Without negatives, `node_ranking` has "
+        "[fewer methods](chorus-labels.md#members-for-a-rare-class).",
         "\n".join(["| Task | Effort | Seeds | Methods |", "|---|---|--:|---|", *efforts]),
     ]
 

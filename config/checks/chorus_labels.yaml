@@ -1,4 +1,4 @@
-# The chorus against each of its members, on graphs of every kind: docs/chorus-labels.md.
+# The chorus against each of its members, on graphs of every kind: docs/measurements.md.
 name: chorus_labels
 effort: thorough
 embeddings: false

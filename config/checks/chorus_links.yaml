@@ -1,4 +1,4 @@
-# The eight graphs of docs/chorus.md as a whole study, with ten seeds and at half the links too.
+# The eight graphs of docs/measurements.md as a whole study, with ten seeds and at half the links too.
 name: chorus_links
 effort: quick
 embeddings: false

@@ -1,4 +1,4 @@
-# Neural classifiers with 60% of the labels, beside their settings for Cora: docs/chorus-labels.md.
+# Neural classifiers with 60% of the labels, beside their settings for Cora: docs/measurements.md.
 name: many_labels
 device: cpu
 embeddings: false

@@ -12,7 +12,7 @@ from tests.workflow.harness import CHECKOUT, RULES
 every_page = pytest.mark.parametrize("page", PAGES)
 EVERY_RULE = {
     "effort": "thorough",
-    "datasets": {"cora": {"builtin": "cora", "pairs": "links.csv"}},
+    "datasets": {"cora": {"builtin": "cora", "pairs": "colleagues.csv"}},
     "experiments": {
         "links": {"task": "links", "methods": ["adnsl", "gcn_stack", "line"], "seeds": 1},
         "carved": {"task": "links", "methods": ["chorus"], "split": {"valid": 0}, "seeds": 1},
@@ -65,9 +65,9 @@ def test_the_rule_graph_has_every_rule_and_only_real_arrows(reader, monkeypatch)
         for before, after in pairwise(line.strip().split(" --> "))
         for arrow in product(before.split(" & "), after.split(" & "))
     }
-    titles = "".join(f"p{k},the page about topic{k}\n" for k in range(30))
+    titles = "".join(f"A{k:03},the page about topic{k}\n" for k in range(30))
     (reader.path / "pages.csv").write_text(f"id,title\n{titles}")
-    worded = {"edges": "links.csv", "nodes": "pages.csv", "text_model": "never/loaded"}
+    worded = {"edges": "transfers.csv", "nodes": "pages.csv", "text_model": "never/loaded"}
     monkeypatch.setattr("graphchorus.steps.datasets.is_absent", lambda library: False)
     real = {
         (parent.stage, step.stage)

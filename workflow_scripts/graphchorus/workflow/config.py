@@ -28,7 +28,7 @@ class StudyConfig(Settings):
     effort: Effort = "standard"
     """Picks the default methods and number of seeds."""
     minutes: float | None = Field(None, gt=0, allow_inf_nan=False)
-    """[A budget](chorus.md#a-budget) of CPU minutes. With it, `effort` is by default `thorough`."""
+    """[A budget](config.md#a-budget) of CPU minutes. With it, `effort` is by default `thorough`."""
     datasets: dict[Name, dict[str, Any]] = Field(min_length=1)
     """Each is `{builtin: cora}`, or `{edges: links.csv}` with further keys."""
     methods: dict[Name, dict[str, Any]] = Field(default_factory=dict)

@@ -27,7 +27,7 @@ class NextEvent(TimedScorer):
     """Boosted trees that tell the very next event from others, by what came before it.
 
     A chorus and `boosted_pairs` ask it about pairs that come with a time.
-    See [forecasts](forecasts.md).
+    See [scores as of a time](models.md#scores-as-of-a-time).
     """
 
     negatives: Literal["random", "historical"] = "random"
