@@ -17,7 +17,7 @@ from tests.workflow.test_installing import OFFLINE, PIP, built_wheel
 
 TUTORIAL = "docs/tutorial.md"
 FOLLOWED = {
-    "README.md": lambda: _listed_files_exist(),
+    "README.md": lambda: _listed_files_exist(Path("examples/reports/flights")),
     TUTORIAL: lambda: all(
         Path("reports/flights", file).exists()
         for file in ("index.html", "flights/predicted_links.csv", "flights/links_by_node.csv")
@@ -65,10 +65,10 @@ graphchorus() {
 """
 
 
-def _listed_files_exist():
+def _listed_files_exist(report):
     table = text_of("README.md").partition("| File | Holds |")[2].partition("\n\n")[0]
     names = re.findall(r"`(.*?)`", " ".join(line.split("|")[1] for line in table.splitlines()[1:]))
-    return len(names) > 5 and all(Path("reports/flights", name).exists() for name in names)
+    return len(names) > 5 and all((report / name).exists() for name in names)
 
 
 def shell(folder, script):
@@ -82,16 +82,18 @@ def shell(folder, script):
     return output
 
 
-def follow(page, folder, prelude=""):
+def follow(page, folder, dry=False):
     """Do all that its blocks say, in order. Returns the variables of its Python examples."""
-    variables, output = {}, None
+    variables, output, start = {}, None, folder.path
     for block in all_blocks(page):
         if block.file and Path(block.file).exists():
             assert Path(block.file).read_text().startswith(block.content)
         elif block.file:
             Path(block.file).write_text(block.content)
         elif block.language == "sh":
-            output = shell(folder, prelude + block.text)
+            # The papers' studies download their graphs, and take long.
+            papers = "config/papers/" in block.text
+            output = shell(Folder(start) if papers else folder, DRY * (dry or papers) + block.text)
         elif block.language == "python":
             with redirect_stdout(StringIO()) as stream:
                 exec(block.text, variables)
@@ -122,11 +124,7 @@ def test_a_page_gives_what_it_shows(reader, page, monkeypatch):
 
 @pytest.mark.parametrize("page", PLANNED)
 def test_the_commands_of_a_page_are_accepted(reader, page):
-    if page == "docs/your-data.md":
-        # Its receipt is of other files, and has a test of its own.
-        assert "200 nodes" in shell(reader, blocks(page, "sh")[0])
-        return
-    follow(page, reader, DRY)
+    follow(page, reader, dry=True)
 
 
 def test_no_python_example_escapes():

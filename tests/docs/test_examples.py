@@ -5,11 +5,9 @@ from pathlib import Path
 import pytest
 import yaml
 
-from graphchorus.cli import main
 from graphchorus.workflow.plan import Plan
-from tests.docs.manual import all_blocks, blocks, every_block
+from tests.docs.manual import all_blocks, every_block
 from tests.docs.printed import agree, missing_lines
-from tests.workflow.harness import CHECKOUT
 
 
 @every_block("yaml")
@@ -25,14 +23,8 @@ def test_every_config_can_be_planned(reader, block):
         study = {"methods": study}
     plan = Plan({"effort": "quick", "datasets": {"cora": {"builtin": "cora"}}} | study)
     planned = [experiment.name for experiment in plan.experiments]
-    assert planned == [*study.get("experiments", ["links", "nodes"])]
-
-
-def test_the_example_receipt_is_the_real_one(monkeypatch, capsys):
-    monkeypatch.chdir(CHECKOUT / "tests/inputs/bank_transfers")
-    edges = "edges.csv --weight amount --directed"
-    main(["inspect", *edges.split(), "--nodes", "nodes.csv", "--label", "flagged"])
-    assert [capsys.readouterr().out] == blocks("docs/your-data.md", "text")
+    by_default = ["links"] if "datasets" in study else ["links", "nodes"]
+    assert planned == [*study.get("experiments", by_default)]
 
 
 @pytest.mark.parametrize(
