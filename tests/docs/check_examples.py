@@ -149,11 +149,15 @@ def test_the_example_method_is_found_by_its_file_and_takes_its_parameter(reader)
 
 def test_the_example_task_is_found_by_its_file_and_runs_through_to_predictions(reader):
     with_the_example(reader, 1)
-    experiments = {"cold": {"task": "cold_links"}}
     study = {"effort": "quick", "datasets": {"novel": {"builtin": "lesmis"}}}
-    run = reader.run(study | {"experiments": experiments})
+    planned = reader.run(study | {"experiments": {"cold": {"task": "cold_links"}}}, "--dry-run")
+    assert re.findall(r"^ {6}(\w+) ", planned.output.partition("The plan of")[2], re.M) == [
+        *("random", "resource_allocation", "katz", "chorus")
+    ]
+    # In the copy of the package, a chorus would compile all its kernels again.
+    cold = {"task": "cold_links", "methods": ["resource_allocation"]}
+    run = reader.run(study | {"experiments": {"cold": cold}})
     assert "the links of the least connected nodes held out" in run.output
-    assert set(reader.metrics()["method"]) == {"random", "resource_allocation", "katz", "chorus"}
     assert "novel/predicted_links.csv" in reader.report()
 
 

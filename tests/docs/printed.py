@@ -48,6 +48,6 @@ def _rows_of_answers(output, folder):
     for table in re.findall(r"The whole table is (\S+)\.csv", output):
         report = re.search(r"(reports/\S+)/index.html", output)[1]
         (path,) = folder.glob(f"**/{report}/{table}.parquet")
-        stats = {"bipartite": False, "directed": bool(re.search(r"^1\. \S+ → ", output, re.M))}
+        stats = {"bipartite": False, "directed": bool(re.search(r"^1\. [^:]*→", output, re.M))}
         for finding in findings(path.stem, pd.read_parquet(path), stats):
             yield _finding(finding).replace("**", "").replace("\\", "")
