@@ -26,7 +26,7 @@ from tests.subgraphs import StockDGCNN, edge_index, extract, labels_of, stock_la
 HOPS = {"usair": 1, "power": 2}
 LINKS = 1000
 ROUNDS = 5
-LEAST_SPEED_UPS = {"extraction": 50, "epoch": 3}
+LEAST_SPEED_UPS = {"extraction": 50, "epoch": 8}
 
 
 class Race(NamedTuple):
@@ -84,7 +84,8 @@ def compare(graph, hops):
     identical = all(labels_of(subgraphs, k) == stock_labels(g) for k, g in enumerate(graphs))
 
     seal = Seal(epochs=1)
-    context = Context(generator(0, "seal"), {"pairs": training, "subgraphs": subgraphs._asdict()})
+    extracted = {**subgraphs._asdict(), "reach": np.array([hops, 1000, 1000, 0])}
+    context = Context(generator(0, "seal"), {"pairs": training, "subgraphs": extracted})
     our_epoch = partial(seal.fit, graph, context)
     k = int(our_epoch()["k"])
     stock = stock_epoch(graphs, training["linked"], k, seal.batch_size)

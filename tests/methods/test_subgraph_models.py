@@ -156,3 +156,28 @@ def test_the_memory_asked_for_the_subgraphs_covers_them():
     assert (
         1 < size / 10**6 < extraction.method.megabytes(GraphStats(200, 8000, graph.degrees.max()))
     )
+
+
+@pytest.mark.parametrize(
+    ("need", "settings", "caps"),
+    [
+        ("pairs", {"max_links": 199}, {"max_links": 199}),
+        ("pairs", {"max_links": 200}, None),
+        ("subgraphs", {"max_nodes": 12}, {"max_nodes": 12}),
+        ("subgraphs", {"max_nodes": 61}, None),
+        ("global", {}, {"breadth": 4}),
+        ("global", {"global_embedder": {"method": "struc2vec", "breadth": 10}}, None),
+    ],
+)
+def test_a_cap_is_noted_only_where_it_binds(need, settings, caps):
+    assert Fits(GRAPH, 0).notes(spec("adnsl", **settings).inputs[need]).get("caps") == caps
+
+
+def test_the_torch_model_of_other_devices_learns_what_the_kernel_does():
+    fitted = spec("adnsl", local_vectors=True, epochs=1)
+    # Any device but plain `cpu` trains with torch.
+    by_kernel, by_torch = (Fits(GRAPH, 0, device=d).run(fitted) for d in ("cpu", "cpu:0"))
+    assert by_kernel.keys() == by_torch.keys()
+    assert any((own != by_torch[name]).any() for name, own in by_kernel.items())
+    for name, own in by_kernel.items():
+        assert np.abs(own - by_torch[name]).mean() < 1e-3, name

@@ -78,7 +78,8 @@ class Context:
     labels: KnownLabels | None = None
     device: str = "cpu"
     notes: dict[str, Any] = field(default_factory=dict)
-    """For the method to fill with what it chose and its training `curves`; saved as JSON."""
+    """For the method to fill with what it chose, its training `curves`, and as `caps` each limit
+    that made it leave something out; saved as JSON."""
     learned: dict[str, Any] = field(default_factory=dict)
     """For a classifier to fill with the arrays that its `reclassify` needs."""
     memory: dict[str, Any] = field(default_factory=dict)

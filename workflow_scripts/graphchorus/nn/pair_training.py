@@ -26,6 +26,7 @@ def train_on_pairs(
 ) -> Curves:
     """Fit `model`, which maps `inputs(rows)` to the logits of those rows of the `TrainingPairs`.
 
+    A model may compute its own `loss` from those inputs and their truth.
     A copy takes the steps, and `model` follows it as a moving average over about one epoch. That
     evens out the noise of small batches, which would otherwise decide when training stops.
     """
@@ -38,13 +39,15 @@ def train_on_pairs(
         (p.data, q.data) for p, q in zip(model.parameters(), learner.parameters(), strict=True)
     ]
 
+    loss = getattr(learner, "loss", lambda batch, truth: cross_entropy(learner(batch), truth))
+
     def batches(rows: Ints) -> list[Ints]:
         return np.array_split(rows, -(-len(rows) // batch_size))
 
     def losses() -> Iterator[Tensor]:
         epoch = batches(rng.permutation(fitted))
         for rows in epoch:
-            yield cross_entropy(learner(inputs(rows)), linked[rows])
+            yield loss(inputs(rows), linked[rows])
             share = 1 / min(next(steps), len(epoch))
             for average, latest in followers:
                 average.lerp_(latest, share)

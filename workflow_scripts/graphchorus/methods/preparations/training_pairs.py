@@ -30,6 +30,8 @@ class TrainingPairs(Method):
     def fit(self, graph: Graph, context: Context) -> Arrays:
         undirected = graph.from_pairs(graph.n_nodes, graph.edges, sides=graph.sides)
         edges = context.rng.permutation(undirected.edges)[: self.max_links]
+        if len(edges) < len(undirected.edges):
+            context.notes["caps"] = {"max_links": self.max_links}
         non_edges = sample_non_edges(undirected, len(edges), context.rng)
         carved = round(self.stopping_share * len(non_edges))
         if carved < FEWEST_STOPPING_PAIRS:

@@ -48,6 +48,16 @@ class TrainingSubgraphs(Method):
         """The most subgraphs that there can be."""
         return 2 * min(self.pairs.max_links, stats.edges)
 
+    def usual_size(self, stats: GraphStats) -> tuple[float, float]:
+        """About how many nodes and entries a subgraph has."""
+        degree = max(2 * stats.edges / max(stats.nodes, 1), 1)
+        # An edge's end has more neighbours than the average node, and fewer than the largest hub.
+        ring = degree + np.sqrt(degree * stats.max_degree)
+        reached = ring * degree ** (min(self.hops or 2, 10) - 1)
+        cap = self.max_nodes or np.clip(DEGREE_BUDGET / degree, SMALLEST_CAP, LARGEST_CAP)
+        nodes = 0.6 * min(reached, cap, stats.nodes)
+        return nodes, nodes * min(degree, nodes)
+
     def megabytes(self, stats: GraphStats) -> int:
         """An upper bound on the size of the result."""
         nodes = min(self.max_nodes or LARGEST_CAP, stats.nodes)
@@ -67,6 +77,8 @@ class TrainingSubgraphs(Method):
         a, pairs = graph.adjacency, context.inputs["pairs"]["pairs"]
         subgraphs = enclosing_subgraphs(a.indptr, a.indices, pairs, reach)
         context.notes.update(hops=hops, max_nodes=cap)
+        if (np.diff(subgraphs.starts) == cap).any():
+            context.notes["caps"] = {"max_nodes": cap}
         return {**subgraphs._asdict(), "reach": np.array(reach)}
 
 

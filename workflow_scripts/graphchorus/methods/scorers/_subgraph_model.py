@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -17,7 +18,6 @@ from graphchorus.methods.costs import Cost, usual_epochs
 from graphchorus.methods.preparations.injected_network import InjectedNetwork
 from graphchorus.methods.preparations.training_pairs import TrainingPairs
 from graphchorus.methods.preparations.training_subgraphs import (
-    LARGEST_CAP,
     NODE_LIMIT,
     TrainingSubgraphs,
 )
@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 
 MAX_LABELS = 100
 """Larger labels mark nodes so far from the pair that they count as one."""
+TORCH_SLOWDOWN = 3.5
+"""Of scoring a pair against training on it. Scores come from torch in float64 on every device."""
 
 
 class SubgraphModel(LinkScorer):
@@ -93,19 +95,28 @@ class SubgraphModel(LinkScorer):
     def cost(self, stats: GraphStats) -> Cost:
         subgraphs = self._subgraphs()
         passes = usual_epochs(self.epochs, self.patience) * subgraphs.count(stats)
-        return self.scoring_cost(stats, 0).plus(seconds=passes * _seconds_a_pair(self))
+        return self.scoring_cost(stats, 0).plus(seconds=passes * self._seconds_a_pair(stats))
 
     def scoring_cost(self, stats: GraphStats, pairs: int) -> Cost:
         vectors = stats.nodes * (1536 * self.local_vectors + 384 * self.global_branch) / 2**20
         mem_mb = 50 + self._subgraphs().usual_megabytes(stats) + vectors + pairs / 12_000
-        return Cost.for_torch(stats).plus(mem_mb, pairs * _seconds_a_pair(self))
+        return Cost.for_torch(stats).plus(
+            mem_mb, pairs * TORCH_SLOWDOWN * self._seconds_a_pair(stats)
+        )
+
+    def _seconds_a_pair(self, stats: GraphStats) -> float:
+        """In one epoch of training."""
+        nodes, entries = self._subgraphs().usual_size(stats)
+        tables = self.local_vectors + (self.attributes and stats.features > 0)
+        micros = 8 + 12 * tables + 0.45 * nodes + 0.008 * entries
+        return (micros + self.attention * (0.1 * nodes + 0.025 * entries)) / 1e6
 
     def fit(self, graph: Graph, context: Context) -> Arrays:
         import torch
 
         from graphchorus.kernels.subgraphs import Subgraphs
         from graphchorus.nn.dgcnn import FEWEST_ROWS
-        from graphchorus.nn.pair_training import train_on_pairs
+        from graphchorus.nn.fused_dgcnn import Examples, FusedPairModel
         from graphchorus.nn.state import state_arrays
         from graphchorus.nn.training import repeatable
 
@@ -117,16 +128,13 @@ class SubgraphModel(LinkScorer):
         batcher = self._batcher(graph, context, torch.float32)
         with repeatable(context.rng, context.device):
             model = self._model(batcher, n_labels, k).to(context.device)
-            context.notes["curves"] = train_on_pairs(
-                model,
-                partial(batcher, subgraphs),
-                context.inputs["pairs"],
-                context.rng,
-                epochs=self.epochs,
-                patience=self.patience,
-                batch_size=self.batch_size,
-                learning_rate=self.learning_rate,
-            )
+            if context.device == "cpu":
+                fused = FusedPairModel(model, self.dropout)
+                examples = Examples(subgraphs, batcher.features, batcher.roles, fused)
+                self._train(fused, lambda rows: (examples, rows), context)
+                fused.write_to(model)
+            else:
+                self._train(model, partial(batcher, subgraphs), context)
         context.notes["k"] = k
         sizes = {"n_labels": np.array(n_labels), "k": np.array(k), "reach": extracted["reach"]}
         return {**state_arrays(model), **sizes}
@@ -151,6 +159,22 @@ class SubgraphModel(LinkScorer):
             fitted = restored(blank, model, context.device).double()
             return in_batches(pairs, score_batch, self.batch_size)
 
+    def _train(
+        self, model: torch.nn.Module, inputs: Callable[[Ints], object], context: Context
+    ) -> None:
+        from graphchorus.nn.pair_training import train_on_pairs
+
+        context.notes["curves"] = train_on_pairs(
+            model,
+            inputs,
+            context.inputs["pairs"],
+            context.rng,
+            epochs=self.epochs,
+            patience=self.patience,
+            batch_size=self.batch_size,
+            learning_rate=self.learning_rate,
+        )
+
     def _subgraphs(self) -> TrainingSubgraphs:
         pairs = TrainingPairs(max_links=self.max_links)
         return TrainingSubgraphs(pairs=pairs, hops=self.hops, max_nodes=self.max_nodes)
@@ -173,7 +197,3 @@ class SubgraphModel(LinkScorer):
         local = DGCNN(n_labels, [table.shape[1] for table in batcher.features], k, self.attention)
         role_width = None if batcher.roles is None else batcher.roles.shape[1]
         return PairModel(local, role_width, self.dropout)
-
-
-def _seconds_a_pair(model: SubgraphModel) -> float:
-    return (1.4e-4 + 6e-5 * model.attention) * max(1, (model.max_nodes or 0) / LARGEST_CAP)
