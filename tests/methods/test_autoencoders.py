@@ -30,7 +30,11 @@ BATCH = np.array([7, 2, 19, 11])
 @pytest.fixture
 def model():
     with repeatable(np.random.default_rng(0)):
-        yield Autoencoder(WEIGHTED.n_nodes, 16, 4)
+        yield Autoencoder(WEIGHTED.n_nodes, 16, 4, columns=20)
+
+
+def decode(model, y):
+    return model.output(model.widen(y).tanh())
 
 
 def dense_ppmi(graph, steps, alpha):
@@ -47,7 +51,7 @@ def dense_ppmi(graph, steps, alpha):
 def test_sdne_has_the_loss_and_gradients_of_the_papers_dense_formula(model):
     a = torch.tensor(WEIGHTED.adjacency.toarray() > 0).float()
     y = model.encode(a)
-    second = ((model.decode(y) - a) * (1 + 4 * a)).square().sum(dim=1)
+    second = ((decode(model, y) - a) * (1 + 4 * a)).square().sum(dim=1)
     first = (a * (y[:, None] - y).square().sum(dim=2)).sum(dim=1)
     expected = (second + 3 * first)[BATCH].mean()
     found = SDNE(alpha=3, beta=5).objective(WEIGHTED, model, "cpu").loss(BATCH)
@@ -61,16 +65,33 @@ def test_surfing_rows_are_those_of_the_dense_ppmi_whatever_isolated_nodes_are_ad
     padded = replace(WEIGHTED, n_nodes=23)
     rows = SurfingPPMI(padded.adjacency, steps, alpha, "cpu").rows(BATCH)
     expected = np.pad(dense_ppmi(WEIGHTED, steps, alpha)[BATCH], [(0, 0), (0, 3)])
-    assert_allclose(rows, expected, atol=1e-5)
+    assert_allclose(rows.toarray(), expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("most", [10, 400])
+def test_the_ppmi_is_kept_only_if_it_fits_and_reads_alike_either_way(most):
+    ppmi = SurfingPPMI(WEIGHTED.adjacency, 3, 0.6, "cpu")
+    read = ppmi.reader(batch_size=6, most_kept=most)
+    assert (read == ppmi.rows) == (most == 10)
+    assert_allclose(read(BATCH).toarray(), dense_ppmi(WEIGHTED, 3, 0.6)[BATCH], atol=1e-5)
+
+
+@pytest.mark.parametrize("beta", [1, 3])
+def test_a_sample_of_the_columns_has_the_whole_error_as_its_mean(model, beta):
+    x, y = WEIGHTED.adjacency[BATCH[:2]], torch.rand(2, 4)
+    whole, model.columns = model.squared_error(y, x, beta).item(), 5
+    sampled = np.array([model.squared_error(y, x, beta).item() for _ in range(400)])
+    assert 0 < (error := sampled.std() / np.sqrt(400)) < whole / 20
+    assert sampled.mean() == pytest.approx(whole, abs=3 * error)
 
 
 def test_dngr_rebuilds_the_whole_row_from_a_damaged_one(model):
     rows, loss = DNGR(noise=0.5).objective(WEIGHTED, model, "cpu")
-    seen, encode, x = [], model.encode, rows(np.arange(20))
+    seen, encode, x = [], model.encode, rows(np.arange(20)) @ torch.eye(20)
     model.encode = lambda damaged: encode(seen.append(damaged) or damaged)
     found = loss(np.arange(20))
-    torch.testing.assert_close(found, (model.decode(encode(seen[0])) - x).square().sum() / 20)
-    assert (seen[0][x > 0] == 0).float().mean() == pytest.approx(0.5, abs=0.12)
+    torch.testing.assert_close(found, (decode(model, encode(seen[0])) - x).square().sum() / 20)
+    assert (seen[0].values == 0).float().mean() == pytest.approx(0.5, abs=0.12)
 
 
 def test_gae_over_all_pairs_has_the_papers_balanced_cross_entropy():

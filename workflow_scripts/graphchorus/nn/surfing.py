@@ -1,19 +1,22 @@
 """DNGR's input (Cao et al., 2016): the PPMI of random surfing, a few rows at a time."""
 
+from collections.abc import Callable
+
 import numpy as np
 import torch
 from scipy import sparse
 from torch import Tensor
 
 from graphchorus.common.arrays import Ints
+from graphchorus.common.progress import progress
+from graphchorus.nn.batches import chunks
 from graphchorus.nn.sparse import SparseMatrix
 
 
 class SurfingPPMI:
     """max(0, log(Rᵢⱼ ΣR / (ΣRᵢ. ΣR.ⱼ))), where Rᵢ = p₁ + … + p_K and pₖ = α pₖ₋₁ T + (1 − α) p₀.
 
-    p₀ is all on node i, and T holds the chances of a step. Isolated nodes take no part. The whole
-    matrix is nearly dense, so rows are computed whenever they are needed and never kept.
+    p₀ is all on node i, and T holds the chances of a step. Isolated nodes take no part.
     """
 
     def __init__(self, adjacency: sparse.csr_array, steps: int, alpha: float, device: str) -> None:
@@ -25,10 +28,23 @@ class SurfingPPMI:
         # Every row of R has the same sum, so the denominator is a column's mean.
         self.usual = self._visits(linked[:, None] / linked.sum()).where(linked[:, None] > 0, 1)
 
-    def rows(self, nodes: Ints) -> Tensor:
+    def rows(self, nodes: Ints) -> sparse.csr_array:
         starts = self.usual.new_zeros(len(self.usual), len(nodes))
         starts[nodes.tolist(), range(len(nodes))] = 1
-        return self._visits(starts).div_(self.usual).clamp_(min=1).log_().T
+        ratios = self._visits(starts).div_(self.usual).cpu().numpy()
+        columns, rows = np.divmod(above := np.flatnonzero(ratios > 1), len(nodes))
+        places = rows.astype(np.int32), columns.astype(np.int32)
+        return sparse.csr_array((np.log(ratios.ravel()[above]), places), ratios.shape[::-1])
+
+    def reader(self, batch_size: int, most_kept: int) -> Callable[[Ints], sparse.csr_array]:
+        """`rows` for reading each many times: from the whole matrix, if a sample says it fits."""
+        nodes = np.arange(len(self.usual))
+        sample = nodes[:: -(-len(nodes) // batch_size)]
+        if self.rows(sample).nnz * len(nodes) > most_kept * len(sample):
+            return self.rows
+        parts = map(self.rows, progress(chunks(nodes, batch_size), "batches of nodes surfed"))
+        whole = sparse.vstack([*parts], "csr")
+        return lambda batch: whole[batch]
 
     def _visits(self, starts: Tensor) -> Tensor:
         """p₁ + … + p_K for each column p₀ of `starts`."""

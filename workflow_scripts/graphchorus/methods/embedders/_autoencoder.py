@@ -33,7 +33,8 @@ class Objective(NamedTuple):
 class RowAutoencoder(Embedder):
     """A node's vector is the code of its row. A subclass says which rows, and at what loss.
 
-    Memory follows nodes × (`batch_size` + `width`), but an epoch's time follows nodes².
+    Memory follows nodes × (`batch_size` + `width`). Every step updates the weights of every node,
+    so on a large graph an epoch's time follows nodes².
     """
 
     gpu = True
@@ -44,8 +45,10 @@ class RowAutoencoder(Embedder):
     """Hidden units on each side of the code."""
     epochs: int = Field(20, gt=0)
     """Passes over the nodes."""
-    batch_size: int = Field(128, gt=0)
-    """Nodes in each step."""
+    batch_size: int | None = Field(None, gt=0)
+    """Nodes in each step. By default a 32nd of them, from 128 to 512."""
+    entries: int = Field(2**19, gt=0)
+    """The most entries of its rows that a step rebuilds. A sample of columns stands for more."""
     learning_rate: float = Field(0.001, gt=0)
     """Adam's step size."""
     weight_decay: float = Field(0, ge=0)
@@ -54,9 +57,15 @@ class RowAutoencoder(Embedder):
     @abstractmethod
     def objective(self, graph: Graph, model: Autoencoder, device: str) -> Objective: ...
 
+    def batch_size_for(self, n_nodes: int) -> int:
+        return self.batch_size or min(max(n_nodes // 32, 128), 512)
+
     def cost(self, stats: GraphStats) -> Cost:
-        mb = stats.nodes * (self.batch_size + self.width) / 20_000
-        return Cost.for_torch(stats).plus(mb, self.epochs * self.width * stats.nodes**2 / 7e9)
+        nodes, size = stats.nodes, self.batch_size_for(stats.nodes)
+        rebuilt = min(self.entries, min(size, nodes) * nodes)
+        step = 3e-3 + self.width * (rebuilt * 1.3e-10 + nodes * 5e-9)
+        mb = nodes * self.width / 20_000 + rebuilt / 20_000
+        return Cost.for_torch(stats).plus(mb, self.epochs * -(-nodes // size) * step)
 
     def obstacle(self, stats: GraphStats) -> str | None:
         return self.cost(stats).too_slow("its time follows nodes²")
@@ -71,12 +80,17 @@ class RowAutoencoder(Embedder):
         from graphchorus.nn.autoencoder import Autoencoder
         from graphchorus.nn.training import repeatable, train
 
+        size = self.batch_size_for(graph.n_nodes)
+
         def batches() -> list[Ints]:
-            count = -(-len(linked) // self.batch_size)
+            count = -(-len(linked) // size)
             return np.array_split(context.rng.permutation(linked), count)
 
         with repeatable(context.rng, context.device):
-            model = Autoencoder(graph.n_nodes, self.width, self.dimensions).to(context.device)
+            model = Autoencoder(
+                graph.n_nodes, self.width, self.dimensions, -(-self.entries // size)
+            )
+            model.to(context.device)
             rows, loss = self.objective(graph, model, context.device)
             context.notes["curves"] = train(
                 model,

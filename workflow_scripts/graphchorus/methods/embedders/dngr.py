@@ -18,6 +18,10 @@ if TYPE_CHECKING:
 
     from graphchorus.nn.autoencoder import Autoencoder
 
+MOST_KEPT = 2**25
+"""Entries of the PPMI, at 8 bytes each. A larger matrix is computed anew in each epoch."""
+USUAL_DENSITY = 0.05
+
 
 class DNGR(RowAutoencoder):
     """DNGR (Cao, Lu and Xu, 2016): node i costs ‖x̂ᵢ − xᵢ‖², with x̂ᵢ rebuilt from a damaged xᵢ.
@@ -39,20 +43,24 @@ class DNGR(RowAutoencoder):
     """The share of a row's entries that are set to zero in training."""
 
     def cost(self, stats: GraphStats) -> Cost:
-        surfed = (self.epochs + 1) * self.steps * stats.nodes * (stats.nodes + stats.edges / 4)
-        return super().cost(stats).plus(stats.nodes * self.batch_size / 8000, surfed / 8e8)
+        nodes, entries = stats.nodes, USUAL_DENSITY * stats.nodes**2
+        kept = entries <= MOST_KEPT
+        surfed = (1 + self.epochs * (not kept)) * self.steps * nodes * (nodes + stats.edges / 4)
+        mb = nodes * self.batch_size_for(nodes) / 50_000 + kept * entries / 2**16
+        encoded = self.epochs * entries * self.width
+        return super().cost(stats).plus(mb, surfed / 8e8 + encoded / 1e10)
 
     def objective(self, graph: Graph, model: Autoencoder, device: str) -> Objective:
-        from torch.nn.functional import mse_loss
-
         from graphchorus.nn.layers import Dropout
+        from graphchorus.nn.sparse import to_torch
         from graphchorus.nn.surfing import SurfingPPMI
 
         ppmi = SurfingPPMI(graph.adjacency, self.steps, self.alpha, device)
+        rows = ppmi.reader(self.batch_size_for(graph.n_nodes), MOST_KEPT)
         damage = Dropout(self.noise)
 
         def loss(batch: Ints) -> Tensor:
-            x = ppmi.rows(batch)
-            return mse_loss(model.decode(model.encode(damage(x))), x, reduction="sum") / len(batch)
+            x = rows(batch)
+            return model.squared_error(model.encode(damage(to_torch(x, device))), x) / len(batch)
 
-        return Objective(ppmi.rows, loss)
+        return Objective(lambda batch: to_torch(rows(batch), device), loss)

@@ -21,7 +21,7 @@ class SDNE(RowAutoencoder):
 
     yᵢ encodes the adjacency row aᵢ, x̂ᵢ decodes it, and bᵢⱼ is β on an edge and 1 elsewhere. Weights
     and direction are ignored. The paper's sigmoid layers start from a deep belief network; ours
-    are tanh with a linear output, and start at random. Time follows nodes².
+    are tanh with a linear output, and start at random. On a large graph, time follows nodes².
     """
 
     alpha: float = Field(1, ge=0)
