@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from graphchorus.evaluation.decisions import f1_threshold, out_of_fold_thresholds
+from graphchorus.evaluation.decisions import best_classes, f1_threshold, out_of_fold_thresholds
 from graphchorus.evaluation.labels import label_estimate
 
 
@@ -27,3 +27,10 @@ def test_a_rows_own_labels_have_no_part_in_its_threshold():
     before, after = (out_of_fold_thresholds(scores, each) for each in (truth, flipped))
     assert before[0] == after[0]
     assert (before != after).any()
+
+
+def test_the_best_classes_are_those_of_a_full_sort_with_ties_broken_by_chance():
+    scores, counts = draw(0)[0].round(1), np.arange(40) % 8
+    ties = np.random.default_rng(1).random(scores.shape)
+    expected = np.lexsort([ties, -scores]).argsort(axis=1) < counts[:, None]
+    assert (best_classes(scores, counts, np.random.default_rng(1)) == expected).all()

@@ -21,8 +21,14 @@ def decide(
 
 
 def best_classes(scores: Floats, counts: Ints, rng: np.random.Generator) -> Bools:
-    places = np.lexsort([rng.random(scores.shape), -scores]).argsort(axis=1)
-    return np.asarray(places < counts[:, None])
+    """The `counts` highest of each row."""
+    ties, falling = rng.random(scores.shape), np.sort(-scores, axis=1)
+    lowest = np.take_along_axis(falling, counts.clip(1, scores.shape[1])[:, None] - 1, axis=1)
+    best = -scores <= lowest
+    # Sorting by two keys is many times slower, so it is left to the rows with a tie at the cut.
+    tied = np.flatnonzero(best.sum(axis=1) != counts)
+    best[tied] = np.lexsort([ties[tied], -scores[tied]]).argsort(axis=1) < counts[tied, None]
+    return np.asarray(best)
 
 
 def f1_threshold(scores: Floats, truth: Bools) -> float:

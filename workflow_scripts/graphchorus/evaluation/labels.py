@@ -25,11 +25,12 @@ def label_estimate(
         predicted = decide(scores, multi_label, rng, threshold)
     if metric == "accuracy":
         return mean((predicted == truth).all(axis=1))
-    hits, claims = (predicted & truth).astype(np.float64), predicted.astype(np.float64) + truth
+    hits, claims = predicted & truth, predicted.astype(np.uint8) + truth
     if metric.startswith("micro"):
-        return f1(hits.sum(axis=1), claims.sum(axis=1))
+        return f1(hits.sum(axis=1, dtype=float), claims.sum(axis=1, dtype=float))
     # Classes that are neither present nor predicted have no F1, and stay out of the mean.
-    return average([f1(hits[:, c], claims[:, c]) for c in classes], len(truth))
+    by_class = zip(hits.T.copy(), claims.T.copy(), strict=True)
+    return average([f1(a.astype(float), b.astype(float)) for a, b in by_class], len(truth))
 
 
 def with_every_class(scores: Floats, truth: Bools) -> Floats:
