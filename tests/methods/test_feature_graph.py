@@ -7,6 +7,7 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 
 from graphchorus.common.errors import InputError
+from graphchorus.graph.features import standardise_columns
 from graphchorus.graph.graph import Graph
 from graphchorus.methods.base import Context
 from graphchorus.methods.preparations import _closeness, feature_graph
@@ -16,6 +17,9 @@ N = 90
 rng = np.random.default_rng(0)
 WORDS = (rng.random((N, 60)) < 0.2).astype(float)
 TABLE = (rng.normal(size=(N, 3)) * [1, 100, 1e4]).astype(np.float32).astype(float)
+# As in TF-IDF, with one word so common that its column could pass for a measurement.
+WEIGHTED = ((WORDS + (np.arange(60) == 0) * (rng.random((N, 1)) < 0.5)) * rng.random((N, 60))) / 4
+WEIGHTED = WEIGHTED.astype(np.float32).astype(float)
 
 SHARED = WORDS @ WORDS.T
 JACCARD = SHARED / (WORDS.sum(axis=1)[:, None] + WORDS.sum(axis=1) - SHARED)
@@ -48,6 +52,7 @@ def pairs_where(joined):
         (WORDS, {"threshold": 60}, SHARED > 60),
         (WORDS * 3, {"threshold": 4, "similarity": "shared_words"}, SHARED > 4),
         (WORDS, {"threshold": 0.25, "similarity": "jaccard"}, JACCARD > 0.25),
+        (WEIGHTED, {"threshold": 0.6, "similarity": "minkowski"}, cdist(WEIGHTED, WEIGHTED) < 0.6),
         (TABLE, {"threshold": 1}, cdist(STANDARD, STANDARD) < 1),
         (TABLE, {"threshold": 1, "p": 1}, cdist(STANDARD, STANDARD, "cityblock") < 1),
     ],
@@ -75,6 +80,17 @@ def test_distances_without_ties_meet_each_mean_degree_exactly():
     assert_array_equal(2 * graph["sizes"] / N, MEAN_DEGREES)
     distances = np.sort(cdist(STANDARD, STANDARD)[np.triu_indices(N, 1)])
     assert_allclose(graph["thresholds"], distances[graph["sizes"]])
+
+
+@pytest.mark.parametrize("old", [False, True])
+def test_a_stored_distance_between_words_keeps_its_scale_on_a_newer_graph(old):
+    graph = Graph.from_pairs(N, [], features=sparse.csr_array(WEIGHTED, dtype="f4"))
+    fitted = build(WEIGHTED, similarity="minkowski", threshold=0.6)
+    stored = {k: own for k, own in fitted.items() if not (old and k == "words_as_given")}
+    carried = FeatureGraph(similarity="minkowski").carry(graph, stored, Context(rng))
+    x = standardise_columns(sparse.csr_array(WEIGHTED)).toarray() if old else WEIGHTED
+    assert as_set(carried["pairs"]) == pairs_where(cdist(x, x) < 0.6)
+    assert (as_set(carried["pairs"]) == as_set(fitted["pairs"])) != old
 
 
 def test_renumbering_the_nodes_only_renumbers_the_graph():

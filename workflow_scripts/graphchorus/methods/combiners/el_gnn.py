@@ -27,6 +27,8 @@ class ELGNN(Classifier):
     Our reading: a node's own votes count once, and its members' mean probability breaks ties.
     The paper fixes a threshold for each dataset. We choose one on the validation labels, from an
     empty feature graph up to a mean degree of 32; without such labels it stays empty.
+    The paper takes the Minkowski distance for any features that are not 0 or 1. For weighted words,
+    such as TF-IDF, that needs `similarity: minkowski` here.
     """
 
     rule = "vote"

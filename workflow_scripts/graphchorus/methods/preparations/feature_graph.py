@@ -45,6 +45,8 @@ class FeatureGraph(Method):
         each_pair, shared = 5e-10, 20.0 * stats.max_degree**2
         if stats.features:
             each_pair, shared = 4e-9, stats.feature_entries**2 / stats.features
+        if self.similarity == "minkowski":
+            each_pair, shared = each_pair + (stats.features or stats.nodes) * 2e-10, 0
         mem_mb = stats.nodes / 500 + stats.feature_entries / 25_000
         return Cost.for_size(stats).plus(mem_mb, stats.nodes**2 * each_pair + shared * 1.5e-9)
 
@@ -53,7 +55,7 @@ class FeatureGraph(Method):
         return self.cost(stats).too_slow(why)
 
     def fit(self, graph: Graph, context: Context) -> Arrays:
-        sign, floor, tiles = self._closeness(graph, context)
+        sign, floor, tiles = self._closeness(graph, context, words_as_given=True)
         similarity = context.notes["similarity"]
         budgets = MEAN_DEGREES * graph.n_nodes // 2
         if self.threshold is None:
@@ -72,10 +74,12 @@ class FeatureGraph(Method):
                     f"by {similarity}. Use {bound}, or leave it out for validation to choose."
                 )
         sizes = np.searchsorted(-found.closeness, -floors)
-        return {"pairs": found.pairs, "thresholds": sign * floors, "sizes": sizes}
+        graphs = {"pairs": found.pairs, "thresholds": sign * floors, "sizes": sizes}
+        return {**graphs, "words_as_given": np.array(True)}
 
     def carry(self, graph: Graph, fitted: Arrays, context: Context) -> Arrays:
-        sign, _, tiles = self._closeness(graph, context)
+        # The thresholds of a model from before 0.2 are distances between standardised words.
+        sign, _, tiles = self._closeness(graph, context, "words_as_given" in fitted)
         floors, limit = (
             sign * fitted["thresholds"],
             max(MAX_PAIRS, MEAN_DEGREES[-1] * graph.n_nodes),
@@ -84,7 +88,7 @@ class FeatureGraph(Method):
         return {**fitted, "pairs": found.pairs, "sizes": np.searchsorted(-found.closeness, -floors)}
 
     def _closeness(
-        self, graph: Graph, context: Context
+        self, graph: Graph, context: Context, words_as_given: bool
     ) -> tuple[int, float, Iterator[closeness.Tile]]:
         """The sign that turns a closeness into a threshold, its least value, and all pairs'."""
         (x, fitted), similarity = raw_and_fitted_features(graph), self.similarity
@@ -92,5 +96,8 @@ class FeatureGraph(Method):
             similarity = "shared_words" if is_bag_of_words(fitted) else "minkowski"
         context.notes["similarity"] = similarity
         if similarity == "minkowski":
-            return -1, -np.inf, closeness.minkowski(standardise_columns(x, fitted), self.p)
+            # Words share one scale, and a few standardised ones would drown all the others.
+            if not (words_as_given and is_bag_of_words(fitted)):
+                x = standardise_columns(x, fitted)
+            return -1, -np.inf, closeness.minkowski(x, self.p)
         return 1, 0.0, (closeness.jaccard if similarity == "jaccard" else closeness.shared_words)(x)
