@@ -14,7 +14,7 @@ rule paper:
     run:
         from graphchorus.papers.writing import keep_run
 
-        keep_run(STUDY.plan.values, STUDY.plan.report_folder, log[0])
+        keep_run(STUDY.plan, log[0])
 
 
 rule claims:

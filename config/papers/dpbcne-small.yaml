@@ -3,7 +3,7 @@ name: dpbcne-small
 embeddings: false
 predict: false
 
-# On DBLP, sdne and dngr alone would take an hour.
+# Without DBLP, the largest.
 datasets:
   facebook: {builtin: facebook}
   grqc: {builtin: grqc}

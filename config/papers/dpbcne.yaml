@@ -1,5 +1,6 @@
 # Ni, Zhang and Bu (2021): DPBCNE against its baselines on four tasks. See docs/edges.md.
 # Walks are the paper's (10 of 40, window 5). Its 200 passes at rate 0.01 are left at our defaults.
+# It names no number of runs. Nodes and links get 10 seeds here; edge labels and reconstruction get 5.
 name: dpbcne
 embeddings: false
 predict: false
@@ -33,7 +34,7 @@ experiments:
     methods: [dpbcne, dpbcne_ends, line_graph_deepwalk, deepwalk, node2vec, line, sdne, dngr, gae]
     split: {kind: fraction, train: 0.01, valid: 0}
     metrics: *f1
-    seeds: 10
+    seeds: 5
   edges_3_percent: {<<: *edges, split: {kind: fraction, train: 0.03, valid: 0}}
   edges_5_percent: {<<: *edges, split: {kind: fraction, train: 0.05, valid: 0}}
   edges_7_percent: {<<: *edges, split: {kind: fraction, train: 0.07, valid: 0}}
@@ -45,4 +46,8 @@ experiments:
     split: {kind: random, test: 0.3, valid: 0, connected: true, negatives: any}
     metrics: [auc, ap]
     seeds: 10
-  reconstruction: {<<: *links, task: reconstruction, split: {kind: random, test: 0.3, valid: 0, negatives: any}}
+  reconstruction:
+    <<: *links
+    task: reconstruction
+    split: {kind: random, test: 0.3, valid: 0, negatives: any}
+    seeds: 5

@@ -14,6 +14,8 @@ methods:
   gat: {row_norm: l1, weight_decay: 0.0005}
   appnp: {row_norm: l1, weight_decay: 0.0005}
   sgc: {row_norm: l1, weight_decay: 0.00005}
+  # Pubmed's features are real numbers, for which the paper gives this distance.
+  el_gnn_minkowski: {method: el_gnn, similarity: minkowski}
   subset:
     method: el_gnn
     grid:
@@ -44,7 +46,7 @@ experiments:
     metrics: [accuracy, corrected, net_corrected]
     seeds: 10
   random: &random {<<: *public, split: {kind: per_class, train: 20, test: 1000}}
-  pubmed_public: {<<: *public, datasets: [pubmed], methods: &five [gcn, gat, appnp, sgc, el_gnn], seeds: 3}
-  pubmed_random: {<<: *random, datasets: [pubmed], methods: *five, seeds: 3}
+  pubmed_public: {<<: *public, datasets: [pubmed], methods: &six [gcn, gat, appnp, sgc, el_gnn, el_gnn_minkowski], seeds: 3}
+  pubmed_random: {<<: *random, datasets: [pubmed], methods: *six, seeds: 3}
   votes: {<<: *public, methods: [ablation], metrics: [accuracy]}
   thresholds: {<<: *public, methods: [gcn, gat, appnp, sgc, sweep], metrics: [accuracy]}

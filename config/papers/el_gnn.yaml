@@ -17,6 +17,8 @@ methods:
   gat: {row_norm: l1, weight_decay: 0.0005}
   appnp: {row_norm: l1, weight_decay: 0.0005}
   sgc: {row_norm: l1, weight_decay: 0.00005}
+  # Pubmed's features are real numbers, for which the paper gives this distance.
+  el_gnn_minkowski: {method: el_gnn, similarity: minkowski}
   subset:
     method: el_gnn
     grid:
@@ -47,7 +49,7 @@ experiments:
     metrics: [accuracy, corrected, net_corrected]
     seeds: 10
   random: &random {<<: *public, split: {kind: per_class, train: 20, test: 1000}}
-  pubmed_public: {<<: *public, datasets: [pubmed], methods: &five [gcn, gat, appnp, sgc, el_gnn]}
-  pubmed_random: {<<: *random, datasets: [pubmed], methods: *five}
+  pubmed_public: {<<: *public, datasets: [pubmed], methods: &six [gcn, gat, appnp, sgc, el_gnn, el_gnn_minkowski]}
+  pubmed_random: {<<: *random, datasets: [pubmed], methods: *six}
   votes: {<<: *public, methods: [ablation], metrics: [accuracy]}
   thresholds: {<<: *public, methods: [gcn, gat, appnp, sgc, sweep], metrics: [accuracy]}

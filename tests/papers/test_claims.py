@@ -4,7 +4,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from graphchorus.papers.claims import Claim, study, verdict
+from graphchorus.papers import caps
+from graphchorus.papers.claims import Claim, judge, study, verdict
 from graphchorus.report.comparison import COLUMNS
 
 POINTS = {
@@ -23,9 +24,35 @@ SCORES = pd.DataFrame(
 )
 
 
+CAPS = caps.Caps(
+    says={"max_nodes": "at most {} nodes"},
+    papers={"breadth": 1},
+    uncapped={"links_whole": "links"},
+    smallest=("wins", "loses"),
+)
+
+
+def claim(**check):
+    usual = {"experiments": ["links*"], "metrics": ["auc"], "method": "ours", "rivals": ["*"]}
+    return Claim.parse({"says": "", "checks": [usual | check]})
+
+
 def found(scores=SCORES, **check):
-    usual = {"experiments": ["links"], "metrics": ["auc"], "method": "ours", "rivals": ["*"]}
-    return study(Claim.parse({"says": "", "checks": [usual | check]}), scores)
+    return study(claim(**check), scores)
+
+
+def uncapped(gain=0.0):
+    """The same scores again, with that added to ours."""
+    ours = SCORES["method"] == "ours"
+    renamed = SCORES["method"].where(~ours, "ours_uncapped")
+    return SCORES.assign(
+        experiment="links_whole", method=renamed, value=SCORES["value"] + gain * ours
+    )
+
+
+def judged(bound, *further, **check):
+    table = pd.DataFrame(bound, columns=caps.COLUMNS)
+    return judge(claim(**{"above": 3} | check), pd.concat([SCORES, *further]), table, CAPS)
 
 
 def test_a_lead_is_paired_with_the_rival_whose_mean_is_best():
@@ -58,8 +85,9 @@ def test_the_other_measures(check, mean):
         ({"below": 3}, "holds"),
         ({"datasets": ["loses"], "rivals": [], "above": 50}, "does not hold"),
         ({"experiments": ["nodes"]}, "not run"),
+        ({"method": "another"}, "not run"),
     ],
-    ids=["all", "some", "none", "below", "tie", "absent"],
+    ids=["all", "some", "none", "below", "tie", "absent", "method absent"],
 )
 def test_the_verdict_counts_the_checks_that_meet_their_bar(check, expected):
     assert verdict(found(**check)) == expected
@@ -67,3 +95,36 @@ def test_the_verdict_counts_the_checks_that_meet_their_bar(check, expected):
 
 def test_one_seed_is_never_clear():
     assert not any(each.clear for each in found(SCORES[SCORES["seed"] == 0]))
+
+
+OURS = ("wins", "links", "ours", "max_nodes", 80)
+
+
+@pytest.mark.parametrize(
+    ("bound", "further", "expected"),
+    [
+        ([], [], "does not hold"),
+        ([OURS], [], "not settled"),
+        ([("wins", "links", "rival(b)", "max_nodes", 80)], [], "not settled"),
+        ([("wins", "links", "bystander", "max_nodes", 80)], [], "does not hold"),
+        ([("wins", "links", "ours", "breadth", 1)], [], "does not hold"),
+        ([OURS], [uncapped()], "does not hold"),
+        ([OURS], [uncapped(0.02)], "not settled"),
+        ([OURS], [uncapped().query("dataset == 'loses'")], "not settled"),
+        ([OURS, ("loses", "links_whole", "rival(a)", "max_nodes", 9)], [uncapped()], "not settled"),
+    ],
+    ids=[
+        *("no cap", "capped", "a rival capped", "another method capped", "the paper's own limit"),
+        *("uncapped agrees", "uncapped disagrees", "a small graph missing", "not truly uncapped"),
+    ],
+)
+def test_a_capped_claim_fails_only_if_it_fails_uncapped_too(bound, further, expected):
+    assert judged(bound, *further).verdict == expected
+
+
+def test_a_claim_names_the_caps_of_its_own_checks_whatever_its_verdict():
+    bound = [OURS, ("loses", "links", "ours", "max_nodes", 1000)]
+    assert judged(bound).caps == ["at most 80 to 1,000 nodes on wins, loses"]
+    holding = judged(bound, uncapped(-0.5), datasets=["wins"], above=0)
+    assert (holding.verdict, holding.caps) == ("holds", ["at most 80 nodes on wins"])
+    assert [len(holding.found), verdict(holding.uncapped)] == [1, "does not hold"]

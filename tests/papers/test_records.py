@@ -3,13 +3,15 @@
 import shutil
 import subprocess
 from contextlib import chdir
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
 from graphchorus.common.errors import InputError
 from graphchorus.methods.variants import Variants
-from graphchorus.papers.claims import matching, study, verdict
+from graphchorus.papers.caps import COLUMNS, SUFFIX, bound_in
+from graphchorus.papers.claims import matching, study
 from graphchorus.papers.claims_page import CLAIMS_PAGE
 from graphchorus.papers.figures import draw_figures, figures
 from graphchorus.papers.records import CONFIGS, Record, record_of, records
@@ -17,6 +19,7 @@ from graphchorus.papers.reductions import reductions
 from graphchorus.papers.writing import pages, revision
 from graphchorus.workflow.config import StudyConfig
 from graphchorus.workflow.loading import read_config
+from graphchorus.workflow.plan import Plan
 from tests.workflow.harness import CHECKOUT, Folder
 
 PLACE = ["experiment", "dataset", "method", "seed", "metric"]
@@ -75,19 +78,37 @@ def test_a_twin_keeps_every_method(name):
 
 
 @pytest.mark.parametrize("name", KEPT)
-def test_a_kept_run_is_of_a_shipped_config_and_has_all_its_scores(name):
+def test_a_kept_run_is_of_a_shipped_config_or_says_so_and_has_all_its_pieces_scores(name):
     record = Record(name)
-    study = StudyConfig.parse(record.run["study"])
-    assert study == config(study.name)
-    assert {*record.metrics.set_index(PLACE).index} == {*places(study)}
+    study, page = StudyConfig.parse(record.run["study"]), (record.folder / "README.md").read_text()
+    assert (study != config(study.name)) == ("has been edited since" in page)
+    assert {*record.metrics.set_index(PLACE).index} == {*places(StudyConfig.parse(record.ran))}
 
 
 @pytest.mark.parametrize("name", KEPT)
 def test_a_claim_that_fails_has_a_reason(name):
-    record = Record(name)
-    for claim in record.paper.claims:
-        outcome = verdict(study(claim, record.scores))
-        assert outcome in ("holds", "not run", *claim.reasons), claim.says
+    for judged in Record(name).judged:
+        claim, outcome = judged.claim, judged.verdict
+        assert outcome in ("holds", "not run") or claim.reason(outcome), claim.says
+
+
+def test_the_uncapped_experiments_repeat_every_method_of_a_claim_on_the_smallest_graphs():
+    paper, full = Record("adnsl").paper, config("adnsl")
+    checks = [check for claim in paper.claims for check in claim.checks]
+    for name, repeated in paper.caps.uncapped.items():
+        own = full.experiments[name]
+        assert own.split == full.experiments[repeated].split
+        assert {*paper.caps.smallest} <= {*own.datasets}
+        methods = {method.removesuffix(SUFFIX) for method in own.methods}
+        assert {m for check in checks for m in (check.method, *check.rivals)} <= methods
+    for name in (name for name in full.methods if name.endswith(SUFFIX)):
+        assert full.methods[name].items() >= full.methods.get(name.removesuffix(SUFFIX), {}).items()
+
+
+def test_the_study_gives_real_valued_features_the_papers_distance():
+    full, (check,) = config("el_gnn"), Record("el_gnn").paper.claims[3].checks
+    assert {full.experiments[name].datasets for name in check.experiments} == {("pubmed",)}
+    assert full.methods[check.method] == {"method": "el_gnn", "similarity": "minkowski"}
 
 
 def test_reductions_name_every_difference():
@@ -149,12 +170,78 @@ def test_the_edge_label_curve_follows_the_share_that_trains(tmp_path, monkeypatc
     scores = pd.DataFrame(places(StudyConfig.parse(values)), columns=PLACE)
     share = scores["experiment"].str.extract(r"_(\d)_percent")[0].fillna("0").astype(int) / 100
     scores.assign(part="test", value=0.5 + share).to_csv("metrics.csv", index=False)
-    record = Record("dpbcne")
-    record.keep(values, tmp_path, "made up")
+    record = Record("dpbcne").keep(values, tmp_path, "made up", pd.DataFrame())
     panel = dict(figures(record))["edge_labels-facebook-micro_f1"].axes[0]
     assert [label.get_text() for label in panel.get_xticklabels()] == ["1%", "3%", "5%", "7%", "9%"]
     assert panel.lines[0].get_ydata() == pytest.approx([51, 53, 55, 57, 59])
     assert all(study(claim, record.scores) for claim in record.paper.claims)
+
+
+def keep_piece(values, only, revision, value):
+    """Keep made-up scores of some of ADNSL's study, with one cap in each piece."""
+    piece = StudyConfig.parse(values | {"only": only}).narrowed()
+    scores = pd.DataFrame(places(piece), columns=PLACE).assign(part="test", value=value)
+    scores.to_csv("metrics.csv", index=False)
+    scores.assign(curve="valid_error", epoch=1).to_csv("curves.csv", index=False)
+    caps = scores[scores["method"] == "seal"].assign(cap="max_nodes", limit=int(100 * value))
+    bound = caps[COLUMNS].drop_duplicates()
+    return Record("adnsl").keep(values | {"only": only}, Path(), revision, bound)
+
+
+def test_a_piece_replaces_its_own_scores_and_leaves_those_that_are_still_current(
+    tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    values = read_config(CONFIGS / "adnsl.yaml")
+    keep_piece(values, ["visible_50", "pb", "ns"], "first", 0.5)
+    record = keep_piece(values, ["visible_50", "visible_90", "ns"], "second", 0.6)
+    means = record.metrics.groupby(["experiment", "dataset"], sort=False)["value"].median()
+    pieces = [("visible_90", "ns"), ("visible_50", "ns"), ("visible_50", "pb")]
+    assert [*means.items()] == [*zip(pieces, [0.6, 0.6, 0.5], strict=True)]
+    assert record.caps["limit"].tolist() == [60, 60, 50]
+    assert not record.outdated
+    page, claims = pages().values()
+    assert "revision `second`, or `first` for visible_50 on pb." in page
+    assert "`visible_50`: without usair, yeast, celegans, power, router, ecoli." in page
+    assert "**Caps that bound:** subgraphs of at most 60 nodes on ns." in claims
+    assert [judged.verdict for judged in record.judged][3:5] == ["not run", "not settled"]
+    assert [name for name, _ in figures(record)] == ["visible_90", "visible_50"]
+
+    values["experiments"]["visible_50"]["seeds"] = 4
+    assert [*keep_piece(values, ["visible_90", "pb"], "third", 0.7).pieces.items()] == [
+        (("visible_90", "ns"), "second"),
+        (("visible_90", "pb"), "third"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("only", "expected"),
+    [
+        ("dblp", {"nodes": ["dblp"], "links": ["dblp"], "reconstruction": ["dblp"]}),
+        (["nodes"], {"nodes": ["facebook", "dblp"]}),
+        (["links", "nodes", "grqc", "hepth"], {"links": ["grqc", "hepth"]}),
+    ],
+)
+def test_only_narrows_a_study_to_experiments_or_datasets(only, expected):
+    plan = Plan(read_config(CONFIGS / "dpbcne.yaml") | {"only": only})
+    assert {e.name: [d.name for d in e.datasets] for e in plan.experiments} == expected
+
+
+@pytest.mark.parametrize(
+    ("only", "message"),
+    [(["node"], "'node' is no experiment or dataset.*nodes"), (["nodes", "grqc"], "no experiment")],
+)
+def test_only_refuses_what_selects_nothing(only, message):
+    with pytest.raises(InputError, match=message):
+        Plan(read_config(CONFIGS / "dpbcne.yaml") | {"only": only})
+
+
+def test_a_run_notes_the_caps_behind_each_method():
+    methods = {"few": {"method": "wlnm", "max_links": 50, "epochs": 1}}
+    links = {"task": "links", "methods": ["few", "katz"], "split": {"valid": 0}, "seeds": 2}
+    study = {"datasets": {"novel": {"builtin": "lesmis"}}, "predict": False, "methods": methods}
+    bound = bound_in(Plan(study | {"experiments": {"e": links}}))
+    assert bound.to_numpy().tolist() == [["novel", "e", "few", "max_links", 50]]
 
 
 def test_only_the_target_paper_keeps_a_run(tmp_path):
@@ -165,7 +252,7 @@ def test_only_the_target_paper_keeps_a_run(tmp_path):
         "name": "gcn_stacking-small",
         "embeddings": False,
         "predict": False,
-        "datasets": {"lesmis": {"builtin": "lesmis"}},
+        "datasets": {"lesmis": {"builtin": "lesmis"}, "again": {"builtin": "lesmis"}},
         "methods": {"gcn_stack": {"method": "common_neighbours"}} | dict.fromkeys(names, quick),
         "experiments": {
             "links": {
@@ -179,10 +266,13 @@ def test_only_the_target_paper_keeps_a_run(tmp_path):
     }
     folder.run(study)
     assert not (tmp_path / "reports/papers").exists()
-    folder.run(study, "paper")
-    assert folder.metrics("papers/gcn_stacking").equals(folder.metrics("gcn_stacking-small"))
+    whole = folder.metrics("gcn_stacking-small")
+    for dataset in ("again", "lesmis"):
+        shutil.rmtree(tmp_path / "results")
+        folder.run(study, "paper", "--config", f"only=[links,{dataset}]")
+    assert folder.metrics("papers/gcn_stacking").equals(whole)
     page = (tmp_path / CLAIMS_PAGE).read_text()
-    mrr = folder.metrics("gcn_stacking-small").set_index("method")["value"]
+    mrr = whole[whole["dataset"] == "lesmis"].set_index("method")["value"]
     assert f"{100 * (mrr['gcn_stack'] - mrr['line']):+.2f} on lesmis" in page
     assert page.count("has not been run") == len(NAMES) - 1
 

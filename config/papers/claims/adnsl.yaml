@@ -3,28 +3,36 @@ credit: Zhang, Zhao and Shi (2022), doi 10.3778/j.issn.1673-9418.2012092
 ours: >-
   The formulas of [the attention](subgraphs.md#our-readings) and of
   [the aggregated graph](structure.md#struc2vec) are rebuilt from the paper's prose. All variants get
-  equal hops, which the paper's do not. Those named `_paper` have its other switches; the rest have
-  our defaults. LINE and node2vec score by cosine, which suits the dense graphs badly. What
-  aggregating saves is [measured apart](structure.md#cost).
+  equal hops, which the paper's do not. Those named `_paper` have its other switches, and the rest have
+  our defaults. See [all departures](subgraphs.md#departures-from-the-paper). What aggregating saves is
+  [measured apart](structure.md#cost).
 figures:
-  rankings: [visible_*]
+  rankings: [visible_*, uncapped_*]
   curves:
-    experiment: [visible_50]
+    experiment: [visible_50*, uncapped_50]
     dataset: [ns, power, router]
-    method: [seal_paper, aseal_paper, dnsl_paper, adnsl_paper]
+    method: [seal_paper, aseal_paper, dnsl_paper, adnsl_paper, "*_paper_uncapped"]
+caps:
+  says:
+    max_nodes: subgraphs of at most {} nodes
+    max_links: at most {} training links
+    breadth: struc2vec's breadth of {} (the paper has 1)
+  papers: {breadth: 1}
+  uncapped: {uncapped_90: visible_90, uncapped_50: visible_50}
+  smallest: [usair, celegans, ns]
 
 claims:
   - says: Attention without parameters improves on SEAL.
     checks:
       - &over_seal
-        experiments: [visible_50, visible_90]
+        experiments: [visible_*]
         metrics: [auc]
         method: aseal_paper
         rivals: [seal_paper]
     reasons:
       holds in part: >-
         Any effect is smaller than three seeds can show. In the paper, attention also changes the
-        hops on most graphs.
+        hops on half of the graphs.
   - says: The global branch improves on SEAL.
     checks:
       - {<<: *over_seal, method: dnsl_paper}
@@ -57,7 +65,7 @@ claims:
       With half of the links visible, ADNSL leads SEAL by about 10, 17 and 10 points of AUC on NS, Power
       and Router.
     checks:
-      - &ten {<<: *over_seal, experiments: [visible_50], datasets: [ns, router], method: adnsl_paper, above: 5}
+      - &ten {<<: *over_seal, experiments: [visible_50*], datasets: [ns, router], method: adnsl_paper, above: 5}
       - &seventeen {<<: *ten, datasets: [power], above: 8.5}
     reasons:
       does not hold: >-

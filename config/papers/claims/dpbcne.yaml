@@ -3,8 +3,7 @@ credit: Ni, Zhang and Bu (2021), Computer Systems & Applications 30(9)
 ours: >-
   [The objective](edges.md#the-methods) and its weight α are rebuilt from the paper's prose. We train
   for one pass, where the paper allows 200 at a lower rate, and fit the link classifier on visible edges
-  only. SDNE, DNGR and GAE have barely tuned defaults. DBLP has only [a one-seed check](edges.md#results)
-  with fewer baselines.
+  only. SDNE, DNGR and GAE are barely tuned. See [all departures](edges.md#departures-from-the-paper).
 figures: {rankings: [nodes, links, reconstruction], shares: [edges_*]}
 
 claims:
@@ -19,10 +18,14 @@ claims:
       does not hold: >-
         LINE beats it. Circles are dense groups of friends, which LINE's first order models
         directly, and our LINE trains long.
-  - says: On Facebook it leads DNGR by 1.19 points of micro F1 and 0.99 of macro F1.
+  - says: >-
+      It leads DNGR by 1.19 points of micro F1 and 0.99 of macro F1 on Facebook, and by 0.55 and 0.3 on
+      DBLP.
     checks:
       - {<<: *nodes, datasets: [facebook], rivals: [dngr], metrics: [micro_f1], above: 0.595}
       - {<<: *nodes, datasets: [facebook], rivals: [dngr], metrics: [macro_f1], above: 0.495}
+      - {<<: *nodes, datasets: [dblp], rivals: [dngr], metrics: [micro_f1], above: 0.275}
+      - {<<: *nodes, datasets: [dblp], rivals: [dngr], metrics: [macro_f1], above: 0.15}
   - says: Its edge vectors classify edges best, at every share of labels from 1% to 9%.
     checks:
       - &edges

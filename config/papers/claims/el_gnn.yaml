@@ -3,7 +3,7 @@ credit: Zhang, Guo, Wang and Wang (2022), doi 10.19734/j.issn.1001-3695.2021.09.
 ours: >-
   A node's own votes count once, and the members' mean probability breaks ties. Validation labels
   choose the threshold, unless a claim names one. The only rivals are the four members, where the paper
-  also quotes other papers' scores. See [the method](ensembles.md#el-gnn).
+  also quotes other papers' scores. See [all departures](ensembles.md#el-gnn).
 figures: {rankings: [public, random, votes], sweeps: [thresholds]}
 
 claims:
@@ -39,12 +39,15 @@ claims:
     reasons:
       does not hold: >-
         SGC is the best member there, and the vote only brings the other three up to it.
-  - says: On Pubmed it gains little, which we take to mean under half a point.
+  - says: >-
+      On Pubmed it gains little, which we take to mean under half a point. Pubmed's features are real
+      numbers, so its feature graph comes from the Minkowski distance.
     checks:
-      - {<<: *vote, experiments: [pubmed_public, pubmed_random], below: 0.5}
+      - {<<: *vote, experiments: [pubmed_public, pubmed_random], method: el_gnn_minkowski, below: 0.5}
     reasons:
-      holds: >-
-        It is a loss, in fact: the vote lands near its members' mean, and APPNP alone is better.
+      not run: >-
+        The kept run built Pubmed's feature graph from shared words, which is not the paper's method.
+        Its tables have those scores.
   - says: Its accuracy varies less between runs than its members' does.
     checks:
       - {<<: *vote, measure: spread, rivals: [gcn], below: 0}

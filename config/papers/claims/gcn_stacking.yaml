@@ -3,7 +3,7 @@ credit: Chang and Wang (2022), doi 10.11992/tis.202107048
 ours: >-
   The paper prints its loss's noise term with the wrong sign, and we use the usual one. Our copy ends
   before the settings, so the split, p, q, the training and the 100 rivals of each link are ours.
-  See [the method](ensembles.md#gcn-stacking).
+  See [all departures](ensembles.md#gcn-stacking).
 figures: {rankings: [links]}
 
 claims:

@@ -3,7 +3,7 @@ credit: Zou, Tian, Zhang, Zhang and Du (2022), Science Technology and Engineerin
 ours: >-
   The degree weights are divided by their sum over the sampled neighbours, so a cap of 1 is the mean.
   The regularisation is ours. The caps are the paper's (8 on Cora, 3 elsewhere), which it picked from
-  its own sweep. See [the method](sampling.md).
+  its own sweep. See [all departures](sampling.md#our-readings-and-departures).
 figures: {rankings: [topics], sweeps: [topics]}
 
 claims:

@@ -11,8 +11,9 @@ from pydantic import Field
 from scipy import stats
 
 from graphchorus.common.settings import Settings
+from graphchorus.papers.caps import Caps, touching
 
-Verdict: TypeAlias = Literal["holds", "holds in part", "does not hold", "not run"]
+Verdict: TypeAlias = Literal["holds", "holds in part", "does not hold", "not settled", "not run"]
 
 RULE = """\
 - A claim is a set of **checks**, one for each of its datasets, splits and metrics. A check compares
@@ -23,6 +24,10 @@ RULE = """\
   A faithful repeat would miss the exact figure every other time.
 - A claim **holds** if every check meets its bar, **does not hold** if none does, and otherwise
   **holds in part**. It is checked only on the datasets that were run.
+- Some of our methods have **caps** that their paper lacks, such as the size of a subgraph. Each cap
+  that bound in a run stands beside the claims whose checks it touches. Such a claim does not hold
+  only if it also misses every check in an uncapped run that has the three smallest graphs. Until
+  then it is **not settled**.
 - A check is **clear** if its 95% t-interval over the seeds excludes the bar. If none is, the
   verdict is marked **within noise**: these seeds cannot tell. Intervals are not corrected for their
   number, and on a public split they leave out the choice of test nodes."""
@@ -49,6 +54,9 @@ class Claim(Settings):
     reasons: dict[Verdict, str] = Field(default_factory=dict)
     """A likely reason is shown only beside the verdict that it was written for."""
 
+    def reason(self, outcome: Verdict) -> str | None:
+        return self.reasons.get("does not hold" if outcome == "not settled" else outcome)
+
 
 @dataclass(frozen=True)
 class CheckResult:
@@ -61,6 +69,8 @@ class CheckResult:
     rivals: Sequence[str]
     values: "pd.Series[float]"
     """One for each seed."""
+    compared: Sequence[str]
+    """The method and all its rivals, of which `rivals` may be just the best."""
 
     @property
     def bar(self) -> float:
@@ -93,6 +103,32 @@ class CheckResult:
         return f"{value:{'+' if signed else ''}z.{digits}f}".replace("-", "−")
 
 
+@dataclass(frozen=True)
+class Judgement:
+    claim: Claim
+    found: Sequence[CheckResult]
+    caps: Sequence[str]
+    """In words, those that bound in any of these checks."""
+    uncapped: Sequence[CheckResult]
+    """If there are any, the same checks in the uncapped run."""
+
+    @property
+    def verdict(self) -> Verdict:
+        outcome = verdict(self.found)
+        unconfirmed = self.caps and verdict(self.uncapped) != outcome
+        return "not settled" if outcome == "does not hold" and unconfirmed else outcome
+
+
+def judge(claim: Claim, scores: pd.DataFrame, bound: pd.DataFrame, caps: Caps) -> Judgement:
+    """`bound` has the rows of a caps.csv."""
+    found = study(claim, scores[~scores["experiment"].isin([*caps.uncapped])])
+    places = [(f.dataset, f.experiment, method) for f in found for method in f.compared]
+    words = caps.in_words(touching(caps.ours(bound), places))
+    return Judgement(
+        claim, found, words, study(claim, caps.repeated(scores, bound)) if words else []
+    )
+
+
 def study(claim: Claim, scores: pd.DataFrame) -> list[CheckResult]:
     """Each of the claim's checks that `scores`, with the columns of a metrics.csv, can answer."""
     return [result for check in claim.checks for result in _study(check, scores)]
@@ -118,8 +154,11 @@ def _study(check: Check, scores: pd.DataFrame) -> Iterator[CheckResult]:
     ]
     for place, rows in wanted.groupby(["experiment", "dataset", "metric"], sort=False):
         table = 100 * rows.pivot(index="seed", columns="method", values="value")
+        if check.method not in table:
+            continue
         values = table.pop(check.method)
         rivals = matching([*table.columns], check.rivals)
+        compared = [check.method, *rivals]
         if check.measure == "ratio":
             values = values / table[rivals].mean(axis=1)
         elif check.rivals:
@@ -129,4 +168,4 @@ def _study(check: Check, scores: pd.DataFrame) -> Iterator[CheckResult]:
                 values, best = ((each - each.mean()).abs() for each in (values, best))
             values = values - best
         experiment, dataset, metric = map(str, place)
-        yield CheckResult(check, experiment, dataset, metric, rivals, values)
+        yield CheckResult(check, experiment, dataset, metric, rivals, values, compared)

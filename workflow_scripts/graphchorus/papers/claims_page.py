@@ -6,8 +6,8 @@ from typing import get_args
 
 import pandas as pd
 
-from graphchorus.papers.claims import RULE, CheckResult, Claim, Verdict, verdict
-from graphchorus.papers.records import Record
+from graphchorus.papers.claims import RULE, CheckResult, Judgement, Verdict
+from graphchorus.papers.records import PIECE, Record
 from graphchorus.report.markdown import table_of_rows
 
 CLAIMS_PAGE = Path("docs/claims.md")
@@ -17,26 +17,40 @@ FEW = 4
 OPENING = """\
 # The papers' claims
 
-Each claim is put in our words, with the paper's own figures, beside what our implementation
-measured. A claim that fails here may still be true of the authors' code: parts of it are our
-reading, and some runs are reduced. A reason is our conjecture, unless it cites a score."""
+graphchorus implements five papers, and repeats their experiments. This page puts each of their
+claims in our words, beside what we measured. A claim that fails here may still be true of the
+authors' code, since we rebuilt some formulas from prose and reduced some runs. The reason under a
+verdict is our conjecture, unless it cites a score."""
 FIXED = """\
-It was fixed, with the bars, before these runs were read. Some of the same comparisons had been
-measured earlier, and stand on the methods' own pages."""
+The bars were fixed before these runs were read, although some of the same comparisons had been
+measured before."""
 COMMANDS = """\
 ## Running them
 
+Each paper has a study in `config/papers/`, and a shorter twin whose name ends in `-small`.
+[Their CPU times](speed.md#the-papers-studies) range from minutes to hours. These commands need a
+checkout:
+
 ```sh
-snakemake --cores all --configfile config/papers/el_gnn.yaml              # a paper's whole study
-snakemake --cores all --configfile config/papers/el_gnn-small.yaml        # its reduced twin
-snakemake --cores all paper --configfile config/papers/el_gnn-small.yaml  # run, and keep
-snakemake --cores 1 claims                                                # rewrite the pages
+snakemake --cores all --configfile config/papers/el_gnn-small.yaml  # run
+snakemake --cores all paper --configfile config/papers/el_gnn.yaml  # run, keep and judge
+snakemake --cores 1 claims                                          # rewrite the pages
 ```
 
-An ordinary run writes to `reports/<name>/` alone. The target `paper` takes either study, and
-replaces that paper's folder in `reports/papers/` and this page. `claims` rewrites the pages and
-figures from the kept CSV files, and trains nothing. The claims and their bars are in
-`config/papers/claims/`."""
+An ordinary run writes to `reports/<name>/` alone. The target `paper` also keeps the scores in
+`reports/papers/` and rewrites this page. The target `claims` trains nothing: it judges the kept
+scores again, by the claims and bars in `config/papers/claims/`.
+
+A long study can be run and kept in pieces. `only` names some experiments, some datasets, or both:
+
+```sh
+snakemake --cores all paper --configfile config/papers/adnsl.yaml --config only=usair
+snakemake --cores all paper --configfile config/papers/adnsl.yaml --config 'only=[visible_50,ns]'
+```
+
+A piece is one experiment on one dataset. It replaces its own scores and leaves the other pieces,
+so it needs no cache from an earlier run. A kept piece is dropped if the config now gives it other
+settings, or has other `methods`. The run's page lists the pieces that are still missing."""
 
 
 def claims_page(papers: Sequence[Record]) -> str:
@@ -48,7 +62,7 @@ def _tally(papers: Sequence[Record]) -> str:
     kinds = get_args(Verdict)
     rows = []
     for record in papers:
-        verdicts = [verdict(found) for _, found in record.checked]
+        verdicts = [judged.verdict for judged in record.judged]
         link = f"[{record.paper.title}](#{record.paper.title.lower().replace(' ', '-')})"
         rows.append([link, *(str(verdicts.count(kind)) for kind in kinds)])
     return table_of_rows(["Claims of", *map(str.capitalize, kinds)], rows)
@@ -58,7 +72,7 @@ def _paper_section(record: Record) -> str:
     paper, run = record.paper, "**This paper's study has not been run.**"
     claims = ["\n".join(f"{k}. {claim.says}" for k, claim in enumerate(paper.claims, 1))]
     if record.exists:
-        claims = [_entry(number, *checked) for number, checked in enumerate(record.checked, 1)]
+        claims = [_entry(number, judged) for number, judged in enumerate(record.judged, 1)]
         link = f"[Tables, figures and every check](../{record.folder.as_posix()}/README.md)"
         kind = "A reduced run" if record.reductions() else "The whole study"
         run = f"**{kind}:** {_extent(record)} {link}."
@@ -67,26 +81,38 @@ def _paper_section(record: Record) -> str:
 
 
 def _extent(record: Record) -> str:
-    seeds = record.metrics.groupby("dataset", sort=False)["seed"].nunique()
-    groups = seeds.groupby(seeds, sort=False)
-    return "; ".join(f"{count} seeds on {', '.join(on.index)}" for count, on in groups) + "."
+    seeds = record.metrics.groupby(PIECE, sort=False)["seed"].nunique().reset_index()
+    groups = []
+    for count, own in seeds.groupby("seed", sort=False):
+        experiments = f" in `{'`, `'.join(own['experiment'].unique())}`" * (len(own) < len(seeds))
+        groups.append(f"{count} seeds{experiments} on {', '.join(own['dataset'].unique())}")
+    return "; ".join(groups) + "."
 
 
-def _entry(number: int, claim: Claim, found: Sequence[CheckResult]) -> str:
-    outcome = verdict(found)
+def _entry(number: int, judged: Judgement) -> str:
+    found, outcome = judged.found, judged.verdict
     noisy = ", within noise" * (bool(found) and not any(result.clear for result in found))
-    lines = [f"{number}. {claim.says}", f"**{outcome.capitalize()}{noisy}.**"]
+    lines = [f"{number}. {judged.claim.says}", f"**{outcome.capitalize()}{noisy}.**"]
     if found:
-        met = [result.clear for result in found if result.met]
-        missed = [result.clear for result in found if not result.met]
-        counts = [
-            f"{len(clear)} {word} ({sum(clear)} clearly)"
-            for word, clear in {"met": met, "missed": missed}.items()
-            if clear
-        ]
-        lines[-1] += f" {_measured(found)}. Checks: {', '.join(counts)}."
-    lines += filter(None, [claim.reasons.get(outcome)])
+        lines[-1] += f" {_summary(found)}"
+    if judged.caps:
+        lines.append(f"**Caps that bound:** {'; '.join(judged.caps)}.")
+        lines.append(
+            f"**Uncapped:** {_summary(judged.uncapped) if judged.uncapped else 'Not run.'}"
+        )
+    lines += filter(None, [judged.claim.reason(outcome)])
     return f"\\\n{' ' * len(f'{number}. ')}".join(lines)
+
+
+def _summary(found: Sequence[CheckResult]) -> str:
+    met = [result.clear for result in found if result.met]
+    missed = [result.clear for result in found if not result.met]
+    counts = [
+        f"{len(clear)} {word} ({sum(clear)} clearly)"
+        for word, clear in {"met": met, "missed": missed}.items()
+        if clear
+    ]
+    return f"{_measured(found)}. Checks: {', '.join(counts)}."
 
 
 def _measured(found: Sequence[CheckResult]) -> str:

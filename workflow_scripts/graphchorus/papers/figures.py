@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from graphchorus.common.files import save_bytes
 from graphchorus.papers.claims import matching
-from graphchorus.papers.records import Record
+from graphchorus.papers.records import PIECE, Record
 from graphchorus.report.figures import style
 from graphchorus.report.figures.lines import lines_figure
 from graphchorus.report.figures.rankings import Scores, ranking_figure
@@ -33,7 +33,7 @@ def draw_figures(record: Record) -> None:
 
 
 def figures(record: Record) -> Figures:
-    experiments = {each.name: each for each in Plan(record.run["study"]).experiments}
+    experiments = {each.name: each for each in Plan(record.ran).experiments}
     groups = record.metrics.groupby("experiment", sort=False)["method"].unique()
     styles, wanted = style.styles([list(group) for group in groups]), record.paper.figures
     for name in matching([*experiments], wanted.rankings):
@@ -100,8 +100,9 @@ def _by_share(metrics: pd.DataFrame, experiments: Sequence[AnyTask], styles: Sty
 
 def _convergence(curves: pd.DataFrame, styles: Styles) -> Figures:
     """The first seed's, since seeds stop at different epochs and their mean would jump there."""
-    seed, methods = curves["seed"].min(), [*curves["method"].unique()]
-    for dataset, rows in curves[curves["seed"] == seed].groupby("dataset"):
+    seed = curves["seed"].min()
+    for (experiment, dataset), rows in curves[curves["seed"] == seed].groupby(PIECE):
+        methods = [*rows["method"].unique()]
         values = rows.pivot(index="epoch", columns=["curve", "method"], values="value")
         values = values.rename_axis(f"epoch ({dataset}, seed {seed}, the pairs that stop training)")
         losses, errors = (values.xs(name, axis=1) for name in ("valid_loss", "valid_error"))
@@ -110,4 +111,4 @@ def _convergence(curves: pd.DataFrame, styles: Styles) -> Figures:
             figure.axes[0].locator_params("x", integer=True)
             if y == "loss":
                 figure.axes[0].set_ylabel("cross-entropy × 100")
-            yield f"convergence-{dataset}-{y}", figure
+            yield f"{experiment}-{dataset}-{y}", figure

@@ -24,10 +24,14 @@ def _differences(full: StudyConfig, run: StudyConfig) -> Iterator[tuple[str, str
         wanted, done = _contents(whole, full), _contents(ran[name], run)
         if lacking := [item for item in wanted if item not in done]:
             yield name, f"without {', '.join(lacking)}"
+        if further := [item for item in done if item not in wanted]:
+            yield name, f"also with {', '.join(further)}"
         if (seeds := len(ran[name].seeds or ())) != len(whole.seeds or ()):
             yield name, f"{seeds} of {len(whole.seeds or ())} seeds"
         yield from _changes(name, whole.split or {}, ran[name].split or {})
-    for name in full.methods | run.methods:
+    # A variant that the run lacks is among what its experiments are without.
+    lacking = [k for k, own in full.methods.items() if "method" in own and k not in run.methods]
+    for name in (name for name in full.methods | run.methods if name not in lacking):
         yield from _changes(name, full.methods.get(name, {}), run.methods.get(name, {}))
 
 

@@ -11,6 +11,7 @@ FIGURES = (
     "In a ranking, a dot is the mean and a tick a seed. In a sweep, the band is ± one standard "
     "deviation."
 )
+OUTDATED = "That config has been edited since; `run.yaml` has it as it was run. "
 
 
 def run_page(record: Record) -> str:
@@ -20,8 +21,9 @@ def run_page(record: Record) -> str:
         f"Our run of the experiments of {record.paper.credit}. "
         f"The verdicts are in [the claims](../../../{CLAIMS_PAGE.as_posix()}).",
         f"The study is `config/papers/{study['name']}.yaml`, with the methods of revision "
-        f"`{record.run['revision']}`. Test scores are percentages: the mean over the seeds ± their "
-        "standard deviation. `metrics.csv` has every value.",
+        f"`{record.run['revision']}`{_earlier(record)}. {OUTDATED * record.outdated}"
+        "Test scores are percentages: the mean over the seeds ± their standard deviation. "
+        "`metrics.csv` has every value.",
         "## Reductions",
         bullets(reductions) or "None.",
     ]
@@ -34,6 +36,14 @@ def run_page(record: Record) -> str:
     for path in sorted(record.folder.glob("figures/*.png")):
         sections.append(f"![{path.stem}](figures/{path.name})")
     return "\n\n".join([*sections, "## Checks", _checks(record)])
+
+
+def _earlier(record: Record) -> str:
+    pieces: dict[str, list[str]] = {}
+    for (experiment, dataset), revision in record.pieces.items():
+        if revision != record.run["revision"]:
+            pieces.setdefault(revision, []).append(f"{experiment} on {dataset}")
+    return "".join(f", or `{revision}` for {', '.join(own)}" for revision, own in pieces.items())
 
 
 def _scores(rows: pd.DataFrame) -> str:
@@ -51,14 +61,15 @@ def _checks(record: Record) -> str:
     rows = [
         [
             str(number),
-            f"{f.experiment}, {f.dataset}, {f.metric}",
+            f"{f.experiment}{run}, {f.dataset}, {f.metric}",
             f"`{f.check.method}`",
             f"{f.check.measure} over `{'`, `'.join(f.rivals)}`" if f.rivals else "score",
             f"{f.figure(f.mean)} ± {f.margin:.2f}",
             f"{'above' if f.check.below is None else 'below'} {f.bar:g}",
             "clearly " * f.clear + ("met" if f.met else "missed"),
         ]
-        for number, (_, found) in enumerate(record.checked, 1)
+        for number, judged in enumerate(record.judged, 1)
+        for run, found in {"": judged.found, " uncapped": judged.uncapped}.items()
         for f in found
     ]
     heads = ["claim", "where", "method", "measure", "mean ± 95% margin", "bar", "outcome"]

@@ -1,17 +1,17 @@
 """What the targets `paper` and `claims` do."""
 
 import subprocess
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from graphchorus.common.errors import InputError
 from graphchorus.common.files import save_text
+from graphchorus.papers.caps import bound_in
 from graphchorus.papers.claims_page import CLAIMS_PAGE, claims_page
 from graphchorus.papers.figures import draw_figures
 from graphchorus.papers.records import Record, record_of, records
 from graphchorus.papers.run_page import run_page
 from graphchorus.workflow.packaged import workflow_folder
+from graphchorus.workflow.plan import Plan
 
 NOTICE = "<!-- Written by `snakemake --cores 1 claims`. Edit config/papers/claims/, not this. -->"
 
@@ -22,11 +22,10 @@ def refuse_to_keep(name: str) -> None:
     revision(workflow_folder())
 
 
-def keep_run(study: Mapping[str, Any], report: str, log: str) -> None:
-    """Make the study's finished run, in the folder `report`, its paper's kept one."""
-    record = record_of(study["name"])
-    record.keep(study, Path(report), revision(workflow_folder()))
-    write_pages(log, record)
+def keep_run(plan: Plan, log: str) -> None:
+    """Keep a finished run, or the pieces that `only` names, as its paper's."""
+    record, report = record_of(plan.config.name), Path(plan.report_folder)
+    write_pages(log, record.keep(plan.values, report, revision(workflow_folder()), bound_in(plan)))
 
 
 def revision(checkout: Path) -> str:

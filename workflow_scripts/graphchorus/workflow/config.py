@@ -1,15 +1,15 @@
 """A study's config, as the user writes it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import ConfigDict, Field, field_validator
 
-from graphchorus.common.errors import InputError
+from graphchorus.common.errors import InputError, suggest
 from graphchorus.common.settings import Settings
 from graphchorus.methods.variants import with_names
 from graphchorus.steps.shards import MOST_SHARDS
-from graphchorus.tasks.base.config import Effort, ExperimentConfig, Name, PredictConfig
+from graphchorus.tasks.base.config import Effort, ExperimentConfig, Name, PredictConfig, Several
 from graphchorus.workflow.devices import Device
 
 MOST_NAMED = 1000
@@ -35,6 +35,8 @@ class StudyConfig(Settings):
     """Variants, such as `{method: node2vec, q: 4}`. A method's own name changes its defaults."""
     experiments: dict[Name, ExperimentConfig] | None = Field(None, min_length=1)
     """By default `links`, and the task of nodes that the labels call for."""
+    only: Several[Name] | None = None
+    """Run just these experiments, these datasets, or both: `--config only=[links,cora]`."""
     embeddings: bool = True
     """Whether each listed embedder is also fitted on the whole graph and exported."""
     predict: PredictConfig | None = Field(default_factory=PredictConfig)
@@ -63,7 +65,29 @@ class StudyConfig(Settings):
         config = cls.parse({"effort": "thorough", **values} if values.get("minutes") else values)
         for name in named.keys() & config.methods.keys():
             raise InputError(f"methods.{name}: an experiment lists another method of that name.")
-        return config, named
+        return config.narrowed(), named
+
+    def narrowed(self) -> Self:
+        """Without the experiments and datasets that `only` leaves out."""
+        if not self.only:
+            return self
+        known = [*self.datasets, *(self.experiments or ())]
+        for name in (name for name in self.only if name not in known):
+            raise InputError(f"only: {name!r} is no experiment or dataset. {suggest(name, known)}")
+
+        def chosen(names: Collection[str]) -> list[str]:
+            return [name for name in names if name in (self.only or ())] or [*names]
+
+        left_out = self.datasets.keys() - chosen(self.datasets)
+        experiments = {}
+        for name, each in (self.experiments or {}).items():
+            own = tuple(dataset for dataset in each.datasets or () if dataset not in left_out)
+            if name in chosen(self.experiments or ()) and (own or not each.datasets):
+                experiments[name] = each.model_copy(update={"datasets": own or None})
+        if self.experiments and not experiments:
+            raise InputError(f"only: no experiment of {', '.join(self.only)} has such a dataset.")
+        datasets = {name: own for name, own in self.datasets.items() if name not in left_out}
+        return self.model_copy(update={"datasets": datasets, "experiments": experiments or None})
 
     @field_validator("datasets", "experiments", mode="before")
     @classmethod
