@@ -55,7 +55,7 @@ class Examples:
         if self.roles is None:
             return np.zeros((len(chosen), 2, 0), np.float32)
         ends = self.subgraphs.nodes[self.subgraphs.starts[chosen, None] + np.array([0, 1, 1, 0])]
-        return self.roles[ends].astype(np.float32).reshape(len(chosen), 2, -1)
+        return np.asarray(self.roles[ends], np.float32).reshape(len(chosen), 2, -1)
 
 
 class FusedPairModel(nn.Module):
