@@ -59,7 +59,7 @@ def prepare(case, edges, folder):
     number = segment.str[-1].astype(float)
     labels = {
         "segment": segment,
-        "rare": number.clip(upper=1).map({0: "yes", 1: "no"}),
+        "rare": (number < 2).map({True: "yes", False: "no"}).where(number.notna()),
         "amount": number + np.random.default_rng(SEED).normal(size=len(table)),
     }
     table.assign(**{case.label: labels[case.label]}).to_csv(folder / "nodes.csv", index=False)

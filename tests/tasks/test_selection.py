@@ -146,10 +146,12 @@ def test_the_classifiers_follow_the_features_and_an_extra_runs_only_where_it_is_
         ("yeast", "standard", {}, None, 3),
         ("usair", "quick", {}, None, 3),
         ("pubmed", "quick", {}, None, 1),
-        ("amazon_electronics", "quick", {}, None, 3),
+        ("amazon_electronics", "quick", {}, None, 1),
+        ("kinships", "quick", {}, 4000, 1),
+        ("kinships", "standard", {}, None, 3),
     ],
 )
-def test_quick_effort_spares_folds_and_backtests_only_where_a_plain_graph_has_links_enough(
+def test_quick_effort_spares_folds_and_backtests_only_where_a_graph_has_links_enough(
     graph, effort, own, max_links, backtests
 ):
     study = {"effort": effort, "datasets": {"a": {"builtin": graph}}, "methods": {"chorus": own}}

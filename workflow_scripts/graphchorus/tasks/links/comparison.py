@@ -37,8 +37,8 @@ LISTS = ("candidates", "targets", "repeats")
 """The kinds of pairs on which a combiner aims at the top of the list."""
 PAIRS_ONE_BY_ONE, FEWEST_SOURCES = 10**7, 100
 """Where a method scores no whole tables, a sample of the sources keeps their pairs near this."""
-QUICK_EDGES, QUICK_LINKS = range(5000, 20_000), 10_000
-"""On such graphs, half of a chorus's usual links halve its folds, and so its time."""
+QUICK_FROM, QUICK_LINKS, QUICK_TRIPLES = 5000, 10_000, 4000
+"""From so many edges, a chorus learns from fewer links at quick effort, and so has fewer folds."""
 
 
 class LinkComparison(Task[LinkSplit]):
@@ -125,16 +125,21 @@ class LinkComparison(Task[LinkSplit]):
         return "time" in self.splits and not self.on_seen_edges
 
     def specs(self, dataset: Dataset) -> dict[str, MethodSpec]:
-        adapted = self.typing(dataset).adapted
-        specs = {name: adapted(spec) for name, spec in super().specs(dataset).items()}
-        if self._is_quick_and_plain(dataset) and dataset.stats.edges in QUICK_EDGES:
-            return {name: _with_fewer_links(spec) for name, spec in specs.items()}
-        return specs
+        adapted, links = self.typing(dataset).adapted, self._quick_links(dataset)
+        return {k: adapted(_with_links(spec, links)) for k, spec in super().specs(dataset).items()}
 
-    def _is_quick_and_plain(self, dataset: Dataset) -> bool:
+    def _is_quick(self, dataset: Dataset) -> bool:
+        """Whether it may save on a graph with links to spare. A forecast needs all its cuts."""
         stats = dataset.stats
-        special = stats.bipartite or stats.timed or stats.relations
-        return self.selector.effort == "quick" and not special
+        return self.selector.effort == "quick" and stats.edges >= QUICK_FROM and not stats.timed
+
+    def _quick_links(self, dataset: Dataset) -> int | None:
+        if not self._is_quick(dataset):
+            return None
+        if self._typed(dataset):
+            return QUICK_TRIPLES
+        halved = dataset.stats.edges < 2 * QUICK_LINKS and not dataset.stats.bipartite
+        return QUICK_LINKS if halved else None
 
     def training_stats(self, dataset: Dataset) -> GraphStats:
         return self.timing(dataset).dataset.stats
@@ -355,7 +360,7 @@ class LinkComparison(Task[LinkSplit]):
         return {}
 
 
-def _with_fewer_links(spec: MethodSpec) -> MethodSpec:
-    if not isinstance(spec.method, LinkChorus) or spec.method.max_links:
+def _with_links(spec: MethodSpec, links: int | None) -> MethodSpec:
+    if not links or not isinstance(spec.method, LinkChorus) or spec.method.max_links:
         return spec
-    return replace(spec, method=spec.method.model_copy(update={"max_links": QUICK_LINKS}))
+    return replace(spec, method=spec.method.model_copy(update={"max_links": links}))

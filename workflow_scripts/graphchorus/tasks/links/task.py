@@ -29,7 +29,6 @@ from graphchorus.tasks.links.views import LinkHoldout
 
 ONE_BACKTEST_FROM = 200_000
 """With this many edges, one backtest hides enough links."""
-ONE_QUICK_BACKTEST_FROM = 5000
 
 
 class Links(LinkComparison):
@@ -59,8 +58,8 @@ class Links(LinkComparison):
         )
 
     def _backtests(self, dataset: Dataset) -> list[LinkHoldout]:
-        enough = ONE_QUICK_BACKTEST_FROM if self._is_quick_and_plain(dataset) else ONE_BACKTEST_FROM
-        count = BACKTESTS if dataset.stats.edges < enough else 1
+        enough = self._is_quick(dataset) or dataset.stats.edges >= ONE_BACKTEST_FROM
+        count = 1 if enough else BACKTESTS
         if (timing := self.timing(dataset)).forecasts:
             cuts = (RollingCut(cut=k, valid=k < timing.cuts) for k in range(count))
             return [self.holdout(dataset, own.cut, own) for own in cuts if own.cut <= timing.cuts]
