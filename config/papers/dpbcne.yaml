@@ -18,6 +18,9 @@ methods:
   deepwalk: {length: 40, window: 5}
   node2vec: {length: 40, window: 5, p: 0.25, q: 0.5}
   gae: {features: false}
+  # Their exact loss takes hours on DBLP. This changes nothing up to 4,096 nodes.
+  sdne: {entries: 524288}
+  dngr: {entries: 524288}
 
 experiments:
   nodes:

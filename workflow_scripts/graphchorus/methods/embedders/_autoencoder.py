@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable
+from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -46,9 +47,9 @@ class RowAutoencoder(Embedder):
     epochs: int = Field(20, gt=0)
     """Passes over the nodes."""
     batch_size: int | None = Field(None, gt=0)
-    """Nodes in each step. By default a 32nd of them, from 128 to 512."""
-    entries: int = Field(2**19, gt=0)
-    """The most entries of its rows that a step rebuilds. A sample of columns stands for more."""
+    """Nodes in each step. By default 128; with `entries`, a 32nd of the nodes, from 128 to 512."""
+    entries: int | None = Field(None, gt=0)
+    """If set, a step rebuilds only so many entries, in a sample of columns: faster, but worse."""
     learning_rate: float = Field(0.001, gt=0)
     """Adam's step size."""
     weight_decay: float = Field(0, ge=0)
@@ -58,11 +59,11 @@ class RowAutoencoder(Embedder):
     def objective(self, graph: Graph, model: Autoencoder, device: str) -> Objective: ...
 
     def batch_size_for(self, n_nodes: int) -> int:
-        return self.batch_size or min(max(n_nodes // 32, 128), 512)
+        return self.batch_size or min(max(n_nodes // 32, 128), 512 if self.entries else 128)
 
     def cost(self, stats: GraphStats) -> Cost:
         nodes, size = stats.nodes, self.batch_size_for(stats.nodes)
-        rebuilt = min(self.entries, min(size, nodes) * nodes)
+        rebuilt = min(self.entries or inf, min(size, nodes) * nodes)
         step = 3e-3 + self.width * (rebuilt * 1.3e-10 + nodes * 5e-9)
         mb = nodes * self.width / 20_000 + rebuilt / 20_000
         return Cost.for_torch(stats).plus(mb, self.epochs * -(-nodes // size) * step)
@@ -87,9 +88,8 @@ class RowAutoencoder(Embedder):
             return np.array_split(context.rng.permutation(linked), count)
 
         with repeatable(context.rng, context.device):
-            model = Autoencoder(
-                graph.n_nodes, self.width, self.dimensions, -(-self.entries // size)
-            )
+            columns = -(-self.entries // size) if self.entries else graph.n_nodes
+            model = Autoencoder(graph.n_nodes, self.width, self.dimensions, columns)
             model.to(context.device)
             rows, loss = self.objective(graph, model, context.device)
             context.notes["curves"] = train(
