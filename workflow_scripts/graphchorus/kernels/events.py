@@ -5,10 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from graphchorus.common.arrays import Floats, Ints, Pairs
+from graphchorus.kernels.blocks import prefetch_item
 from graphchorus.kernels.jit import inlined, kernel
 
 LATEST, LATEST_IN_PATHS = 64, 8
 """A node's latest partners that are searched for shared ones, and for paths of three."""
+AHEAD = 2
 SENT, RECEIVED, MET = range(3)
 """A node's kinds of event. It has met a partner at their first event, whichever its direction."""
 COUNT, FIRST, PREVIOUS, LAST = range(4)
@@ -69,6 +71,7 @@ def describe_in_time(
     table = np.zeros((len(pairs), 8 * width + len(AROUND)), np.float32)
     for k in range(len(pairs)):
         while done < earlier[k]:
+            _prefetch_ahead(events, state, done)
             _record(events, state, done)
             done += 1
         u, v = pairs[k]
@@ -91,6 +94,35 @@ def describe_in_time(
         _shared(events, state, u, v, now[k, 0], reach, row[8 * width :])
         _paths(events, state, u, v, now[k, 0], reach, row[8 * width + 7 :])
     return table
+
+
+@inlined
+def _prefetch_ahead(events: Events, state: State, event: int) -> None:
+    """Recording waits for memory. Each stage here reads what the one before has fetched."""
+    pairs, slots = events.pairs, len(events.indices)
+    if event + 3 * AHEAD >= len(pairs):
+        return
+    for end in range(2):
+        node = pairs[event + 3 * AHEAD, end]
+        prefetch_item(events.indptr, node)
+        for kind in (SENT, MET):
+            _prefetch_row(state.tallies, slots + 3 * node + kind)
+            _prefetch_row(state.decayed, slots + 3 * node + kind)
+        node = pairs[event + 2 * AHEAD, end]
+        prefetch_item(events.indices, events.indptr[node])
+        prefetch_item(state.latest, events.indptr[node])
+        for kind in range(3):
+            _prefetch_row(events.clocks, state.tallies[slots + 3 * node + kind, LAST])
+        slot = _slot(events, pairs[event + AHEAD, end], pairs[event + AHEAD, 1 - end])
+        _prefetch_row(state.tallies, slot)
+        _prefetch_row(state.decayed, slot)
+        prefetch_item(state.weights, slot)
+        prefetch_item(state.touched, slot)
+
+
+@inlined
+def _prefetch_row(table: Floats | Ints, row: int) -> None:
+    prefetch_item(table, row * table.shape[1])
 
 
 @inlined

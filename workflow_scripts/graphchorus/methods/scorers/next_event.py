@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 from pydantic import Field
 
-from graphchorus.common.arrays import Arrays, Floats, Pairs
+from graphchorus.common.arrays import Arrays, Floats, Pairs, distinct
 from graphchorus.graph.ends import is_symmetric, source_first
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.size import is_large
@@ -77,7 +77,7 @@ class NextEvent(TimedScorer):
         own = rows.repeat(PER_EVENT)
         others = rng.permuted(pairs[own], axis=1) if is_symmetric(graph) else pairs[own]
         others[:, 1] = rng.choice(
-            np.unique(pairs if is_symmetric(graph) else pairs[:, 1]), len(own)
+            distinct(pairs.ravel() if is_symmetric(graph) else pairs[:, 1]), len(own)
         )
         if self.negatives == "historical":
             firsts = np.sort(np.unique(graph.encode(pairs), return_index=True)[1])
