@@ -6,7 +6,7 @@ from graphchorus.common.arrays import Arrays, Floats, Ints, Pairs
 from graphchorus.graph.graph import Graph
 from graphchorus.graph.stats import GraphStats
 from graphchorus.graph.triples import as_answers, decode
-from graphchorus.methods.answering import Answers, TripleScorer, TypedGraph, block_size
+from graphchorus.methods.answering import Answers, TripleScorer, TypedGraph
 from graphchorus.methods.base import Context
 from graphchorus.methods.costs import Cost, table_mb
 from graphchorus.methods.vectors import unit_rows
@@ -105,9 +105,10 @@ class Complex(TripleScorer):
 
     def answer(self, graph: Graph, model: Arrays, queries: Pairs, context: Context) -> Answers:
         z, count = model["nodes"], len(queries)
-        # A matrix product rounds alike only for one shape.
-        asking = np.pad(_asking(model, queries), ((0, block_size(graph) - count), (0, 0)))
-        table = (asking @ z.T)[:count]
+        if "exact" not in context.memory:
+            # A matrix product rounds a row by its place, but far below a float32's last digit.
+            context.memory["exact"] = z.T.astype(np.float64)
+        table = (_asking(model, queries) @ context.memory["exact"]).astype(np.float32)
 
         def details(rows: Ints, nodes: Ints) -> Floats:
             """The log of the softmax, the reverse score, and likeness to h and to its answers."""
