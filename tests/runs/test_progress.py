@@ -62,6 +62,7 @@ def test_the_console_drops_job_text_and_keeps_errors(capsys, monkeypatch):
         return capsys.readouterr().err
 
     assert shown(logging.INFO, msg="Creating conda environment")
+    assert not shown(logging.INFO, msg="Building DAG of jobs...")
     handler.follow(run)
     assert not shown(logging.INFO, event=LogEvent.JOB_INFO, jobid=7, log=[str(one.log)])
     assert shown(logging.ERROR, event=LogEvent.ERROR, msg="MissingOutputException")

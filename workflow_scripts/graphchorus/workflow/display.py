@@ -16,6 +16,11 @@ if TYPE_CHECKING:
     from graphchorus.workflow.progress import Progress
 
 BEFORE_THE_JOBS = {LogEvent.WORKFLOW_STARTED, LogEvent.RESOURCES_INFO, LogEvent.RUN_INFO}
+STARTING = (
+    *("Assuming unrestricted shared", "Building DAG", "Conda environments: ignored"),
+    *("Updating checkpoint", "Using shell"),
+)
+"""How the lines begin that Snakemake prints at every start."""
 
 
 def key_in(log: str) -> str:
@@ -23,7 +28,7 @@ def key_in(log: str) -> str:
 
 
 class LogHandler(LogHandlerBase):
-    """Until a run hands it its progress, and with `-p` or `--verbose`, it shows every message."""
+    """Until a run hands it its progress, and with `-p` or `--verbose`, it shows Snakemake's text."""
 
     current: ClassVar["LogHandler | None"] = None
     writes_to_stream = True
@@ -53,7 +58,8 @@ class LogHandler(LogHandlerBase):
         with self._writing:
             if self._progress is None:
                 plain = self._in_full or self.common_settings.dryrun
-                if plain or event not in BEFORE_THE_JOBS:
+                routine = event in BEFORE_THE_JOBS or record.getMessage().startswith(STARTING)
+                if plain or not routine:
                     self._write(f"{self.format(record)}\n")
             elif (
                 job := self._track(self._progress, event, record)
