@@ -28,7 +28,7 @@ def key_in(log: str) -> str:
 
 
 class LogHandler(LogHandlerBase):
-    """Until a run hands it its progress, and with `-p` or `--verbose`, it shows Snakemake's text."""
+    """Until a run hands it its progress, and with `-p` or `--verbose`, it passes messages on."""
 
     current: ClassVar["LogHandler | None"] = None
     writes_to_stream = True
