@@ -28,12 +28,12 @@ ITERATIONS, DIMENSIONS = len(Fastrp().step_weights), Fastrp().dimensions
 NODES, EDGES, MOST_GB = 10**6, 10**7, 1.25
 JOB = """
 import sys, time, numpy, pathlib
-from benchmarks.measuring import status_mb
+from benchmarks.measuring import peak_gb
 from graphchorus.graph.store import load_structure
 from graphchorus.methods.base import Context
 from graphchorus.methods.embedders.fastrp import Fastrp
 Fastrp().fit(load_structure(pathlib.Path(sys.argv[1])), Context(numpy.random.default_rng(0)))
-print(time.process_time(), status_mb("VmHWM") * 2**20 / 1e9)
+print(time.process_time(), peak_gb())
 """
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from graphchorus.steps.encoding import decode, encode
-from graphchorus.steps.running import run_step
+from graphchorus.steps.running import peak_mb, run_step
 from graphchorus.steps.stores import STRUCTURE, FolderStore, write_value
 
 MOST_SECONDS, MOST_MB, MOST_BYTES = 10, 1000, 5e6
@@ -65,8 +65,7 @@ def measure(folder):
         for step in map(decode, json.loads(Path("steps.json").read_text())):
             run_step(step, FolderStore(trusting=True))
         size = Path(step.folder, "index.html").stat().st_size
-    # Unlike getrusage's peak, this one does not start from the parent's.
-    peak = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
+    peak = peak_mb()
     seconds = time.process_time()
     print(f"{seconds:.1f} CPU s, {peak:.0f} MB, and a page of {size / 1e6:.1f} MB")
     if seconds > MOST_SECONDS or peak > MOST_MB or size > MOST_BYTES:

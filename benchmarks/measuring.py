@@ -49,7 +49,7 @@ def measure(fits, spec, pairs, least_seconds):
         context.memory.clear()
         before, started = resident_mb(), time.process_time()
         result = call(fresh)
-        usages.append(Usage(time.process_time() - started, given_mb + status_mb("VmHWM") - before))
+        usages.append(Usage(time.process_time() - started, given_mb + _mb("VmHWM") - before))
     if pairs is None:
         store.save(step, {step.result: result, step.notes: context.notes}, dict)
     return Usage(np.mean([usage.seconds for usage in usages]), usages[0].mb)
@@ -59,10 +59,10 @@ def resident_mb():
     """The memory now in use, from which the peak starts again."""
     ctypes.CDLL(None).malloc_trim(0)
     Path("/proc/self/clear_refs").write_text("5")
-    return status_mb("VmRSS")
+    return _mb("VmRSS")
 
 
-def status_mb(field):
+def _mb(field):
     return int(Path("/proc/self/status").read_text().split(f"{field}:")[1].split()[0]) / 1024
 
 
