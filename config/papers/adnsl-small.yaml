@@ -24,7 +24,7 @@ methods:
 
   # Whole subgraphs. These graphs have too few links for `max_links` to bind.
   seal_uncapped: {method: seal, max_nodes: 10000}
-  adnsl_uncapped: {method: adnsl, max_nodes: 10000, global_embedder: {method: struc2vec, breadth: 1}}
+  adnsl_uncapped: {method: adnsl, max_nodes: 10000}
   seal_paper_uncapped: &uncapped {<<: *paper, max_nodes: 10000}
   aseal_paper_uncapped: {<<: *uncapped, method: aseal}
   dnsl_paper_uncapped: {<<: *uncapped, method: dnsl}

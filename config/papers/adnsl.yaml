@@ -33,7 +33,7 @@ methods:
 
   # Whole subgraphs. These graphs have too few links for `max_links` to bind.
   seal_uncapped: {method: seal, max_nodes: 10000}
-  adnsl_uncapped: {method: adnsl, max_nodes: 10000, global_embedder: {method: struc2vec, breadth: 1}}
+  adnsl_uncapped: {method: adnsl, max_nodes: 10000}
   # These also train for all 50 epochs, as in the paper's curves, and keep the best.
   seal_paper_uncapped: &uncapped {<<: *paper, max_nodes: 10000, patience: 50}
   aseal_paper_uncapped: {<<: *uncapped, method: aseal}

@@ -158,3 +158,10 @@ for name in ("sdne", "dngr", "gae"):
 print({"torch._dynamo", "torch_geometric", "sympy", "numba"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize(("entries", "caps"), [(None, None), (2560, None), (640, {"entries": 640})])
+def test_a_sampled_loss_is_noted_as_a_cap(entries, caps):
+    context = Context(np.random.default_rng(0))
+    SDNE(entries=entries, epochs=1).embed(WEIGHTED, context)
+    assert context.notes.get("caps") == caps

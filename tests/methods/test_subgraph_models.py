@@ -165,8 +165,6 @@ def test_the_memory_asked_for_the_subgraphs_covers_them():
         ("pairs", {"max_links": 200}, None),
         ("subgraphs", {"max_nodes": 12}, {"max_nodes": 12}),
         ("subgraphs", {"max_nodes": 61}, None),
-        ("global", {}, {"breadth": 4}),
-        ("global", {"global_embedder": {"method": "struc2vec", "breadth": 10}}, None),
     ],
 )
 def test_a_cap_is_noted_only_where_it_binds(need, settings, caps):

@@ -26,7 +26,6 @@ SCORES = pd.DataFrame(
 
 CAPS = caps.Caps(
     says={"max_nodes": "at most {} nodes"},
-    papers={"breadth": 1},
     uncapped={"links_whole": "links"},
     smallest=("wins", "loses"),
 )
@@ -105,16 +104,16 @@ OURS = ("wins", "links", "ours", "max_nodes", 80)
     [
         ([], [], "does not hold"),
         ([OURS], [], "not settled"),
-        ([("wins", "links", "rival(b)", "max_nodes", 80)], [], "not settled"),
+        ([("wins", "links", "rival(a)", "max_nodes", 80)], [], "not settled"),
+        ([("wins", "links", "rival(b)", "max_nodes", 80)], [], "does not hold"),
         ([("wins", "links", "bystander", "max_nodes", 80)], [], "does not hold"),
-        ([("wins", "links", "ours", "breadth", 1)], [], "does not hold"),
         ([OURS], [uncapped()], "does not hold"),
         ([OURS], [uncapped(0.02)], "not settled"),
         ([OURS], [uncapped().query("dataset == 'loses'")], "not settled"),
         ([OURS, ("loses", "links_whole", "rival(a)", "max_nodes", 9)], [uncapped()], "not settled"),
     ],
     ids=[
-        *("no cap", "capped", "a rival capped", "another method capped", "the paper's own limit"),
+        *("no cap", "capped", "the best rival capped", "a lesser rival capped", "another capped"),
         *("uncapped agrees", "uncapped disagrees", "a small graph missing", "not truly uncapped"),
     ],
 )
@@ -125,6 +124,9 @@ def test_a_capped_claim_fails_only_if_it_fails_uncapped_too(bound, further, expe
 def test_a_claim_names_the_caps_of_its_own_checks_whatever_its_verdict():
     bound = [OURS, ("loses", "links", "ours", "max_nodes", 1000)]
     assert judged(bound).caps == ["at most 80 to 1,000 nodes on wins, loses"]
+    assert judged([("wins", "links", "rival(b)", "max_nodes", 9)]).caps == [
+        "at most 9 nodes on wins"
+    ]
     holding = judged(bound, uncapped(-0.5), datasets=["wins"], above=0)
     assert (holding.verdict, holding.caps) == ("holds", ["at most 80 nodes on wins"])
     assert [len(holding.found), verdict(holding.uncapped)] == [1, "does not hold"]

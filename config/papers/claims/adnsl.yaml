@@ -4,7 +4,9 @@ ours: >-
   The formulas of [the attention](subgraphs.md#our-readings) and of
   [the aggregated graph](structure.md#struc2vec) are rebuilt from the paper's prose. All variants get
   equal hops, which the paper's do not. Those named `_paper` have its other switches, and the rest have
-  our defaults. See [all departures](subgraphs.md#departures-from-the-paper). What aggregating saves is
+  our defaults. struc2vec's breadth is no cap: the former have the paper's, and our default is four times
+  that. Training stops after 3 epochs without a gain, except in the uncapped `_paper` variants.
+  See [all departures](subgraphs.md#departures-from-the-paper). What aggregating saves is
   [measured apart](structure.md#cost).
 figures:
   rankings: [visible_*, uncapped_*]
@@ -16,8 +18,6 @@ caps:
   says:
     max_nodes: subgraphs of at most {} nodes
     max_links: at most {} training links
-    breadth: struc2vec's breadth of {} (the paper has 1)
-  papers: {breadth: 1}
   uncapped: {uncapped_90: visible_90, uncapped_50: visible_50}
   smallest: [usair, celegans, ns]
 

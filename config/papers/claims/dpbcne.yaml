@@ -5,6 +5,8 @@ ours: >-
   for one pass, where the paper allows 200 at a lower rate, and fit the link classifier on visible edges
   only. SDNE, DNGR and GAE are barely tuned. See [all departures](edges.md#departures-from-the-paper).
 figures: {rankings: [nodes, links, reconstruction], shares: [edges_*]}
+caps:
+  says: {entries: "SDNE and DNGR rebuild {} entries in a step, and not all, which favours DPBCNE,"}
 
 claims:
   - says: DPBCNE classifies nodes better than the six other embedders.

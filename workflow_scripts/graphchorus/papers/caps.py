@@ -21,22 +21,17 @@ class Caps(Settings):
 
     says: dict[str, str] = Field(default_factory=dict)
     """Each cap in words, with `{}` for its limit."""
-    papers: dict[str, int] = Field(default_factory=dict)
-    """The limits that the paper has too, and that are therefore no caps of ours."""
     uncapped: dict[str, str] = Field(default_factory=dict)
     """Each uncapped experiment, and the one that it repeats."""
     smallest: tuple[str, ...] = ()
     """The datasets that each of those must have."""
-
-    def ours(self, bound: pd.DataFrame) -> pd.DataFrame:
-        return bound[bound["limit"] != bound["cap"].map(self.papers)]
 
     def repeated(self, scores: pd.DataFrame, bound: pd.DataFrame) -> pd.DataFrame:
         """The uncapped experiments' scores, under the names that the claims use.
 
         There are none until each has the smallest graphs without a cap that bound.
         """
-        capped = {*self.ours(bound)[["experiment", "dataset"]].itertuples(index=False, name=None)}
+        capped = {*bound[["experiment", "dataset"]].itertuples(index=False, name=None)}
         pieces = pd.MultiIndex.from_frame(scores[["experiment", "dataset"]])
         own = scores["experiment"].isin([*self.uncapped]) & ~pieces.isin(capped)
         if {(e, d) for e in self.uncapped for d in self.smallest} - {*pieces[own]}:

@@ -25,9 +25,9 @@ RULE = """\
 - A claim **holds** if every check meets its bar, **does not hold** if none does, and otherwise
   **holds in part**. It is checked only on the datasets that were run.
 - Some of our methods have **caps** that their paper lacks, such as the size of a subgraph. Each cap
-  that bound in a run stands beside the claims whose checks it touches. Such a claim does not hold
-  only if it also misses every check in an uncapped run that has the three smallest graphs. Until
-  then it is **not settled**.
+  that bound in a run stands beside the claims whose checks it touches. If the method or the rival
+  that beat it was capped, the claim does not hold only if it also misses every check in an uncapped
+  run that has the three smallest graphs. Until then it is **not settled**.
 - A check is **clear** if its 95% t-interval over the seeds excludes the bar. If none is, the
   verdict is marked **within noise**: these seeds cannot tell. Intervals are not corrected for their
   number, and on a public split they leave out the choice of test nodes."""
@@ -111,11 +111,13 @@ class Judgement:
     """In words, those that bound in any of these checks."""
     uncapped: Sequence[CheckResult]
     """If there are any, the same checks in the uncapped run."""
+    rests_on_caps: bool = False
+    """Whether one bound in a score that decided a check. A capped rival that lost decides none."""
 
     @property
     def verdict(self) -> Verdict:
         outcome = verdict(self.found)
-        unconfirmed = self.caps and verdict(self.uncapped) != outcome
+        unconfirmed = self.rests_on_caps and verdict(self.uncapped) != outcome
         return "not settled" if outcome == "does not hold" and unconfirmed else outcome
 
 
@@ -123,10 +125,10 @@ def judge(claim: Claim, scores: pd.DataFrame, bound: pd.DataFrame, caps: Caps) -
     """`bound` has the rows of a caps.csv."""
     found = study(claim, scores[~scores["experiment"].isin([*caps.uncapped])])
     places = [(f.dataset, f.experiment, method) for f in found for method in f.compared]
-    words = caps.in_words(touching(caps.ours(bound), places))
-    return Judgement(
-        claim, found, words, study(claim, caps.repeated(scores, bound)) if words else []
-    )
+    deciding = [(f.dataset, f.experiment, m) for f in found for m in (f.check.method, *f.rivals)]
+    words = caps.in_words(touching(bound, places))
+    uncapped = study(claim, caps.repeated(scores, bound)) if words else []
+    return Judgement(claim, found, words, uncapped, not touching(bound, deciding).empty)
 
 
 def study(claim: Claim, scores: pd.DataFrame) -> list[CheckResult]:

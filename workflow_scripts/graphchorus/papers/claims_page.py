@@ -97,6 +97,7 @@ def _entry(number: int, judged: Judgement) -> str:
         lines[-1] += f" {_summary(found)}"
     if judged.caps:
         lines.append(f"**Caps that bound:** {'; '.join(judged.caps)}.")
+    if judged.rests_on_caps:
         lines.append(
             f"**Uncapped:** {_summary(judged.uncapped) if judged.uncapped else 'Not run.'}"
         )

@@ -89,6 +89,8 @@ class RowAutoencoder(Embedder):
 
         with repeatable(context.rng, context.device):
             columns = -(-self.entries // size) if self.entries else graph.n_nodes
+            if columns < graph.n_nodes:
+                context.notes["caps"] = {"entries": self.entries}
             model = Autoencoder(graph.n_nodes, self.width, self.dimensions, columns)
             model.to(context.device)
             rows, loss = self.objective(graph, model, context.device)

@@ -58,8 +58,6 @@ class Struc2vec(SkipGram):
         from graphchorus.methods.embedders._layers import Layers
 
         layers = Layers.of(graph, self.layers, self.breadth, context.rng)
-        if layers.peers.shape[1] // 2 < np.count_nonzero(graph.degrees) - 1:
-            context.notes["caps"] = {"breadth": self.breadth}
         if not self.multilayer:
             return partial(first_order_walks, layers.transitions(layers.aggregated()))
         steps = np.stack([layers.steps(k) for k in range(self.layers)])
