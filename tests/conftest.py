@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -6,6 +7,8 @@ import pytest
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 # Hundreds of processes import the package, and each would compile it again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# Searching the libraries and thousands of collected tests for garbage again and again is slow.
+gc.set_threshold(200_000)
 
 
 @pytest.fixture(scope="session")

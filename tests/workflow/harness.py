@@ -13,6 +13,7 @@ import yaml
 
 from graphchorus.report.comparison import read_metrics
 from graphchorus.workflow.plan import Plan
+from tests.workflow import warm
 
 CHECKOUT = Path(__file__).parents[2]
 RULES = {
@@ -47,8 +48,8 @@ class Run:
 
 
 class Folder:
-    def __init__(self, path):
-        self.path = path
+    def __init__(self, path, may_start_warm=True):
+        self.path, self.may_start_warm = path, may_start_warm
         self.environment = dict(os.environ)
         path.mkdir(exist_ok=True)
 
@@ -64,6 +65,11 @@ class Folder:
         """Import from there first. The rest of the path may hold another release of Snakemake."""
         paths = [str(packages), self.environment.get("PYTHONPATH", "")]
         self.environment["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+
+    def compile_quickly(self):
+        """Kernels of a copy of the package are compiled anew, so do not optimise them."""
+        self.environment |= {"NUMBA_CACHE_DIR": str(self.path / "compiled"), "NUMBA_OPT": "0"}
+        return self
 
     def edit(self, file, old, new):
         source = (self.package / file).read_text()
@@ -87,14 +93,17 @@ class Folder:
 
     def execute(self, *command, check=True):
         before = self._logs()
-        done = subprocess.run(
-            command,
-            cwd=self.path,
-            env=self.environment,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-        )
+        if self.may_start_warm and warm.can_start(command, self.environment):
+            done = warm.run(command, self.path)
+        else:
+            done = subprocess.run(
+                command,
+                cwd=self.path,
+                env=self.environment,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                text=True,
+            )
         assert not (check and done.returncode), done.stdout[-4000:]
         folders = sorted({log.parent for log, _ in self._logs() - before})
         jobs = [(folder.parent.name, folder.name.rpartition("-")[0]) for folder in folders]

@@ -13,6 +13,11 @@ from tests.graphs import random_graph
 from tests.workflow.direct import planned, run_directly
 
 CHEAP = {"experiments": {"e": {"task": "links", "methods": "resource_allocation"}}}
+DRAWN = (
+    *("awkward_ids", "bank_transfers", "jodie_interactions", "konect_bipartite"),
+    *("labels_with_bars", "parquet_uuid_ids", "snap_directed", "triples_headed", "vector_cells"),
+)
+"""A case of each kind of graph and id. The page takes half of a run, and ignores the format."""
 
 
 @pytest.fixture(autouse=True)
@@ -20,10 +25,10 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def run(entry, **study):
+def run(entry, page=True, **study):
     short = {"chorus": {"trees": 15, "max_links": 6}, "boosted_nodes": {"trees": 15}}
     quick = {"effort": "quick", "methods": short}
-    run_directly(planned({"datasets": {"d": entry}} | quick | study))
+    run_directly(planned({"datasets": {"d": entry}} | quick | study), page)
     return Path("reports/study/summary.md").read_text()
 
 
@@ -39,9 +44,10 @@ def files(edges, labels=None, **keys):
     return {"edges": "edges.csv", "nodes": "nodes.csv", "label": "team"} | keys
 
 
-@pytest.mark.parametrize("entry", [*map(entry_of, LOADABLE)], ids=LOADABLE)
-def test_every_loadable_case_gives_new_links_between_its_own_nodes(entry):
-    assert "too small" in run(entry)
+@pytest.mark.parametrize("case", LOADABLE)
+def test_every_loadable_case_gives_new_links_between_its_own_nodes(case):
+    entry = entry_of(case)
+    assert "too small" in run(entry, page=case in DRAWN)
     graph, links = graphchorus.read_graph(**entry), table("predicted_links")
     ids = np.array(graph.ids, object)
     known = set(map(tuple, ids[graph.edges]))

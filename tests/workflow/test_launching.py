@@ -185,7 +185,7 @@ HEAVY = {"torch", "numba", "sklearn", "gensim", "matplotlib", "networkx", "snake
 
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory):
-    folder = Folder(tmp_path_factory.mktemp("forked"))
+    folder = Folder(tmp_path_factory.mktemp("forked"), may_start_warm=False)
     assert "client.py" in folder.run(STUDY, "--printshellcmds", "--until", "evaluate").output
     return folder
 

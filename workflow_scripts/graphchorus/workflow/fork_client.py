@@ -20,7 +20,8 @@ def main(address: str, *arguments: str) -> None:
             # The server only saves time, so a run outlives it.
             os.execv(sys.executable, [sys.executable, "-P", "-m", RUN_JOB, *arguments])
         socket.send_fds(connection, [b"."], [0, 1, 2])
-        request = {"arguments": arguments, "environment": dict(os.environ)}
+        folder = os.getcwd()  # noqa: PTH109
+        request = {"arguments": arguments, "environment": dict(os.environ), "cwd": folder}
         connection.sendall(json.dumps(request).encode() + b"\n")
         status = int(connection.recv(16) or -signal.SIGKILL)
     # A shell's way to say that a signal ended the job.

@@ -108,6 +108,7 @@ def _supervise(client: socket.socket, wanted: Path) -> NoReturn:
         ended, running = os.pipe()
         if (job := os.fork()) == 0:
             client.close()
+            os.chdir(request["cwd"])
             _run(request["arguments"], request["environment"], streams, wanted)
         os.close(running)
         if ended not in select([ended, client.fileno(), LIFELINE], [], [])[0]:
