@@ -5,7 +5,6 @@ folder, where jobs that have finished before count with what they took then.
 """
 
 import json
-import subprocess
 import sys
 import tempfile
 from contextlib import chdir
@@ -13,6 +12,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from benchmarks.measuring import run_command
 from graphchorus.workflow.loading import read_config
 from tests.workflow.direct import planned
 
@@ -25,8 +25,9 @@ WORST = 5
 
 
 def usages(config):
-    command = [sys.executable, "-m", "graphchorus", "run", config]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    run = run_command(["graphchorus", "run", config], Path())
+    print(f"The whole command took {run.cpu:.0f} CPU seconds, and {run.wall:.0f} of waiting.")
+    print(*(line for line in run.output.splitlines() if line.startswith("In all")))
     for step in planned({"name": config.stem} | read_config(config)).steps.values():
         if (path := Path(step.folder, "usage.json")).exists():
             used, cost = json.loads(path.read_text()), step.cost

@@ -57,9 +57,10 @@ def prepare(case, edges, folder):
     table = pd.read_csv(folder / "nodes.csv")
     segment = table.pop("segment")
     number = segment.str[-1].astype(float)
+    rare = number <= number.quantile(0.1)
     labels = {
         "segment": segment,
-        "rare": (number < 2).map({True: "yes", False: "no"}).where(number.notna()),
+        "rare": rare.map({True: "yes", False: "no"}).where(number.notna()),
         "amount": number + np.random.default_rng(SEED).normal(size=len(table)),
     }
     table.assign(**{case.label: labels[case.label]}).to_csv(folder / "nodes.csv", index=False)
