@@ -1,4 +1,4 @@
-revision: 63a298a
+revision: 44c19db
 study:
   name: gcn_stacking
   embeddings: false

@@ -1,4 +1,4 @@
-revision: 63a298a
+revision: 44c19db
 study:
   name: graphsage_degree
   predict: false
@@ -10,8 +10,8 @@ study:
   methods:
     gcn: {width: 128, epochs: 100, row_norm: l1, weight_decay: 0.0005}
     graph_mlp: {width: 128, epochs: 100, row_norm: l1, weight_decay: 0.005}
-    sage: &id001 {row_norm: l1, weight_decay: 0.01}
-    sage_degree: *id001
+    sage: {row_norm: l1, weight_decay: 0.01}
+    sage_degree: {row_norm: l1, weight_decay: 0.01}
     sage_mean: {method: sage, aggregate: mean}
     sage_max: {method: sage, aggregate: max}
     degree:
