@@ -66,11 +66,6 @@ class Folder:
         paths = [str(packages), self.environment.get("PYTHONPATH", "")]
         self.environment["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
 
-    def compile_quickly(self):
-        """Kernels of a copy of the package are compiled anew, so do not optimise them."""
-        self.environment |= {"NUMBA_CACHE_DIR": str(self.path / "compiled"), "NUMBA_OPT": "0"}
-        return self
-
     def edit(self, file, old, new):
         source = (self.package / file).read_text()
         assert old in source

@@ -9,7 +9,7 @@ from tests.workflow.studies import EMBEDDERS, MAJORITY, planted_nodes
 
 @pytest.fixture(scope="module")
 def editable(tmp_path_factory):
-    folder = Folder(tmp_path_factory.mktemp("edits")).own_the_code().compile_quickly()
+    folder = Folder(tmp_path_factory.mktemp("edits")).own_the_code()
     folder.run(EMBEDDERS)
     return folder
 

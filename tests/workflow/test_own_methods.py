@@ -67,7 +67,7 @@ def folder(tmp_path_factory):
     (about / "METADATA").write_text("Metadata-Version: 2.1\nName: offered\nVersion: 1.0\n")
     (about / "entry_points.txt").write_text("[graphchorus.methods]\nvotes = offered:Votes\n")
 
-    folder = Folder(builder.path / "empty").compile_quickly()
+    folder = Folder(builder.path / "empty")
     folder.prefer(site)
     folder.site = site
     (folder.path / "code").mkdir()
