@@ -45,9 +45,7 @@ claims:
     checks:
       - {<<: *vote, experiments: [pubmed_public, pubmed_random], method: el_gnn_minkowski, below: 0.5}
     reasons:
-      not run: >-
-        The kept run built Pubmed's feature graph from shared words, which is not the paper's method.
-        Its tables have those scores.
+      holds: It gains nothing there, and loses a point or two to its best member.
   - says: Its accuracy varies less between runs than its members' does.
     checks:
       - {<<: *vote, measure: spread, rivals: [gcn], below: 0}

@@ -1,4 +1,4 @@
-revision: aa8b942
+revision: 5c1d71c
 study:
   name: el_gnn
   embeddings: false
@@ -12,6 +12,7 @@ study:
     gat: {row_norm: l1, weight_decay: 0.0005}
     appnp: {row_norm: l1, weight_decay: 0.0005}
     sgc: {row_norm: l1, weight_decay: 5.0e-05}
+    el_gnn_minkowski: {method: el_gnn, similarity: minkowski}
     subset:
       method: el_gnn
       grid:
@@ -57,7 +58,7 @@ study:
     pubmed_public:
       task: nodes
       datasets: [pubmed]
-      methods: &id005 [gcn, gat, appnp, sgc, el_gnn]
+      methods: &id005 [gcn, gat, appnp, sgc, el_gnn, el_gnn_minkowski]
       split: {kind: public}
       metrics: *id004
       seeds: 10
