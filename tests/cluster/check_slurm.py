@@ -85,7 +85,10 @@ def jobs_on_a_cluster(folder, study):
 def test_a_cluster_gives_the_files_of_a_local_run_and_its_nodes_do_not_plan(tmp_path):
     experiment = NODES | {"methods": ["mine.py:Mine", "gcn"]}
     study = STUDY | {"experiments": {"nodes": experiment}, "predict": True}
-    cluster, local = Folder(tmp_path / "cluster").own_the_code(), Folder(tmp_path / "local")
+    cluster, local = (
+        Folder(tmp_path / "cluster", may_start_warm=False).own_the_code(),
+        Folder(tmp_path / "local", may_start_warm=False),
+    )
     for folder in (cluster, local):
         (folder.path / "mine.py").write_text(OWN_METHOD)
     (cluster.package / "packaged").symlink_to(CHECKOUT)
@@ -108,7 +111,10 @@ def test_the_shards_of_one_graph_spread_over_the_nodes_and_gather_the_local_byte
     links = {"task": "links", "methods": ["chorus"], "metrics": "precision@20", "seeds": 1}
     methods = {"chorus": {"members": ["fastrp"], "max_links": 100, "trees": 5}}
     study = STUDY | {"methods": methods, "experiments": {"links": links | {"split": {"valid": 0}}}}
-    cluster, local = Folder(tmp_path / "cluster"), Folder(tmp_path / "local")
+    cluster, local = (
+        Folder(tmp_path / "cluster", may_start_warm=False),
+        Folder(tmp_path / "local", may_start_warm=False),
+    )
     local.run(study, cores=2)
     _, records = submit(cluster, study | {"shards": 3})
 
@@ -129,7 +135,7 @@ def test_just_the_gpu_jobs_ask_for_a_gpu_side_by_side_and_for_more_on_a_retry(tm
     experiment = NODES | {"methods": ["majority", "gcn", "sgc"]}
     study, folder = (
         STUDY | {"device": "cuda", "experiments": {"nodes": experiment}},
-        Folder(tmp_path),
+        Folder(tmp_path, may_start_warm=False),
     )
     jobs = jobs_on_a_cluster(folder, study)
     jobs = {key: job for key, job in jobs.items() if job.last.stage == "classify_nodes"}
@@ -158,7 +164,10 @@ def test_a_study_spreads_over_three_nodes_and_outlives_one(tmp_path):
     methods = ["random", "jaccard", "resource_allocation", "pagerank", "mine.py:Stalls"]
     links = {"task": "links", "methods": methods, "metrics": "auc", "seeds": 1}
     study = STUDY | {"experiments": {"links": links}}
-    cluster, local = Folder(tmp_path / "cluster"), Folder(tmp_path / "local")
+    cluster, local = (
+        Folder(tmp_path / "cluster", may_start_warm=False),
+        Folder(tmp_path / "local", may_start_warm=False),
+    )
     for folder in (cluster, local):
         (folder.path / "mine.py").write_text(STALLING)
     with ThreadPoolExecutor() as pool:
