@@ -27,7 +27,7 @@ WORST = 5
 def usages(config):
     run = run_command(["graphchorus", "run", config], Path())
     print(f"The whole command took {run.cpu:.0f} CPU seconds, and {run.wall:.0f} of waiting.")
-    print(*(line for line in run.output.splitlines() if line.startswith("In all")))
+    print(run.estimate)
     for step in planned({"name": config.stem} | read_config(config)).steps.values():
         if (path := Path(step.folder, "usage.json")).exists():
             used, cost = json.loads(path.read_text()), step.cost

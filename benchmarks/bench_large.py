@@ -52,7 +52,7 @@ def meets_targets(name, case):
         f"{name}: {run.wall / 60:.1f} minutes ({case.minutes}), {run.cpu / 60:.1f} of CPU, "
         f"{run.gb:.1f} GB at once ({case.gb})"
     )
-    print(*(line for line in run.output.splitlines() if line.startswith("In all")))
+    print(run.estimate)
     print(steps.groupby("stage").agg({"seconds": "sum", "peak_mb": "max"}).round().to_string())
     table = scores.pivot_table("value", ["experiment", "metric"], "method")
     print(table.round(4).to_string(na_rep=""), run.output[-1500:], sep="\n", flush=True)

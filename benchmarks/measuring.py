@@ -78,6 +78,11 @@ class Run(NamedTuple):
     """The most that its processes held at once. A page that several share counts once."""
     output: str
 
+    @property
+    def estimate(self):
+        """What the planner expected, in its own words."""
+        return "".join(line for line in self.output.splitlines() if line.startswith("In all"))
+
 
 def run_command(command, folder):
     """A module of this Python, on as many threads as it likes."""

@@ -108,8 +108,7 @@ def _supervise(client: socket.socket, wanted: Path) -> NoReturn:
         ended, running = os.pipe()
         if (job := os.fork()) == 0:
             client.close()
-            os.chdir(request["cwd"])
-            _run(request["arguments"], request["environment"], streams, wanted)
+            _run(streams, wanted, **request)
         os.close(running)
         if ended not in select([ended, client.fileno(), LIFELINE], [], [])[0]:
             os.kill(job, signal.SIGKILL)
@@ -119,12 +118,13 @@ def _supervise(client: socket.socket, wanted: Path) -> NoReturn:
 
 
 def _run(
-    arguments: list[str], environment: dict[str, str], streams: list[int], wanted: Path
+    streams: list[int], wanted: Path, arguments: list[str], environment: dict[str, str], cwd: str
 ) -> NoReturn:
     status = 1
     try:
         for number, stream in enumerate(streams):
             os.dup2(stream, number)
+        os.chdir(cwd)
         os.environ.clear()
         os.environ.update(environment)
         known = set(sys.modules)
