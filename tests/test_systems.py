@@ -80,7 +80,7 @@ def unwritable_home(tmp_path, monkeypatch):
 
 
 def test_a_study_runs_without_a_writable_home(unwritable_home, tmp_path):
-    folder = Folder(tmp_path)
+    folder = Folder(tmp_path, may_start_warm=False)
     (tmp_path / "study.yaml").write_text(yaml.safe_dump(planted_nodes(1)))
     folder.command("run", "study.yaml", "--cores=1")
     assert "index.html" in folder.report()

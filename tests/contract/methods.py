@@ -13,6 +13,7 @@ def methods_playing(role):
 
 
 METHODS_IN_ROLES = [(m, role) for role in (LinkScorer, Classifier) for m in methods_playing(role)]
+NARROW = {"dimensions": 32, "width": 64}
 
 
 def shortened(**limits):

@@ -17,10 +17,11 @@ from graphchorus.graph.labels import KnownLabels, Labelled
 from graphchorus.methods.base import Classifier, EdgeClassifier, Embedder, LinkScorer, Regressor
 from graphchorus.methods.discovery import method_modules
 from graphchorus.methods.registry import Registry
-from tests.contract.methods import FORECASTERS, METHODS_IN_ROLES, methods_playing, shortened
+from tests.contract.methods import FORECASTERS, METHODS_IN_ROLES, NARROW, methods_playing, shortened
 from tests.graphs import community_graph
 
-REGISTRY = Registry(shortened(epochs=60, walks=5, trees=30, max_links=2500))
+SHORT = shortened(epochs=60, walks=5, trees=30, max_links=2500, max_nodes=30, **NARROW)
+REGISTRY = Registry(SHORT | {"complex": {"epochs": 8, "dimensions": 16}})
 
 
 def every(methods_in_roles):

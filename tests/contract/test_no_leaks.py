@@ -1,6 +1,6 @@
-"""Through the whole workflow, no method's scores depend on what was held out."""
+"""Through every step of a study, no method's scores depend on what was held out."""
 
-import sys
+from contextlib import chdir
 from itertools import product
 
 import numpy as np
@@ -10,16 +10,16 @@ import pytest
 from graphchorus.contract.trials import with_words
 from graphchorus.graph.negatives import sample_non_edges
 from graphchorus.methods.base import Classifier, LinkScorer
-from tests.contract.methods import methods_playing, shortened
+from tests.contract.methods import NARROW, methods_playing, shortened
 from tests.graphs import community_graph
-from tests.workflow.harness import Folder
+from tests.workflow.direct import planned, run_directly
 
 # An evaluation takes the expectation of `random`, and no scores from it.
 SCORERS = [method for method in methods_playing(LinkScorer) if method != "random"]
 CLASSIFIERS = methods_playing(Classifier)
 WORLDS = ("a", "b")
 ENSEMBLES = {
-    "chorus": {"members": ["spectral", "deepwalk"]},
+    "chorus": {"members": ["spectral", "deepwalk"], "trees": 10},
     "tuned": {"method": "spectral", "grid": {"dimensions": [2, 8]}, "tune": True},
 }
 
@@ -47,15 +47,6 @@ class Leaky(Classifier):
         step = next(names["step"] for names in callers if "step" in names)
         truth = np.load(Path(step.graph.step.folder, "graph.annotations/labels.npy"))
         return truth[:, : labels.n_classes]
-"""
-# Asks the plan where each method's scores are. It runs apart, to find the methods of its own code.
-LOCATE = """
-import yaml
-from graphchorus.workflow.plan import Plan
-for experiment in Plan(yaml.safe_load(open("study.yaml"))).experiments:
-    for method, scores in experiment.evaluation(experiment.datasets[0], 0).scores.items():
-        artifact = scores["test"]["balanced"] if isinstance(scores, dict) else scores
-        print(experiment.name, method, artifact, getattr(artifact.step, "pairs", "-"))
 """
 
 
@@ -87,12 +78,12 @@ def write_worlds(path):
     return probes
 
 
-def probe_scores(folder, scorers, classifiers, **validation):
+def probe_scores(folder, scorers, classifiers, variants=ENSEMBLES, **validation):
     """Each method's scores of the fixed pairs, or of all nodes, by task, world and method."""
-    probes = write_worlds(folder.path)
+    probes = write_worlds(folder)
     study = {"datasets": {}, "experiments": {}, "embeddings": False, "predict": False}
-    study["methods"] = shortened(epochs=3, walks=2, trees=3, max_links=400)
-    study["methods"] |= ENSEMBLES
+    study["methods"] = shortened(epochs=3, walks=2, trees=3, max_links=400, **NARROW)
+    study["methods"] |= variants
     for world in WORLDS:
         links = {"kind": "files", "test": f"links_{world}.csv", "test_negatives": "probes.csv"}
         nodes = {"kind": "files", "valid": "valid.csv", "test": "test.csv"}
@@ -104,19 +95,21 @@ def probe_scores(folder, scorers, classifiers, **validation):
             study["datasets"][name] = {"edges": edges, "nodes": table, "label": "team"}
             experiment = {"task": task, "datasets": name, "methods": methods, "split": split}
             study["experiments"][name] = experiment | {"metrics": "auc", "seeds": 1}
-    folder.run(study, cores=2)
+    with chdir(folder):
+        run_directly(plan := planned(study), page=False)
 
     found = {}
-    for line in folder.execute(sys.executable, "-c", LOCATE).output.splitlines():
-        experiment, method, artifact, pairs = line.split()
-        if method in (*scorers, *classifiers):
-            scores = np.load(folder.path / artifact)["scores"]
-            if pairs != "-":
-                rows = {
-                    tuple(pair): k for k, pair in enumerate(np.load(folder.path / pairs)["pairs"])
-                }
+    for experiment in plan.experiments:
+        own = experiment.evaluation(experiment.datasets[0], 0).scores
+        for method in own.keys() & {*scorers, *classifiers}:
+            of_links = isinstance(own[method], dict)
+            artifact = own[method]["test"]["balanced"] if of_links else own[method]
+            scores = np.load(folder / str(artifact))["scores"]
+            if of_links:
+                pairs = np.load(folder / str(artifact.step.pairs))["pairs"]
+                rows = {tuple(pair): k for k, pair in enumerate(pairs)}
                 scores = scores[[rows[tuple(pair)] for pair in probes]]
-            found[experiment, method] = scores
+            found[experiment.name, method] = scores
     return found
 
 
@@ -126,7 +119,7 @@ def same_in_both_worlds(scores, task, method):
 
 @pytest.fixture(scope="module")
 def scores(tmp_path_factory):
-    return probe_scores(Folder(tmp_path_factory.mktemp("worlds")), SCORERS, CLASSIFIERS)
+    return probe_scores(tmp_path_factory.mktemp("worlds"), SCORERS, CLASSIFIERS)
 
 
 @pytest.mark.parametrize("method", SCORERS)
@@ -141,15 +134,15 @@ def test_replacing_the_test_labels_leaves_all_scores_identical(scores, method):
 
 def test_weights_fitted_on_a_splits_own_validation_links_know_nothing_of_the_test_links(tmp_path):
     validation = {"valid": "valid_links.csv", "valid_negatives": "others.csv"}
-    scores = probe_scores(Folder(tmp_path), [*ENSEMBLES], [*ENSEMBLES], **validation)
+    scores = probe_scores(tmp_path, [*ENSEMBLES], [*ENSEMBLES], **validation)
     for task, method in product(("links", "nodes"), ENSEMBLES):
         assert same_in_both_worlds(scores, task, method)
 
 
 def test_leaky_methods_are_caught(tmp_path):
-    folder = Folder(tmp_path).own_the_code()
-    (folder.package / "methods/scorers/leaky_links.py").write_text(LEAKY_SCORER)
-    (folder.package / "methods/classifiers/leaky_labels.py").write_text(LEAKY_CLASSIFIER)
-    scores = probe_scores(folder, ["leaky_links"], ["leaky_labels"])
-    assert not same_in_both_worlds(scores, "links", "leaky_links")
-    assert not same_in_both_worlds(scores, "nodes", "leaky_labels")
+    (tmp_path / "links.py").write_text(LEAKY_SCORER)
+    (tmp_path / "labels.py").write_text(LEAKY_CLASSIFIER)
+    leaky = {name: {"method": f"{name}.py:Leaky"} for name in ("links", "labels")}
+    scores = probe_scores(tmp_path, ["links"], ["labels"], leaky)
+    assert not same_in_both_worlds(scores, "links", "links")
+    assert not same_in_both_worlds(scores, "nodes", "labels")

@@ -21,7 +21,9 @@ from tests.contract.methods import methods_playing, shortened
 from tests.models import graphs
 from tests.models.kinds import KINDS
 
-SHORT = shortened(epochs=2, walks=2, trees=5, max_links=100, edge_walks=1)
+SHORT = shortened(
+    epochs=2, walks=2, trees=5, max_links=100, edge_walks=1, max_nodes=10, dimensions=8, width=8
+)
 SHORT |= {
     "chorus": {"members": ["spectral", {"method": "deepwalk", "walks": 1}], "max_links": 100},
     "el_gnn": {"members": [{"method": "gcn", "epochs": 2}, "label_propagation"]},

@@ -3,7 +3,10 @@
 STUDY = {
     "name": "study",
     "datasets": {"lesmis": {"builtin": "lesmis"}},
-    "methods": {"chorus": {"members": ["jaccard", "katz"]}, "spectral": {"dimensions": 4}},
+    "methods": {
+        "chorus": {"members": ["jaccard", "katz"], "trees": 5, "max_links": 20},
+        "spectral": {"dimensions": 4},
+    },
     "experiments": {
         "links": {
             "task": "links",

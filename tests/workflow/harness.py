@@ -5,12 +5,14 @@ import re
 import shutil
 import subprocess
 import sys
-from contextlib import chdir
+from contextlib import chdir, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import yaml
+from numba.core.caching import UserProvidedCacheLocator
 
+from graphchorus.kernels import jit
 from graphchorus.report.comparison import read_metrics
 from graphchorus.workflow.plan import Plan
 from tests.workflow import warm
@@ -47,6 +49,18 @@ class Run:
         return {name for rule, name in self.jobs if rule in LEARNING_RULES}
 
 
+def _share_compiled(kernels, cache):
+    """numba files code under its source's folder, so a copy would compile every kernel again.
+
+    An edit to the copy's kernels gives them another cache, as it does for a user.
+    """
+    subfolder, usual = UserProvidedCacheLocator.get_suitable_cache_subpath, Path(jit._CACHE_FOLDER)
+    (compiled := usual / subfolder(jit.__file__)).mkdir(parents=True, exist_ok=True)
+    (cache / usual.name).mkdir(parents=True, exist_ok=True)
+    with suppress(FileExistsError):
+        (cache / usual.name / subfolder(kernels / "jit.py")).symlink_to(compiled)
+
+
 class Folder:
     def __init__(self, path, may_start_warm=True):
         self.path, self.may_start_warm = path, may_start_warm
@@ -58,13 +72,16 @@ class Folder:
         self.package = self.path / "code" / "graphchorus"
         shutil.copytree(CHECKOUT / "workflow_scripts" / "graphchorus", self.package)
         self.prefer(self.package.parent)
-        self.environment["NUMBA_CACHE_DIR"] = str(self.path / "compiled")
         return self
 
     def prefer(self, packages):
         """Import from there first. The rest of the path may hold another release of Snakemake."""
         paths = [str(packages), self.environment.get("PYTHONPATH", "")]
         self.environment["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+        self.may_start_warm = False
+        if (kernels := packages / "graphchorus/kernels").exists():
+            self.environment["NUMBA_CACHE_DIR"] = str(cache := packages / "compiled")
+            _share_compiled(kernels, cache)
 
     def edit(self, file, old, new):
         source = (self.package / file).read_text()
@@ -86,19 +103,14 @@ class Folder:
     def command(self, *arguments, check=True):
         return self.execute(sys.executable, "-m", "graphchorus", *arguments, check=check)
 
-    def execute(self, *command, check=True):
+    def execute(self, *command, check=True, **options):
         before = self._logs()
-        if self.may_start_warm and warm.can_start(command, self.environment):
-            done = warm.run(command, self.path)
+        options |= {"cwd": self.path, "env": self.environment}
+        if self.may_start_warm and warm.can_start(command):
+            done = warm.run(command, **options)
         else:
-            done = subprocess.run(
-                command,
-                cwd=self.path,
-                env=self.environment,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                text=True,
-            )
+            streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+            done = subprocess.run(command, text=True, **streams, **options)
         assert not (check and done.returncode), done.stdout[-4000:]
         folders = sorted({log.parent for log, _ in self._logs() - before})
         jobs = [(folder.parent.name, folder.name.rpartition("-")[0]) for folder in folders]

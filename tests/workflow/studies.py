@@ -18,7 +18,6 @@ EMBEDDERS = {
 
 
 MAJORITY = "methods/classifiers/majority.py"
-MAJORITYS_COST = "of_tables(stats, 3, 3)"
 """The file of `planted_nodes`'s default method, for tests that edit it."""
 
 

@@ -13,6 +13,12 @@ from tests.graphs import random_graph
 from tests.workflow.direct import planned, run_directly
 
 CHEAP = {"experiments": {"e": {"task": "links", "methods": "resource_allocation"}}}
+SHORT = {
+    "chorus": {"trees": 15, "max_links": 6},
+    "boosted_nodes": {"trees": 15},
+    "gcn": {"epochs": 30},
+    "spectral": {"dimensions": 16},
+}
 DRAWN = (
     *("awkward_ids", "bank_transfers", "jodie_interactions", "konect_bipartite"),
     *("labels_with_bars", "parquet_uuid_ids", "snap_directed", "triples_headed", "vector_cells"),
@@ -26,8 +32,7 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 
 def run(entry, page=True, **study):
-    short = {"chorus": {"trees": 15, "max_links": 6}, "boosted_nodes": {"trees": 15}}
-    quick = {"effort": "quick", "methods": short}
+    quick = {"effort": "quick", "methods": SHORT}
     run_directly(planned({"datasets": {"d": entry}} | quick | study), page)
     return Path("reports/study/summary.md").read_text()
 

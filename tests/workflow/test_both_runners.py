@@ -16,11 +16,11 @@ from tests.graphs import community_graph
 from tests.workflow.harness import Folder
 
 ENTRY = {"edges": "links.csv", "nodes": "people.csv", "label": "team"}
-SHORT = {"epochs": 5}
+SHORT, FEW = {"epochs": 5}, {"trees": 10, "max_links": 60}
 STUDY = {
     "effort": "quick",
     "datasets": {"d": ENTRY | {"pairs": "pairs.csv"}, "paid": ENTRY | {"nodes": "pay.csv"}},
-    "methods": {"gcn": SHORT, "dpbcne": {"edge_walks": 1}},
+    "methods": {"gcn": SHORT, "dpbcne": {"edge_walks": 1}, "chorus": FEW},
     "experiments": {
         "links": {"task": "links", "methods": ["chorus"], "seeds": [1]},
         "nodes": {"task": "nodes", "methods": ["chorus"], "seeds": [1]},
@@ -90,7 +90,7 @@ def test_every_step_gives_in_memory_the_bytes_that_its_job_wrote(workflow, tmp_p
 
 
 def test_fit_is_the_workflows_final_fit_of_links(workflow, graph):
-    model = graphchorus.fit(graph, "links", effort="quick", seed=1)
+    model = graphchorus.fit(graph, "links", effort="quick", seed=1, **FEW)
     assert_frame_equal(
         model.top_links(), table(workflow, "predicted_links"), check_exact=True, check_dtype=False
     )
@@ -99,7 +99,7 @@ def test_fit_is_the_workflows_final_fit_of_links(workflow, graph):
 
 
 def test_fit_is_the_workflows_final_fit_of_labels(workflow, graph):
-    model = graphchorus.fit(graph, "nodes", effort="quick", seed=1)
+    model = graphchorus.fit(graph, "nodes", effort="quick", seed=1, **FEW)
     assert_frame_equal(model.predict_nodes(), table(workflow, "predicted_labels"), check_exact=True)
 
 

@@ -46,7 +46,7 @@ def test_rewording_a_message_or_changing_a_cost_reruns_nothing(editable):
 def test_editing_code_reruns_its_users_alone_and_changes_their_output(editable, file, old, new):
     before = newest_vectors(editable, "node2vec")
     editable.edit(file, old, new)
-    assert editable.run(EMBEDDERS).learners == {"node2vec", "concat"}
+    assert editable.run(EMBEDDERS, "--until", "evaluate").learners == {"node2vec", "concat"}
     assert not np.array_equal(newest_vectors(editable, "node2vec"), before)
 
 

@@ -24,9 +24,10 @@ def run(edges, methods, entry=None, predict=False, variants=None, **experiment):
     """The summary and the mean test scores."""
     pd.DataFrame(list(edges), columns=["source", "target"]).to_csv("edges.csv", index=False)
     experiment = {"task": "links", "methods": methods, "seeds": 1} | experiment
+    variants = {"boosted_pairs": {"trees": 40}} | (variants or {})
     study = {"datasets": {"d": {"edges": "edges.csv"} | (entry or {})}, "predict": predict}
     plan = planned(
-        study | {"experiments": {"e": experiment}, "embeddings": False, "methods": variants or {}}
+        study | {"experiments": {"e": experiment}, "embeddings": False, "methods": variants}
     )
     run_directly(plan, page=False)
     metrics = pd.read_csv("reports/study/metrics.csv").query("part == 'test'")

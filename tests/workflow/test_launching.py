@@ -6,17 +6,16 @@ import signal
 import subprocess
 import sys
 import time
-from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 from graphchorus.common.files import load_json
 from graphchorus.steps.encoding import encode
-from graphchorus.steps.step import Output, Step
 from graphchorus.workflow import fork_client
 from graphchorus.workflow.saved_plan import JobSpec, save_plan
 from tests.workflow.harness import CHECKOUT, Folder
+from tests.workflow.probe import Probe
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="jobs are forked on Linux alone")
 
@@ -26,26 +25,6 @@ from graphchorus.workflow import fork_server
 print(fork_server.start(["wave"]), flush=True)
 sys.stdin.read()
 """
-RUNS = []
-
-
-class Probe(Step):
-    found = Output("probe.json")
-
-    sleep: int = 0
-    fail: bool = False
-    module: str = "sys"
-
-    def run(self, inputs):
-        RUNS.append(self)
-        print("started", flush=True)
-        time.sleep(self.sleep)
-        if self.fail:
-            raise AssertionError("as asked")
-        names = ("COLOUR", "NUMBA_NUM_THREADS", "OPENBLAS_NUM_THREADS")
-        found = {"runs": len(RUNS), "warm": self.module in sys.modules}
-        import_module(self.module)
-        return {self.found: found | {name: os.environ.get(name) for name in names}}
 
 
 def saved(folder, step):

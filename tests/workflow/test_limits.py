@@ -2,7 +2,6 @@
 
 import io
 import resource
-import subprocess
 import sys
 from itertools import pairwise
 
@@ -31,24 +30,18 @@ def cap():
 
 
 @pytest.fixture
-def refusal(tmp_path):
+def refusal(folder, tmp_path):
     """The message of a command that must fail, given the content of a file `x.yaml` or `x.csv`."""
 
     def refusal(content, *arguments):
         (tmp_path / "ring.csv").write_text("source,target\na,b\nb,c\nc,d\nd,a\n")
         for name in {"x.yaml", "x.csv"} & {*arguments}:
             (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        done = subprocess.run(
-            [sys.executable, *arguments],
-            cwd=tmp_path,
-            preexec_fn=cap,
-            capture_output=True,
-            text=True,
-        )
-        assert done.returncode == 1, done.stderr[-2000:]
-        assert "Traceback" not in done.stderr
-        assert len(done.stderr) < 2000
-        return done.stderr
+        run = folder.execute(sys.executable, *arguments, check=False, preexec_fn=cap)
+        assert run.status == 1, run.output[-2000:]
+        assert "Traceback" not in run.output
+        assert len(run.output) < 2000
+        return run.output
 
     return refusal
 

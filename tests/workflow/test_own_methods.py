@@ -41,7 +41,12 @@ STUDY = {
     "methods": {
         "mine": {"method": "code/mine.py:Mine"},
         "gin": GIN,
-        "both": {"method": "chorus", "members": ["mine", "gin", "jaccard"]},
+        "both": {
+            "method": "chorus",
+            "members": ["mine", "gin", "jaccard"],
+            "trees": 10,
+            "max_links": 60,
+        },
         "voices": {"method": "chorus", "members": ["votes", "gin"]},
     },
     "experiments": {

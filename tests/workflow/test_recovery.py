@@ -17,7 +17,6 @@ import yaml
 
 from graphchorus.workflow.memory import machine_mb
 from tests.workflow.harness import CHECKOUT, Folder
-from tests.workflow.studies import MAJORITY, MAJORITYS_COST, planted_nodes
 
 FRAGILE = '''
 import os
@@ -49,29 +48,29 @@ LINKS = {"task": "links", "metrics": "auc", "split": {"test": 0.3, "valid": 0}, 
 STUDY = {
     "predict": False,
     "datasets": {"lesmis": {"builtin": "lesmis"}},
+    "methods": {"fragile": {"method": "fragile.py:Fragile"}},
     "experiments": {"links": LINKS | {"methods": ["fragile", "preferential_attachment"]}},
 }
 RUN = ("run", "study.yaml")
 BARE = [sys.executable, "-m", "snakemake", "-s", CHECKOUT / "Snakefile", "--cores", "all"]
 
 
+def with_the_study(folder):
+    (folder.path / "fragile.py").write_text(FRAGILE)
+    (folder.path / "study.yaml").write_text(yaml.safe_dump(STUDY))
+    return folder
+
+
 @pytest.fixture(scope="module")
 def undisturbed(tmp_path_factory):
-    package = Folder(tmp_path_factory.mktemp("installed")).own_the_code().package
-    (package / "packaged").symlink_to(CHECKOUT)
-    (package / "methods/scorers/fragile.py").write_text(FRAGILE)
-    folder = Folder(tmp_path_factory.mktemp("undisturbed"))
-    folder.prefer(package.parent)
-    (folder.path / "study.yaml").write_text(yaml.safe_dump(STUDY))
+    folder = with_the_study(Folder(tmp_path_factory.mktemp("undisturbed")))
     folder.first = folder.command(*RUN)
     return folder
 
 
 @pytest.fixture
-def folder(folder, undisturbed):
-    folder.environment = dict(undisturbed.environment)
-    (folder.path / "study.yaml").write_text(yaml.safe_dump(STUDY))
-    return folder
+def folder(folder):
+    return with_the_study(folder)
 
 
 def assert_undisturbed(folder, undisturbed):
@@ -110,10 +109,10 @@ def test_the_console_has_the_estimate_and_the_results_and_no_text_for_each_job(u
 
 
 def test_a_job_that_needs_most_of_the_memory_takes_all_the_cores(folder):
-    folder.own_the_code().edit(MAJORITY, MAJORITYS_COST, f"Cost({machine_mb() // 2}, 1)")
-    output = folder.run(planted_nodes(1), "--dry-run", "--printshellcmds", cores=3).output
-    threads = dict(re.findall(r"exec > results/(\w+)/.* (\d+)$", output, re.M))
-    assert (threads["classify_nodes"], threads["split_labels"]) == ("3", "1")
+    (folder.path / "fragile.py").write_text(FRAGILE.replace("300", str(machine_mb() // 2)))
+    output = folder.run(STUDY, "--dry-run", "--printshellcmds", cores=3).output
+    threads = dict(re.findall(r"exec > results/\w+/(\w+)-.* (\d+)$", output, re.M))
+    assert (threads["Fragile"], threads["preferential_attachment"]) == ("3", "1")
 
 
 def test_ctrl_c_leaves_no_partial_report_and_the_next_run_finishes(folder, undisturbed):
@@ -154,7 +153,7 @@ def test_a_killed_method_leaves_a_partial_report_until_the_next_run(folder, undi
     run = folder.execute(*BARE, "--configfile", "study.yaml", check=False)
     assert run.status != 0
     assert set(folder.metrics()["method"]) == {"preferential_attachment"}
-    log = str(next(folder.path.glob("results/*/fragile-*/job.log")).relative_to(folder.path))
+    log = str(next(folder.path.glob("results/*/Fragile-*/job.log")).relative_to(folder.path))
     pages = [
         folder.report()[name].decode().replace("\\", "") for name in ("summary.md", "index.html")
     ]
@@ -166,7 +165,7 @@ def test_a_killed_method_leaves_a_partial_report_until_the_next_run(folder, undi
 
 def test_damaged_artifacts_are_named_and_computed_again(folder, undisturbed):
     undisturbed.copy(folder.path)
-    names = ("score_pairs/fragile-*/scores.npz", "evaluate/*/metrics.json")
+    names = ("score_pairs/Fragile-*/scores.npz", "evaluate/*/metrics.json")
     sound = {path: path.read_bytes() for n in names for path in folder.path.glob(f"results/{n}")}
     for path, data in sound.items():
         path.write_bytes(data[: len(data) // 2])
@@ -186,7 +185,9 @@ def test_a_full_disk_is_named_and_the_run_finishes_once_there_is_room(folder, un
         # Snakemake's own log lies elsewhere: if it is what fills the disk, closing it can raise.
         log = "mkdir -p ../log .snakemake; ln -s ../../log .snakemake/log"
         back = "rm .snakemake/log; cp -a . .."
-        script = f"{mount}; cp study.yaml small; cd small; {log}; ! {run} && {{ {back}; }}"
+        script = (
+            f"{mount}; cp study.yaml fragile.py small; cd small; {log}; ! {run} && {{ {back}; }}"
+        )
         output = folder.execute("unshare", "-rm", "sh", "-ec", script).output
         assert "The disk is full" in output or "No space left" in output
     else:
@@ -200,7 +201,7 @@ def test_a_full_disk_is_named_and_the_run_finishes_once_there_is_room(folder, un
 def test_a_job_too_large_for_the_memory_is_refused_before_any_runs(folder):
     run = folder.command(*RUN, "--resources", "mem_mb=50", check=False)
     assert run.status != 0
-    assert "GB for score pairs: fragile" in run.output
+    assert "GB for score pairs: Fragile" in run.output
     assert run.jobs == []
 
 

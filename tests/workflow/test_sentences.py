@@ -81,6 +81,7 @@ def test_a_study_encodes_its_texts_once_in_a_job_that_may_have_a_gpu(device, fol
     study = {
         "device": device,
         "datasets": {"pages": files},
+        "methods": {"boosted_pairs": {"trees": 5, "max_links": 20}},
         "experiments": {
             "links": {"task": "links", "methods": ["boosted_pairs"], "seeds": 1},
             "nodes": {"task": "nodes", "methods": ["features_only"], "seeds": 1},

@@ -241,8 +241,9 @@ def _add_predict(parser: argparse.ArgumentParser) -> None:
 def _add_dataset_options(parser: argparse.ArgumentParser, source: type[FileSource]) -> None:
     """One option for each key of a dataset entry."""
     group = parser.add_argument_group("dataset options")
+    texts = source.reference_texts()
     for key, field in source.model_fields.items():
-        option, text = f"--{key.replace('_', '-')}", (field.description or "").replace("%", "%%")
+        option, text = f"--{key.replace('_', '-')}", texts[key].replace("%", "%%")
         if key in SWITCHES:
             group.add_argument(option, action=argparse.BooleanOptionalAction, help=text)
         elif key != "edges":

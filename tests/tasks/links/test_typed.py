@@ -21,7 +21,7 @@ from tests.workflow.harness import Folder
 
 COLUMNS = ["source", "relation", "target"]
 SMALL = {"members": [{"method": "rules", "max_length": 2}, {"method": "complex", "epochs": 4}]}
-SMALL |= {"max_links": 400}
+SMALL |= {"max_links": 400, "trees": 30}
 LISTED, ALL = family_triples(), family_triples(kept=1)
 
 

@@ -1,8 +1,12 @@
 """The base of everything a user can configure, with errors written for that user."""
 
+import ast
+import inspect
 import re
 from collections.abc import Mapping
-from typing import Any, Self
+from itertools import pairwise
+from textwrap import dedent
+from typing import Any, Self, cast
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails
@@ -13,9 +17,7 @@ from graphchorus.common.errors import InputError, suggest
 class Settings(BaseModel):
     """Frozen, typed settings. Each field's docstring is its reference text."""
 
-    model_config = ConfigDict(
-        frozen=True, allow_inf_nan=False, use_attribute_docstrings=True, defer_build=True
-    )
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
 
     @classmethod
     def parse(cls, values: object, where: str = "", context: object = None) -> Self:
@@ -32,6 +34,21 @@ class Settings(BaseModel):
         usual = {name: repr(field.default) for name, field in cls.model_fields.items()}
         changed = {key: value for key, value in dumped.items() if repr(value) != usual.get(key)}
         return cls.parse(changed, where, context)
+
+    @classmethod
+    def reference_texts(cls) -> dict[str, str]:
+        """By field. pydantic would read every class's on import, which slows each command."""
+        texts = {}
+        for own in reversed(cls.__mro__[: cls.__mro__.index(Settings)]):
+            try:
+                (source,) = ast.parse(dedent(inspect.getsource(own))).body
+            except OSError:
+                continue  # A class that a function made has no source.
+            for pair in pairwise(cast(ast.ClassDef, source).body):
+                match pair:
+                    case ast.AnnAssign(ast.Name(key)), ast.Expr(ast.Constant(str(text))):
+                        texts[key] = " ".join(text.split())
+        return {key: own.description or texts.get(key, "") for key, own in cls.model_fields.items()}
 
     def modules(self) -> tuple[str, ...]:
         """Those whose code it stands for."""

@@ -52,7 +52,11 @@ def sample_non_edges(
     among = nodes_to_learn_from(graph, rng) if among is None else among
     first, second = possible_ends(graph, among)
     available = count_non_edges(graph, among)
-    count = min(count, available)
+    if count >= available:
+        # Drawing would take many rounds to find the last few.
+        pairs = np.column_stack([first.repeat(len(second)), np.tile(second, len(first))])
+        listed = np.unique(graph.encode(pairs[are_non_edges(graph, pairs)]))
+        return graph.decode(rng.permutation(listed))
     codes: Ints = np.empty(0, np.int64)
     while len(codes) < count:
         # Rejections and repeats grow as the non-edges run out, so the batch grows with them.

@@ -32,8 +32,8 @@ def describe_methods(names: Sequence[str] = ()) -> str:
 
 
 def describe_settings(settings: type[Settings]) -> str:
-    fields = settings.model_fields.items()
-    return "\n".join(_describe_field(key, field) for key, field in fields if key != "kind")
+    fields, texts = settings.model_fields, settings.reference_texts()
+    return "\n".join(_describe_field(k, fields[k], texts[k]) for k in fields if k != "kind")
 
 
 def _describe_method(name: str, method: type[Component]) -> str:
@@ -44,7 +44,7 @@ def _describe_method(name: str, method: type[Component]) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def _describe_field(key: str, field: FieldInfo) -> str:
+def _describe_field(key: str, field: FieldInfo, text: str) -> str:
     default = ""
     if field.is_required():
         default = " (required)"
@@ -54,4 +54,4 @@ def _describe_field(key: str, field: FieldInfo) -> str:
     choices = get_args(kind) if get_origin(kind) is Literal else ()
     choices += ("or a scikit-learn estimator",) * (key == "head")
     among = f" One of {', '.join(map(str, choices))}." if len(choices) > 1 else ""
-    return f"- `{key}{default}` {' '.join((field.description or '').split())}{among}"
+    return f"- `{key}{default}` {text}{among}"
