@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
-PARALLEL := --numprocesses auto --maxprocesses 4 --dist loadscope
+# A third worker keeps two cores busy while the others wait for their jobs.
+PARALLEL := --numprocesses 3 --dist loadscope
 OLDEST := .venv/oldest-snakemake
 OLDEST_TESTS ?= $(addprefix tests/workflow/test_,recovery.py reruns.py sharing.py predictions.py)
 

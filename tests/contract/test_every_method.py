@@ -20,8 +20,10 @@ from graphchorus.methods.registry import Registry
 from tests.contract.methods import FORECASTERS, METHODS_IN_ROLES, NARROW, methods_playing, shortened
 from tests.graphs import community_graph
 
-SHORT = shortened(epochs=60, walks=5, trees=30, max_links=2500, max_nodes=30, **NARROW)
-REGISTRY = Registry(SHORT | {"complex": {"epochs": 8, "dimensions": 16}})
+SHORT = shortened(epochs=60, patience=20, walks=5, trees=30, max_links=1500, max_nodes=30, **NARROW)
+SHORT["complex"] = {"epochs": 8, "dimensions": 16}
+SHORT["sage"] = SHORT["sage_degree"] = {"epochs": 20, "width": 32, "batch_size": 40}
+REGISTRY = Registry(SHORT)
 
 
 def every(methods_in_roles):

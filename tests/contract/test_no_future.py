@@ -1,5 +1,7 @@
 """Whatever happens at or after a time, no method's score at that time moves."""
 
+from functools import cache
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -18,6 +20,7 @@ PAST = EVENTS[EVENTS["time"] < NOW]
 ASKED = PAST[-40:].assign(target=PAST["target"][:40].to_numpy(), time=NOW).query("source != target")
 
 
+@cache
 def world(seed):
     """Other later events, some at that very time and some with new nodes, in another order."""
     later = messages(60 + 30 * seed, 45, seed + 1)

@@ -16,7 +16,7 @@ CHEAP = {"experiments": {"e": {"task": "links", "methods": "resource_allocation"
 SHORT = {
     "chorus": {"trees": 15, "max_links": 6},
     "boosted_nodes": {"trees": 15},
-    "gcn": {"epochs": 30},
+    "gcn": {"epochs": 10},
     "spectral": {"dimensions": 16},
 }
 DRAWN = (

@@ -1,7 +1,6 @@
 """Oversized input is refused by name, in a process whose memory and CPU time are capped."""
 
 import io
-import resource
 import sys
 from itertools import pairwise
 
@@ -11,6 +10,7 @@ import pytest
 import yaml
 from pyarrow import parquet
 
+from tests.workflow.capping import cap
 from tests.workflow.harness import CHECKOUT
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's RLIMIT_AS")
@@ -21,12 +21,6 @@ LESMIS = "datasets: {a: {builtin: lesmis}}\n"
 DEEP, LONG = "deeper than the limit of 50 levels", "longer than the limit of 1,000,000 characters"
 WIDE = "more columns than the limit of 100,000"
 PADDED = "under 1 cell in 20 is given"
-
-
-def cap():
-    resource.setrlimit(resource.RLIMIT_AS, (3 * 10**9,) * 2)
-    resource.setrlimit(resource.RLIMIT_CPU, (30,) * 2)
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
 @pytest.fixture
