@@ -23,3 +23,9 @@ def test_hit_chances_follow_the_true_rate_at_each_rank_and_add_up_to_the_hits():
     assert (np.diff(chances) <= 0).all()
     assert np.abs(chances[:5000] - rates)[:300].mean() < 0.05
     assert chances[:300].sum() == pytest.approx(np.sum(backtests, axis=0)[:300].sum() / 3, rel=0.03)
+
+
+@pytest.mark.parametrize(("hits", "backtests"), [(10, 1), (10, 3), (1000, 1)])
+def test_only_a_long_run_of_hits_promises_near_certainty(hits, backtests):
+    chances = hit_chances([np.ones(hits)] * backtests, hits)
+    assert_allclose(chances, 1 - 0.5 / (hits * backtests))

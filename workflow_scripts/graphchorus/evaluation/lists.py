@@ -69,9 +69,10 @@ def hit_chances(backtests: Sequence[Floats], length: int) -> Floats:
     starts = (FIRST_BAND * (WIDENING ** np.arange(100) - 1) / (WIDENING - 1)).round()
     starts = starts[starts < len(rates)].astype(np.int64)
     sizes = np.diff(starts, append=len(rates))
-    means = isotonic_regression(
-        np.add.reduceat(rates, starts) / sizes, weights=sizes, increasing=False
-    ).x
+    hits = np.add.reduceat(rates, starts)
+    # A run of hits proves no certainty, so the top counts at least half a miss over all backtests.
+    hits[0] = min(hits[0], sizes[0] - 0.5 / len(backtests))
+    means = isotonic_regression(hits / sizes, weights=sizes, increasing=False).x
     return np.asarray(np.interp(np.arange(length), starts + (sizes - 1) / 2, means))
 
 
