@@ -320,3 +320,11 @@ def test_cells_that_list_several_recipients_are_refused_until_called_nodes(read,
 
 def test_names_with_commas_are_single_nodes(read):
     assert read('from,to\n"Lee, Ann","Cy, Bob"\nLee,"Dee, Eve"\n').n_nodes == 4
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "latin-1", "cp1251"])
+def test_a_file_that_is_marked_as_utf_8_is_never_read_in_another_encoding(read, encoding):
+    content = "from,to\nBjörn,b\n".encode("utf-8-sig")
+    with pytest.raises(InputError, match="is UTF-8 text"):
+        read(content, encoding=encoding)
+    assert weights(read(content, encoding="utf-8-sig")) == {("Björn", "b"): 1}

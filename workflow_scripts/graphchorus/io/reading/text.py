@@ -1,6 +1,7 @@
 """A file's text, read a block of whole lines at a time, so that memory never holds all of it."""
 
 import io
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,7 +14,10 @@ from graphchorus.io.reading.opening import Content, reading
 BLOCK = 2**17
 """Characters, few enough to stay in the processor's cache."""
 TOP_LINES, TOP_LEAST, TOP_MOST = 200, 20_000, 10_000_000
-_REMEDY = "Save it as UTF-8, or set `encoding`, such as `encoding: cp1252` or `utf-16`."
+_REMEDY = (
+    "Save it as UTF-8. Or, if all your files have one other encoding, name it, "
+    "as in `encoding: cp1252` or `utf-16`."
+)
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,11 @@ class Text:
                         if "\0" in block:
                             problem = f"holds NUL bytes, so it is not {name} text"
                             raise InputError(f"{path} {problem}. {_REMEDY}")
+                        if mark and "UTF" not in name and block[:3].encode(encoding) == BOM_UTF8:
+                            raise InputError(
+                                f"{path} is UTF-8 text, but `encoding` says {name} for all your "
+                                "files. Save them all as UTF-8, and leave `encoding` out."
+                            )
                         yield block.removeprefix(mark)
                         mark = ""
             except UnicodeError:
