@@ -46,8 +46,7 @@ def missing_lines(shown, output, folder):
 
 def _rows_of_answers(output, folder):
     for table in re.findall(r"The whole table is (\S+)\.csv", output):
-        report = re.search(r"(reports/\S+)/index.html", output)[1]
-        (path,) = folder.glob(f"**/{report}/{table}.parquet")
+        (path,) = folder.glob(f"**/{table}.parquet")
         stats = {"bipartite": False, "directed": bool(re.search(r"^1\. [^:]*→", output, re.M))}
         for finding in findings(path.stem, pd.read_parquet(path), stats):
             yield _finding(finding).replace("**", "").replace("\\", "")

@@ -1,6 +1,7 @@
 """The answer that leads the summary and the console, from invented tables."""
 
 import io
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -183,3 +184,9 @@ def test_reading_in_batches_finds_the_rows_that_the_whole_table_would(group, mon
     ]
     found = as_table("repeat_links", links, group).about(wanted, ["source", "target"], 4)
     pd.testing.assert_frame_equal(found, links[kept[0] | kept[1]].reset_index(drop=True))
+
+
+def test_the_console_names_the_table_by_a_path_from_the_working_folder(tmp_path):
+    summary = summary_of("predicted_links", LINK)
+    (relative,) = re.findall(r"table is (\S+csv)", summary.replace("\\", ""))
+    assert f"table is {tmp_path / relative}." in console_of(summary, tmp_path)

@@ -2,7 +2,7 @@
 
 import errno
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
 
@@ -52,3 +52,11 @@ def suggest(given: object, valid: Iterable[str]) -> str:
     if nearest := get_close_matches(str(given).lower(), choices, n=1):
         return f"Did you mean {nearest[0]!r}?"
     return f"Choose from: {', '.join(choices)}." if choices else "There is none to choose from."
+
+
+def no_such_node(given: object, ids: Sequence[str]) -> str:
+    """A sentence that says so, and another if the id looks like a slip of the hand."""
+    # A near number is no hint, and a search of more ids would take seconds.
+    searched = ids if len(ids) <= 100_000 and not str(given).isdigit() else ()
+    nearest = get_close_matches(str(given), searched, n=1, cutoff=0.8)
+    return f"The graph has no node {given!r}." + "".join(f" Did you mean {x!r}?" for x in nearest)

@@ -21,6 +21,10 @@ def headline(report_folder: Path) -> str:
     """The summary's answer, verdict and tables, and where the files are."""
     summary = (report_folder / "summary.md").read_text(encoding="utf-8")
     opening = as_plain_text(summary.partition("\n")[2].partition("\n## Data\n")[0])
+    # The summary's paths start at its own folder.
+    opening = re.sub(
+        r"(?m)^By \S+ The whole table is ", lambda m: f"{m[0]}{report_folder}/", opening
+    )
     found = [
         f"  {report_folder}/{place:20}{meaning}"
         for place, meaning in PLACES.items()

@@ -92,7 +92,7 @@ def config_for_files(entry: Mapping[str, Any], keys: Mapping[str, Any] | None = 
     if "name" in keys:
         if (path := Path(f"{keys['name']}.yaml")).exists() and not _is_ours(path, values):
             raise InputError(
-                f"{path} holds other settings. Run it, or choose another --study-name."
+                f"{path} holds other settings. Run it, delete it, or choose another --study-name."
             )
         save_text(path, _as_yaml(values))
         return path

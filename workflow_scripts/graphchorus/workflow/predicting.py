@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from graphchorus.common.errors import InputError
+from graphchorus.common.errors import InputError, no_such_node
 from graphchorus.graph.graph import Graph
 from graphchorus.io.tables import csv_blocks
 from graphchorus.tasks.base.loading import load_model
@@ -27,8 +27,8 @@ def predict(
             model = model.with_graph(_read_like(model.fitted_graph, newer))
     for unknown in sorted(set(questions.nodes) - set(model.graph.ids)) if questions.nodes else ():
         raise InputError(
-            f"The graph has no node {unknown!r}. A new node needs a newer graph, which goes before "
-            "--for: predict a.model newer.csv --for ID"
+            f"{no_such_node(unknown, model.graph.ids)} A new node needs a newer graph, which goes "
+            "before --for: predict a.model newer.csv --for ID"
         )
     if model.changes:
         print(model.changes, file=sys.stderr)

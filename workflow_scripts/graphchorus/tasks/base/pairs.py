@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from graphchorus.common.arrays import Ints, Pairs
-from graphchorus.common.errors import InputError
+from graphchorus.common.errors import InputError, no_such_node
 from graphchorus.graph.graph import Graph
 from graphchorus.tasks.base.model import Model
 
@@ -36,7 +36,7 @@ class PairModel(Model):
             for text in (str(id_).strip(), *([str(int(id_))] if whole else ())):
                 if (found := own.get(text, other.get(text))) is not None:
                     return found
-            raise InputError(f"The graph has no node {id_!r}. A new node needs `with_graph`.")
+            raise InputError(f"{no_such_node(id_, self.graph.ids)} A new node needs `with_graph`.")
 
         return np.array(list(map(number, ids)), np.int64)
 
