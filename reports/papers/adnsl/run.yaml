@@ -1,6 +1,6 @@
-revision: 63a298a
+revision: 5c1d71c
 study:
-  name: adnsl-small
+  name: adnsl
   embeddings: false
   predict: false
   datasets:
@@ -13,33 +13,141 @@ study:
     router: {builtin: router}
     ecoli: {builtin: ecoli}
   methods:
-    seal: {max_links: 3300}
-    aseal: {max_links: 3300}
-    dnsl: {max_links: 3300}
-    adnsl: {max_links: 3300}
-    wlnm: {max_links: 3300}
-    seal_paper: {max_links: 3300, method: seal, local_vectors: true, global_injection: false, pool_quantile: 0.4}
-    aseal_paper: {max_links: 3300, method: aseal, local_vectors: true, global_injection: false, pool_quantile: 0.4}
-    dnsl_paper: {max_links: 3300, method: dnsl, local_vectors: true, global_injection: false, pool_quantile: 0.4}
-    adnsl_paper: {max_links: 3300, method: adnsl, local_vectors: true, global_injection: false, pool_quantile: 0.4}
-    seal_paper_uninjected: {max_links: 3300, method: seal, local_vectors: true, global_injection: false,
-      pool_quantile: 0.4, injection: false}
-    adnsl_paper_injected: {max_links: 3300, method: adnsl, local_vectors: true, global_injection: true,
-      pool_quantile: 0.4}
+    seal_paper:
+      method: seal
+      local_vectors: true
+      global_injection: false
+      pool_quantile: 0.4
+      global_embedder: {method: struc2vec, breadth: 1, hierarchical_softmax: true}
+    aseal_paper:
+      method: aseal
+      local_vectors: true
+      global_injection: false
+      pool_quantile: 0.4
+      global_embedder: {method: struc2vec, breadth: 1, hierarchical_softmax: true}
+    dnsl_paper:
+      method: dnsl
+      local_vectors: true
+      global_injection: false
+      pool_quantile: 0.4
+      global_embedder: {method: struc2vec, breadth: 1, hierarchical_softmax: true}
+    adnsl_paper:
+      method: adnsl
+      local_vectors: true
+      global_injection: false
+      pool_quantile: 0.4
+      global_embedder: {method: struc2vec, breadth: 1, hierarchical_softmax: true}
+    seal_paper_uninjected:
+      method: seal
+      local_vectors: true
+      global_injection: false
+      pool_quantile: 0.4
+      global_embedder: {method: struc2vec, breadth: 1, hierarchical_softmax: true}
+      injection: false
+    adnsl_paper_injected:
+      method: adnsl
+      local_vectors: true
+      global_injection: true
+      pool_quantile: 0.4
+      global_embedder: {method: struc2vec, breadth: 1, hierarchical_softmax: true}
+    seal_uncapped: {method: seal, max_nodes: 10000}
+    adnsl_uncapped: {method: adnsl, max_nodes: 10000}
+    seal_paper_uncapped:
+      method: seal
+      local_vectors: true
+      global_injection: false
+      pool_quantile: 0.4
+      global_embedder: {method: struc2vec, breadth: 1, hierarchical_softmax: true}
+      max_nodes: 10000
+      patience: 50
+    aseal_paper_uncapped:
+      method: aseal
+      local_vectors: true
+      global_injection: false
+      pool_quantile: 0.4
+      global_embedder: {method: struc2vec, breadth: 1, hierarchical_softmax: true}
+      max_nodes: 10000
+      patience: 50
+    dnsl_paper_uncapped:
+      method: dnsl
+      local_vectors: true
+      global_injection: false
+      pool_quantile: 0.4
+      global_embedder: {method: struc2vec, breadth: 1, hierarchical_softmax: true}
+      max_nodes: 10000
+      patience: 50
+    adnsl_paper_uncapped:
+      method: adnsl
+      local_vectors: true
+      global_injection: false
+      pool_quantile: 0.4
+      global_embedder: {method: struc2vec, breadth: 1, hierarchical_softmax: true}
+      max_nodes: 10000
+      patience: 50
+    seal_paper_uninjected_uncapped:
+      method: seal
+      local_vectors: true
+      global_injection: false
+      pool_quantile: 0.4
+      global_embedder: {method: struc2vec, breadth: 1, hierarchical_softmax: true}
+      max_nodes: 10000
+      patience: 50
+      injection: false
+    adnsl_paper_injected_uncapped:
+      method: adnsl
+      local_vectors: true
+      global_injection: true
+      pool_quantile: 0.4
+      global_embedder: {method: struc2vec, breadth: 1, hierarchical_softmax: true}
+      max_nodes: 10000
+      patience: 50
   experiments:
     visible_90:
       task: links
       head: cosine
-      methods: &id001 [common_neighbours, jaccard, preferential_attachment, adamic_adar, resource_allocation,
-        katz, pagerank, simrank, line, node2vec, wlnm, seal, aseal, dnsl, adnsl, seal_paper, aseal_paper,
-        dnsl_paper, adnsl_paper, seal_paper_uninjected, adnsl_paper_injected]
+      methods: &id001 [resource_allocation, katz, seal, adnsl]
       split: {kind: random, test: 0.1, valid: 0, negatives: any}
       metrics: &id002 [auc]
-      seeds: 3
+      seeds: 10
     visible_50:
       task: links
       head: cosine
       methods: *id001
       split: {kind: random, test: 0.5, valid: 0, negatives: any}
       metrics: *id002
+      seeds: 10
+    visible_90_variants:
+      task: links
+      head: cosine
+      methods: &id003 [common_neighbours, jaccard, preferential_attachment, adamic_adar, resource_allocation,
+        katz, pagerank, simrank, line, node2vec, wlnm, aseal, dnsl, seal_paper, aseal_paper, dnsl_paper,
+        adnsl_paper, seal_paper_uninjected, adnsl_paper_injected]
+      split: {kind: random, test: 0.1, valid: 0, negatives: any}
+      metrics: *id002
       seeds: 3
+    visible_50_variants:
+      task: links
+      head: cosine
+      methods: *id003
+      split: {kind: random, test: 0.5, valid: 0, negatives: any}
+      metrics: *id002
+      seeds: 3
+    uncapped_90:
+      task: links
+      head: cosine
+      methods: &id004 [common_neighbours, jaccard, preferential_attachment, adamic_adar, resource_allocation,
+        katz, pagerank, simrank, line, node2vec, wlnm, seal_uncapped, adnsl_uncapped, seal_paper_uncapped,
+        aseal_paper_uncapped, dnsl_paper_uncapped, adnsl_paper_uncapped, seal_paper_uninjected_uncapped,
+        adnsl_paper_injected_uncapped]
+      split: {kind: random, test: 0.1, valid: 0, negatives: any}
+      metrics: *id002
+      seeds: 3
+      datasets: [usair, ns, celegans]
+    uncapped_50:
+      task: links
+      head: cosine
+      methods: *id004
+      split: {kind: random, test: 0.5, valid: 0, negatives: any}
+      metrics: *id002
+      seeds: 3
+      datasets: [usair, ns, celegans, power, router]
