@@ -1,4 +1,7 @@
-revision: 5c1d71c
+revision: 69e207f
+earlier:
+  visible_90: {usair: 5c1d71c, ns: 5c1d71c, pb: 5c1d71c, yeast: 5c1d71c, celegans: 5c1d71c, power: 5c1d71c,
+    router: 5c1d71c, ecoli: 5c1d71c}
 study:
   name: adnsl
   embeddings: false
