@@ -1,9 +1,11 @@
-revision: 3884fa5
+revision: 121e5c6
 earlier:
   visible_90: {usair: 5c1d71c, ns: 5c1d71c, pb: 5c1d71c, yeast: 5c1d71c, celegans: 5c1d71c, power: 5c1d71c,
     router: 5c1d71c, ecoli: 5c1d71c}
   visible_50: {usair: 69e207f, ns: 69e207f, pb: 69e207f, yeast: 69e207f, celegans: 69e207f, power: 69e207f,
     router: 69e207f, ecoli: 69e207f}
+  visible_90_variants: {usair: 3884fa5, ns: 3884fa5, pb: 3884fa5, yeast: 3884fa5, celegans: 3884fa5, power: 3884fa5,
+    router: 3884fa5, ecoli: 3884fa5}
 study:
   name: adnsl
   embeddings: false
