@@ -214,6 +214,16 @@ def test_a_piece_replaces_its_own_scores_and_leaves_those_that_are_still_current
     ]
 
 
+def test_the_claims_name_the_datasets_that_each_experiment_ran_on(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    only = ["visible_50", "visible_50_variants", "uncapped_50", "ns", "pb"]
+    keep_piece(read_config(CONFIGS / "adnsl.yaml"), only, "first", 0.5)
+    assert (
+        "10 seeds in `visible_50` on ns, pb; 3 seeds in `visible_50_variants` on ns, pb; "
+        "3 seeds in `uncapped_50` on ns."
+    ) in pages()[CLAIMS_PAGE]
+
+
 @pytest.mark.parametrize(
     ("only", "expected"),
     [

@@ -82,10 +82,13 @@ def _paper_section(record: Record) -> str:
 
 def _extent(record: Record) -> str:
     seeds = record.metrics.groupby(PIECE, sort=False)["seed"].nunique().reset_index()
-    groups = []
-    for count, own in seeds.groupby("seed", sort=False):
-        experiments = f" in `{'`, `'.join(own['experiment'].unique())}`" * (len(own) < len(seeds))
-        groups.append(f"{count} seeds{experiments} on {', '.join(own['dataset'].unique())}")
+    if seeds["seed"].nunique() == 1:
+        return f"{seeds['seed'][0]} seeds on {', '.join(seeds['dataset'].unique())}."
+    places = seeds.groupby(["seed", "experiment"], sort=False)["dataset"].agg(", ".join)
+    groups = [
+        f"{count} seeds in `{'`, `'.join(own['experiment'])}` on {datasets}"
+        for (count, datasets), own in places.reset_index().groupby(["seed", "dataset"], sort=False)
+    ]
     return "; ".join(groups) + "."
 
 
