@@ -1,4 +1,4 @@
-revision: 74c5a85
+revision: a6d5902
 earlier:
   visible_90: {usair: 5c1d71c, ns: 5c1d71c, pb: 5c1d71c, yeast: 5c1d71c, celegans: 5c1d71c, power: 5c1d71c,
     router: 5c1d71c, ecoli: 5c1d71c}
@@ -8,6 +8,7 @@ earlier:
     router: 3884fa5, ecoli: 3884fa5}
   visible_50_variants: {usair: 121e5c6, ns: 121e5c6, pb: 121e5c6, yeast: 121e5c6, celegans: 121e5c6, power: 121e5c6,
     router: 121e5c6, ecoli: 121e5c6}
+  uncapped_90: {usair: 74c5a85, ns: 74c5a85, celegans: 74c5a85}
 study:
   name: adnsl
   embeddings: false
