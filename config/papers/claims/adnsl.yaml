@@ -31,7 +31,7 @@ claims:
         rivals: [seal_paper]
     reasons:
       holds in part: >-
-        Any effect is smaller than three seeds can show. In the paper, attention also changes the
+        Any gain is smaller than three seeds can show. In the paper, attention also changes the
         hops on half of the graphs.
   - says: The global branch improves on SEAL.
     checks:
@@ -59,8 +59,9 @@ claims:
           - wlnm
           - seal_paper
     reasons:
-      does not hold: >-
-        The global branch gives the training labels away, as in claim 2.
+      holds in part: >-
+        **Its one win, on USAir, is within noise.** The global branch gives the training labels away, as
+        in claim 2.
   - says: >-
       With half of the links visible, ADNSL leads SEAL by about 10, 17 and 10 points of AUC on NS, Power
       and Router.
@@ -84,7 +85,7 @@ claims:
     reasons:
       holds in part: >-
         It matters most on sparse graphs, where an embedding remembers single edges. On the dense
-        ones, three seeds cannot show a difference.
+        ones, it changes about a point at most.
   - says: struc2vec should not see them.
     checks:
       - {<<: *over_seal, method: adnsl_paper, rivals: [adnsl_paper_injected]}
