@@ -1,12 +1,13 @@
-revision: 63a298a
+revision: 0a38888
 study:
-  name: dpbcne-small
+  name: dpbcne
   embeddings: false
   predict: false
   datasets:
     facebook: {builtin: facebook}
     grqc: {builtin: grqc}
     hepth: {builtin: hepth}
+    dblp: {builtin: dblp}
   methods:
     dpbcne: {edge_walks: 10}
     dpbcne_ends: {method: dpbcne, edges_from: ends}
@@ -14,66 +15,68 @@ study:
     deepwalk: {length: 40, window: 5}
     node2vec: {length: 40, window: 5, p: 0.25, q: 0.5}
     gae: {features: false}
+    sdne: {entries: 524288}
+    dngr: {entries: 524288}
   experiments:
     nodes:
       task: nodes
-      datasets: [facebook]
+      datasets: [facebook, dblp]
       methods: [dpbcne, deepwalk, node2vec, line, sdne, dngr, gae]
       split: {kind: fraction, train: 0.3, valid: 0}
-      metrics: &id003 [micro_f1, macro_f1]
-      seeds: 3
-    links:
-      task: links
-      methods: &id001 [dpbcne, deepwalk, node2vec, line, sdne, dngr, gae, common_neighbours]
-      head: logistic_l1
-      split: {kind: random, test: 0.3, valid: 0, connected: true, negatives: any}
-      metrics: &id002 [auc, ap]
-      seeds: 3
-    reconstruction:
-      task: reconstruction
-      methods: *id001
-      head: logistic_l1
-      split: {kind: random, test: 0.3, valid: 0, negatives: any}
-      metrics: *id002
-      seeds: 3
+      metrics: &id001 [micro_f1, macro_f1, micro_f1_given_counts, macro_f1_given_counts]
+      seeds: 10
     edges_1_percent:
       task: edge_labels
       labels: ends
-      datasets: &id004 [facebook]
-      methods: &id005 [dpbcne, dpbcne_ends, line_graph_deepwalk, deepwalk, node2vec, line, sdne, dngr,
+      datasets: &id002 [facebook]
+      methods: &id003 [dpbcne, dpbcne_ends, line_graph_deepwalk, deepwalk, node2vec, line, sdne, dngr,
         gae]
-      split: {kind: fraction, train: 0.01, valid: 0, test: 0.2}
-      metrics: *id003
-      seeds: 3
+      split: {kind: fraction, train: 0.01, valid: 0}
+      metrics: *id001
+      seeds: 5
     edges_3_percent:
       task: edge_labels
       labels: ends
-      datasets: *id004
-      methods: *id005
-      split: {kind: fraction, train: 0.03, valid: 0, test: 0.2}
-      metrics: *id003
-      seeds: 3
+      datasets: *id002
+      methods: *id003
+      split: {kind: fraction, train: 0.03, valid: 0}
+      metrics: *id001
+      seeds: 5
     edges_5_percent:
       task: edge_labels
       labels: ends
-      datasets: *id004
-      methods: *id005
-      split: {kind: fraction, train: 0.05, valid: 0, test: 0.2}
-      metrics: *id003
-      seeds: 3
+      datasets: *id002
+      methods: *id003
+      split: {kind: fraction, train: 0.05, valid: 0}
+      metrics: *id001
+      seeds: 5
     edges_7_percent:
       task: edge_labels
       labels: ends
-      datasets: *id004
-      methods: *id005
-      split: {kind: fraction, train: 0.07, valid: 0, test: 0.2}
-      metrics: *id003
-      seeds: 3
+      datasets: *id002
+      methods: *id003
+      split: {kind: fraction, train: 0.07, valid: 0}
+      metrics: *id001
+      seeds: 5
     edges_9_percent:
       task: edge_labels
       labels: ends
-      datasets: *id004
-      methods: *id005
-      split: {kind: fraction, train: 0.09, valid: 0, test: 0.2}
-      metrics: *id003
-      seeds: 3
+      datasets: *id002
+      methods: *id003
+      split: {kind: fraction, train: 0.09, valid: 0}
+      metrics: *id001
+      seeds: 5
+    links:
+      task: links
+      methods: &id004 [dpbcne, deepwalk, node2vec, line, sdne, dngr, gae, common_neighbours]
+      head: logistic_l1
+      split: {kind: random, test: 0.3, valid: 0, connected: true, negatives: any}
+      metrics: &id005 [auc, ap]
+      seeds: 10
+    reconstruction:
+      task: reconstruction
+      methods: *id004
+      head: logistic_l1
+      split: {kind: random, test: 0.3, valid: 0, negatives: any}
+      metrics: *id005
+      seeds: 5
