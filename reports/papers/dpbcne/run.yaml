@@ -1,4 +1,7 @@
-revision: 0a38888
+revision: ab023ab
+earlier:
+  links: {grqc: 0a38888}
+  reconstruction: {grqc: 0a38888}
 study:
   name: dpbcne
   embeddings: false
