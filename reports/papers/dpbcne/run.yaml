@@ -1,7 +1,7 @@
-revision: ab023ab
+revision: 5985d68
 earlier:
-  links: {grqc: 0a38888}
-  reconstruction: {grqc: 0a38888}
+  links: {grqc: 0a38888, hepth: ab023ab}
+  reconstruction: {grqc: 0a38888, hepth: ab023ab}
 study:
   name: dpbcne
   embeddings: false
