@@ -1,7 +1,8 @@
-revision: 5985d68
+revision: d791b5b
 earlier:
-  links: {grqc: 0a38888, hepth: ab023ab}
-  reconstruction: {grqc: 0a38888, hepth: ab023ab}
+  nodes: {dblp: 5985d68}
+  links: {grqc: 0a38888, hepth: ab023ab, dblp: 5985d68}
+  reconstruction: {grqc: 0a38888, hepth: ab023ab, dblp: 5985d68}
 study:
   name: dpbcne
   embeddings: false
