@@ -1,6 +1,6 @@
-revision: d791b5b
+revision: 3d509cc
 earlier:
-  nodes: {dblp: 5985d68}
+  nodes: {facebook: d791b5b, dblp: 5985d68}
   links: {grqc: 0a38888, hepth: ab023ab, dblp: 5985d68}
   reconstruction: {grqc: 0a38888, hepth: ab023ab, dblp: 5985d68}
 study:
