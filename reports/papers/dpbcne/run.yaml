@@ -1,7 +1,7 @@
-revision: 3d509cc
+revision: 7d838c1
 earlier:
   nodes: {facebook: d791b5b, dblp: 5985d68}
-  links: {grqc: 0a38888, hepth: ab023ab, dblp: 5985d68}
+  links: {facebook: 3d509cc, grqc: 0a38888, hepth: ab023ab, dblp: 5985d68}
   reconstruction: {grqc: 0a38888, hepth: ab023ab, dblp: 5985d68}
 study:
   name: dpbcne
