@@ -1,8 +1,8 @@
-revision: 7d838c1
+revision: 4e64268
 earlier:
   nodes: {facebook: d791b5b, dblp: 5985d68}
   links: {facebook: 3d509cc, grqc: 0a38888, hepth: ab023ab, dblp: 5985d68}
-  reconstruction: {grqc: 0a38888, hepth: ab023ab, dblp: 5985d68}
+  reconstruction: {facebook: 7d838c1, grqc: 0a38888, hepth: ab023ab, dblp: 5985d68}
 study:
   name: dpbcne
   embeddings: false
