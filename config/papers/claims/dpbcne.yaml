@@ -18,8 +18,9 @@ claims:
         rivals: &embedders [deepwalk, node2vec, line, sdne, dngr, gae]
     reasons:
       does not hold: >-
-        LINE beats it. Circles are dense groups of friends, which LINE's first order models
-        directly, and our LINE trains long.
+        LINE beats it on Facebook. Circles are dense groups of friends, which LINE's first order
+        models directly, and our LINE trains long. On DBLP, DNGR beats it in spite of its cap. Only
+        that cap leaves the claim open: DNGR's exact loss takes hours there.
   - says: >-
       It leads DNGR by 1.19 points of micro F1 and 0.99 of macro F1 on Facebook, and by 0.55 and 0.3 on
       DBLP.
@@ -28,6 +29,10 @@ claims:
       - {<<: *nodes, datasets: [facebook], rivals: [dngr], metrics: [macro_f1], above: 0.495}
       - {<<: *nodes, datasets: [dblp], rivals: [dngr], metrics: [micro_f1], above: 0.275}
       - {<<: *nodes, datasets: [dblp], rivals: [dngr], metrics: [macro_f1], above: 0.15}
+    reasons:
+      holds in part: >-
+        Facebook gives the paper's margins. On DBLP, DPBCNE labels nodes about as well as DeepWalk
+        does, and DNGR leads both.
   - says: Its edge vectors classify edges best, at every share of labels from 1% to 9%.
     checks:
       - &edges
@@ -57,15 +62,15 @@ claims:
     reasons:
       holds in part: >-
         Facebook has 22 edges a node, so the coupling to edges may outweigh the nodes' own walks
-        there. On the other two, DeepWalk [at the same learning
-        rate](edges.md#links-and-reconstruction) comes within a point.
+        there. On the other three, DeepWalk closes most of its gap [at the same learning
+        rate](edges.md#links-and-reconstruction).
   - says: Common neighbours beats it on GrQc and HepTh, and loses to it on Facebook and DBLP.
     checks:
       - {<<: *links, datasets: [grqc, hepth], rivals: [common_neighbours], below: 0}
       - {<<: *links, datasets: [facebook, dblp], rivals: [common_neighbours], above: 0}
     reasons:
-      does not hold: >-
-        We find the reverse. In the sparse graphs many hidden links keep no shared neighbour, and
+      holds in part: >-
+        Only DBLP agrees. In the three sparse graphs many hidden links keep no shared neighbour, and
         tie with the non-edges; in Facebook nearly all keep several.
   - says: Its AUC on the edges that it saw is near 100, which we take to mean above 98.
     checks:
@@ -75,5 +80,5 @@ claims:
       - {<<: *seen, rivals: ["*"], above: 0}
     reasons:
       does not hold: >-
-        Several methods are at the ceiling, so on GrQc and HepTh the gap is under a tenth of a
+        Several methods are at the ceiling, so on all but Facebook the gap is under a fifth of a
         point.

@@ -19,7 +19,7 @@ OPENING = """\
 
 graphchorus implements five papers, and repeats their experiments. This page puts each of their
 claims in our words, beside what we measured. A claim that fails here may still be true of the
-authors' code, since we rebuilt some formulas from prose and reduced some runs. The reason under a
+authors' code, since we rebuilt some formulas from prose and capped some methods. The reason under a
 verdict is our conjecture, unless it cites a score."""
 FIXED = """\
 The bars were fixed before these runs were read, although some of the same comparisons had been
