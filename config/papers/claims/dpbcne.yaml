@@ -19,8 +19,8 @@ claims:
     reasons:
       does not hold: >-
         LINE beats it on Facebook. Circles are dense groups of friends, which LINE's first order
-        models directly, and our LINE trains long. On DBLP, DNGR beats it in spite of its cap. Only
-        that cap leaves the claim open: DNGR's exact loss takes hours there.
+        models directly, and our LINE trains long. On DBLP, DNGR beats it in spite of its cap;
+        the exact loss takes hours there.
   - says: >-
       It leads DNGR by 1.19 points of micro F1 and 0.99 of macro F1 on Facebook, and by 0.55 and 0.3 on
       DBLP.
